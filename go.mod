@@ -1,0 +1,3 @@
+module github.com/loam-memory/loam
+
+go 1.26

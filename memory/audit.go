@@ -1,0 +1,47 @@
+package memory
+
+import "time"
+
+// An AuditEntry records one change to a memory. It is written in the
+// transaction of that change.
+type AuditEntry struct {
+	// ID is the memory that changed. It is left out where that is plain.
+	ID     string    `json:"id,omitempty"`
+	Action Action    `json:"action"`
+	Actor  Actor     `json:"actor,omitzero"`
+	Time   time.Time `json:"time"`
+	Reason string    `json:"reason,omitempty"`
+	// Ref is the other party to the change, such as the successor's id.
+	Ref string `json:"ref,omitempty"`
+	// Status and Until are the memory's after the change.
+	Status Status    `json:"status,omitempty"`
+	Until  time.Time `json:"until,omitzero"`
+}
+
+// Action names what an audit entry records.
+type Action string
+
+// The actions.
+const (
+	ActionRemember  Action = "remember"
+	ActionImport    Action = "import"
+	ActionSet       Action = "set"
+	ActionSupersede Action = "supersede"
+)
+
+// A Use records that an agent relied on a memory.
+type Use struct {
+	Actor Actor     `json:"actor,omitzero"`
+	Time  time.Time `json:"time"`
+}
+
+// Occasion is what makes u one hit. Uses of a memory with the same occasion
+// count once: the same agent and user in one session, or, without a session,
+// on one UTC day.
+func (u Use) Occasion() string {
+	when := "session " + u.Actor.Session
+	if u.Actor.Session == "" {
+		when = u.Time.UTC().Format(time.DateOnly)
+	}
+	return u.Actor.User + "\n" + u.Actor.Agent + "\n" + when
+}

@@ -1,0 +1,15 @@
+package memory
+
+// Limits on what Loam accepts. Past one, the answer is [ErrTooLarge]: nothing
+// is cut silently.
+const (
+	MaxTextBytes     = 1 << 20
+	MaxQueryBytes    = 64 << 10
+	MaxTags          = 64
+	MaxMetadataBytes = 64 << 10 // names and values together
+	MaxScopeSegments = 16
+	MaxScopeBytes    = 512
+	MaxNameBytes     = 512     // a key, tag, tenant, user, agent, session or speaker
+	MaxRefBytes      = 8 << 10 // a ref or a reason
+	MaxResults       = 1000
+)
