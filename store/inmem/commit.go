@@ -1,0 +1,109 @@
+package inmem
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+func (t *tenant) commit(b *store.Batch) error {
+	parts := b.ByShard()
+	if err := t.check(b, parts); err != nil {
+		return err
+	}
+	for _, w := range parts {
+		t.write(w, b.Forget)
+	}
+	for _, u := range b.DropUses {
+		if r := t.rows[u.ID]; r != nil {
+			delete(r.uses, u.Occasion())
+		}
+	}
+	for _, u := range b.Uses {
+		if r := t.rows[u.ID]; r != nil && u.Time.After(r.uses[u.Occasion()].Time) {
+			r.uses[u.Occasion()] = u.Use
+		}
+	}
+	for _, s := range b.States {
+		key := [2]string{s.Kind, s.Key}
+		if s.Value == nil {
+			delete(t.states, key)
+			continue
+		}
+		s.Value, s.Version = bytes.Clone(s.Value), store.NewToken()
+		t.states[key] = s
+	}
+	return nil
+}
+
+func (t *tenant) check(b *store.Batch, parts []*store.Writes) error {
+	for _, w := range parts {
+		if err := w.Check(t, t.shard(w.Shard).head); err != nil {
+			return err
+		}
+	}
+	for _, r := range b.Put {
+		if r.Seq == 0 && t.rows[r.ID] != nil {
+			return store.ErrStale
+		}
+	}
+	for _, s := range b.States {
+		if t.states[[2]string{s.Kind, s.Key}].Version != s.Version {
+			return store.ErrStale
+		}
+	}
+	return nil
+}
+
+func (t *tenant) write(w *store.Writes, forget bool) {
+	s := t.shards[w.Shard]
+	if s == nil {
+		s = &shard{
+			known: map[store.Position]bool{}, rows: map[int64]*row{},
+			byDigest: map[int64][]*row{}, byKey: map[string][]*row{},
+		}
+		t.shards[w.Shard] = s
+	}
+	for _, rec := range w.Put {
+		s.head.Seq++
+		if rec.Seq == 0 {
+			rec.Seq = s.head.Seq
+			r := &row{uses: map[string]memory.Use{}}
+			t.rows[rec.ID], s.rows[rec.Seq] = r, r
+			s.byDigest[rec.Digest] = append(s.byDigest[rec.Digest], r)
+			s.byKey[rec.Key] = append(s.byKey[rec.Key], r)
+		}
+		r := s.rows[rec.Seq]
+		r.record, r.changed = rec.Clone(), s.head.Seq
+		s.feed = append(s.feed, r)
+	}
+	for _, rec := range w.Erase {
+		s.head.Seq++
+		s.rows[rec.Seq].record = nil
+		delete(s.rows, rec.Seq)
+		delete(t.rows, rec.ID)
+		s.feed = append(s.feed, nil)
+	}
+	if forget {
+		clear(s.known)
+		sweep(s.byDigest)
+		sweep(s.byKey)
+	}
+	s.head.Token = store.NewToken()
+	s.known[s.head] = true
+	if len(s.rows) == 0 {
+		delete(t.shards, w.Shard)
+	}
+}
+
+// sweep drops erased rows from an index.
+func sweep[K comparable](index map[K][]*row) {
+	for key, rows := range index {
+		index[key] = slices.DeleteFunc(rows, func(r *row) bool { return r.record == nil })
+		if len(index[key]) == 0 {
+			delete(index, key)
+		}
+	}
+}

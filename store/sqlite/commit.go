@@ -1,0 +1,165 @@
+package sqlite
+
+import (
+	"cmp"
+	"errors"
+
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A commit of more than bulk records gets a 128 MiB page cache. Ids and digests
+// are random, so it touches most pages of their indexes, and would otherwise
+// write each to the WAL many times over.
+const bulk = 1000
+
+func commit(s *snapshot, b *store.Batch) (err error) {
+	if len(b.Put) > bulk {
+		if err := s.exec("PRAGMA cache_size = -131072"); err != nil {
+			return err
+		}
+		defer func() { _ = s.exec("PRAGMA cache_size = -2000") }()
+	}
+	var numbered []*store.Record
+	defer func() {
+		if err != nil {
+			for _, r := range numbered {
+				r.Seq = 0
+			}
+		}
+	}()
+	for _, r := range b.Put {
+		if r.Seq == 0 {
+			numbered = append(numbered, r)
+		}
+	}
+	return s.transact(s.ctx, "BEGIN IMMEDIATE", func() error {
+		for _, w := range b.ByShard() {
+			if err := s.writeShard(w, b.Forget); err != nil {
+				return err
+			}
+		}
+		if err := s.writeUses(b); err != nil {
+			return err
+		}
+		for _, st := range b.States {
+			if err := s.writeState(st); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
+	base, head, err := s.openShard(w.Shard)
+	if err != nil {
+		return err
+	}
+	if err := w.Check(s, head); err != nil {
+		return err
+	}
+	place := base + head.Seq
+	last := place + int64(len(w.Put)+len(w.Erase))
+	if last > base+seqMask {
+		return memory.Errorf(memory.ErrTooLarge, "scope %s has had its limit of %d writes; export it to a new store", w.Shard.Scope, int64(seqMask))
+	}
+	for _, r := range w.Put {
+		place++
+		if err := s.put(r, place); err != nil {
+			return err
+		}
+	}
+	for _, r := range w.Erase {
+		if err := errors.Join(
+			s.exec("DELETE FROM memories WHERE place = ?", base+r.Seq),
+			s.exec("DELETE FROM uses WHERE place = ?", base+r.Seq),
+		); err != nil {
+			return err
+		}
+	}
+	if forget {
+		var left bool
+		if err := errors.Join(
+			s.exec("DELETE FROM positions WHERE place BETWEEN ? AND ?", base, last),
+			s.row([]any{&left}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last),
+		); err != nil {
+			return err
+		}
+		if !left {
+			return s.exec("DELETE FROM shards WHERE id = ?", base>>seqBits)
+		}
+	}
+	return s.exec("INSERT INTO positions VALUES (?, ?)", last, store.NewToken())
+}
+
+// openShard returns a shard's base and position, and creates it if it is missing.
+func (s *snapshot) openShard(shard store.Shard) (base int64, head store.Position, err error) {
+	key := []any{s.tenant, shard.Owner.User, shard.Owner.Session, shard.Scope}
+	heads, err := s.heads(nil, selectHeads+" AND s.user = ? AND s.session = ? AND s.scope = ?", key...)
+	if err != nil {
+		return 0, head, err
+	}
+	if len(heads) == 1 {
+		return s.bases[shard], heads[0].Position, nil
+	}
+	if err := s.exec("INSERT INTO shards (tenant, user, session, scope) VALUES (?, ?, ?, ?)", key...); err != nil {
+		return 0, head, err
+	}
+	base, err = s.base(shard)
+	return base, head, err
+}
+
+// put writes r as the shard's write at place.
+func (s *snapshot) put(r *store.Record, place int64) error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	args, err := encode(make([]any, 0, columnCount+2), r)
+	if err != nil {
+		return err
+	}
+	if r.Seq != 0 {
+		return s.exec("UPDATE memories SET ("+columns+", changed) = ("+placeholders+", ?) WHERE place = ?",
+			append(args, place, place&^seqMask+r.Seq)...)
+	}
+	r.Seq = place & seqMask
+	err = s.exec("INSERT INTO memories ("+columns+", place, tenant) VALUES ("+placeholders+", ?, ?)", append(args, place, s.tenant)...)
+	if code(err) == codes.SQLITE_CONSTRAINT_UNIQUE {
+		return store.ErrStale
+	}
+	return err
+}
+
+func (s *snapshot) writeUses(b *store.Batch) error {
+	for _, u := range b.DropUses {
+		if err := s.exec("DELETE FROM uses WHERE occasion = ? AND place = (SELECT place FROM memories WHERE tenant = ? AND id = ?)",
+			u.Occasion(), s.tenant, u.ID); err != nil {
+			return err
+		}
+	}
+	for _, u := range b.Uses {
+		if err := s.exec(`
+			INSERT INTO uses SELECT place, ?, ?, ?, ?, ? FROM memories WHERE tenant = ? AND id = ?
+			ON CONFLICT DO UPDATE SET time = max(time, excluded.time)`,
+			u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro(), s.tenant, u.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *snapshot) writeState(st store.State) error {
+	const where = " FROM states WHERE tenant = ? AND kind = ? AND key = ?"
+	var version int64
+	if err := s.row([]any{&version}, "SELECT version"+where, s.tenant, st.Kind, st.Key); err != nil || version != st.Version {
+		return cmp.Or(err, store.ErrStale)
+	}
+	if st.Value == nil {
+		return s.exec("DELETE"+where, s.tenant, st.Kind, st.Key)
+	}
+	return s.exec("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?)",
+		s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, store.NewToken(), string(st.Value))
+}

@@ -1,0 +1,160 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"iter"
+	"sync"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// A pool hands out the connection that was used last, whose page cache and
+// prepared statements are the warmest.
+type pool struct {
+	db *sql.DB
+
+	mu     sync.Mutex
+	idle   []*conn
+	closed bool
+	busy   sync.WaitGroup
+}
+
+func (p *pool) get(ctx context.Context) (*conn, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil, memory.Errorf(memory.ErrClosed, "the store is closed")
+	}
+	if len(p.idle) == 0 {
+		raw, err := p.db.Conn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p.idle = append(p.idle, &conn{raw: raw, prepared: map[string]*sql.Stmt{}})
+	}
+	c := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	p.busy.Add(1)
+	return c, nil
+}
+
+func (p *pool) put(c *conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, c)
+	p.busy.Done()
+}
+
+// close waits for the connections in use to come back.
+func (p *pool) close() error {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.busy.Wait()
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var errs []error
+	for _, c := range p.idle {
+		for _, stmt := range c.prepared {
+			errs = append(errs, stmt.Close())
+		}
+		errs = append(errs, c.raw.Close())
+	}
+	p.idle = nil
+	return errors.Join(append(errs, p.db.Close())...)
+}
+
+// A conn is one connection and its prepared statements. They run without a
+// context, for which the driver would start a goroutine each time.
+type conn struct {
+	raw      *sql.Conn
+	prepared map[string]*sql.Stmt
+}
+
+// take removes a statement from the cache until it is put back, so that a query
+// can run inside a loop over its own rows.
+func (c *conn) take(query string) (*sql.Stmt, error) {
+	if stmt := c.prepared[query]; stmt != nil {
+		c.prepared[query] = nil
+		return stmt, nil
+	}
+	return c.raw.PrepareContext(context.Background(), query)
+}
+
+func (c *conn) putBack(query string, stmt *sql.Stmt) {
+	if spare := c.prepared[query]; spare != nil {
+		_ = spare.Close()
+	}
+	c.prepared[query] = stmt
+}
+
+func (c *conn) exec(query string, args ...any) error {
+	return c.execContext(context.Background(), query, args...)
+}
+
+func (c *conn) execContext(ctx context.Context, query string, args ...any) error {
+	stmt, err := c.take(query)
+	if err != nil {
+		return err
+	}
+	defer c.putBack(query, stmt)
+	_, err = stmt.ExecContext(ctx, args...)
+	return err
+}
+
+// rows yields nil for each row of a query, having scanned it into dest, or else
+// yields an error and stops.
+func (c *conn) rows(dest []any, query string, args ...any) iter.Seq[error] {
+	return func(yield func(error) bool) {
+		stmt, err := c.take(query)
+		if err != nil {
+			yield(err)
+			return
+		}
+		defer c.putBack(query, stmt)
+		rows, err := stmt.Query(args...)
+		if err != nil {
+			yield(err)
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if err := rows.Scan(dest...); !yield(err) || err != nil {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(err)
+		}
+	}
+}
+
+// row scans the first row of a query into dest, and leaves dest alone if there is none.
+func (c *conn) row(dest []any, query string, args ...any) error {
+	for err := range c.rows(dest, query, args...) {
+		return err
+	}
+	return nil
+}
+
+// transact runs body in a transaction. Only the wait for the lock heeds ctx.
+func (c *conn) transact(ctx context.Context, begin string, body func() error) error {
+	committed := false
+	defer func() {
+		if !committed {
+			_ = c.exec("ROLLBACK") // fails only if SQLite has rolled back already
+		}
+	}()
+	if err := c.execContext(ctx, begin); err != nil {
+		return err
+	}
+	if err := body(); err != nil {
+		return err
+	}
+	err := c.exec("COMMIT")
+	committed = err == nil
+	return err
+}

@@ -1,0 +1,90 @@
+package sqlite
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"time"
+
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// Migration n takes a store from format n-1 to n. Released ones never change.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const applicationID = 0x4c6f616d // "Loam"
+
+// prepare brings the file up to date and reads its id. It writes nothing to a
+// file that is up to date, nor to one that it refuses.
+func (d *db) prepare(ctx context.Context, c *conn) error {
+	names, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return err
+	}
+	format, err := d.format(c, len(names))
+	if err != nil {
+		return err
+	}
+	if err := useWAL(ctx, c); err != nil {
+		return err
+	}
+	if format < len(names) {
+		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(c, names) }); err != nil {
+			return err
+		}
+	}
+	return c.row([]any{&d.id}, "SELECT id FROM store")
+}
+
+// format returns the number of migrations that the file has had.
+func (d *db) format(c *conn, newest int) (int, error) {
+	var app, format, tables int
+	err := c.row([]any{&app, &format, &tables}, `
+		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`)
+	switch {
+	case err != nil:
+		return 0, err
+	case app != applicationID && (app != 0 || format != 0 || tables != 0):
+		return 0, d.notOurs()
+	case format > newest:
+		return 0, memory.Errorf(memory.ErrUnavailable,
+			"%s was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", d.path, format, newest)
+	}
+	return format, nil
+}
+
+// useWAL has to poll: while several processes switch a new file to WAL, SQLite
+// reports it busy without waiting.
+func useWAL(ctx context.Context, c *conn) error {
+	deadline := time.Now().Add(time.Minute)
+	for {
+		err := c.execContext(ctx, "PRAGMA journal_mode = WAL")
+		if code(err)&0xff != codes.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+func (d *db) migrate(c *conn, names []string) error {
+	format, err := d.format(c, len(names)) // another process may have got here first
+	if err != nil {
+		return err
+	}
+	for _, name := range names[format:] {
+		script, err := migrations.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if err := c.exec(string(script)); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return c.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(names)))
+}

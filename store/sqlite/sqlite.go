@@ -1,0 +1,176 @@
+// Package sqlite keeps a store in one SQLite file, which any number of processes
+// on one machine may share. Importing it registers plain paths and the scheme
+// "sqlite:".
+//
+// The file is in WAL mode with full sync, so an acknowledged commit survives a
+// crash of the process or the machine. It must be on a local disk.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+func init() {
+	store.Register("sqlite", func(ctx context.Context, url string) (store.Store, error) {
+		if path, ok := strings.CutPrefix(url, "sqlite:"); ok {
+			url = strings.TrimPrefix(path, "//")
+		}
+		return Open(ctx, url)
+	})
+}
+
+// settings apply to every connection. A writer waits a minute for its turn, and
+// the WAL shrinks back to 16 MiB after a large commit. fullfsync is what makes
+// a sync reach the disk on macOS.
+const settings = "_error_rc=1&_busy_timeout=60000&_synchronous=FULL" +
+	"&_pragma=fullfsync(1)&_pragma=journal_size_limit(16777216)"
+
+const maxReaders = 16
+
+type db struct {
+	path, id string
+	conns    *pool
+	readers  chan struct{}
+	writer   chan struct{} // a fair queue in front of SQLite's polled lock
+}
+
+// Open opens the store at path. It creates the file (0600) and its folders
+// (0700) if need be, and brings an older store up to date.
+func Open(ctx context.Context, path string) (store.Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := create(path); err != nil {
+		return nil, memory.Errorf(memory.ErrUnavailable, "cannot create the store: %w", err)
+	}
+	connector, err := driver.NewConnector(fileURL(path) + "?" + settings)
+	if err != nil {
+		return nil, err
+	}
+	d := &db{
+		path:    path,
+		conns:   &pool{db: sql.OpenDB(connector)},
+		readers: make(chan struct{}, maxReaders),
+		writer:  make(chan struct{}, 1),
+	}
+	if err := d.with(ctx, d.writer, func(c *conn) error { return d.prepare(ctx, c) }); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// creating keeps the Close in create apart from other opens in this process:
+// closing any descriptor of a file drops all the process's POSIX locks on it.
+var creating sync.Mutex
+
+// create makes an empty file, whose mode SQLite then gives to the WAL too.
+func create(path string) error {
+	creating.Lock()
+	defer creating.Unlock()
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return errors.New(path + " is a folder; name a file in it")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+func (d *db) ID() string { return d.id }
+
+func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
+	return d.with(ctx, d.readers, func(c *conn) error {
+		return c.transact(context.Background(), "BEGIN", func() error {
+			// SQLite takes its snapshot at the first read, not at BEGIN.
+			if err := c.exec("PRAGMA data_version"); err != nil {
+				return err
+			}
+			return read(newSnapshot(ctx, c, tenant))
+		})
+	})
+}
+
+func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
+	return d.with(ctx, d.writer, func(c *conn) error { return commit(newSnapshot(ctx, c, tenant), b) })
+}
+
+func (d *db) Close() error { return d.conns.close() }
+
+// with calls use with a connection, once there is room in queue.
+func (d *db) with(ctx context.Context, queue chan struct{}, use func(*conn) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case queue <- struct{}{}:
+		defer func() { <-queue }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	c, err := d.conns.get(ctx)
+	if err != nil {
+		return d.explain(err)
+	}
+	defer d.conns.put(c)
+	return d.explain(use(c))
+}
+
+// explain turns an error of SQLite's into one that names the store and the remedy.
+func (d *db) explain(err error) error {
+	var advice string
+	switch code(err) & 0xff {
+	case codes.SQLITE_OK:
+		return err
+	case codes.SQLITE_NOTADB:
+		return d.notOurs()
+	case codes.SQLITE_BUSY:
+		advice = "is locked by another process; try again when that has finished"
+	case codes.SQLITE_FULL:
+		advice = "is on a full disk; free some space and try again"
+	case codes.SQLITE_CORRUPT:
+		advice = "is damaged; restore it from a backup"
+	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
+		advice = "cannot be written; check the permissions of the file and its folder"
+	default:
+		advice = "failed"
+	}
+	return memory.Errorf(memory.ErrUnavailable, "the store %s %s (%w)", d.path, advice, err)
+}
+
+func (d *db) notOurs() error {
+	return memory.Errorf(memory.ErrInvalid, "%s is not a Loam store, and was left as it is; name another file", d.path)
+}
+
+// code returns the extended SQLite result code in err, or SQLITE_OK if it has none.
+func code(err error) int {
+	if e, ok := errors.AsType[*driver.Error](err); ok {
+		return e.Code()
+	}
+	return codes.SQLITE_OK
+}

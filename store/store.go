@@ -1,0 +1,68 @@
+// Package store defines where Loam keeps memories: a narrow interface of
+// snapshot reads, a change feed and atomic commits, and a registry of drivers.
+//
+// A store does no searching and knows no rules; those live once, in the engine.
+// A driver is whatever passes the suite in package storetest.
+package store
+
+import (
+	"context"
+	"iter"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Store holds the memories of any number of tenants, and is safe for
+// concurrent use. Nothing written under one tenant is visible under another.
+// After Close, every method returns [memory.ErrClosed].
+type Store interface {
+	// ID is random, and fixed when the store is created. Copies of a store share it.
+	ID() string
+
+	// View calls read with a snapshot that holds every commit acknowledged before
+	// the call, by any process, and no part of a commit made during it. It returns
+	// read's error.
+	View(ctx context.Context, tenant string, read func(Snapshot) error) error
+
+	// Commit applies all of b or none of it, and returns once it is durable. It
+	// returns [ErrStale] if a precondition of b fails. On success it has set the
+	// Seq of each new record; otherwise b is unchanged.
+	Commit(ctx context.Context, tenant string, b *Batch) error
+
+	// Close releases the store. It may be called twice.
+	Close() error
+}
+
+// A Snapshot is one tenant's data at one moment. It is for a single goroutine,
+// and is valid only during [Store.View]. Records that it returns belong to the
+// caller, and come in no particular order unless one is stated.
+type Snapshot interface {
+	// Heads returns the position of each existing shard that has one of the owners
+	// and one of the scopes. A nil list allows any.
+	Heads(owners []memory.Owner, scopes []string) ([]Head, error)
+
+	// Knows reports whether the shard has been at this position, with nothing
+	// erased since.
+	Knows(Head) (bool, error)
+
+	// Changes yields, once each and in order of Seq, the shard's records that were
+	// written after the position numbered after. The snapshot may be read meanwhile.
+	Changes(shard Shard, after int64) iter.Seq2[*Record, error]
+
+	// ByID, BySeq, ByDigest and ByKey return the records that match any of the
+	// values, each once. ByKey leaves out records that are not current, unless all.
+	ByID(ids ...string) ([]*Record, error)
+	BySeq(shard Shard, seqs ...int64) ([]*Record, error)
+	ByDigest(shard Shard, digests ...int64) ([]*Record, error)
+	ByKey(shard Shard, all bool, keys ...string) ([]*Record, error)
+
+	// Uses returns a memory's uses, in order of [memory.Use.Occasion].
+	Uses(id string) ([]memory.Use, error)
+
+	// Hits returns the number of uses of each used record of the shard, by Seq.
+	Hits(Shard) (map[int64]int, error)
+
+	// States returns the state records of a kind and key, in order of both. An
+	// empty kind or key allows any.
+	States(kind, key string) ([]State, error)
+}
