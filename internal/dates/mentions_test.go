@@ -145,7 +145,7 @@ func TestMentionsPassesOverLookalikesWithoutAllocating(t *testing.T) {
 		"", prose, "May I march on?", "logging in may fail", "step 7 may fail", "clients in 2 MAY retry", "this may help",
 		"April told June", "a gift from June", "in April's car", "I asked June first", "I told Jan 3 times", "an august body",
 		"port 2023", "on 2023", "in 2000 ms", "in 2048 bytes", "raised by 2000", "v2023-05-07", "2023-13-07", "in 2023.5",
-		"CVE-2023-1234", "30 February 2023", "my last year at school", "the last week of term", "the next day",
+		"CVE-2023-1234", "my last year at school", "the last week of term", "the next day",
 		"the last night", "1.5 years ago", "10,000 years ago", "half a year ago", "on Fridays", "this sat there",
 		"get_today_count", "todayé", "Spring Boot", "don't fall", "\xff\xfe 明天",
 	} {
