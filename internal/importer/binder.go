@@ -1,0 +1,140 @@
+package importer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// A binder makes rows of named values, whatever format they came in.
+type binder struct {
+	opts    Options
+	columns map[string]column
+	ignored map[string]bool
+	scratch Row
+}
+
+// maxNames bounds the binder's memory when every row brings new names.
+const maxNames = 4096
+
+// A column is a name as the file spells it, and where its values go, if anywhere.
+type column struct {
+	name  string
+	field *field
+	rank  int
+}
+
+func newBinder(opts Options) *binder {
+	return &binder{opts: opts, columns: map[string]column{}, ignored: map[string]bool{}}
+}
+
+func (b *binder) column(name []byte) column {
+	c, ok := b.columns[string(name)]
+	if !ok {
+		c.name = string(name)
+		c.field, c.rank = fieldNamed(c.name)
+		if len(b.columns) < maxNames && len(name) <= memory.MaxNameBytes {
+			b.columns[c.name] = c
+		}
+	}
+	return c
+}
+
+func (b *binder) ignore(name string) {
+	if b.opts.Ignored == nil || name == "" || b.ignored[name] || len(b.ignored) >= maxNames || len(name) > memory.MaxNameBytes {
+		return
+	}
+	b.ignored[name] = true
+	b.opts.Ignored(name)
+}
+
+// settle leaves each field to the column that names it best, and reports the
+// columns that go nowhere.
+func (b *binder) settle(columns []column) error {
+	bound := make([]*column, 0, len(fields))
+next:
+	for i := range columns {
+		c := &columns[i]
+		switch {
+		case c.field == nil:
+			b.ignore(c.name)
+			continue
+		case c.field.in == nil:
+			c.field = nil
+			continue
+		}
+		for k, rival := range bound {
+			if rival.field != c.field {
+				continue
+			}
+			if rival.rank == c.rank {
+				return fmt.Errorf("%q is given twice; remove or rename one", c.name)
+			}
+			if c.rank < rival.rank {
+				bound[k], c = c, rival
+			}
+			c.field = nil
+			b.ignore(c.name)
+			continue next
+		}
+		bound = append(bound, c)
+	}
+	return nil
+}
+
+// row builds a Row of values that lie under settled columns.
+func (b *binder) row(columns []column, values []value) (Row, error) {
+	r := &b.scratch
+	*r = Row{}
+	for i, c := range columns {
+		v := values[i]
+		if c.field != textField {
+			v = v.tidy()
+		}
+		if c.field == nil || len(v.data) == 0 {
+			continue
+		}
+		switch err := b.set(c.field.in(r), v); {
+		case err == errNotState:
+			b.ignore(c.name)
+		case err != nil && !v.placeholder():
+			return Row{}, fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	if r.Text == "" && r.State == nil {
+		return Row{}, errors.New(`no text; give the row a "text" that is not empty`)
+	}
+	return *r, nil
+}
+
+// errNotState is for a "state" that means something else, such as "open" or "Ohio".
+var errNotState = errors.New("not a state record")
+
+func (b *binder) set(target any, v value) (err error) {
+	switch p := target.(type) {
+	case *string:
+		*p, err = v.string()
+	case *memory.Kind:
+		*p, err = word[memory.Kind](v)
+	case *memory.Status:
+		*p, err = word[memory.Status](v)
+	case *bool:
+		*p, err = v.bool()
+	case *int:
+		*p, err = v.importance()
+	case *time.Time:
+		*p, err = v.time(b.opts.DateOrder)
+	case *[]string:
+		*p, err = v.tags()
+	case *map[string]string:
+		*p, err = v.metadata()
+	case *json.RawMessage:
+		*p, err = v.state()
+	default:
+		err = v.unmarshal(p)
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package importer
+
+import (
+	"bytes"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// detect chooses a format by the start of the file.
+func detect(in *input, b *binder) (format, error) {
+	marked := in.skip(bom)
+	head := bytes.TrimLeft(in.data, " \t\n")
+	prefix := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
+	jsonAt := firstJSONLine(in.data)
+	switch {
+	case len(head) == 0 || prefix("{") || startsList(head):
+		return &jsonFile{in: in, binder: b}, nil
+	case prefix("PK\x03\x04") || prefix("\xd0\xcf\x11\xe0"):
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is a workbook or archive; save the sheet as CSV, or unpack it")
+	case prefix("\x1f\x8b"):
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is compressed; unpack it with gunzip")
+	}
+
+	h, found := findHeader(in.data[:jsonAt])
+	switch {
+	case found:
+		return newCSVFile(in, b, h, marked)
+	case isBinary(head):
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is binary, or text in an unknown encoding; give JSON Lines, a JSON array or CSV, in UTF-8")
+	case jsonAt < len(in.data) || prefix("[\"") || prefix("[\n"): // JSON with a bad start
+		return &jsonFile{in: in, binder: b}, nil
+	case len(h.names) > 0:
+		return nil, memory.Errorf(memory.ErrInvalid, "no text column: line %d has %s; name the column that holds the memories \"text\"", h.line, h.columns())
+	}
+	return nil, memory.Errorf(memory.ErrInvalid, "the file is not JSON Lines, a JSON array, or CSV with a header that has a text column")
+}
+
+// firstJSONLine returns the offset of the first line that begins like a JSON
+// row, or len(head).
+func firstJSONLine(head []byte) (offset int) {
+	for line := range bytes.Lines(head) {
+		s := bytes.TrimLeft(line, " \t[")
+		if bytes.HasPrefix(s, []byte(`{"`)) || string(s) == "{\n" {
+			break
+		}
+		offset += len(line)
+	}
+	return offset
+}
+
+func isBinary(head []byte) bool {
+	return bytes.ContainsFunc(head[:min(len(head), 1024)], func(r rune) bool { return r < '\t' })
+}

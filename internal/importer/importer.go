@@ -1,0 +1,77 @@
+// Package importer parses files of memories as people save them: JSON Lines,
+// JSON arrays and CSV, in the common encodings. It only parses. The engine
+// validates, masks and stores what it yields.
+package importer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Row is one line of an import or export. What [json.Marshal] makes of a Row,
+// [Read] gives back unchanged, less the computed fields.
+type Row struct {
+	memory.Memory
+	History []memory.AuditEntry `json:"history,omitempty"`
+	Uses    []memory.Use        `json:"uses,omitempty"`
+	// State, a JSON object, makes the row a state record, which needs no text.
+	State json.RawMessage `json:"state,omitempty"`
+	// Line is the line of the file on which the row starts, from 1.
+	Line int `json:"-"`
+}
+
+// A RowError is one bad row. Its reason never quotes the row's text.
+type RowError struct {
+	Line   int
+	Reason string
+}
+
+func (e *RowError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+// Options adjust [Read]. The zero value works.
+type Options struct {
+	// DateOrder settles dates such as 03/05/2024, which are otherwise refused.
+	DateOrder dates.Order
+	// Ignored, if set, is called once with the name of each column or field that
+	// is not imported.
+	Ignored func(field string)
+}
+
+// A format parses one kind of file.
+type format interface {
+	// next returns a row, a *RowError, a fatal error, or io.EOF at the end.
+	next() (Row, error)
+}
+
+// Read yields the rows of r, recognising its format and encoding by content,
+// and holding no more of it than one row. Reading goes on after a [*RowError].
+// Any other error ends the sequence, and is a [memory.ErrInvalid] if the file
+// is at fault.
+func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		in := newInput(r)
+		f, err := detect(in, newBinder(opts))
+		if err != nil {
+			yield(Row{}, in.blame(err))
+			return
+		}
+		for {
+			row, err := f.next()
+			if err != nil {
+				err = in.blame(err)
+			}
+			if err == io.EOF || !yield(row, err) {
+				return
+			}
+			if _, bad := errors.AsType[*RowError](err); err != nil && !bad {
+				return
+			}
+		}
+	}
+}

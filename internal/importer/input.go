@@ -1,0 +1,111 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	maxRowBytes = 16 << 20
+	chunkBytes  = 128 << 10
+)
+
+var (
+	errShort    = errors.New("the row is cut short; complete or remove it")
+	errTooLarge = errors.New("the row is over the limit of 16 MiB, or a quote or bracket in it is never closed")
+)
+
+// An input is a window on the decoded file. A parser looks at a whole row
+// before it consumes any, so that it can start over inside a broken one.
+type input struct {
+	r    io.Reader
+	buf  []byte
+	data []byte // the part of buf that is not consumed yet
+	line int    // of data[0]
+	err  error  // why there will be no more data
+}
+
+func newInput(r io.Reader) *input {
+	in := &input{r: decode(r), line: 1}
+	in.more()
+	return in
+}
+
+// more extends data, and reports whether it could. It moves what is there.
+func (in *input) more() bool {
+	kept := len(in.data)
+	if in.err != nil || kept > maxRowBytes {
+		return false
+	}
+	if size := min(2*kept+chunkBytes, maxRowBytes+1); size > len(in.buf) {
+		in.buf = make([]byte, size)
+	}
+	n := copy(in.buf, in.data)
+	for n < len(in.buf) && in.err == nil {
+		var read int
+		read, in.err = in.r.Read(in.buf[n:])
+		n += read
+	}
+	in.data = in.buf[:n]
+	return n > kept
+}
+
+// peek returns data, which is n bytes or more unless the file ends first.
+func (in *input) peek(n int) []byte {
+	if len(in.data) < n {
+		in.more()
+	}
+	return in.data
+}
+
+// parse calls try with ever more data, for as long as it returns errShort.
+func (in *input) parse(try func(data []byte, final bool) error) error {
+	for {
+		final := in.err == io.EOF
+		switch err := try(in.data, final); {
+		case err != errShort || final:
+			return err
+		case len(in.data) > maxRowBytes:
+			return errTooLarge
+		case in.err != nil:
+			return err
+		}
+		in.more()
+	}
+}
+
+func (in *input) consume(n int) {
+	in.line += bytes.Count(in.data[:n], []byte("\n"))
+	in.data = in.data[n:]
+}
+
+// skip consumes prefix if it comes next.
+func (in *input) skip(prefix string) bool {
+	ok := bytes.HasPrefix(in.peek(len(prefix)), []byte(prefix))
+	if ok {
+		in.consume(len(prefix))
+	}
+	return ok
+}
+
+// skipLine consumes the rest of the line, however long.
+func (in *input) skipLine() {
+	for len(in.peek(1)) > 0 {
+		if i := bytes.IndexByte(in.data, '\n'); i >= 0 {
+			in.consume(i + 1)
+			return
+		}
+		in.data = nil
+	}
+}
+
+// blame returns the reader's failure, if it has failed, in place of the
+// parser's complaint about what is missing.
+func (in *input) blame(err error) error {
+	if in.err != nil && in.err != io.EOF {
+		return fmt.Errorf("reading stopped at line %d: %w", in.line, in.err)
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"unicode/utf8"
+)
+
+// A jsonFile reads objects, be they one to a line, run together, in lists, or
+// in a list that an object wraps.
+type jsonFile struct {
+	in      *input
+	binder  *binder
+	inList  bool
+	wrapped bool // the list is a member of an object
+	damaged bool // the last row was broken, and may have taken the list's end with it
+
+	members []member
+	columns []column
+	values  []value
+}
+
+func (j *jsonFile) next() (Row, error) {
+	for in := j.in; ; {
+		if len(in.peek(1)) == 0 {
+			if j.inList && !j.damaged {
+				j.inList = false
+				return Row{}, &RowError{in.line, "the file ends before its list does; it may be cut short"}
+			}
+			return Row{}, io.EOF
+		}
+		switch c := in.data[0]; {
+		case c == '\n' || c == ' ' || c == ',' || c == '\t' || c == recordSeparator || c == dosEOF:
+			in.consume(1)
+		case c == '{':
+			if row, err := j.object(); err != errWrapper {
+				return row, err
+			}
+		case c == '[' && startsList(in.peek(1024)):
+			in.consume(1)
+			j.inList = true
+		case c == ']':
+			in.consume(1)
+			if j.inList = false; j.wrapped {
+				j.closeWrapper()
+			}
+		case in.skip(bom):
+		case in.skip("//") || in.skip("#"):
+			in.skipLine()
+		default:
+			return Row{}, j.stray()
+		}
+	}
+}
+
+const (
+	recordSeparator = 0x1e // begins each row of a JSON text sequence
+	dosEOF          = 0x1a
+)
+
+// startsList reports whether b begins a list of objects, or an empty one.
+func startsList(b []byte) bool {
+	s := jsonScanner{data: b, pos: 1}
+	return len(b) > 0 && b[0] == '[' && bytes.IndexByte([]byte("{]/\x00"), s.skipSpace()) >= 0
+}
+
+var errWrapper = errors.New("the object is not a row, but holds them")
+
+func (j *jsonFile) object() (Row, error) {
+	in, size := j.in, 0
+	err := in.parse(func(data []byte, _ bool) error {
+		s := jsonScanner{data: data}
+		j.members = j.members[:0]
+		err := s.container(&j.members)
+		size = s.pos
+		return err
+	})
+	if !j.inList && j.openWrapper() {
+		return Row{}, errWrapper
+	}
+
+	line := in.line
+	var row Row
+	if j.damaged = err != nil; j.damaged {
+		j.skipBroken()
+	} else {
+		row, err = j.row(in.data[:size])
+		in.consume(size)
+	}
+	if err != nil {
+		return Row{}, &RowError{line, err.Error()}
+	}
+	row.Line = line
+	return row, nil
+}
+
+func (j *jsonFile) row(object []byte) (Row, error) {
+	if !utf8.Valid(object) {
+		return Row{}, errEncoding
+	}
+	j.columns, j.values = j.columns[:0], j.values[:0]
+	for _, m := range j.members {
+		if v := jsonValue(m.value); v.kind != null {
+			j.columns = append(j.columns, j.binder.column(unquote(m.name)))
+			j.values = append(j.values, v)
+		}
+	}
+	if err := j.binder.settle(j.columns); err != nil {
+		return Row{}, err
+	}
+	return j.binder.row(j.columns, j.values)
+}
+
+// openWrapper steps into the list of an object like {"memories": […]}, if that
+// is what was just scanned, wholly or in part.
+func (j *jsonFile) openWrapper() bool {
+	list := -1
+	for i, m := range j.members {
+		if !startsList(m.value) {
+			continue
+		}
+		switch string(bytes.ToLower(unquote(m.name))) {
+		case "memories":
+			list = i
+		case "results", "items", "data", "rows", "records", "entries", "notes", "facts":
+			if list < 0 && !slices.ContainsFunc(j.members, j.isText) {
+				list = i
+			}
+		}
+	}
+	if list < 0 {
+		return false
+	}
+	j.ignoreMembers(j.members[:list])
+	j.in.consume(j.members[list].offset + 1)
+	j.inList, j.wrapped = true, true
+	return true
+}
+
+func (j *jsonFile) isText(m member) bool {
+	return !startsList(m.value) && j.binder.column(unquote(m.name)).field == textField
+}
+
+// closeWrapper consumes what follows the list in a wrapper. If that is broken,
+// it is left to be reported as a row.
+func (j *jsonFile) closeWrapper() {
+	j.wrapped = false
+	var s jsonScanner
+	err := j.in.parse(func(data []byte, _ bool) error {
+		s, j.members = jsonScanner{data: data}, j.members[:0]
+		if s.skipSpace() == ',' {
+			s.pos++
+		}
+		return s.members('}', &j.members)
+	})
+	if err == nil {
+		j.ignoreMembers(j.members)
+		j.in.consume(s.pos)
+	}
+}
+
+func (j *jsonFile) ignoreMembers(members []member) {
+	for _, m := range members {
+		if name := string(unquote(m.name)); name != "next" && name != "omitted" { // Loam's own paging
+			j.binder.ignore(name)
+		}
+	}
+}
+
+// stray consumes something that is not an object: one item in a list, or else
+// the rest of the line.
+func (j *jsonFile) stray() error {
+	in := j.in
+	bad := &RowError{in.line, `not a JSON object; write a row as {"text": "…"}`}
+	if in.data[0] == 0 { // a crash can leave zeros before the next row written
+		for in.skip("\x00") {
+		}
+		return bad
+	}
+	var s jsonScanner
+	err := in.parse(func(data []byte, _ bool) error {
+		s = jsonScanner{data: data}
+		return s.value()
+	})
+	if size := s.pos; err == nil && (j.inList || in.data[0] == '[') && endsRow(in.data[size:]) {
+		in.consume(size)
+	} else {
+		in.skipLine()
+		j.damaged = true
+	}
+	return bad
+}
