@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/loam-memory/loam/memory"
@@ -116,5 +117,15 @@ func (c *csvFile) row() (Row, error) {
 		return Row{}, errors.New("the row has too few cells, and may be the rest of the broken row above; mend that one")
 	}
 	n := min(len(cells), width)
-	return c.binder.row(c.columns[:n], cells[:n])
+	row, err := c.binder.row(c.columns[:n], cells[:n])
+	if isTotals(row) {
+		return Row{}, errors.New("the row looks like a spreadsheet's totals; remove it")
+	}
+	return row, err
+}
+
+// isTotals reports whether r is a label such as "Total", with nothing to say that someone said it.
+func isTotals(r Row) bool {
+	label := func(s string) bool { return strings.EqualFold(strings.TrimSuffix(r.Text, ":"), s) }
+	return r.Kind == "" && r.Speaker == "" && r.At.IsZero() && (label("total") || label("totals") || label("grand total"))
 }

@@ -27,7 +27,7 @@ func detect(in *input, b *binder) (format, error) {
 		return newCSVFile(in, b, h, marked)
 	case isBinary(head):
 		return nil, memory.Errorf(memory.ErrInvalid, "the file is binary, or text in an unknown encoding; give JSON Lines, a JSON array or CSV, in UTF-8")
-	case jsonAt < len(in.data) || prefix("[\"") || prefix("[\n"): // JSON with a bad start
+	case jsonAt < len(in.data) || prefix("[") && isJSON(head): // the first row is bad
 		return &jsonFile{in: in, binder: b}, nil
 	case len(h.names) > 0:
 		return nil, memory.Errorf(memory.ErrInvalid, "no text column: line %d has %s; name the column that holds the memories \"text\"", h.line, h.columns())
@@ -39,13 +39,19 @@ func detect(in *input, b *binder) (format, error) {
 // row, or len(head).
 func firstJSONLine(head []byte) (offset int) {
 	for line := range bytes.Lines(head) {
-		s := bytes.TrimLeft(line, " \t[")
+		s := bytes.TrimLeft(line, " \t[\x1e"+bom)
 		if bytes.HasPrefix(s, []byte(`{"`)) || string(s) == "{\n" {
 			break
 		}
 		offset += len(line)
 	}
 	return offset
+}
+
+// isJSON reports whether head is a JSON value, or the start of one.
+func isJSON(head []byte) bool {
+	err := (&jsonScanner{data: head}).value()
+	return err == nil || err == errShort
 }
 
 func isBinary(head []byte) bool {

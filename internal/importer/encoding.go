@@ -43,7 +43,7 @@ func utf16Order(head []byte) binary.ByteOrder {
 			zeros[i%2]++
 		}
 	}
-	many := func(i int) bool { return zeros[i] > len(head)/64 && zeros[i] > 4*zeros[1-i] }
+	many := func(i int) bool { return zeros[i] > max(1, len(head)/64) && zeros[i] > 4*zeros[1-i] }
 	switch {
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), many(1) && head[0] != 0:
 		return binary.LittleEndian
@@ -80,7 +80,7 @@ func (u fromUTF16) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err e
 		if nSrc += size; utf8.ValidRune(r) {
 			nDst += utf8.EncodeRune(dst[nDst:], r)
 		} else {
-			dst[nDst] = 0xff
+			dst[nDst] = 0x81 // valid in neither UTF-8 nor Windows-1252
 			nDst++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 type jsonFile struct {
 	in      *input
 	binder  *binder
+	begun   bool
 	inList  bool
 	wrapped bool // the list is a member of an object
 	damaged bool // the last row was broken, and may have taken the list's end with it
@@ -35,19 +36,20 @@ func (j *jsonFile) next() (Row, error) {
 		case c == '\n' || c == ' ' || c == ',' || c == '\t' || c == recordSeparator || c == dosEOF:
 			in.consume(1)
 		case c == '{':
+			j.begun = true
 			if row, err := j.object(); err != errWrapper {
 				return row, err
 			}
-		case c == '[' && startsList(in.peek(1024)):
+		case c == '[' && (!j.begun || startsList(in.peek(1024))):
 			in.consume(1)
-			j.inList = true
+			j.begun, j.inList = true, true
 		case c == ']':
 			in.consume(1)
 			if j.inList = false; j.wrapped {
 				j.closeWrapper()
 			}
 		case in.skip(bom):
-		case in.skip("//") || in.skip("#"):
+		case in.skip("//") || in.skip("#") || in.skip("```"):
 			in.skipLine()
 		default:
 			return Row{}, j.stray()
@@ -84,7 +86,7 @@ func (j *jsonFile) object() (Row, error) {
 	line := in.line
 	var row Row
 	if j.damaged = err != nil; j.damaged {
-		j.skipBroken()
+		skipBroken(in)
 	} else {
 		row, err = j.row(in.data[:size])
 		in.consume(size)
@@ -116,21 +118,21 @@ func (j *jsonFile) row(object []byte) (Row, error) {
 // openWrapper steps into the list of an object like {"memories": […]}, if that
 // is what was just scanned, wholly or in part.
 func (j *jsonFile) openWrapper() bool {
-	list := -1
+	list, sure := -1, false
 	for i, m := range j.members {
 		if !startsList(m.value) {
 			continue
 		}
 		switch string(bytes.ToLower(unquote(m.name))) {
 		case "memories":
-			list = i
+			list, sure = i, true
 		case "results", "items", "data", "rows", "records", "entries", "notes", "facts":
-			if list < 0 && !slices.ContainsFunc(j.members, j.isText) {
+			if list < 0 {
 				list = i
 			}
 		}
 	}
-	if list < 0 {
+	if list < 0 || !sure && slices.ContainsFunc(j.members, j.isText) {
 		return false
 	}
 	j.ignoreMembers(j.members[:list])

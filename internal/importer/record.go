@@ -82,9 +82,9 @@ func (r *record) cell(data []byte, final bool) (value, int, error) {
 
 func (r *record) ends(c byte) bool { return c == r.delimiter || c == '\n' }
 
-// blank reports whether the record holds nothing, or only a rule such as ---|---.
+// blank reports whether the record holds nothing, or only Markdown's rule or fence.
 func (r *record) blank() bool {
-	return !slices.ContainsFunc(r.cells, func(v value) bool { return len(bytes.Trim(v.data, " \t-+:=\x1a")) > 0 })
+	return !slices.ContainsFunc(r.cells, func(v value) bool { return len(bytes.Trim(v.data, " \t-+:=`\x1a")) > 0 })
 }
 
 // names returns the cells as the names of columns.
