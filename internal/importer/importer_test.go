@@ -119,7 +119,10 @@ func TestRowsSurviveTheEdgesOfTheBuffer(t *testing.T) {
 
 func TestReadStopsReadingWhenTheCallerDoes(t *testing.T) {
 	r := strings.NewReader(strings.Repeat(`{"text":"a"}`+"\n", 100_000))
-	for range Read(r, Options{}) {
+	for _, err := range Read(r, Options{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break
 	}
 	if read := int(r.Size()) - r.Len(); read > 2*chunkBytes {
