@@ -13,6 +13,8 @@ type AuditEntry struct {
 	Reason string    `json:"reason,omitempty"`
 	// Ref is the other party to the change, such as the successor's id.
 	Ref string `json:"ref,omitempty"`
+	// Change says what a set altered, such as "importance 3 → 5".
+	Change string `json:"change,omitempty"`
 	// Status and Until are the memory's after the change.
 	Status Status    `json:"status,omitempty"`
 	Until  time.Time `json:"until,omitzero"`

@@ -24,8 +24,8 @@ type Role string
 
 // The roles, from least to most access.
 const (
-	Reader Role = "reader" // reads, and reports uses
-	Writer Role = "writer" // also remembers and revises
+	Reader Role = "reader" // reads
+	Writer Role = "writer" // also remembers, revises and reports uses
 	Admin  Role = "admin"  // also imports ids and authors, and exports others' private memories
 )
 

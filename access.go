@@ -1,0 +1,123 @@
+package loam
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/store"
+)
+
+var roles = []memory.Role{memory.Reader, memory.Writer, memory.Admin}
+
+// admit checks the caller, and normalises its role and scope.
+func (c *call) admit(operation string, needs memory.Role) (err error) {
+	if strings.TrimSpace(c.Tenant) == "" {
+		c.publish(memory.EventIdentityRejected, operation)
+		return memory.Errorf(memory.ErrIdentityRequired, "cannot %s without a tenant", operation)
+	}
+	if err := cmp.Or(checkName("tenant", c.Tenant), checkActor(c.Actor())); err != nil {
+		return err
+	}
+	c.Role = cmp.Or(c.Role, memory.Admin)
+	if err := checkOneOf("role", c.Role, roles); err != nil {
+		return err
+	}
+	if slices.Index(roles, c.Role) < slices.Index(roles, needs) {
+		return memory.Errorf(memory.ErrForbidden, "a %s may not %s; that takes the role %s", c.Role, operation, needs)
+	}
+	if c.Within != "" {
+		if c.Within, err = cleanScope(c.Within); err == nil && c.Within == "" {
+			err = invalid("the caller is confined to a blank scope")
+		}
+	}
+	return err
+}
+
+// scope returns the scope that an operation names, or else the caller's own.
+func (c *call) scope(named string) (string, error) {
+	scope, err := cleanScope(named)
+	if scope = cmp.Or(scope, c.Within); err == nil && scope == "" {
+		err = invalid(`no scope given; name one such as "repo/acme/api", or "/" for the whole team`)
+	}
+	return scope, err
+}
+
+func (c *call) mayWrite(scope string) error {
+	if c.Within != "" && !policy.ScopeContains(c.Within, scope) {
+		return memory.Errorf(memory.ErrForbidden, "cannot write to scope %s: the caller is confined to %s", scope, c.Within)
+	}
+	return nil
+}
+
+func (c *call) reaches(scope string) bool {
+	return c.Within == "" || policy.ScopeContains(c.Within, scope) || policy.ScopeContains(scope, c.Within)
+}
+
+// owners lists those whose memories the caller reads.
+func (c *call) owners() []memory.Owner {
+	owners := []memory.Owner{{}}
+	if c.User != "" {
+		owners = append(owners, memory.Owner{User: c.User})
+	}
+	if c.Session != "" {
+		owners = append(owners, memory.Owner{User: c.User, Session: c.Session})
+	}
+	return owners
+}
+
+func (c *call) mayRead(s store.Shard) bool {
+	return c.reaches(s.Scope) && slices.Contains(c.owners(), s.Owner)
+}
+
+// visible returns the shards that a read at scope sees.
+func (c *call) visible(snap store.Snapshot, scope string, subtree bool) ([]store.Head, error) {
+	var scopes []string
+	if !subtree {
+		scopes = policy.ScopeChain(scope)
+	}
+	heads, err := snap.Heads(c.owners(), scopes)
+	return slices.DeleteFunc(heads, func(h store.Head) bool {
+		return !c.reaches(h.Scope) || subtree && !policy.ScopeContains(scope, h.Scope) && !policy.ScopeContains(h.Scope, scope)
+	}), err
+}
+
+// find returns the records with the given ids, in that order and once each. One
+// that the caller may not read looks exactly like one that does not exist.
+func find(snap store.Snapshot, ids []string, readable func(*store.Record) bool) ([]*store.Record, error) {
+	if len(ids) == 0 {
+		return nil, invalid("no id given")
+	}
+	if len(ids) > memory.MaxResults {
+		return nil, tooLarge("%d ids given; the limit is %d", len(ids), memory.MaxResults)
+	}
+	var wanted []string
+	for _, id := range ids {
+		if id = cleanID(id); !memory.ValidID(id) {
+			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %.40q; an id is 12 letters and digits", id)
+		}
+		if !slices.Contains(wanted, id) {
+			wanted = append(wanted, id)
+		}
+	}
+	found, err := snap.ByID(wanted...)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]*store.Record, len(wanted))
+	for i, id := range wanted {
+		at := slices.IndexFunc(found, func(r *store.Record) bool { return r.ID == id })
+		if at < 0 || !readable(found[at]) {
+			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %s", id)
+		}
+		records[i] = found[at]
+	}
+	return records, nil
+}
+
+func cleanID(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
+
+// sees reports whether a read may return r.
+func (c *call) sees(r *store.Record) bool { return c.mayRead(r.Shard()) && !r.Expired(c.now()) }

@@ -1,0 +1,148 @@
+package loam
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/redact"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A Draft is a memory that is yet to be stored. Its fields mean what those of
+// [memory.Memory] do, and its agent, user and session are the caller's.
+type Draft struct {
+	// Text is required, and so is Scope unless the caller is confined to one.
+	Text  string
+	Scope string
+	// Kind defaults to [memory.Fact].
+	Kind memory.Kind
+	// Key, if some current memory has it, makes this one supersede that.
+	Key      string
+	Private  bool
+	Tags     []string
+	Metadata map[string]string
+	// Importance defaults to 3.
+	Importance int
+	Pinned     bool
+	// At defaults to now.
+	At time.Time
+	// ExpiresAt defaults to never, or for a working memory to a day from now.
+	ExpiresAt time.Time
+	Speaker   string
+	Ref       string
+}
+
+const (
+	defaultImportance = 3
+	workingLife       = 24 * time.Hour
+)
+
+// A pending is a memory that is valid and masked, and has its id. Each attempt to
+// commit it makes a record from it, and gives that the times it lacks.
+type pending struct {
+	store.Record
+	masked []string
+}
+
+func (c *call) draft(d Draft) (*pending, error) {
+	return c.prepare(memory.Memory{
+		ID: memory.NewID(), Text: d.Text, Scope: d.Scope, Kind: d.Kind, Key: d.Key, Private: d.Private,
+		Tags: d.Tags, Metadata: d.Metadata, Importance: d.Importance, Pinned: d.Pinned, At: d.At, ExpiresAt: d.ExpiresAt,
+		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref,
+	})
+}
+
+// prepare is the one way in for a new memory: defaults, checks, then masking.
+func (c *call) prepare(m memory.Memory) (_ *pending, err error) {
+	m.Kind, m.Status = cmp.Or(m.Kind, memory.Fact), cmp.Or(m.Status, memory.Active)
+	m.Importance = cmp.Or(m.Importance, defaultImportance)
+	m.Key, m.Speaker = strings.TrimSpace(m.Key), strings.TrimSpace(m.Speaker)
+	if m.Kind == memory.Working {
+		m.Private = m.User != ""
+	}
+	if m.Scope, err = c.scope(m.Scope); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(c.mayWrite(m.Scope), checkMemory(&m), cleanTimes(&m.At, &m.Until, &m.RecordedAt, &m.RetiredAt, &m.ExpiresAt)); err != nil {
+		return nil, err
+	}
+
+	secrets := c.masker()
+	secrets.mask(&m.Text, &m.Key, &m.Speaker, &m.Ref)
+	m.Metadata = secrets.metadata(m.Metadata)
+	if m.Tags, err = secrets.tags(m.Tags); err != nil {
+		return nil, err
+	}
+	if secrets.found != nil { // a mask can be longer than its secret
+		if err := checkMemory(&m); err != nil {
+			return nil, err
+		}
+	}
+	return &pending{Record: store.Record{Memory: m, Digest: digest(&m)}, masked: secrets.found}, nil
+}
+
+// record returns p as written at now.
+func (p *pending) record(now time.Time) *store.Record {
+	r := p.Clone()
+	r.RecordedAt = cmp.Or(r.RecordedAt, now)
+	r.At = cmp.Or(r.At, r.RecordedAt)
+	if r.Kind == memory.Working && p.RecordedAt.IsZero() {
+		r.ExpiresAt = cmp.Or(r.ExpiresAt, now.Add(workingLife))
+	}
+	return r
+}
+
+// A masker masks secrets, unless the engine keeps them, and notes what it found.
+type masker struct {
+	off   bool
+	found []string
+}
+
+func (e *Engine) masker() *masker { return &masker{off: e.opts.KeepSecrets} }
+
+func (k *masker) mask(texts ...*string) {
+	for _, s := range texts {
+		if !k.off && *s != "" {
+			masked, found := redact.Text(*s)
+			*s, k.found = masked, append(k.found, found...)
+		}
+	}
+}
+
+func (k *masker) tags(tags []string) ([]string, error) {
+	tags, err := cleanTags(tags)
+	if err != nil {
+		return nil, err
+	}
+	for i := range tags {
+		k.mask(&tags[i])
+	}
+	return cleanTags(tags)
+}
+
+func (k *masker) metadata(metadata map[string]string) map[string]string {
+	if k.off || len(metadata) == 0 {
+		return maps.Clone(metadata)
+	}
+	masked := make(map[string]string, len(metadata))
+	for _, name := range slices.Sorted(maps.Keys(metadata)) {
+		value, found := redact.Value(name, metadata[name])
+		k.mask(&name)
+		masked[name], k.found = value, append(k.found, found...)
+	}
+	return masked
+}
+
+// note checks and masks free text that goes into an audit entry.
+func (k *masker) note(what, s string) (string, error) {
+	if err := checkText(what, s, memory.MaxRefBytes); err != nil {
+		return "", err
+	}
+	s = strings.TrimSpace(s)
+	k.mask(&s)
+	return s, checkSize(what, len(s), memory.MaxRefBytes)
+}

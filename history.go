@@ -1,0 +1,127 @@
+package loam
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// Get returns a memory, of any status. It returns [memory.ErrNotFound] alike for
+// one that does not exist, has expired, or is not the caller's to read.
+func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m memory.Memory, err error) {
+	c, err := e.begin(ctx, caller, "get", memory.Reader)
+	if err != nil {
+		return m, err
+	}
+	defer c.end()
+	err = c.view(func(snap store.Snapshot) error {
+		found, err := find(snap, []string{id}, c.sees)
+		if err == nil {
+			m = present(found[0], c.now())
+		}
+		return err
+	})
+	return m, err
+}
+
+// A History is a memory's lineage: its earlier and later versions, and theirs.
+type History struct {
+	// Memories is in order of At.
+	Memories []memory.Memory `json:"memories"`
+	// Audit is every change to any of them, oldest first.
+	Audit []memory.AuditEntry `json:"audit"`
+	// Uses is who used each, and when, by id.
+	Uses map[string][]memory.Use `json:"uses,omitempty"`
+}
+
+// History returns the lineage of a memory, which is the same from any member,
+// less the members that the caller may not read.
+func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (History, error) {
+	c, err := e.begin(ctx, caller, "read history", memory.Reader)
+	if err != nil {
+		return History{}, err
+	}
+	defer c.end()
+	h := History{Audit: []memory.AuditEntry{}, Uses: map[string][]memory.Use{}}
+	err = c.view(func(snap store.Snapshot) error {
+		found, err := find(snap, []string{id}, c.sees)
+		if err != nil {
+			return err
+		}
+		members, err := walk(snap, found, kin, func(r *store.Record) bool { return c.mayRead(r.Shard()) })
+		if err != nil {
+			return err
+		}
+		members = slices.DeleteFunc(members, func(r *store.Record) bool { return !c.sees(r) })
+		slices.SortFunc(members, func(a, b *store.Record) int {
+			return cmp.Or(a.At.Compare(b.At), a.RecordedAt.Compare(b.RecordedAt), a.Shard().Compare(b.Shard()), cmp.Compare(a.Seq, b.Seq))
+		})
+		h.Memories = presentAll(members, c.now())
+		for _, r := range members {
+			for _, entry := range r.Audit {
+				entry.ID = r.ID
+				h.Audit = append(h.Audit, entry)
+			}
+			if r.Hits > 0 {
+				if h.Uses[r.ID], err = snap.Uses(r.ID); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	slices.SortStableFunc(h.Audit, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) })
+	return h, err
+}
+
+// parents returns the ids of the memories that r was made from.
+func parents(r *store.Record) (ids []string) {
+	for _, l := range r.Links {
+		if l.Type == memory.Supersedes || l.Type == memory.DerivedFrom {
+			ids = append(ids, l.To)
+		}
+	}
+	return ids
+}
+
+// children returns the ids of the memories made from r. Links point only back,
+// so the way forward is in the audit entries.
+func children(r *store.Record) (ids []string) {
+	for _, e := range r.Audit {
+		if e.Action == memory.ActionSupersede {
+			ids = append(ids, e.Ref)
+		}
+	}
+	return ids
+}
+
+func kin(r *store.Record) []string { return append(parents(r), children(r)...) }
+
+// walk returns start and every record that next leads to, by way of those that pass.
+func walk(snap store.Snapshot, start []*store.Record, next func(*store.Record) []string, pass func(*store.Record) bool) ([]*store.Record, error) {
+	seen := map[string]bool{}
+	for _, r := range start {
+		seen[r.ID] = true
+	}
+	var all []*store.Record
+	for front := start; len(front) > 0; {
+		all = append(all, front...)
+		var ids []string
+		for _, r := range front {
+			for _, id := range next(r) {
+				if !seen[id] {
+					seen[id], ids = true, append(ids, id)
+				}
+			}
+		}
+		found, err := snap.ByID(ids...)
+		if err != nil {
+			return nil, err
+		}
+		front = slices.DeleteFunc(found, func(r *store.Record) bool { return !pass(r) })
+	}
+	return all, nil
+}

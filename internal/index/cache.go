@@ -1,0 +1,213 @@
+package index
+
+import (
+	lru "container/list"
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/loam-memory/loam/store"
+)
+
+// A Cache holds the indexes of the shards in use, under a cap on memory, and
+// keeps large ones on disk for the next process. It is safe for concurrent use.
+type Cache struct {
+	store store.Store
+	dir   string
+	limit int64
+	log   *slog.Logger
+	ticks atomic.Int64 // orders snapshots and index updates in this process
+	saves sync.WaitGroup
+
+	mu     sync.Mutex
+	slots  map[key]*slot
+	recent lru.List // of *slot, most recently used first
+	size   int64
+}
+
+type key struct {
+	tenant string
+	shard  store.Shard
+}
+
+type slot struct {
+	key key
+
+	mu      sync.RWMutex
+	index   *Index // nil until loaded
+	updated int64  // the tick of the last update
+	// Since the position numbered grownFrom, the index has only had docs added.
+	grownFrom int64
+	unsaved   int
+
+	// The cache's lock guards these.
+	element *lru.Element
+	size    int64
+}
+
+// A View is a shard's index as a snapshot sees it. Docs from Len on are newer
+// than the snapshot, and pass no filter.
+type View struct {
+	*Index
+	Shard store.Shard
+	Len   int
+}
+
+// errBehind says that an index has changed in ways that a snapshot has not seen.
+var errBehind = errors.New("index: the snapshot is behind")
+
+// NewCache returns a cache of s's indexes that holds about limit bytes, or more
+// while one read needs more. With an empty dir it keeps nothing on disk.
+func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
+	if dir != "" {
+		dir = filepath.Join(dir, s.ID())
+	}
+	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}}
+}
+
+// Read calls use with one snapshot, and with the indexes of the shards that pick
+// chooses from it, up to date and in shard order. Neither may be kept.
+func (c *Cache) Read(ctx context.Context, tenant string, pick func(store.Snapshot) ([]store.Head, error), use func(store.Snapshot, []View) error) error {
+	for {
+		began := c.ticks.Add(1)
+		err := c.store.View(ctx, tenant, func(snap store.Snapshot) error {
+			heads, err := pick(snap)
+			if err != nil {
+				return err
+			}
+			slices.SortFunc(heads, func(a, b store.Head) int { return a.Compare(b.Shard) })
+			views := make([]View, len(heads))
+			for i, h := range heads {
+				s := c.slot(key{tenant, h.Shard})
+				if err := c.readLock(s, snap, h, began, len(heads)); err != nil {
+					return err
+				}
+				defer s.mu.RUnlock()
+				n, _ := s.index.Find(h.Seq + 1)
+				views[i] = View{Index: s.index, Shard: h.Shard, Len: n}
+			}
+			return use(snap, views)
+		})
+		if !errors.Is(err, errBehind) {
+			return err
+		}
+	}
+}
+
+// readLock returns with s locked for reading and fit to serve a snapshot at h,
+// which was taken after the tick began.
+func (c *Cache) readLock(s *slot, snap store.Snapshot, h store.Head, began int64, inUse int) error {
+	for {
+		s.mu.RLock()
+		if s.serves(h, began) {
+			return nil
+		}
+		s.mu.RUnlock()
+		if err := c.update(s, snap, h, began, inUse); err != nil {
+			return err
+		}
+	}
+}
+
+// serves allows for an index that a later snapshot has taken past h, if all
+// that it did was add docs, which a view can leave out.
+func (s *slot) serves(h store.Head, began int64) bool {
+	return s.index != nil && (s.index.Position == h.Position ||
+		s.updated > began && s.grownFrom <= h.Seq && h.Seq < s.index.Position.Seq)
+}
+
+func (c *Cache) update(s *slot, snap store.Snapshot, h store.Head, began int64, inUse int) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.serves(h, began) {
+		return nil
+	}
+	known := false
+	if s.index != nil {
+		if known, err = snap.Knows(store.Head{Shard: h.Shard, Position: s.index.Position}); err != nil {
+			return err
+		}
+		if !known && s.updated > began {
+			return errBehind
+		}
+	}
+	x := s.index
+	s.index = nil // in case of an error below
+	if !known {
+		if x, err = c.load(snap, s.key); err != nil {
+			return err
+		}
+		s.unsaved = 0
+	}
+	var applied Applied
+	if x.Position != h.Position {
+		if applied, err = x.Apply(snap.Changes(h.Shard, x.Position.Seq), h.Position); err != nil {
+			return err
+		}
+	}
+	if applied.Rewritten || !known {
+		s.grownFrom = h.Seq
+	}
+	s.index, s.updated, s.unsaved = x, c.ticks.Add(1), s.unsaved+applied.Work
+	c.resize(s, x.Size(), inUse)
+
+	// A long-running process saves more rarely as the index grows, and again at Close.
+	if threshold := saveWork + len(x.Docs)*recordWork/8; c.dir != "" && s.unsaved >= threshold {
+		c.saves.Go(func() { c.save(s, threshold) })
+	}
+	return nil
+}
+
+func (c *Cache) slot(k key) *slot {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.slots[k]
+	if s == nil {
+		s = &slot{key: k}
+		s.element = c.recent.PushFront(s)
+		c.slots[k] = s
+	}
+	c.recent.MoveToFront(s.element)
+	return s
+}
+
+// resize records a slot's size, and evicts the least recently used slots until
+// the rest fit or only inUse are left. A reader keeps an evicted index until it is done.
+func (c *Cache) resize(s *slot, size int64, inUse int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.slots[s.key] == s {
+		c.size, s.size = c.size+size-s.size, size
+	}
+	for c.size > c.limit && c.recent.Len() > inUse {
+		c.evict(c.recent.Back().Value.(*slot))
+	}
+}
+
+// evict needs the cache's lock.
+func (c *Cache) evict(s *slot) {
+	if c.slots[s.key] == s {
+		c.recent.Remove(s.element)
+		delete(c.slots, s.key)
+		c.size -= s.size
+	}
+}
+
+func (c *Cache) held() []*slot {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Values(c.slots))
+}
+
+// Close saves the indexes that are worth it. No Read may be running or follow.
+func (c *Cache) Close() {
+	c.saves.Wait()
+	for _, s := range c.held() {
+		c.save(s, saveWork)
+	}
+}

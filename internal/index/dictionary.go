@@ -1,0 +1,199 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+	"unsafe"
+)
+
+// A dictionary maps terms to posting lists. Most of it is frozen: sorted and
+// packed into three tables, which load without parsing. What was added since is
+// live, in a map, and continues the frozen list of the same term.
+//
+// A posting is a varint of the gap from the previous doc, shifted left, with the
+// low bit set if a byte with the term's count in the doc follows.
+type dictionary struct {
+	entries  []entry
+	terms    []byte
+	postings []byte
+
+	live      map[string]*list
+	liveBytes int64
+}
+
+// An entry's term and postings start where the previous entry's end.
+type entry struct {
+	termEnd, postingsEnd uint64
+	docs, last           uint32
+}
+
+type list struct {
+	data       []byte
+	docs, last uint32 // frozen postings included
+	pending    uint32 // the count in the doc being added
+}
+
+// A Posting says that a doc holds a term Count times.
+type Posting struct {
+	Doc, Count uint32
+}
+
+// at returns frozen entry i's term and postings. The term shares the table's
+// bytes, which are never written again.
+func (d *dictionary) at(i int) (term string, postings []byte) {
+	var start entry
+	if i > 0 {
+		start = d.entries[i-1]
+	}
+	b := d.terms[start.termEnd:d.entries[i].termEnd]
+	return unsafe.String(unsafe.SliceData(b), len(b)), d.postings[start.postingsEnd:d.entries[i].postingsEnd]
+}
+
+func (d *dictionary) search(term string) (int, bool) {
+	return sort.Find(len(d.entries), func(i int) int {
+		t, _ := d.at(i)
+		return strings.Compare(term, t)
+	})
+}
+
+// summary returns the number of docs that hold term, and the last of them.
+func (d *dictionary) summary(term string) (docs, last uint32) {
+	if l := d.live[term]; l != nil {
+		return l.docs, l.last
+	}
+	if i, ok := d.search(term); ok {
+		return d.entries[i].docs, d.entries[i].last
+	}
+	return 0, 0
+}
+
+// list returns term's live list, which it starts if need be.
+func (d *dictionary) list(term string) *list {
+	l := d.live[term]
+	if l == nil {
+		l = new(list)
+		l.docs, l.last = d.summary(term)
+		if d.live == nil {
+			d.live = map[string]*list{}
+		}
+		d.live[strings.Clone(term)] = l
+		d.liveBytes += 96 + int64(len(term))
+	}
+	return l
+}
+
+// post appends a doc, which must come after the list's last.
+func (d *dictionary) post(l *list, doc, count uint32) {
+	before, gap := len(l.data), uint64(doc-l.last)<<1
+	if count == 1 {
+		l.data = binary.AppendUvarint(l.data, gap)
+	} else {
+		l.data = append(binary.AppendUvarint(l.data, gap|1), byte(min(count, 255)))
+	}
+	l.docs, l.last = l.docs+1, doc
+	d.liveBytes += int64(len(l.data) - before)
+}
+
+// Frequency returns the number of docs that hold term.
+func (x *Index) Frequency(term string) int {
+	docs, _ := x.dict.summary(term)
+	return int(docs)
+}
+
+// AppendPostings appends term's postings, in order of doc.
+func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	var parts [2][]byte
+	if i, ok := x.dict.search(term); ok {
+		_, parts[0] = x.dict.at(i)
+	}
+	if l := x.dict.live[term]; l != nil {
+		parts[1] = l.data
+	}
+	var doc uint32
+	for _, data := range parts {
+		for i := 0; i < len(data); {
+			v, n := uint64(data[i]), 1
+			if v >= 0x80 {
+				v, n = binary.Uvarint(data[i:])
+			}
+			i += n
+			doc += uint32(v >> 1)
+			p := Posting{Doc: doc, Count: 1}
+			if v&1 != 0 {
+				p.Count = uint32(data[i])
+				i++
+			}
+			to = append(to, p)
+		}
+	}
+	return to
+}
+
+// Terms yields the terms that start with prefix, in no order, and perhaps twice.
+func (x *Index) Terms(prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		first, _ := x.dict.search(prefix)
+		for i := first; i < len(x.dict.entries); i++ {
+			term, _ := x.dict.at(i)
+			if !strings.HasPrefix(term, prefix) {
+				break
+			}
+			if !yield(term) {
+				return
+			}
+		}
+		for term := range x.dict.live {
+			if strings.HasPrefix(term, prefix) && !yield(term) {
+				return
+			}
+		}
+	}
+}
+
+// crowded reports whether enough is live to be worth freezing.
+func (d *dictionary) crowded() bool { return len(d.live) > 64+len(d.entries)/8 }
+
+// freeze merges the live lists into new tables.
+func (d *dictionary) freeze() {
+	if len(d.live) == 0 {
+		return
+	}
+	live := slices.Sorted(maps.Keys(d.live))
+	termBytes, postingBytes := len(d.terms), len(d.postings)
+	for term, l := range d.live {
+		termBytes, postingBytes = termBytes+len(term), postingBytes+len(l.data)
+	}
+	merged := dictionary{
+		entries:  make([]entry, 0, len(d.entries)+len(live)),
+		terms:    make([]byte, 0, termBytes),
+		postings: make([]byte, 0, postingBytes),
+	}
+	for i := 0; i < len(d.entries) || len(live) > 0; {
+		var e entry
+		var term string
+		var frozen []byte
+		if i < len(d.entries) {
+			term, frozen = d.at(i)
+		}
+		if i < len(d.entries) && (len(live) == 0 || term <= live[0]) {
+			merged.postings = append(merged.postings, frozen...)
+			e = d.entries[i]
+			i++
+		} else {
+			term = live[0]
+		}
+		if len(live) > 0 && term == live[0] {
+			l := d.live[term]
+			merged.postings = append(merged.postings, l.data...)
+			e.docs, e.last, live = l.docs, l.last, live[1:]
+		}
+		merged.terms = append(merged.terms, term...)
+		e.termEnd, e.postingsEnd = uint64(len(merged.terms)), uint64(len(merged.postings))
+		merged.entries = append(merged.entries, e)
+	}
+	*d = merged
+}

@@ -1,0 +1,119 @@
+package index
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/loam-memory/loam/store"
+)
+
+// An index is worth saving once the next process would spend this much on
+// catching up: about 250 short memories, or 3 ms.
+const saveWork = 256 << 10
+
+const partSuffix = ".part"
+
+func (c *Cache) path(k key) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{k.tenant, k.shard.Scope, k.shard.Owner.User, k.shard.Owner.Session}))
+	return filepath.Join(c.dir, fmt.Sprintf("%x.index", sum[:16]))
+}
+
+// load returns the saved index of k if the store knows its position, and
+// otherwise an empty one.
+func (c *Cache) load(snap store.Snapshot, k key) (*Index, error) {
+	if c.dir == "" {
+		return New(), nil
+	}
+	x, err := readFile(c.path(k), k)
+	if errors.Is(err, fs.ErrNotExist) {
+		return New(), nil
+	}
+	if err == nil {
+		known, err := snap.Knows(store.Head{Shard: k.shard, Position: x.Position})
+		if known || err != nil {
+			return x, err
+		}
+	}
+	c.log.Debug("dropping an index cache", "path", c.path(k), "error", err)
+	_ = os.Remove(c.path(k)) // if it stays, it is refused again
+	return New(), nil
+}
+
+func readFile(path string, k key) (*Index, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return read(f, info.Size(), k)
+}
+
+// save writes a slot's index to disk if its unsaved work is at least threshold.
+// Failing to is no error: the next process is slower, and no more.
+func (c *Cache) save(s *slot, threshold int) {
+	s.mu.Lock()
+	x := s.index
+	if c.dir == "" || x == nil || s.unsaved < threshold {
+		s.mu.Unlock()
+		return
+	}
+	x.dict.freeze()
+	s.unsaved = 0
+	position := x.Position
+	s.mu.Unlock()
+
+	err := c.replace(s.key, position, func(f *os.File) error {
+		s.mu.RLock()
+		defer s.mu.RUnlock()
+		if s.index != x || x.Position != position {
+			return errBehind
+		}
+		return x.write(f, s.key)
+	})
+	if errors.Is(err, errBehind) {
+		s.mu.Lock()
+		s.unsaved += threshold
+		s.mu.Unlock()
+	} else if err != nil {
+		c.log.Warn("cannot save an index cache, so the next start will be slower", "error", err)
+	}
+}
+
+// replace writes the file of k. It creates a part file before it asks the store
+// about the position, and fills it only afterwards. So an erasure either comes
+// first and is noticed, or comes later and finds the part file to delete.
+func (c *Cache) replace(k key, position store.Position, write func(*os.File) error) error {
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(c.dir, "*"+partSuffix)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	known, err := c.knows(context.Background(), k.tenant, store.Head{Shard: k.shard, Position: position})
+	if known {
+		err = write(f)
+	}
+	if err = errors.Join(err, f.Close()); err != nil || !known {
+		return err
+	}
+	return os.Rename(f.Name(), c.path(k))
+}
+
+func (c *Cache) knows(ctx context.Context, tenant string, h store.Head) (known bool, err error) {
+	err = c.store.View(ctx, tenant, func(snap store.Snapshot) error {
+		known, err = snap.Knows(h)
+		return err
+	})
+	return known, err
+}

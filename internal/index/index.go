@@ -1,0 +1,226 @@
+// Package index keeps a searchable copy of each shard in the process. An index
+// is only ever a cache of the store: it follows the shard's change feed, and can
+// be thrown away at any time.
+package index
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// An Index holds one shard's memories, of every status, as docs numbered in
+// order of Seq. It holds their terms but not their text. Its tables have no
+// pointers, so they cost the collector nothing and go to disk as they are.
+type Index struct {
+	Position store.Position
+	Totals   Totals
+
+	Docs     []Doc
+	Details  []Detail
+	Sessions []Session
+	Mentions []Mention
+
+	lives  []life
+	phases []phase
+	dict   dictionary
+}
+
+// Totals are an index's sums and bounds.
+type Totals struct {
+	Length        int64 // of all docs
+	SessionLength int64 // of those in a session
+	Status        [5]int64
+	FirstDay      int32
+	LastDay       int32
+	Symbols       int64
+}
+
+// A Doc is what ranking reads for every match, and so is kept small.
+type Doc struct {
+	Day        int32  // of At, since 1970
+	Session    uint32 // in Sessions, or 0 for none
+	Speaker    Symbol
+	Length     uint16 // in words
+	Kind       Kind
+	Status     Status
+	Importance uint8
+	Traits     Traits
+}
+
+// A Detail is the rest of a doc, read only for the better matches.
+type Detail struct {
+	At         int64 // in microseconds, like every time here
+	recordedAt int64
+	Seq        uint32
+	// Previous and Next are the turns beside it in its session, or -1.
+	Previous, Next    int32
+	Tags, agent, user Symbol
+	life              uint32 // in lives, or 0 if there is nothing to tell
+}
+
+// A Session is a conversation: the episodes of one user and session name.
+type Session struct {
+	Length uint32
+	last   int32
+}
+
+// A Mention says that a doc speaks of the days from From up to To.
+type Mention struct {
+	Doc      uint32
+	From, To int32
+}
+
+// Kind and Status are positions in [memory.Kinds] and [memory.Statuses].
+type (
+	Kind   uint8
+	Status uint8
+)
+
+// The kinds and statuses that ranking tells apart.
+const (
+	Episode Kind = 1
+
+	Active     Status = 0
+	Contested  Status = 1
+	Superseded Status = 2
+	Retracted  Status = 3
+	Archived   Status = 4
+)
+
+func statusOf(s memory.Status) Status { return Status(slices.Index(memory.Statuses(), s)) }
+
+// Traits are yes-or-no facts about a doc.
+type Traits uint8
+
+// The traits.
+const (
+	Asks   Traits = 1 << iota // it ends with a question
+	Dated                     // it has a time phrase
+	Pinned                    // it is pinned
+)
+
+// Day returns the number of t's UTC day.
+func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)) }
+
+// New returns the index of an empty shard.
+func New() *Index {
+	return &Index{
+		Sessions: []Session{{}},
+		lives:    []life{{until: never, expiresAt: never}},
+		Totals:   Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
+	}
+}
+
+// Find returns the doc of the memory with the given Seq.
+func (x *Index) Find(seq int64) (doc int, ok bool) {
+	return slices.BinarySearchFunc(x.Details, seq, func(d Detail, seq int64) int { return cmp.Compare(int64(d.Seq), seq) })
+}
+
+// Applied describes the changes that brought an index up to date.
+type Applied struct {
+	Work      int  // roughly, the bytes of text that would cost as much to index
+	Rewritten bool // some were to memories that it held already
+}
+
+// recordWork is the cost of reading one record, in bytes of text.
+const recordWork = 1024
+
+// Apply brings x up to a position, given the shard's changes since its last.
+// After an error x is unusable.
+func (x *Index) Apply(changes iter.Seq2[*store.Record, error], to store.Position) (Applied, error) {
+	var applied Applied
+	w := newWriter(&x.dict)
+	for r, err := range changes {
+		if err != nil {
+			return applied, err
+		}
+		applied.Work += recordWork + len(r.Text)
+		doc, held := len(x.Docs), false
+		if doc > 0 && r.Seq <= int64(x.Details[doc-1].Seq) {
+			doc, held = x.Find(r.Seq)
+		}
+		if held {
+			applied.Rewritten = true
+			x.Totals.Status[x.Docs[doc].Status]--
+		} else {
+			doc = x.add(w, r)
+		}
+		x.update(doc, r)
+	}
+	x.Position = to
+	if x.dict.crowded() {
+		x.dict.freeze()
+	}
+	return applied, nil
+}
+
+// add indexes what never changes about a memory.
+func (x *Index) add(w *writer, r *store.Record) int {
+	doc := len(x.Docs)
+	length := w.add(uint32(doc), r.Text, r.Key)
+	d := Doc{
+		Day:     Day(r.At),
+		Speaker: x.speaker(r.Speaker),
+		Length:  uint16(min(length, math.MaxUint16)),
+		Kind:    Kind(slices.Index(memory.Kinds(), r.Kind)),
+	}
+	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
+	if asks(r.Text) {
+		d.Traits |= Asks
+	}
+	for _, m := range dates.Mentions(r.Text, r.At) {
+		d.Traits |= Dated
+		x.Mentions = append(x.Mentions, Mention{Doc: uint32(doc), From: Day(m.From), To: Day(m.To)})
+	}
+	if r.Kind == memory.Episode && r.Session != "" {
+		d.Session = x.session(r.User, r.Session)
+		s := &x.Sessions[d.Session]
+		if detail.Previous = s.last; s.last >= 0 {
+			x.Details[s.last].Next = int32(doc)
+		}
+		s.last = int32(doc)
+		s.Length += uint32(d.Length)
+		x.Totals.SessionLength += int64(d.Length)
+	}
+	x.Totals.Length += int64(d.Length)
+	x.Totals.FirstDay, x.Totals.LastDay = min(x.Totals.FirstDay, d.Day), max(x.Totals.LastDay, d.Day)
+	x.Docs, x.Details = append(x.Docs, d), append(x.Details, detail)
+	return doc
+}
+
+// update records what can change about a memory.
+func (x *Index) update(doc int, r *store.Record) {
+	d, detail := &x.Docs[doc], &x.Details[doc]
+	d.Status, d.Importance = statusOf(r.Status), uint8(r.Importance)
+	if d.Traits &^= Pinned; r.Pinned {
+		d.Traits |= Pinned
+	}
+	x.Totals.Status[d.Status]++
+	detail.Tags = x.tagSet(r.Tags)
+	detail.agent, _ = x.intern(agentName, r.Agent)
+	detail.user, _ = x.intern(userName, r.User)
+	detail.life = x.addLife(r)
+}
+
+// asks reports whether the last sentence of s, or one close to it, is a question.
+func asks(s string) bool {
+	const closing = 120
+	return strings.ContainsAny(s[max(0, len(s)-closing):], "?？")
+}
+
+// Size returns roughly how many bytes x holds.
+func (x *Index) Size() int64 {
+	size := 512 + x.dict.liveBytes
+	for _, t := range x.tables() {
+		size += int64(len(t.bytes()))
+	}
+	return size
+}

@@ -1,0 +1,182 @@
+// Package rank orders memories by how well they answer a query: BM25 over their
+// words, and a few named signals on top.
+//
+// Ranking has two steps. [Match] scores the words of every memory that holds
+// any, and [Matches.Top] works out the other signals for the best of those.
+package rank
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/loam-memory/loam/internal/index"
+)
+
+// Matches holds a query's word scores in some shards. It is valid as long as the
+// views are, and until Release.
+type Matches struct {
+	reading
+	shards []*shard
+	// sessionScale turns a session's score into what it adds to each of its turns.
+	sessionScale float32
+}
+
+// A shard is the scores in one index. Its slices are reused between queries, and
+// are all zeros when it is idle.
+type shard struct {
+	index.View
+	speakers index.SymbolSet
+	spoken   map[uint32]bool // the docs that speak of the query's days
+
+	scores   []score // by doc
+	matched  []uint32
+	sessions []session
+	counted  []uint32 // the sessions that hold the present term
+	postings []index.Posting
+}
+
+type score struct {
+	words   float32
+	covered float32 // the weight of the query's terms that the doc holds
+}
+
+type session struct {
+	score float32
+	count uint32 // of the present term
+}
+
+var idle = sync.Pool{New: func() any { return new(shard) }}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Match scores q against the shards, with term statistics summed over them all.
+func Match(q Query, views []index.View) *Matches {
+	m := &Matches{reading: read(q, views)}
+	var docs, length, sessions, sessionLength int64
+	for _, v := range views {
+		s := idle.Get().(*shard)
+		s.View, s.speakers = v, v.Speakers(m.speakers...)
+		s.scores, s.sessions = resize(s.scores, len(v.Docs)), resize(s.sessions, len(v.Sessions))
+		m.shards = append(m.shards, s)
+		docs, length = docs+int64(len(v.Docs)), length+v.Totals.Length
+		sessions, sessionLength = sessions+int64(len(v.Sessions)-1), sessionLength+v.Totals.SessionLength
+	}
+	byDoc, bySession := newBM25(k1, b, docs, length), newBM25(sessionK1, sessionB, sessions, sessionLength)
+
+	var bestTurn, bestSession float32
+	for _, t := range m.terms {
+		holding := 0
+		for _, s := range m.shards {
+			bestTurn = max(bestTurn, s.scoreDocs(t, byDoc))
+			holding += len(s.counted)
+		}
+		weight := idf(int(sessions), holding)
+		for _, s := range m.shards {
+			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
+		}
+	}
+	if bestSession > 0 {
+		m.sessionScale = sessionWeight * bestTurn / bestSession
+	}
+	m.matchWithoutWords(int(docs))
+	return m
+}
+
+// Release returns m's memory for reuse.
+func (m *Matches) Release() {
+	for _, s := range m.shards {
+		for _, doc := range s.matched {
+			s.scores[doc] = score{}
+		}
+		clear(s.sessions)
+		s.View, s.speakers, s.spoken, s.matched = index.View{}, nil, nil, s.matched[:0]
+		idle.Put(s)
+	}
+	m.shards = nil
+}
+
+// bm25 is BM25's factor for a term's count in a text, with the constants folded.
+type bm25 struct{ top, fixed, perWord float32 }
+
+func newBM25(k1, b float32, texts, words int64) bm25 {
+	return bm25{top: k1 + 1, fixed: k1 * (1 - b), perWord: k1 * b * float32(texts) / float32(max(words, 1))}
+}
+
+func (f bm25) of(count, length uint32) float32 {
+	return f.top * float32(count) / (float32(count) + f.fixed + f.perWord*float32(length))
+}
+
+// scoreDocs adds a term to the docs that hold it, and counts it in their
+// sessions. It returns the best score among those that are turns.
+func (s *shard) scoreDocs(t term, f bm25) (bestTurn float32) {
+	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
+	for _, p := range s.postings {
+		d, weight := &s.Docs[p.Doc], t.weight
+		if t.name && d.Kind == index.Episode {
+			weight *= nameWeight
+		}
+		total := s.add(p.Doc, weight*f.of(p.Count, uint32(d.Length)), weight)
+		if d.Session != 0 && !t.name {
+			if total > bestTurn {
+				bestTurn = total
+			}
+			in := &s.sessions[d.Session]
+			if in.count == 0 {
+				s.counted = append(s.counted, d.Session)
+			}
+			in.count += p.Count
+		}
+	}
+	return bestTurn
+}
+
+func (s *shard) add(doc uint32, words, covered float32) float32 {
+	sum := &s.scores[doc]
+	if sum.words == 0 {
+		s.matched = append(s.matched, doc)
+	}
+	sum.words += words
+	sum.covered += covered
+	return sum.words
+}
+
+// withTagged adds to a term's postings the docs that have it in a tag alone. Tags
+// can change, so they have no postings of their own.
+func (s *shard) withTagged(postings []index.Posting, term string) []index.Posting {
+	tagged := s.Tagged(term)
+	if tagged == nil {
+		return postings
+	}
+	inText := postings
+	for doc := range s.Details {
+		if len(inText) > 0 && inText[0].Doc == uint32(doc) {
+			inText = inText[1:]
+		} else if tagged.Has(s.Details[doc].Tags) {
+			postings = append(postings, index.Posting{Doc: uint32(doc), Count: 1})
+		}
+	}
+	return postings
+}
+
+// scoreSessions adds the term just counted to its sessions, each taken as one
+// text, and returns the best score among them.
+func (s *shard) scoreSessions(weight float32, f bm25) (best float32) {
+	for _, n := range s.counted {
+		in := &s.sessions[n]
+		in.score += weight * f.of(in.count, s.Sessions[n].Length)
+		in.count, best = 0, max(best, in.score)
+	}
+	s.counted = s.counted[:0]
+	return best
+}
+
+// Weights returns the terms that were searched for, and the weight of each.
+func (m *Matches) Weights() map[string]float32 {
+	weights := make(map[string]float32, len(m.terms))
+	for _, t := range m.terms {
+		if weights[t.text] = t.weight; t.name {
+			weights[t.text] *= nameWeight
+		}
+	}
+	return weights
+}

@@ -1,0 +1,174 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/text"
+)
+
+// A Query is what to rank by.
+type Query struct {
+	Text string
+	// Now is the time that "yesterday" counts from.
+	Now time.Time
+	// User is who asks, and so whom "I" names, beside the speaker "user".
+	User string
+	// Literal takes Text as plain words: no dates, speakers or near spellings.
+	Literal bool
+}
+
+// A term is a query's term, weighed against the shards searched.
+type term struct {
+	text   string
+	weight float32 // how rare it is, and how sure we are that it was meant
+	// name marks a speaker's name, which tells little inside the turns of a conversation.
+	name bool
+}
+
+// A reading is a query understood in the light of the shards searched.
+type reading struct {
+	terms    []term
+	weight   float32  // of the query's words, found or not
+	speakers []string // terms that name speakers
+	days     []days
+	asksWhen bool
+}
+
+// days runs from one day up to another.
+type days struct{ from, to int32 }
+
+// maxTerms bounds the work for a query that is a whole pasted page. Its rarest
+// terms are kept.
+const maxTerms = 128
+
+func read(q Query, views []index.View) reading {
+	var r reading
+	terms := text.Terms(q.Text)
+	if !q.Literal {
+		r.days = daysOf(q, views)
+		r.asksWhen = asksWhen(terms)
+		if slices.ContainsFunc(terms, isFirstPerson) {
+			for _, t := range text.Terms("user human " + q.User) {
+				r.speakers = append(r.speakers, t.Text)
+			}
+		}
+	}
+	guesses := maxGuesses
+	for _, t := range searchTerms(terms) {
+		found := term{text: t.Text, weight: rarity(views, t.Text)}
+		if t.Class == text.Fragment {
+			found.weight *= fragmentWeight
+		}
+		if !q.Literal && some(views, func(v index.View) bool { return v.Speakers(t.Text) != nil }) {
+			r.speakers = append(r.speakers, t.Text)
+			found.name = !isRole(t.Text)
+		}
+		held := some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil })
+		switch {
+		case held:
+			r.terms = append(r.terms, found)
+		case t.Class != text.Content || found.name:
+			continue
+		case !q.Literal && guesses > 0:
+			guesses--
+			if near := guess(views, t); len(near) > 0 {
+				r.terms, found = append(r.terms, near...), near[0]
+			}
+		}
+		r.weight += found.weight
+	}
+	if len(r.terms) > maxTerms {
+		slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+		r.terms = r.terms[:maxTerms]
+	}
+	return r
+}
+
+func some(views []index.View, f func(index.View) bool) bool { return slices.ContainsFunc(views, f) }
+
+// searchTerms drops repeats, and function words unless there are no others. One
+// written as a name (IT, US, "ask Will") stays.
+func searchTerms(terms []text.Term) []text.Term {
+	var kept, dropped []text.Term
+	seen := map[string]bool{}
+	shouted := !slices.ContainsFunc(terms, func(t text.Term) bool { return strings.ContainsFunc(t.Word, unicode.IsLower) })
+	for i, t := range terms {
+		switch {
+		case seen[t.Text]:
+		case t.Class == text.Stop && (shouted || !writtenAsName(t.Word, i == 0)):
+			dropped = append(dropped, t)
+		default:
+			kept = append(kept, t)
+		}
+		seen[t.Text] = true
+	}
+	if len(kept) == 0 {
+		return dropped
+	}
+	return kept
+}
+
+func writtenAsName(word string, first bool) bool {
+	switch word {
+	case "IT", "US", "WHO":
+		return true
+	case "Will", "May":
+		return !first
+	}
+	return false
+}
+
+func isFirstPerson(t text.Term) bool {
+	return slices.Contains([]string{"i", "me", "my", "mine", "we", "our"}, t.Text)
+}
+
+// isRole reports whether a speaker's name is an ordinary word as well.
+func isRole(term string) bool {
+	return slices.Contains([]string{"user", "human", "assist", "system", "tool", "agent"}, term)
+}
+
+func asksWhen(terms []text.Term) bool {
+	return len(terms) > 0 && terms[0].Text == "when"
+}
+
+// rarity is BM25's inverse document frequency, over all the shards.
+func rarity(views []index.View, term string) float32 {
+	docs, holding := 0, 0
+	for _, v := range views {
+		docs, holding = docs+len(v.Docs), holding+v.Frequency(term)
+	}
+	return idf(docs, holding)
+}
+
+func idf(all, holding int) float32 {
+	holding = max(holding, 1) // a word that nothing holds weighs as much as the rarest
+	return float32(math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5)))
+}
+
+// daysOf returns the days that the query speaks of. A date without a year stands
+// for that date in each year that the shards cover.
+func daysOf(q Query, views []index.View) []days {
+	const maxMentions, maxYears = 8, 30
+	first, last := int32(math.MaxInt32), int32(math.MinInt32)
+	for _, v := range views {
+		first, last = min(first, v.Totals.FirstDay), max(last, v.Totals.LastDay)
+	}
+	var all []days
+	mentions := dates.Mentions(q.Text, q.Now)
+	for _, m := range mentions[:min(len(mentions), maxMentions)] {
+		all = append(all, days{index.Day(m.From), index.Day(m.To)})
+		for years := 1; m.Yearless && years <= maxYears; years++ {
+			if d := (days{index.Day(m.From.AddDate(-years, 0, 0)), index.Day(m.To.AddDate(-years, 0, 0))}); d.to+aftermath > first && d.from <= last+366 {
+				all = append(all, d)
+			}
+		}
+	}
+	return all
+}

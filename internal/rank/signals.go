@@ -1,0 +1,198 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/loam-memory/loam/internal/index"
+)
+
+// A Signal is one reason for a memory's rank.
+type Signal int
+
+// The signals. The first three are summed, and each of the rest scales the sum.
+const (
+	Words      Signal = iota // BM25 over the text, key and tags
+	Neighbours               // the turns around it match
+	Session                  // its conversation as a whole matches
+	Speaker                  // the query names its speaker
+	Date                     // it is from, or speaks of, the days in the query
+	When                     // the query asks when, and it has a time phrase
+	Fact                     // it is a fact or summary that covers the query
+	Contested                // it is disputed
+	Salience                 // it is important, used or new
+	numSignals
+)
+
+func (s Signal) String() string {
+	return [...]string{"words", "neighbours", "session", "speaker", "date", "when", "fact", "contested", "salience"}[s]
+}
+
+// Shares is a score split by signal.
+type Shares [numSignals]float32
+
+// Sum returns the score.
+func (s *Shares) Sum() (sum float32) {
+	for _, share := range s {
+		sum += share
+	}
+	return sum
+}
+
+// scale multiplies the score by factor, and credits the difference to a signal.
+func (s *Shares) scale(signal Signal, factor float32) {
+	if factor != 1 {
+		s[signal] += s.Sum() * (factor - 1)
+	}
+}
+
+// WithSalience applies the last signal, which needs the memory's stored row.
+func (s Shares) WithSalience(salience float64) Shares {
+	s.scale(Salience, prior(float32(salience)))
+	return s
+}
+
+func prior(salience float32) float32 { return 1 + salienceBoost*salience }
+
+// knownPrior is as much of the prior as the index knows: the part from importance.
+func knownPrior(d *index.Doc) float32 { return prior(0.1 * float32(d.Importance)) }
+
+// shares works out every signal but salience for a doc.
+func (m *Matches) shares(s *shard, doc int32) Shares {
+	d := &s.Docs[doc]
+	shares := Shares{Words: s.scores[doc].words}
+	if d.Session != 0 {
+		shares[Neighbours] = s.lent(doc)
+		shares[Session] = m.sessionScale * s.sessions[d.Session].score
+	}
+	shares.scale(Speaker, s.speakerFactor(d))
+	shares.scale(Date, m.dateFactor(s, uint32(doc)))
+	if m.asksWhen && d.Traits&index.Dated != 0 {
+		shares.scale(When, 1+whenBoost)
+	}
+	shares.scale(Fact, m.factFactor(s, uint32(doc)))
+	if d.Status == index.Contested {
+		shares.scale(Contested, contestedFactor)
+	}
+	return shares
+}
+
+// estimate is a cheap stand-in for a doc's score, by which to choose the docs
+// that are worth scoring in full.
+func (m *Matches) estimate(s *shard, doc uint32) float32 {
+	d := &s.Docs[doc]
+	score := s.scores[doc].words + m.sessionScale*s.sessions[d.Session].score
+	if m.days != nil {
+		score *= m.dateFactor(s, doc)
+	}
+	return score * s.speakerFactor(d) * m.factFactor(s, doc) * knownPrior(d)
+}
+
+// around returns the two turns before doc and the two after, with -1 for none.
+func (s *shard) around(doc int32) [4]int32 {
+	near := [4]int32{-1, s.Details[doc].Previous, s.Details[doc].Next, -1}
+	if near[1] >= 0 {
+		near[0] = s.Details[near[1]].Previous
+	}
+	if near[2] >= 0 {
+		near[3] = s.Details[near[2]].Next
+	}
+	return near
+}
+
+// lent is what the turns around doc lend it: an answer seldom repeats the words
+// of the question.
+func (s *shard) lent(doc int32) (sum float32) {
+	near := s.around(doc)
+	shares := [4]float32{lendTwoAway, lendNext, lendPrevious, lendTwoAway}
+	if near[1] >= 0 && s.Docs[near[1]].Traits&index.Asks != 0 {
+		shares[1] = lendReply
+	}
+	for i, turn := range near {
+		if turn >= 0 {
+			sum += shares[i] * s.scores[turn].words
+		}
+	}
+	return sum
+}
+
+func (s *shard) speakerFactor(d *index.Doc) float32 {
+	if s.speakers.Has(d.Speaker) {
+		return 1 + speakerBoost
+	}
+	return 1
+}
+
+func (m *Matches) factFactor(s *shard, doc uint32) float32 {
+	if s.Docs[doc].Kind == index.Episode {
+		return 1
+	}
+	coverage := m.coverage(s, doc)
+	return 1 + factBoost*coverage
+}
+
+// coverage is the share of the query, by weight, that a doc holds.
+func (m *Matches) coverage(s *shard, doc uint32) float32 {
+	if covered := s.scores[doc].covered; covered < m.weight {
+		return covered / m.weight
+	}
+	return 1
+}
+
+func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
+	if m.within(s.Docs[doc].Day, aftermath) || s.spoken[doc] {
+		return 1 + dateBoost
+	}
+	return 1
+}
+
+// within reports whether day is among the query's, or at most grace after them.
+func (m *Matches) within(day, grace int32) bool {
+	return slices.ContainsFunc(m.days, func(d days) bool { return d.from <= day && day < d.to+grace })
+}
+
+// matchWithoutWords finds the memories that a query names by other means: by
+// their date, or, if it is nothing but a name, by their speaker.
+func (m *Matches) matchWithoutWords(docs int) {
+	onlyNames := len(m.speakers) > 0 && m.weight > 0 && !slices.ContainsFunc(m.terms, func(t term) bool { return !t.name })
+	if m.days == nil && !onlyNames {
+		return
+	}
+	found := 0
+	for _, s := range m.shards {
+		s.spoken = m.spokenIn(s)
+		s.postings = s.postings[:0]
+		for doc := range s.spoken {
+			s.postings = append(s.postings, index.Posting{Doc: doc})
+		}
+		for doc := range s.Docs {
+			d := &s.Docs[doc]
+			if (m.within(d.Day, 0) || onlyNames && s.speakers.Has(d.Speaker)) && !s.spoken[uint32(doc)] {
+				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
+			}
+		}
+		found += len(s.postings)
+	}
+	weight := dateWeight * idf(docs, found)
+	for _, s := range m.shards {
+		for _, p := range s.postings {
+			s.add(p.Doc, weight, 0)
+		}
+	}
+}
+
+// spokenIn returns the docs that speak of the query's days, and not of a far
+// longer time around them: "last year" is no answer about one day.
+func (m *Matches) spokenIn(s *shard) map[uint32]bool {
+	var spoken map[uint32]bool
+	for _, d := range m.days {
+		for _, said := range s.Mentions {
+			if said.From < d.to && d.from < said.To && said.To-said.From <= d.to-d.from+aftermath {
+				if spoken == nil {
+					spoken = map[uint32]bool{}
+				}
+				spoken[said.Doc] = true
+			}
+		}
+	}
+	return spoken
+}

@@ -1,0 +1,99 @@
+package loam
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A Listing asks for one page of memories.
+type Listing struct {
+	Filter
+	// Limit is the size of the page; the default is 50.
+	Limit int
+	// Cursor is the Next of the page before, or empty for the first.
+	Cursor string
+}
+
+// A Page is some memories, newest first by At.
+type Page struct {
+	Memories []memory.Memory `json:"memories"`
+	// Next is the cursor of the next page, or empty if this is the last.
+	Next string `json:"next,omitempty"`
+}
+
+// List pages through the memories that pass a filter. Writes between pages never
+// make it repeat a memory, or skip one that passes throughout.
+func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Page, error) {
+	c, err := e.begin(ctx, caller, "list", memory.Reader)
+	if err != nil {
+		return Page{}, err
+	}
+	defer c.end()
+	limit, err := cleanLimit(l.Limit, 50)
+	if err != nil {
+		return Page{}, err
+	}
+	last, err := parseCursor(l.Cursor)
+	if err != nil {
+		return Page{}, err
+	}
+	var page Page
+	err = c.search(l.Filter, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		cursorAt := func(view, doc int) cursor {
+			d := &views[view].Details[doc]
+			return cursor{At: d.At, Shard: &views[view].Shard, Seq: d.Seq}
+		}
+		hits := rank.By(views, f, limit+1, func(view, doc int) float32 {
+			if last != nil && !cursorAt(view, doc).before(last) {
+				return -1
+			}
+			return 0
+		})
+		if len(hits) > limit {
+			hits = hits[:limit]
+			page.Next = cursorAt(hits[limit-1].View, hits[limit-1].Doc).String()
+		}
+		records, err := fetch(snap, views, hits)
+		page.Memories = presentAll(records, f.Now)
+		return err
+	})
+	return page, err
+}
+
+// A cursor is a memory's place in the order of a list, which nothing can change.
+type cursor struct {
+	At    int64
+	Shard *store.Shard
+	Seq   uint32
+}
+
+func (c cursor) before(d *cursor) bool {
+	if c.At != d.At {
+		return c.At < d.At
+	}
+	return cmp.Or(c.Shard.Compare(*d.Shard), cmp.Compare(c.Seq, d.Seq)) < 0
+}
+
+func (c cursor) String() string {
+	data, _ := json.Marshal([]any{c.At, c.Seq, c.Shard.Scope, c.Shard.Owner.User, c.Shard.Owner.Session})
+	return base64.RawURLEncoding.EncodeToString(data)
+}
+
+func parseCursor(s string) (*cursor, error) {
+	if s == "" {
+		return nil, nil
+	}
+	c := &cursor{Shard: &store.Shard{}}
+	data, err := base64.RawURLEncoding.DecodeString(s)
+	if err != nil || json.Unmarshal(data, &[]any{&c.At, &c.Seq, &c.Shard.Scope, &c.Shard.Owner.User, &c.Shard.Owner.Session}) != nil || c.String() != s {
+		return nil, invalid("the cursor is not one that a list gave; pass the next of the page before, whole")
+	}
+	return c, nil
+}

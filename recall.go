@@ -1,0 +1,149 @@
+package loam
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A Query asks for the memories that bear on some text.
+type Query struct {
+	// Text is a question or some words. It has no syntax, and no word is required.
+	// Without it, the answer is the most salient memories: facts, unless the filter
+	// names kinds.
+	Text string
+	Filter
+	// Limit is the most results to return; the default is 10.
+	Limit int
+	// Budget, if set, is the most tokens that the results may take, counting each
+	// one's text, id, date, speaker and ref. Long ones are first cut to their best
+	// passage, and only then are the last ones dropped.
+	Budget int
+	// Explain fills in each result's Signals.
+	Explain bool
+}
+
+// Recalled is the answer to a query.
+type Recalled struct {
+	// Results is best first. The same memories and query give the same order.
+	Results []Result `json:"results"`
+	// Omitted counts the results dropped to fit the budget.
+	Omitted int `json:"omitted"`
+}
+
+// A Result is a memory and why it was recalled.
+type Result struct {
+	memory.Memory
+	// Score orders the results of one query, and means nothing across queries.
+	Score float64 `json:"score"`
+	// Signals splits Score by what earned it.
+	Signals map[string]float64 `json:"signals,omitempty"`
+	// Cut says that Text is only a passage, to fit the budget.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Recall returns the memories that best answer q. It writes nothing: being
+// recalled is not a use.
+func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Recalled, error) {
+	c, err := e.begin(ctx, caller, "recall", memory.Reader)
+	if err != nil {
+		return Recalled{}, err
+	}
+	defer c.end()
+	q.Limit, err = cleanLimit(q.Limit, 10)
+	if q.Budget < 0 {
+		err = invalid("the budget is %d; it cannot be negative", q.Budget)
+	}
+	if err := cmp.Or(err, checkSize("query", len(q.Text), memory.MaxQueryBytes)); err != nil {
+		return Recalled{}, err
+	}
+
+	var answer Recalled
+	var weights map[string]float32
+	err = c.search(q.Filter, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
+		if strings.TrimSpace(q.Text) == "" {
+			answer.Results, err = salient(snap, views, f, q)
+			return err
+		}
+		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User}, views)
+		defer matches.Release()
+		weights = matches.Weights()
+		answer.Results, err = relevant(snap, views, f, q, matches)
+		return err
+	})
+	if err != nil {
+		return Recalled{}, err
+	}
+	if q.Budget > 0 {
+		fitted := fit(answer.Results, q.Budget, weights, e.opts.CountTokens)
+		answer.Results, answer.Omitted = fitted, len(answer.Results)-len(fitted)
+	}
+	return answer, nil
+}
+
+// The index knows nothing of hits, so a few runners-up are read with the winners,
+// for salience to reorder.
+const runnersUp = 5
+
+func relevant(snap store.Snapshot, views []index.View, f index.Filter, q Query, matches *rank.Matches) ([]Result, error) {
+	hits := matches.Top(f, q.Limit+runnersUp)
+	records, err := fetch(snap, views, hits)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(records))
+	for i, r := range records {
+		m := present(r, f.Now)
+		results[i] = newResult(m, hits[i].Shares.WithSalience(m.Salience), q.Explain)
+	}
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	return results[:min(len(results), q.Limit)], nil
+}
+
+func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) ([]Result, error) {
+	if len(f.Kinds) == 0 {
+		f.Kinds = []memory.Kind{memory.Fact}
+	}
+	uses := make([]map[int64]int, len(views))
+	for i, v := range views {
+		var err error
+		if uses[i], err = snap.Hits(v.Shard); err != nil {
+			return nil, err
+		}
+	}
+	statuses := memory.Statuses()
+	var m memory.Memory
+	records, err := fetch(snap, views, rank.By(views, f, q.Limit, func(view, doc int) float32 {
+		d, detail := &views[view].Docs[doc], &views[view].Details[doc]
+		m.Status, m.Importance, m.Pinned = statuses[d.Status], int(d.Importance), d.Traits&index.Pinned != 0
+		m.At, m.Hits = time.UnixMicro(detail.At), uses[view][int64(detail.Seq)]
+		return float32(m.SalienceAt(f.Now))
+	}))
+	results := make([]Result, len(records))
+	for i, m := range presentAll(records, f.Now) {
+		results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
+	}
+	return results, err
+}
+
+func newResult(m memory.Memory, shares rank.Shares, explain bool) Result {
+	round := func(v float32) float64 { return math.Round(float64(v)*1e6) / 1e6 }
+	r := Result{Memory: m, Score: round(shares.Sum())}
+	if explain {
+		r.Signals = map[string]float64{}
+		for signal, share := range shares {
+			if share != 0 {
+				r.Signals[rank.Signal(signal).String()] = round(share)
+			}
+		}
+	}
+	return r
+}

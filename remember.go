@@ -1,0 +1,147 @@
+package loam
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// Remembered is what became of a draft.
+type Remembered struct {
+	// Memory is the new memory, or the one that the draft repeats.
+	Memory  memory.Memory `json:"memory"`
+	Outcome Outcome       `json:"outcome"`
+	// Masked names each secret that was masked, such as "github token".
+	Masked []string `json:"masked,omitempty"`
+}
+
+// Outcome says whether a draft was stored.
+type Outcome string
+
+// The outcomes.
+const (
+	Created    Outcome = "created"
+	Duplicate  Outcome = "duplicate"  // it repeats a memory, and nothing was written
+	Superseded Outcome = "superseded" // it was stored, and took its key from another
+)
+
+// Remember stores a draft, durably, unless it repeats a memory of the same scope
+// and owner. A fact repeats a current one whose text differs only in letter case,
+// spacing or a final full stop, or with a key, not at all. An episode repeats one
+// with the same session, ref and text.
+//
+// The text of a retracted fact gives [memory.ErrConflict].
+func (e *Engine) Remember(ctx context.Context, caller memory.Caller, d Draft) (Remembered, error) {
+	all, err := e.RememberAll(ctx, caller, []Draft{d})
+	if err != nil {
+		return Remembered{}, err
+	}
+	return all[0], nil
+}
+
+// RememberAll remembers drafts in order, in one transaction: if one is refused,
+// none is stored.
+func (e *Engine) RememberAll(ctx context.Context, caller memory.Caller, drafts []Draft) ([]Remembered, error) {
+	c, err := e.begin(ctx, caller, "remember", memory.Writer)
+	if err != nil {
+		return nil, err
+	}
+	defer c.end()
+	memories := make([]*pending, len(drafts))
+	for i, d := range drafts {
+		if memories[i], err = c.draft(d); err != nil {
+			return nil, nth(err, i, len(drafts))
+		}
+	}
+	return c.remember(memories)
+}
+
+func nth(err error, i, of int) error {
+	if of == 1 {
+		return err
+	}
+	return fmt.Errorf("memory %d of %d: %w", i+1, of, err)
+}
+
+func (c *call) remember(memories []*pending) ([]Remembered, error) {
+	records, results := make([]*store.Record, len(memories)), make([]Remembered, len(memories))
+	err := c.write(func(p *plan) (err error) {
+		if err := p.load(memories...); err != nil {
+			return err
+		}
+		for i, m := range memories {
+			if records[i], results[i].Outcome, err = p.settle(m, memory.ActionRemember); err != nil {
+				return nth(err, i, len(memories))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range records {
+		results[i].Memory, results[i].Masked = present(r, c.now()), memories[i].masked
+		if results[i].Outcome != Duplicate {
+			c.publish(memory.EventWritten, string(results[i].Outcome), r.ID)
+		}
+	}
+	return results, nil
+}
+
+// settle decides what a loaded memory comes to, and plans that.
+func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome, error) {
+	r := m.record(p.now)
+	twins, holder := p.twins(r), p.holder(r)
+	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 {
+		return twins[i], Duplicate, nil
+	}
+	if err := refuseRetracted(twins); err != nil {
+		return nil, "", err
+	}
+	outcome := Created
+	if holder != nil {
+		r.Links = append(r.Links, memory.Link{Type: memory.Supersedes, To: holder.ID})
+		p.retire(holder, r, memory.AuditEntry{Action: memory.ActionSupersede})
+		outcome = Superseded
+	}
+	p.audit(r, memory.AuditEntry{Action: action})
+	return r, outcome, nil
+}
+
+func refuseRetracted(twins []*store.Record) error {
+	for _, t := range twins {
+		if t.Status == memory.Retracted {
+			return conflict("that was retracted as %s on %s%s; if it is true after all, restore that one",
+				t.ID, t.RetiredAt.Format(time.DateOnly), because(lastEntry(t, memory.Retracted).Reason))
+		}
+	}
+	return nil
+}
+
+func because(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return " (" + reason + ")"
+}
+
+// lastEntry returns the audit entry by which r last came to have a status.
+func lastEntry(r *store.Record, status memory.Status) (entry memory.AuditEntry) {
+	for i, e := range r.Audit {
+		if e.Status == status && (i == 0 || r.Audit[i-1].Status != status) {
+			entry = e
+		}
+	}
+	return entry
+}
+
+// retire ends old where next begins.
+func (p *plan) retire(old, next *store.Record, e memory.AuditEntry) {
+	old.Status, old.Until, old.RetiredAt = memory.Superseded, next.At, p.now
+	e.Ref = next.ID
+	p.audit(old, e)
+}

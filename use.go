@@ -1,0 +1,51 @@
+package loam
+
+import (
+	"context"
+	"slices"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// MarkUsed records that the caller relied on some memories, and returns them. It
+// is one hit for each distinct agent and session, or without a session for each
+// UTC day, however often it is called. If any id is unknown, nothing is recorded.
+func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
+	c, err := e.begin(ctx, caller, "mark used", memory.Writer)
+	if err != nil {
+		return nil, err
+	}
+	defer c.end()
+	var records []*store.Record
+	err = c.write(func(p *plan) (err error) {
+		if records, err = p.hold(find(p.snap, ids, c.sees)); err != nil {
+			return err
+		}
+		use := memory.Use{Actor: c.Actor(), Time: p.now}
+		for _, r := range records {
+			earlier, err := p.snap.Uses(r.ID)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(earlier, func(u memory.Use) bool { return u.Occasion() == use.Occasion() }) {
+				r.Hits++
+			}
+			p.batch.Uses = append(p.batch.Uses, store.Use{ID: r.ID, Use: use})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.publish(memory.EventUsed, "", idsOf(records)...)
+	return presentAll(records, c.now()), nil
+}
+
+func idsOf(records []*store.Record) []string {
+	ids := make([]string, len(records))
+	for i, r := range records {
+		ids[i] = r.ID
+	}
+	return ids
+}
