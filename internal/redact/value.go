@@ -115,18 +115,21 @@ func isPlaceholder(v string) bool {
 
 // isStandIn reports whether a phrase that has this word in it is no secret.
 func isStandIn(word string) bool {
-	if len(word) >= 3 && strings.Trim(word, "xX") == "" {
-		return true
+	var buffer [32]byte
+	folded := buffer[:copy(buffer[:], word)]
+	for i := range folded {
+		folded[i] |= 0x20
 	}
-	if len(word) >= 4 && equalFold(word[:4], "your") && letter.all(word) {
-		return true
-	}
-	return isOneOf(word,
-		"here", "example", "placeholder", "changeme", "replace", "redacted", "todo", "dummy",
+	switch string(folded) {
+	case "here", "example", "placeholder", "changeme", "replace", "redacted", "todo", "dummy",
 		"bit", "bits", "byte", "bytes", "char", "character", "characters", "digit", "minute", "hour", "day",
 		"base32", "base64", "base64url", "utf", "utf8", "uuid4", "uuidv4", "oauth2", "auth0", "x509", "ed25519",
 		"sha", "sha1", "sha256", "sha512", "md5", "aes", "aes256", "argon2", "argon2id", "pbkdf2",
-		"hs256", "hs512", "rs256", "es256", "bytes32", "uint32", "uint64", "uint256", "int32", "int64", "float64")
+		"hs256", "hs512", "rs256", "es256", "bytes32", "uint32", "uint64", "uint256", "int32", "int64", "float64":
+		return true
+	}
+	return len(word) >= 3 && skipAny(word, 0, "xX") == len(word) ||
+		len(word) >= 4 && equalFold(word[:4], "your") && letter.all(word)
 }
 
 // isKeyword reports whether v is a word of types, schemas or settings.
