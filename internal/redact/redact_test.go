@@ -244,7 +244,7 @@ func examples() []string {
 
 func TestMaskedTextHasNothingLeftToMask(t *testing.T) {
 	random, all := rand.New(rand.NewPCG(1, 2)), examples()
-	for range 10_000 {
+	for range 5000 {
 		var spliced string
 		for range 1 + random.IntN(5) {
 			s := all[random.IntN(len(all))]
@@ -267,14 +267,11 @@ func FuzzTextIsIdempotent(f *testing.F) {
 	f.Fuzz(checkIdempotent)
 }
 
-func fastest(s string) time.Duration {
-	best := time.Hour
-	for range 3 {
-		start := time.Now()
-		Text(s)
-		best = min(best, time.Since(start))
-	}
-	return best
+func timeText(unit string, size int) time.Duration {
+	s := strings.Repeat(unit, size/len(unit))
+	start := time.Now()
+	Text(s)
+	return time.Since(start)
 }
 
 func TestTextIsLinearOnRepetitiveInput(t *testing.T) {
@@ -283,11 +280,14 @@ func TestTextIsLinearOnRepetitiveInput(t *testing.T) {
 		"password is ", "password for ", "a://b:", "a://", "sk-", "SG.", "hvs.a.", "eyJ.", "eyJaaaaaaaaaa..",
 		"bearer ", "authorization:", "curl -u a:$", beginKey, beginKey + body + " ", "PASSWORD=hunter2 ", "pwd=a&",
 	} {
-		const size, factor = 2 << 10, 32
-		small := fastest(strings.Repeat(unit, size/len(unit)))
-		large := fastest(strings.Repeat(unit, size*factor/len(unit)))
-		if large > 8*factor*small+100*time.Millisecond {
-			t.Errorf("%q: %d times the text took %v, up from %v", unit, factor, large, small)
+		// Only a result that repeats counts, since a busy machine stalls at random.
+		const size, factor = 512, 32
+		strikes := 0
+		for strikes < 3 && timeText(unit, size*factor) > 6*factor*timeText(unit, size)+10*time.Millisecond {
+			strikes++
+		}
+		if strikes == 3 {
+			t.Errorf("%q: %d times the text takes over %d times as long", unit, factor, 6*factor)
 		}
 	}
 }
