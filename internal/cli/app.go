@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/memory"
+)
+
+// An app is one run of the command: its terminal, its settings, and what it has opened.
+type app struct {
+	ctx      context.Context
+	stdin    io.Reader
+	out, err *printer
+	settings settings
+	json     bool
+	started  bool // the arguments were understood
+
+	engine *loam.Engine
+	found  *workspace.Workspace
+}
+
+// withEngine makes a command's work run with the store open.
+func (a *app) withEngine(work func(args []string) error) func([]string) error {
+	return func(args []string) error {
+		if err := a.open(); err != nil {
+			return err
+		}
+		return work(args)
+	}
+}
+
+func (a *app) open() (err error) {
+	s := &a.settings
+	opts := loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger()}
+	if s.home != "" && s.Store != "inmem:" {
+		opts.CacheDir = filepath.Join(s.home, "cache")
+	}
+	a.engine, err = loam.Open(a.ctx, s.Store, opts)
+	return err
+}
+
+func (a *app) close() error {
+	if a.engine == nil {
+		return nil
+	}
+	return a.engine.Close()
+}
+
+func (a *app) logger() *slog.Logger {
+	return slog.New(slog.NewTextHandler(a.err.w, &slog.HandlerOptions{Level: a.settings.level}))
+}
+
+func (a *app) caller() memory.Caller {
+	s := &a.settings
+	return memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
+}
+
+// workspace returns the scope that was given, or else that of the current folder.
+func (a *app) workspace() *workspace.Workspace {
+	if a.found == nil {
+		if a.found = &(workspace.Workspace{Scope: a.settings.scope}); a.found.Scope == "" {
+			*a.found = workspace.Find(a.ctx, ".")
+		}
+	}
+	return a.found
+}
+
+// wrote follows a write to the workspace's scope.
+func (a *app) wrote() {
+	if note := a.workspace().Pin(a.ctx); note != "" {
+		a.notef("%s", note)
+	}
+}
+
+// notef tells the user something that is not the result.
+func (a *app) notef(format string, args ...any) {
+	a.err.printf("loam: %s\n", inert(fmt.Sprintf(format, args...)))
+}
+
+// print prints a command's result as JSON, or else calls forPeople.
+func (a *app) print(result any, forPeople func()) error {
+	if !a.json {
+		forPeople()
+		return nil
+	}
+	enc := json.NewEncoder(a.out.w)
+	enc.SetEscapeHTML(false)
+	if a.out.terminal {
+		enc.SetIndent("", "  ")
+	}
+	return enc.Encode(result)
+}

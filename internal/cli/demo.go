@@ -1,0 +1,86 @@
+package cli
+
+import (
+	_ "embed"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+)
+
+// demoHistory is a few months of a made-up team's notes and chat.
+//
+//go:embed demo.jsonl
+var demoHistory string
+
+const demoScope = "repo/acme/shop"
+
+var demoQuestions = []struct{ query, point string }{
+	{"Which database do we use for orders?", "It was MySQL until March. The fact was corrected, so only the new one comes back."},
+	{"Why did checkout go down on 11 March?", `The answer says "yesterday", on the 12th.`},
+	{"What did Priya say about retrying webhooks?", "Her answer never says \"webhook\": the question before it does."},
+	{"get_user_by_id", "Identifiers match however they are spelt."},
+	{"postgress backups", "So do slips of the finger."},
+}
+
+func (a *app) demo() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "See Loam answer questions about a made-up team, in a throw-away store",
+		Example: "  loam demo",
+	}
+	return a.command(cmd, 0, 0, func([]string) (err error) {
+		dir, err := os.MkdirTemp("", "loam-demo-")
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, a.close(), os.RemoveAll(dir)) }()
+		if a.engine, err = loam.Open(a.ctx, filepath.Join(dir, "demo.db"), loam.Options{}); err != nil {
+			return err
+		}
+		return a.tell(memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})
+	})
+}
+
+type demoAnswer struct {
+	Query string `json:"query"`
+	loam.Recalled
+}
+
+func (a *app) tell(caller memory.Caller) error {
+	stored, err := a.engine.Import(a.ctx, caller, strings.NewReader(demoHistory), loam.ImportOptions{Scope: demoScope})
+	if err != nil {
+		return err
+	}
+	answers := make([]demoAnswer, len(demoQuestions))
+	for i, q := range demoQuestions {
+		answers[i].Query = q.query
+		if answers[i].Recalled, err = a.engine.Recall(a.ctx, caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: 1}); err != nil {
+			return err
+		}
+	}
+	return a.print(map[string]any{"created": stored.Created, "answers": answers}, func() {
+		p := a.out
+		p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", stored.Created)
+		for i, answer := range answers {
+			p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
+			for _, r := range answer.Results {
+				p.paragraph(r.Memory, demoScope, "→ "+demoQuestions[i].point)
+			}
+		}
+		p.printf("\n%s", demoNext)
+	})
+}
+
+const demoNext = `Now try it on your own project:
+
+  go install ./cmd/loam      # in Loam's checkout; then, in any git repository:
+  loam remember "We deploy on Tuesdays, after the standup"
+  loam recall "when do we deploy?"
+  loam mcp --help            # to give the same memory to your coding agent
+`

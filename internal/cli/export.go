@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
+)
+
+func (a *app) export() *cobra.Command {
+	var sel loam.Selection
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write out every memory, with its history, as JSON Lines",
+		Long: `Write out the tenant's memories as JSON Lines: every scope, user and status, with
+history and uses. 'loam import' reads it back whole.`,
+		Example: `  loam export > memories.jsonl
+  loam export --of-scope repo/acme --subtree`,
+	}
+	selectionFlags(cmd, &sel)
+	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+		if err := checkSelection(cmd, sel); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("scope") && sel.Scope == "" {
+			a.notef("exporting every scope; use --of-scope for one")
+		}
+		return a.engine.Export(a.ctx, a.caller(), a.out.w, sel)
+	}))
+}
+
+func selectionFlags(cmd *cobra.Command, sel *loam.Selection) {
+	cmd.Flags().StringVar(&sel.User, "of-user", "", "only what belongs to this `user`")
+	cmd.Flags().StringVar(&sel.Scope, "of-scope", "", "only this `scope`")
+	cmd.Flags().BoolVar(&sel.Subtree, "subtree", false, "with --of-scope, include the scopes below")
+}
+
+// checkSelection refuses a blank selector, as from an unset shell variable, which
+// would otherwise select everything.
+func checkSelection(cmd *cobra.Command, sel loam.Selection) error {
+	for flag, value := range map[string]string{"of-user": sel.User, "of-scope": sel.Scope} {
+		if cmd.Flags().Changed(flag) && strings.TrimSpace(value) == "" {
+			return usagef("--%s is empty", flag)
+		}
+	}
+	if sel.Subtree && sel.Scope == "" {
+		return usagef("--subtree needs --of-scope")
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// config is what config.yaml may hold. It is read from Loam's own folder alone,
+// so no file in a repository can choose a store.
+type config struct {
+	Store       string `yaml:"store"`
+	Tenant      string `yaml:"tenant"`
+	User        string `yaml:"user"`
+	Agent       string `yaml:"agent"`
+	Session     string `yaml:"session"`
+	Log         string `yaml:"log"`
+	KeepSecrets bool   `yaml:"keep_secrets"`
+}
+
+// settings are what flags, the environment and the config file come to, in that
+// order of precedence.
+type settings struct {
+	config
+	scope string
+	home  string
+	level slog.Level
+}
+
+func (s *settings) register(flags *pflag.FlagSet) {
+	flags.String("scope", "", "scope to work in, such as repo/acme/api, or / for the whole team (default: this repository's)")
+	flags.String("store", "", "SQLite file, or inmem: (default: loam.db in $LOAM_HOME)")
+	flags.String("tenant", "", `tenant, a wall that nothing crosses (default "default")`)
+	flags.String("user", "", "user, who owns private memories (default: your login name)")
+	flags.String("agent", "", `agent that writes and uses memories (default "cli")`)
+	flags.String("session", "", "conversation, which owns working memories")
+	flags.String("log", "", `least level to log: debug, info, warn or error (default "warn")`)
+}
+
+func (s *settings) resolve(flags *pflag.FlagSet) error {
+	var homeErr error
+	if s.home, homeErr = home(); homeErr == nil {
+		if err := s.load(filepath.Join(s.home, "config.yaml")); err != nil {
+			return err
+		}
+		s.Store = cmp.Or(s.Store, filepath.Join(s.home, "loam.db"))
+	}
+	s.Tenant, s.Log = cmp.Or(s.Tenant, "default"), cmp.Or(s.Log, "warn")
+	for name, value := range map[string]*string{
+		"scope": &s.scope, "store": &s.Store, "tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
+	} {
+		*value = cmp.Or(strings.TrimSpace(os.Getenv("LOAM_"+strings.ToUpper(name))), *value)
+		if flag := flags.Lookup(name); flag.Changed {
+			*value = strings.TrimSpace(flag.Value.String())
+		}
+	}
+	if s.User == "" && !flags.Changed("user") {
+		s.User = login()
+	}
+	if s.level.UnmarshalText([]byte(s.Log)) != nil {
+		return usagef("unknown log level %q; use debug, info, warn or error", s.Log)
+	}
+	if s.Store = expandHome(s.Store); s.Store == "" {
+		return homeErr
+	}
+	return nil
+}
+
+func (c *config) load(path string) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return err
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if err := yaml.NewDecoder(bytes.NewReader(data), yaml.Strict()).Decode(c); err != nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
+	}
+	if c.Store = expandHome(c.Store); c.Store != "" && !strings.Contains(c.Store, ":") && !filepath.IsAbs(c.Store) {
+		c.Store = filepath.Join(filepath.Dir(path), c.Store)
+	}
+	return nil
+}
+
+// home returns the folder for the store, caches and config file.
+func home() (string, error) {
+	if dir := os.Getenv("LOAM_HOME"); dir != "" {
+		return filepath.Abs(expandHome(dir))
+	}
+	data := os.Getenv("XDG_DATA_HOME")
+	if runtime.GOOS == "windows" {
+		data = os.Getenv("LOCALAPPDATA")
+	}
+	if !filepath.IsAbs(data) {
+		dir, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("cannot find a folder for the store (%w); set LOAM_HOME", err)
+		}
+		if data = filepath.Join(dir, ".local", "share"); runtime.GOOS == "darwin" {
+			data = filepath.Join(dir, "Library", "Application Support")
+		}
+	}
+	return filepath.Join(data, "loam"), nil
+}
+
+// expandHome does for "~/" what a shell would have, had the path come through one.
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if dir, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(dir, rest)
+		}
+	}
+	return path
+}
+
+func login() string {
+	if u, err := user.Current(); err == nil && u.Username != "" {
+		return u.Username[strings.LastIndexByte(u.Username, '\\')+1:]
+	}
+	return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), fmt.Sprint("uid", os.Getuid()))
+}

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) stats() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "stats",
+		Short:   "Count the memories you can read, by kind, status and scope",
+		Example: "  loam stats --json",
+	}
+	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+		s, err := a.engine.Stats(a.ctx, a.caller())
+		if err != nil {
+			return err
+		}
+		return a.print(s, func() {
+			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(a.settings.Store))
+			printCounts(a.out, "kind", s.ByKind)
+			printCounts(a.out, "status", s.ByStatus)
+			printCounts(a.out, "scope", s.ByScope)
+		})
+	}))
+}
+
+func printCounts[K ~string](p *printer, by string, counts map[K]int) {
+	if len(counts) == 0 {
+		return
+	}
+	rows := [][]string{{by, "memories"}}
+	for _, k := range slices.Sorted(maps.Keys(counts)) {
+		rows = append(rows, []string{string(k), fmt.Sprint(counts[k])})
+	}
+	p.printf("\n")
+	p.table(rows)
+}

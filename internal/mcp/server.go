@@ -1,0 +1,93 @@
+// Package mcp serves the agent tools over the Model Context Protocol.
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Config is what a server needs.
+type Config struct {
+	Engine *loam.Engine
+	// Caller's agent defaults to the client's name, and its session to a new one.
+	Caller memory.Caller
+	// Scope, if empty, comes from the client's workspace, or else from Dir.
+	Scope, Dir string
+	Version    string
+	Logger     *slog.Logger
+}
+
+type server struct {
+	Config
+	places places
+}
+
+// Serve serves one client until in ends or ctx is done.
+func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
+	cfg.Caller.Session = cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
+	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger}}
+	srv := sdk.NewServer(&sdk.Implementation{Name: "loam", Title: "Loam", Version: cfg.Version}, &sdk.ServerOptions{
+		Instructions:            tools.Instructions,
+		Logger:                  cfg.Logger,
+		Capabilities:            &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { s.places.forget() }, //nolint:staticcheck // see roots.go
+	})
+	for _, t := range tools.All() {
+		srv.AddTool(&sdk.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Schema,
+			// Nothing that a tool does loses anything.
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+		}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return s.call(ctx, t, req)
+		})
+	}
+	err := srv.Run(ctx, &stdio{in: in, out: out})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	place, ask := s.places.find(ctx, req)
+	if ask != nil {
+		return &sdk.CallToolResult{InputRequests: ask}, nil
+	}
+	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Scope: place.Scope, Private: place.Personal}
+	if client := req.ClientInfo(); client != nil {
+		env.Caller.Agent = cmp.Or(env.Caller.Agent, strings.Join(strings.Fields(client.Name), " "))
+	}
+	env.Caller.Agent = cmp.Or(env.Caller.Agent, "mcp")
+
+	result := new(sdk.CallToolResult)
+	value, err := t.Call(ctx, env, req.Params.Arguments)
+	if err != nil {
+		result.SetError(err)
+		return result, nil
+	}
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(value); err != nil {
+		return nil, err
+	}
+	data := bytes.TrimSpace(text.Bytes())
+	result.StructuredContent, result.Content = json.RawMessage(data), []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	if !t.ReadOnly {
+		if note := s.places.pin(ctx); note != "" {
+			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})
+		}
+	}
+	return result, nil
+}

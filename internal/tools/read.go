@@ -1,0 +1,72 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+)
+
+const defaultBudget = 2000
+
+type recallArgs struct {
+	Query, Scope  string
+	Limit, Budget int
+	Kind          memory.Kind
+	Tags          []string
+}
+
+func recall() Tool {
+	return define(Tool{
+		Name: "recall", Title: "Recall memories", ReadOnly: true,
+		Description: "Search what you and the team's other agents have remembered. Ask a plain question or give keywords, " +
+			"identifiers, names or dates. With no query, returns the most salient current facts. " +
+			"Check each result's date. One marked cut is a passage: inspect it for the rest.",
+		Schema: object(map[string]Schema{
+			"query":  str("A question or some words"),
+			"scope":  str("Default: this repository's. A read sees the scope and its ancestors"),
+			"limit":  {Type: "integer", Minimum: 1, Maximum: memory.MaxResults, Description: "Default 10"},
+			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
+			"kind":   str("", "fact", "episode", "summary", "working"),
+			"tags":   strs("Only memories with all of these tags"),
+		}),
+	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
+		q := loam.Query{
+			Text: args.Query, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget),
+			Filter: loam.Filter{Scope: cmp.Or(strings.TrimSpace(args.Scope), env.Scope), Tags: args.Tags},
+		}
+		if args.Kind != "" {
+			q.Kinds = []memory.Kind{args.Kind}
+		}
+		answer, err := env.Engine.Recall(ctx, env.Caller, q)
+		for i := range answer.Results {
+			r := &answer.Results[i]
+			r.Memory, r.Score = brief(r.Memory), math.Round(r.Score*100)/100
+		}
+		return answer, err
+	})
+}
+
+func inspect() Tool {
+	return define(Tool{
+		Name: "inspect", Title: "Inspect a memory", ReadOnly: true,
+		Description: "Get one memory in full: its text and links, its earlier and later versions, and who changed it, when and why.",
+		Schema:      object(map[string]Schema{"id": str("The memory's id")}, "id"),
+	}, func(ctx context.Context, env Env, args struct{ ID string }) (any, error) {
+		h, err := env.Engine.History(ctx, env.Caller, args.ID)
+		result := struct {
+			Memory   memory.Memory       `json:"memory"`
+			Memories []glimpse           `json:"memories"`
+			Audit    []memory.AuditEntry `json:"audit"`
+		}{Memories: glimpses(h.Memories...), Audit: h.Audit}
+		for _, m := range h.Memories {
+			if strings.EqualFold(m.ID, strings.TrimSpace(args.ID)) {
+				result.Memory = m
+			}
+		}
+		return result, err
+	})
+}

@@ -1,0 +1,91 @@
+// Package workspace works out which scope a folder's memories belong to.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/policy"
+)
+
+const scopeSetting = "loam.scope"
+
+// A Workspace is where memories go when no scope is named.
+type Workspace struct {
+	Scope string
+	// Personal is set outside any repository, where the scope is the root and writes
+	// must be private: sharing with everyone takes an explicit scope.
+	Personal bool
+
+	// derivedIn is the folder whose repository gave Scope, if it is not yet pinned there.
+	derivedIn string
+}
+
+// Find returns the workspace of dir. Its scope is git's loam.scope setting, else
+// repo/<owner>/<name> from the origin remote, else repo/<folder>.
+func Find(ctx context.Context, dir string) Workspace {
+	settings := map[string]string{}
+	listed, _ := git(ctx, dir, "config", "--null", "--get-regexp", `^(loam\.scope|remote\.origin\.url)$`) // fails if there are none
+	for entry := range strings.SplitSeq(listed, "\x00") {
+		name, value, _ := strings.Cut(entry, "\n")
+		settings[name] = value
+	}
+	if scope := policy.NormalizeScope(settings[scopeSetting]); scope != "" {
+		return Workspace{Scope: scope}
+	}
+	// Every worktree of a repository has the same common folder.
+	common, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return Workspace{Scope: policy.RootScope, Personal: true}
+	}
+	if filepath.Base(common) == ".git" {
+		common = filepath.Dir(common)
+	}
+	name := cmp.Or(remoteName(settings["remote.origin.url"]), strings.TrimSuffix(filepath.Base(common), ".git"))
+	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}
+}
+
+// remoteName returns "owner/name" from a remote's URL, and never its host or credentials.
+func remoteName(url string) string {
+	path := strings.ReplaceAll(strings.TrimSpace(url), `\`, "/")
+	if _, rest, ok := strings.Cut(path, "://"); ok {
+		_, path, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "/")
+	} else if host, rest, ok := strings.Cut(path, ":"); ok && !strings.Contains(host, "/") {
+		path = rest
+	}
+	path, _, _ = strings.Cut(path, "?")
+	segments := slices.DeleteFunc(strings.Split(path, "/"), func(s string) bool {
+		return slices.Contains([]string{"", ".", "..", "~", ".git", "_git"}, s)
+	})
+	return strings.TrimSuffix(strings.Join(segments[max(0, len(segments)-2):], "/"), ".git")
+}
+
+// Pin saves a derived scope in the repository's git config, so that a renamed
+// remote or a moved folder keeps its memories. It returns what to tell the user,
+// or "" if there was nothing to do.
+func (w *Workspace) Pin(ctx context.Context) string {
+	dir := w.derivedIn
+	if dir == "" {
+		return ""
+	}
+	w.derivedIn = ""
+	if _, err := git(ctx, dir, "config", "--local", scopeSetting, w.Scope); err != nil {
+		if Find(ctx, dir).derivedIn == "" {
+			return "" // another process got there first
+		}
+		return fmt.Sprintf("could not pin this repository's scope, %s, as %s in its git config", w.Scope, scopeSetting)
+	}
+	return fmt.Sprintf("pinned this repository's scope as %s (git config %s)", w.Scope, scopeSetting)
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = dir
+	out, err := cmd.Output()
+	return strings.TrimRight(string(out), "\r\n"), err
+}
