@@ -61,7 +61,7 @@ func Match(q Query, views []index.View) *Matches {
 		docs, length = docs+int64(len(v.Docs)), length+v.Totals.Length
 		sessions, sessionLength = sessions+int64(len(v.Sessions)-1), sessionLength+v.Totals.SessionLength
 	}
-	byDoc, bySession := newBM25(k1, b, docs, length), newBM25(sessionK1, sessionB, sessions, sessionLength)
+	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)
 
 	var bestTurn, bestSession float32
 	for _, t := range m.terms {
@@ -98,7 +98,7 @@ func (m *Matches) Release() {
 // bm25 is BM25's factor for a term's count in a text, with the constants folded.
 type bm25 struct{ top, fixed, perWord float32 }
 
-func newBM25(k1, b float32, texts, words int64) bm25 {
+func newBM25(texts, words int64) bm25 {
 	return bm25{top: k1 + 1, fixed: k1 * (1 - b), perWord: k1 * b * float32(texts) / float32(max(words, 1))}
 }
 
