@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -73,7 +74,7 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	}
 
 	// One batch is committed while the next is read.
-	im := &importing{call: c, result: &result, displaced: map[string]bool{}}
+	im := &importing{call: c, result: &result, displaced: map[string]bool{}, grown: map[store.Shard]int{}}
 	done := make(chan error, 1)
 	done <- nil
 	var batch []*line
@@ -105,6 +106,9 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	_ = flush() // its error waits in done
 	err = cmp.Or(<-done, err)
 	result.Ignored = ignored
+	if err == nil {
+		im.index()
+	}
 	return result, err
 }
 
@@ -114,6 +118,25 @@ type importing struct {
 	result *Imported
 	// displaced holds the ids of memories that this import has superseded.
 	displaced map[string]bool
+	// grown counts the memories added to each shard.
+	grown map[store.Shard]int
+}
+
+// index indexes the shards that have grown much, so that the import bears that
+// cost and not the next recall.
+func (im *importing) index() {
+	const much = 1000
+	for shard, added := range im.grown {
+		if added < much || im.opts.CacheDir == "" {
+			continue
+		}
+		pick := func(snap store.Snapshot) ([]store.Head, error) {
+			return snap.Heads([]memory.Owner{shard.Owner}, []string{shard.Scope})
+		}
+		if err := im.indexes.Read(im.ctx, im.Tenant, pick, func(store.Snapshot, []index.View) error { return nil }); err != nil {
+			im.opts.Logger.Warn("cannot index what was imported, so the next recall will", "error", err)
+		}
+	}
 }
 
 func (im *importing) commit(lines []*line) error {
@@ -153,6 +176,7 @@ func (im *importing) commit(lines []*line) error {
 		case created[i]:
 			im.result.Created++
 			im.result.Scopes[l.Scope]++
+			im.grown[l.Shard()]++
 			im.result.Masked += len(l.masked)
 			ids = append(ids, l.ID)
 		default:

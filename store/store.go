@@ -33,7 +33,7 @@ type Store interface {
 	Close() error
 }
 
-// A Snapshot is one tenant's data at one moment. It is for a single goroutine,
+// A Snapshot is one tenant's data at one moment. It is for one goroutine at a time,
 // and is valid only during [Store.View]. Records that it returns belong to the
 // caller, and come in no particular order unless one is stated.
 type Snapshot interface {

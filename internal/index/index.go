@@ -138,6 +138,9 @@ const recordWork = 1024
 func (x *Index) Apply(changes iter.Seq2[*store.Record, error], to store.Position) (Applied, error) {
 	var applied Applied
 	w := newWriter(&x.dict)
+	if to.Seq-x.Position.Seq > 4*chunkSize {
+		changes = readAhead(changes)
+	}
 	for r, err := range changes {
 		if err != nil {
 			return applied, err

@@ -6,6 +6,7 @@
 package rank
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -71,6 +72,9 @@ func Match(q Query, views []index.View) *Matches {
 			holding += len(s.counted)
 		}
 		weight := idf(int(sessions), holding)
+		if t.name {
+			weight = 0
+		}
 		for _, s := range m.shards {
 			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
 		}
@@ -108,36 +112,45 @@ func (f bm25) of(count, length uint32) float32 {
 
 // scoreDocs adds a term to the docs that hold it, and counts it in their
 // sessions. It returns the best score among those that are turns.
+//
+// This is where recall spends its time, waiting for memory. The loop has no branch
+// that depends on what it loads, so the processor can wait for many docs at once.
 func (s *shard) scoreDocs(t term, f bm25) (bestTurn float32) {
 	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
-	for _, p := range s.postings {
-		d, weight := &s.Docs[p.Doc], t.weight
-		if t.name && d.Kind == index.Episode {
-			weight *= nameWeight
-		}
-		total := s.add(p.Doc, weight*f.of(p.Count, uint32(d.Length)), weight)
-		if d.Session != 0 && !t.name {
-			if total > bestTurn {
-				bestTurn = total
-			}
-			in := &s.sessions[d.Session]
-			if in.count == 0 {
-				s.counted = append(s.counted, d.Session)
-			}
-			in.count += p.Count
-		}
+	weights := [2]float32{t.weight, t.weight} // outside a conversation, and in one
+	if t.name {
+		weights[1] *= nameWeight
 	}
-	return bestTurn
+	docs, scores, sessions := s.Docs, s.scores, s.sessions
+	matched, counted := room(s.matched, len(s.postings)), room(s.counted, len(s.postings))
+	nMatched, nCounted, bestBits := len(s.matched), 0, uint32(0)
+	for _, p := range s.postings {
+		d, sum := &docs[p.Doc], &scores[p.Doc]
+		weight, in, turn := weights[one(d.Kind == index.Episode)], &sessions[d.Session], one(d.Session != 0)
+
+		matched[nMatched] = p.Doc
+		nMatched += one(math.Float32bits(sum.words) == 0)
+		sum.words += weight * f.of(p.Count, uint32(d.Length))
+		sum.covered += weight
+		bestBits = max(bestBits, math.Float32bits(sum.words)*uint32(turn)) // positive floats order as their bits do
+
+		counted[nCounted] = d.Session
+		nCounted += one(in.count == 0) & turn
+		in.count += p.Count
+	}
+	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
+	return math.Float32frombits(bestBits)
 }
 
-func (s *shard) add(doc uint32, words, covered float32) float32 {
-	sum := &s.scores[doc]
-	if sum.words == 0 {
-		s.matched = append(s.matched, doc)
+// room returns s with more than n further elements.
+func room(s []uint32, n int) []uint32 { return slices.Grow(s, n+1)[:len(s)+n+1] }
+
+// one compiles to an instruction, not a branch.
+func one(b bool) int {
+	if b {
+		return 1
 	}
-	sum.words += words
-	sum.covered += covered
-	return sum.words
+	return 0
 }
 
 // withTagged adds to a term's postings the docs that have it in a tag alone. Tags

@@ -84,10 +84,9 @@ func read(q Query, views []index.View) reading {
 		}
 		r.weight += found.weight
 	}
-	if len(r.terms) > maxTerms {
-		slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
-		r.terms = r.terms[:maxTerms]
-	}
+	// With the rarest first, the likeliest winners are matched first and rule out the rest.
+	slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+	r.terms = r.terms[:min(len(r.terms), maxTerms)]
 	return r
 }
 

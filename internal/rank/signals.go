@@ -77,14 +77,34 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 }
 
 // estimate is a cheap stand-in for a doc's score, by which to choose the docs
-// that are worth scoring in full.
+// that are worth scoring in full. Here a session can at most double a turn's score.
 func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	d := &s.Docs[doc]
-	score := s.scores[doc].words + m.sessionScale*s.sessions[d.Session].score
+	score := s.scores[doc].words
+	score += min(score, m.sessionScale*s.sessions[d.Session].score)
 	if m.days != nil {
 		score *= m.dateFactor(s, doc)
 	}
 	return score * s.speakerFactor(d) * m.factFactor(s, doc) * knownPrior(d)
+}
+
+// A ceiling bounds a doc's estimate by its word score alone, which rules out most
+// docs without a look at them.
+type ceiling struct{ factor, perCovered float32 }
+
+func (m *Matches) ceiling(s *shard) ceiling {
+	most := prior(0.5) * 1.001 // with room for rounding
+	if s.speakers != nil {
+		most *= 1 + speakerBoost
+	}
+	if m.days != nil {
+		most *= 1 + dateBoost
+	}
+	return ceiling{factor: most, perCovered: most * factBoost / max(m.weight, 1e-9)}
+}
+
+func (c ceiling) under(sum score, floor float32) bool {
+	return 2*sum.words*c.factor < floor && sum.words*(c.factor+c.perCovered*sum.covered) < floor
 }
 
 // around returns the two turns before doc and the two after, with -1 for none.
@@ -126,16 +146,12 @@ func (m *Matches) factFactor(s *shard, doc uint32) float32 {
 	if s.Docs[doc].Kind == index.Episode {
 		return 1
 	}
-	coverage := m.coverage(s, doc)
-	return 1 + factBoost*coverage
+	return 1 + factBoost*m.coverage(s, doc)
 }
 
 // coverage is the share of the query, by weight, that a doc holds.
 func (m *Matches) coverage(s *shard, doc uint32) float32 {
-	if covered := s.scores[doc].covered; covered < m.weight {
-		return covered / m.weight
-	}
-	return 1
+	return min(1, s.scores[doc].covered/max(m.weight, 1e-9))
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
@@ -175,7 +191,10 @@ func (m *Matches) matchWithoutWords(docs int) {
 	weight := dateWeight * idf(docs, found)
 	for _, s := range m.shards {
 		for _, p := range s.postings {
-			s.add(p.Doc, weight, 0)
+			if s.scores[p.Doc].words == 0 {
+				s.matched = append(s.matched, p.Doc)
+			}
+			s.scores[p.Doc].words += weight
 		}
 	}
 }

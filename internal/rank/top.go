@@ -27,7 +27,11 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 		if matchers[i] = passes; !passes.Possible() {
 			continue
 		}
-		for _, doc := range slices.Backward(s.matched) {
+		ceiling, floor, scores := m.ceiling(s), seeds.floor(), s.scores
+		for _, doc := range s.matched {
+			if ceiling.under(scores[doc], floor) {
+				continue
+			}
 			d := &s.Docs[doc]
 			if !passes.Might(d) {
 				continue
@@ -35,6 +39,7 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 			c := candidate{score: m.estimate(s, doc), at: int64(d.Day), view: int32(i), doc: int32(doc)}
 			if seeds.wants(c) && passes.Match(int(doc)) {
 				seeds.add(c)
+				floor = seeds.floor()
 			}
 		}
 	}
@@ -106,6 +111,14 @@ type best struct {
 }
 
 func newBest(k int) *best { return &best{k: k, held: make([]candidate, 0, k)} }
+
+// floor is a score below which b wants nothing.
+func (b *best) floor() float32 {
+	if len(b.held) < b.k {
+		return 0
+	}
+	return b.held[0].score
+}
 
 func (b *best) wants(c candidate) bool {
 	return len(b.held) < b.k || c.score >= b.held[0].score && c.compare(b.held[0]) < 0

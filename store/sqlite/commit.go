@@ -117,7 +117,7 @@ func (s *snapshot) put(r *store.Record, place int64) error {
 	if err := s.ctx.Err(); err != nil {
 		return err
 	}
-	args, err := encode(make([]any, 0, columnCount+2), r)
+	args, err := s.encode(make([]any, 0, columnCount+2), r)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
@@ -26,8 +27,16 @@ const (
 	placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?"
 )
 
+// A codec turns records into rows and back. It remembers the last audit entries it
+// met, because the memories of one import all have the same, and their JSON
+// would be a third of the cost of reading them.
+type codec struct {
+	audit     []memory.AuditEntry
+	auditJSON any
+}
+
 // encode appends r's columns to args.
-func encode(args []any, r *store.Record) ([]any, error) {
+func (c *codec) encode(args []any, r *store.Record) ([]any, error) {
 	var errs error
 	document := func(v any, n int) any {
 		if n == 0 {
@@ -37,12 +46,15 @@ func encode(args []any, r *store.Record) ([]any, error) {
 		errs = errors.Join(errs, err)
 		return string(b)
 	}
+	if !slices.Equal(r.Audit, c.audit) {
+		c.audit, c.auditJSON = slices.Clone(r.Audit), document(r.Audit, len(r.Audit))
+	}
 	args = append(args,
 		r.ID, orNull(r.Digest), r.Scope, string(r.Kind), orNull(r.Key), string(r.Status), r.Private, int64(r.Importance), r.Pinned,
 		micros(r.At), micros(r.Until), micros(r.RecordedAt), micros(r.RetiredAt), micros(r.ExpiresAt),
 		orNull(r.Agent), orNull(r.User), orNull(r.Session), orNull(r.Speaker), orNull(r.Ref),
 		document(r.Tags, len(r.Tags)), document(r.Metadata, len(r.Metadata)),
-		document(r.Links, len(r.Links)), document(r.Audit, len(r.Audit)), r.Text)
+		document(r.Links, len(r.Links)), c.auditJSON, r.Text)
 	return args, errs
 }
 
@@ -78,7 +90,7 @@ func (s *scanned) dest() []any {
 	return dest
 }
 
-func (s *scanned) decode() (*store.Record, error) {
+func (c *codec) decode(s *scanned) (*store.Record, error) {
 	i := -1
 	next := func() any { i++; return s[i] }
 	text := func() string { v, _ := next().(string); return v }
@@ -104,7 +116,11 @@ func (s *scanned) decode() (*store.Record, error) {
 	document(&r.Tags)
 	document(&r.Metadata)
 	document(&r.Links)
-	document(&r.Audit)
+	if audit := s[i+1]; audit == c.auditJSON {
+		r.Audit, _ = slices.Clone(c.audit), next()
+	} else if document(&r.Audit); errs == nil {
+		c.audit, c.auditJSON = slices.Clone(r.Audit), audit
+	}
 	r.Text, r.Seq, r.Hits, r.LastUsed = text(), number()&seqMask, int(number()), moment()
 	if errs != nil {
 		return nil, fmt.Errorf("memory %s is damaged in the store: %w", r.ID, errs)

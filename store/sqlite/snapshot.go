@@ -16,6 +16,7 @@ import (
 // list as the outer loop.
 type snapshot struct {
 	*conn
+	codec
 	ctx    context.Context
 	tenant string
 	bases  map[store.Shard]int64
@@ -176,7 +177,7 @@ func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, e
 				err = s.ctx.Err()
 			}
 			if err == nil {
-				r, err = row.decode()
+				r, err = s.decode(&row)
 			}
 			if !yield(r, err) || err != nil {
 				return

@@ -1,0 +1,70 @@
+// Command bench measures Loam beside SQLite's FTS5, in one run on one corpus.
+// docs/benchmarks.md gives the method and the figures.
+//
+//	go run ./bench -n 100000,1000000
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/pprof"
+	"strconv"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) > 1 && os.Args[1] == launchArg {
+		launch(os.Args[2:])
+		return
+	}
+	sizes := flag.String("n", "100000", "numbers of memories, with commas between; later ones are compared with the first")
+	file := flag.String("corpus", "", "JSON Lines `file` whose texts to use, repeated as needed (default: generated text)")
+	queries := flag.Int("queries", 300, "queries in each measurement")
+	profile := flag.String("cpuprofile", "", "write a CPU profile of this process to `file`")
+	flag.Parse()
+	if *profile != "" {
+		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		defer pprof.StopCPUProfile()
+	}
+
+	dir := must(os.MkdirTemp("", "loam-bench-"))
+	defer os.RemoveAll(dir)
+	binary := filepath.Join(dir, "loam.exe") // the suffix is for Windows, and harms no other
+	build := exec.Command("go", "build", "-o", binary, "github.com/loam-memory/loam/cmd/loam")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	check(build.Run())
+
+	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	var first *results
+	for size := range strings.SplitSeq(*sizes, ",") {
+		t := trial{
+			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
+			size: must(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
+		}
+		r := t.run()
+		r.print(first)
+		if first == nil {
+			first = r
+		}
+		check(os.RemoveAll(t.dir))
+	}
+}
+
+// A benchmark has no use for an error but to stop. Panicking runs the clean-ups.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// A process is one run of the loam binary, from start to exit.
+type process struct {
+	Time   time.Duration
+	Memory int64 // peak resident bytes
+	Output []byte
+}
+
+const launchArg = "-launch"
+
+// runLoam runs the binary by way of a fresh copy of this program: Linux counts the
+// memory of a process's parent into its peak, and this one holds a whole corpus.
+func (t *trial) runLoam(args ...string) (p process) {
+	cmd := exec.Command(must(os.Executable()), append([]string{launchArg, t.binary, "--json", "--scope", scope}, args...)...)
+	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench"}, os.Stderr
+	check(json.Unmarshal(must(cmd.Output()), &p))
+	return p
+}
+
+func launch(args []string) {
+	var out bytes.Buffer
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Stdout, cmd.Stderr = &out, os.Stderr
+	took := timed(func() { check(cmd.Run()) })
+	check(json.NewEncoder(os.Stdout).Encode(process{Time: took, Memory: peakMemory(cmd.ProcessState), Output: out.Bytes()}))
+}

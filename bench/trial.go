@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+	_ "github.com/loam-memory/loam/store/sqlite"
+)
+
+// A trial is every measurement at one size. Loam and its baseline take turns, so
+// that whatever else the machine does falls on both.
+type trial struct {
+	ctx           context.Context
+	binary, dir   string
+	size, queries int
+	corpus        *corpus
+
+	fts    *fts
+	engine *loam.Engine
+	results
+}
+
+var caller = memory.Caller{Tenant: "default", User: "bench", Agent: "bench"}
+
+func (t *trial) run() *results {
+	t.memories = t.size
+	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
+	defer t.fts.db.Close()
+	t.measureImport()
+	runtime.GC()
+
+	t.engine = t.open("loam.db")
+	t.warm = t.measureRecall(func() {})
+	t.measureCold()
+	t.mixed = t.measureRecall(func() {
+		text := t.corpus.next().Text
+		t.remember(t.engine, text)
+		t.fts.add(text)
+	})
+	t.measureWrites()
+	check(t.engine.Close())
+
+	check(os.RemoveAll(filepath.Join(t.dir, "cache")))
+	t.uncached = t.coldRecall()
+	return &t.results
+}
+
+func (t *trial) open(name string) *loam.Engine {
+	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), loam.Options{CacheDir: filepath.Join(t.dir, "cache")}))
+}
+
+func (t *trial) measureImport() {
+	file := must(os.Create(filepath.Join(t.dir, "corpus.jsonl")))
+	out := bufio.NewWriter(file)
+	texts := make([]string, t.size)
+	for i := range texts {
+		m := t.corpus.next()
+		texts[i] = m.Text
+		check(json.NewEncoder(out).Encode(m))
+	}
+	check(out.Flush())
+	check(file.Sync())
+	check(file.Close())
+
+	t.ftsInsert = timed(func() { t.fts.add(texts...) })
+	must(t.fts.db.Exec("INSERT INTO words (words) VALUES ('optimize')"))
+	t.imported = t.runLoam("import", file.Name())
+	var result loam.Imported
+	check(json.Unmarshal(t.imported.Output, &result))
+	if result.Created < t.size*99/100 {
+		panic(fmt.Sprintf("only %d of %d memories were stored", result.Created, t.size))
+	}
+	t.fileSize = must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()
+}
+
+func (t *trial) measureRecall(between func()) (r pair) {
+	const warmUp = 10
+	for i := range warmUp + t.queries {
+		between()
+		question, words := t.corpus.question()
+		var answer loam.Recalled
+		var texts []string
+		mine := timed(func() {
+			answer = must(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+		})
+		theirs := timed(func() { texts = t.fts.top(words) })
+		if len(answer.Results) < len(texts) {
+			panic(fmt.Sprintf("%q has %d results, and in FTS5 %d", question, len(answer.Results), len(texts)))
+		}
+		if i >= warmUp {
+			r.loam, r.baseline = append(r.loam, mine), append(r.baseline, theirs)
+			t.matched = append(t.matched, t.fts.matches(words))
+		}
+	}
+	return r
+}
+
+func (t *trial) measureCold() {
+	for range max(1, t.queries/5) {
+		p := t.coldRecall()
+		t.cold, t.coldMemory = append(t.cold, p.Time), max(t.coldMemory, p.Memory)
+	}
+}
+
+func (t *trial) coldRecall() process {
+	question, _ := t.corpus.question()
+	p := t.runLoam("recall", question)
+	var answer loam.Recalled
+	if check(json.Unmarshal(p.Output, &answer)); len(answer.Results) == 0 {
+		panic(fmt.Sprintf("%q has no results", question))
+	}
+	return p
+}
+
+func (t *trial) remember(engine *loam.Engine, text string) memory.Memory {
+	return must(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: text})).Memory
+}
+
+func (t *trial) measureWrites() {
+	small := t.open("small.db")
+	defer small.Close()
+	for range t.queries {
+		text := t.corpus.next().Text
+		t.write.loam = append(t.write.loam, timed(func() { t.remember(t.engine, text) }))
+		t.write.baseline = append(t.write.baseline, timed(func() { must(t.fts.bare.Exec(text)) }))
+		t.writeSmall = append(t.writeSmall, timed(func() { t.remember(small, text) }))
+	}
+}
+
+func timed(f func()) time.Duration {
+	start := time.Now()
+	f()
+	return time.Since(start)
+}
