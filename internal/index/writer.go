@@ -20,7 +20,7 @@ type chunk struct {
 	length int
 }
 
-const maxRememberedChunks = 1 << 18
+const maxRememberedChunks = 1 << 16
 
 func newWriter(d *dictionary) *writer { return &writer{dict: d, chunks: map[string]chunk{}} }
 

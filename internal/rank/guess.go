@@ -18,6 +18,26 @@ const (
 	minMisspelt     = 5
 )
 
+// guessAll returns stand-ins for the unknown words of a query of some length. If
+// most of its words stay unknown, the query is about something else, and a word
+// that looks like one of ours does so by chance.
+func guessAll(views []index.View, unknown []text.Term, length int) (terms []term) {
+	lost := 0
+	for i, t := range unknown {
+		var near []term
+		if i < maxGuesses {
+			near = guess(views, t)
+		}
+		if terms = append(terms, near...); len(near) == 0 && t.Class == text.Content {
+			lost++
+		}
+	}
+	if 2*lost > length {
+		return nil
+	}
+	return terms
+}
+
 // guess returns terms to stand in for a word that no memory holds: the most
 // common ones that it begins, or that it would be but for a slip. The first
 // letter is trusted, which keeps the search short and "bread" from "read".
@@ -27,7 +47,7 @@ func guess(views []index.View, t text.Term) []term {
 		return nil
 	}
 	_, initial := utf8.DecodeRuneInString(word)
-	spelt := !strings.ContainsFunc(word, unicode.IsDigit) // an id that is one digit off is another id
+	spelt := t.Class == text.Content && !strings.ContainsFunc(word, unicode.IsDigit) // an id that is one digit off is another id
 	found := map[string]bool{}
 	for _, v := range views {
 		for held := range v.Terms(word[:initial]) {
@@ -53,10 +73,12 @@ func guess(views []index.View, t text.Term) []term {
 func misspells(word, stem, held string) bool {
 	const longStem = 6
 	switch {
-	case len(word) < minMisspelt || len(held) < minMisspelt-1:
+	case len(stem) < minMisspelt || len(held) < minMisspelt-1:
 		return false
 	case len(held) >= longStem && strings.HasPrefix(word, held):
 		return len(word)-len(held) <= longStem // the slip is in the ending, so it was not stemmed
+	case strings.HasPrefix(stem, held) || strings.HasPrefix(held, stem):
+		return false // recipe and recipient, planet and plane
 	}
 	// Short words differ from many others by one letter, so a wrong one counts only in long words.
 	replace := len(stem) >= longStem

@@ -20,6 +20,7 @@ type Matches struct {
 	shards []*shard
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
+	lift         lift
 }
 
 // A shard is the scores in one index. Its slices are reused between queries, and
@@ -64,11 +65,12 @@ func Match(q Query, views []index.View) *Matches {
 	}
 	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)
 
-	var bestTurn, bestSession float32
+	var best peaks
+	var bestSession float32
 	for _, t := range m.terms {
 		holding := 0
 		for _, s := range m.shards {
-			bestTurn = max(bestTurn, s.scoreDocs(t, byDoc))
+			s.scoreDocs(t, byDoc, &best)
 			holding += len(s.counted)
 		}
 		weight := idf(int(sessions), holding)
@@ -79,11 +81,21 @@ func Match(q Query, views []index.View) *Matches {
 			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
 		}
 	}
+	fact, turn := best.of(0), best.of(1)
 	if bestSession > 0 {
-		m.sessionScale = sessionWeight * bestTurn / bestSession
+		m.sessionScale = sessionWeight * turn.words / bestSession
 	}
+	m.lift = m.newLift(fact, turn)
 	m.matchWithoutWords(int(docs))
 	return m
+}
+
+// peaks holds the highest scores, of other docs and of episodes, as their bits:
+// positive floats order as those do, and integers compare without a branch.
+type peaks [2]struct{ words, covered uint32 }
+
+func (p *peaks) of(episode int) score {
+	return score{math.Float32frombits(p[episode].words), math.Float32frombits(p[episode].covered)}
 }
 
 // Release returns m's memory for reuse.
@@ -110,36 +122,35 @@ func (f bm25) of(count, length uint32) float32 {
 	return f.top * float32(count) / (float32(count) + f.fixed + f.perWord*float32(length))
 }
 
-// scoreDocs adds a term to the docs that hold it, and counts it in their
-// sessions. It returns the best score among those that are turns.
+// scoreDocs adds a term to the docs that hold it, and counts it in their sessions.
 //
 // This is where recall spends its time, waiting for memory. The loop has no branch
 // that depends on what it loads, so the processor can wait for many docs at once.
-func (s *shard) scoreDocs(t term, f bm25) (bestTurn float32) {
+func (s *shard) scoreDocs(t term, f bm25, best *peaks) {
 	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
-	weights := [2]float32{t.weight, t.weight} // outside a conversation, and in one
+	weights := [2]float32{t.weight, t.weight} // in other docs, and in episodes
 	if t.name {
 		weights[1] *= nameWeight
 	}
 	docs, scores, sessions := s.Docs, s.scores, s.sessions
 	matched, counted := room(s.matched, len(s.postings)), room(s.counted, len(s.postings))
-	nMatched, nCounted, bestBits := len(s.matched), 0, uint32(0)
+	nMatched, nCounted := len(s.matched), 0
 	for _, p := range s.postings {
 		d, sum := &docs[p.Doc], &scores[p.Doc]
-		weight, in, turn := weights[one(d.Kind == index.Episode)], &sessions[d.Session], one(d.Session != 0)
+		episode := one(d.Kind == index.Episode)
+		weight, peak, in := weights[episode], &best[episode], &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
 		nMatched += one(math.Float32bits(sum.words) == 0)
 		sum.words += weight * f.of(p.Count, uint32(d.Length))
 		sum.covered += weight
-		bestBits = max(bestBits, math.Float32bits(sum.words)*uint32(turn)) // positive floats order as their bits do
+		peak.words, peak.covered = max(peak.words, math.Float32bits(sum.words)), max(peak.covered, math.Float32bits(sum.covered))
 
 		counted[nCounted] = d.Session
-		nCounted += one(in.count == 0) & turn
+		nCounted += one(in.count == 0) & one(d.Session != 0)
 		in.count += p.Count
 	}
 	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
-	return math.Float32frombits(bestBits)
 }
 
 // room returns s with more than n further elements.

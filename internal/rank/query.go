@@ -34,11 +34,11 @@ type term struct {
 
 // A reading is a query understood in the light of the shards searched.
 type reading struct {
-	terms    []term
-	weight   float32  // of the query's words, found or not
-	speakers []string // terms that name speakers
-	days     []days
-	asksWhen bool
+	terms     []term
+	speakers  []string // terms that name speakers
+	days      []days
+	asksWhen  bool
+	onlyNames bool // every word names a speaker
 }
 
 // days runs from one day up to another.
@@ -51,39 +51,41 @@ const maxTerms = 128
 func read(q Query, views []index.View) reading {
 	var r reading
 	terms := text.Terms(q.Text)
+	relative := map[string]bool{} // the words of "yesterday" and its like, which in a memory mean another day
 	if !q.Literal {
-		r.days = daysOf(q, views)
-		r.asksWhen = asksWhen(terms)
+		mentions := dates.Mentions(q.Text, q.Now)
+		r.days, r.asksWhen = daysOf(mentions, views), asksWhen(terms)
+		for _, m := range mentions {
+			for _, t := range text.Terms(q.Text[m.Start:m.End]) {
+				relative[t.Text] = m.Relative
+			}
+		}
 		if slices.ContainsFunc(terms, isFirstPerson) {
 			for _, t := range text.Terms("user human " + q.User) {
 				r.speakers = append(r.speakers, t.Text)
 			}
 		}
 	}
-	guesses := maxGuesses
-	for _, t := range searchTerms(terms) {
+
+	var unknown []text.Term
+	terms, r.onlyNames = searchTerms(terms), len(terms) > 0
+	for _, t := range terms {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
-		if t.Class == text.Fragment {
-			found.weight *= fragmentWeight
+		if t.Class == text.Fragment || relative[t.Text] {
+			found.weight *= faintWeight
 		}
-		if !q.Literal && some(views, func(v index.View) bool { return v.Speakers(t.Text) != nil }) {
-			r.speakers = append(r.speakers, t.Text)
-			found.name = !isRole(t.Text)
+		named := !q.Literal && some(views, func(v index.View) bool { return v.Speakers(t.Text) != nil })
+		if r.onlyNames = r.onlyNames && named; named {
+			r.speakers, found.name = append(r.speakers, t.Text), !isRole(t.Text)
 		}
-		held := some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil })
-		switch {
-		case held:
+		if some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
 			r.terms = append(r.terms, found)
-		case t.Class != text.Content || found.name:
-			continue
-		case !q.Literal && guesses > 0:
-			guesses--
-			if near := guess(views, t); len(near) > 0 {
-				r.terms, found = append(r.terms, near...), near[0]
-			}
+		} else if !q.Literal && !named && !relative[t.Text] && (t.Class == text.Content || t.Class == text.Compound) {
+			unknown = append(unknown, t)
 		}
-		r.weight += found.weight
 	}
+	r.terms = append(r.terms, guessAll(views, unknown, len(terms))...)
+
 	// With the rarest first, the likeliest winners are matched first and rule out the rest.
 	slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
 	r.terms = r.terms[:min(len(r.terms), maxTerms)]
@@ -153,14 +155,13 @@ func idf(all, holding int) float32 {
 
 // daysOf returns the days that the query speaks of. A date without a year stands
 // for that date in each year that the shards cover.
-func daysOf(q Query, views []index.View) []days {
+func daysOf(mentions []dates.Mention, views []index.View) []days {
 	const maxMentions, maxYears = 8, 30
 	first, last := int32(math.MaxInt32), int32(math.MinInt32)
 	for _, v := range views {
 		first, last = min(first, v.Totals.FirstDay), max(last, v.Totals.LastDay)
 	}
 	var all []days
-	mentions := dates.Mentions(q.Text, q.Now)
 	for _, m := range mentions[:min(len(mentions), maxMentions)] {
 		all = append(all, days{index.Day(m.From), index.Day(m.To)})
 		for years := 1; m.Yearless && years <= maxYears; years++ {

@@ -88,11 +88,9 @@ func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	return score * s.speakerFactor(d) * m.factFactor(s, doc) * knownPrior(d)
 }
 
-// A ceiling bounds a doc's estimate by its word score alone, which rules out most
-// docs without a look at them.
-type ceiling struct{ factor, perCovered float32 }
-
-func (m *Matches) ceiling(s *shard) ceiling {
+// ceiling returns what, with the greater of 2 and the lift, bounds the ratio of a
+// doc's estimate to its word score. That rules out most docs without a look at them.
+func (m *Matches) ceiling(s *shard) float32 {
 	most := prior(0.5) * 1.001 // with room for rounding
 	if s.speakers != nil {
 		most *= 1 + speakerBoost
@@ -100,11 +98,7 @@ func (m *Matches) ceiling(s *shard) ceiling {
 	if m.days != nil {
 		most *= 1 + dateBoost
 	}
-	return ceiling{factor: most, perCovered: most * factBoost / max(m.weight, 1e-9)}
-}
-
-func (c ceiling) under(sum score, floor float32) bool {
-	return 2*sum.words*c.factor < floor && sum.words*(c.factor+c.perCovered*sum.covered) < floor
+	return most
 }
 
 // around returns the two turns before doc and the two after, with -1 for none.
@@ -142,16 +136,39 @@ func (s *shard) speakerFactor(d *index.Doc) float32 {
 	return 1
 }
 
+// A lift keeps chat from burying facts, which have no neighbours or session to
+// lend to them, and are what a reader wants first. The best fact rises above all
+// that a turn can score if it covers as much of the query as any turn does, and
+// gains little if it covers less. Where there are no turns, it does nothing.
+type lift struct{ full, perCovered float32 }
+
+func (m *Matches) newLift(fact, turn score) lift {
+	if fact.words == 0 || turn.words == 0 {
+		return lift{}
+	}
+	most := turn.words * mostContext * prior(0.5)
+	if slices.ContainsFunc(m.shards, func(s *shard) bool { return s.speakers != nil }) {
+		most *= 1 + speakerBoost
+	}
+	if m.asksWhen {
+		most *= 1 + whenBoost
+	}
+	return lift{full: max(0, most/fact.words-1), perCovered: 1 / turn.covered}
+}
+
+func (l lift) of(sum score) float32 {
+	share := sum.covered * l.perCovered
+	if share >= 1 {
+		return 1 + l.full
+	}
+	return 1 + l.full*share*share*share*share
+}
+
 func (m *Matches) factFactor(s *shard, doc uint32) float32 {
 	if s.Docs[doc].Kind == index.Episode {
 		return 1
 	}
-	return 1 + factBoost*m.coverage(s, doc)
-}
-
-// coverage is the share of the query, by weight, that a doc holds.
-func (m *Matches) coverage(s *shard, doc uint32) float32 {
-	return min(1, s.scores[doc].covered/max(m.weight, 1e-9))
+	return m.lift.of(s.scores[doc])
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
@@ -169,8 +186,7 @@ func (m *Matches) within(day, grace int32) bool {
 // matchWithoutWords finds the memories that a query names by other means: by
 // their date, or, if it is nothing but a name, by their speaker.
 func (m *Matches) matchWithoutWords(docs int) {
-	onlyNames := len(m.speakers) > 0 && m.weight > 0 && !slices.ContainsFunc(m.terms, func(t term) bool { return !t.name })
-	if m.days == nil && !onlyNames {
+	if m.days == nil && !m.onlyNames {
 		return
 	}
 	found := 0
@@ -182,7 +198,7 @@ func (m *Matches) matchWithoutWords(docs int) {
 		}
 		for doc := range s.Docs {
 			d := &s.Docs[doc]
-			if (m.within(d.Day, 0) || onlyNames && s.speakers.Has(d.Speaker)) && !s.spoken[uint32(doc)] {
+			if (m.within(d.Day, 0) || m.onlyNames && s.speakers.Has(d.Speaker)) && !s.spoken[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
 			}
 		}

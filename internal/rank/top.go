@@ -11,8 +11,6 @@ import (
 type Hit struct {
 	View, Doc int
 	Shares    Shares
-	// Coverage is the share of the query, by weight, that the doc holds.
-	Coverage float32
 }
 
 // minSeeds is how many of the best matches, with the turns around them, are scored in full.
@@ -27,9 +25,10 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 		if matchers[i] = passes; !passes.Possible() {
 			continue
 		}
-		ceiling, floor, scores := m.ceiling(s), seeds.floor(), s.scores
+		ceiling, scores := m.ceiling(s), s.scores
+		floor := seeds.floor() / ceiling
 		for _, doc := range s.matched {
-			if ceiling.under(scores[doc], floor) {
+			if sum := scores[doc]; 2*sum.words < floor && sum.words*m.lift.of(sum) < floor {
 				continue
 			}
 			d := &s.Docs[doc]
@@ -39,7 +38,7 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 			c := candidate{score: m.estimate(s, doc), at: int64(d.Day), view: int32(i), doc: int32(doc)}
 			if seeds.wants(c) && passes.Match(int(doc)) {
 				seeds.add(c)
-				floor = seeds.floor()
+				floor = seeds.floor() / ceiling
 			}
 		}
 	}
@@ -65,7 +64,7 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 	hits := winners.hits()
 	for i := range hits {
 		h := &hits[i]
-		h.Shares, h.Coverage = m.shares(m.shards[h.View], int32(h.Doc)), m.coverage(m.shards[h.View], uint32(h.Doc))
+		h.Shares = m.shares(m.shards[h.View], int32(h.Doc))
 	}
 	return hits
 }

@@ -6,9 +6,9 @@ const (
 	k1 = 1.2
 	b  = 0.75
 
-	fragmentWeight = 0.3 // of one character of an unspaced script
-	guessWeight    = 0.6 // of a prefix or near spelling
-	nameWeight     = 0.1 // of a speaker's name, in a turn's text
+	faintWeight = 0.3 // of one character of an unspaced script, or a word of a relative date
+	guessWeight = 0.6 // of a prefix or near spelling
+	nameWeight  = 0.1 // of a speaker's name, in a turn's text
 
 	// The share of its score that a turn lends to the turns around it.
 	lendNext     = 0.25
@@ -24,13 +24,13 @@ const (
 	dateWeight   = 0.5 // of being from the very days asked about, as a term
 	whenBoost    = 0.4
 
-	// A fact has no neighbours or session to lend to it, and is what a reader
-	// wants first, so it gains by how much of the query it covers.
-	factBoost = 4
-
 	contestedFactor = 0.7
 	salienceBoost   = 0.25
 )
+
+// mostContext is the most by which its neighbours and session can multiply the
+// score of the best turn.
+const mostContext = 1 + lendReply + lendPrevious + 2*lendTwoAway + sessionWeight
 
 // People tell of a day for about a week afterwards.
 const aftermath = 7

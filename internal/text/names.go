@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,7 +55,9 @@ func appendName(terms []Term, name string) []Term {
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' }) {
 		for part != "" {
 			n := humpLength(part)
-			terms = append(terms, word(part[:n]))
+			if t := word(part[:n]); t.Text != "" { // an accent alone folds to nothing
+				terms = append(terms, t)
+			}
 			part = part[n:]
 		}
 	}
@@ -89,18 +92,16 @@ func fuse(name string) string {
 }
 
 // humpLength returns the length of the first word of an identifier such as
-// parseHTTPHeader, utf8 or 250ms. One that mixes letters and digits more than
+// parseHTTPHeader, utf8Decode or 250ms. One that mixes letters and digits more than
 // that is a hash or an id, and stays whole.
 func humpLength(s string) int {
-	digits, mixes := 0, 0
+	var digits, last, mixes int // where letters and digits first and last meet, and how often
 	for i := 1; i < len(s) && mixes <= 2; i++ {
 		if isDigit(s[i]) != isDigit(s[i-1]) {
-			if mixes++; mixes == 1 {
-				digits = i
-			}
+			digits, last, mixes = cmp.Or(digits, i), i, mixes+1
 		}
 	}
-	if mixes > 2 || len(s) > maxTermBytes {
+	if mixes > 2 || mixes == 2 && !startsWord(s[last:]) || len(s) > maxTermBytes {
 		return len(s)
 	}
 	var previous rune
@@ -111,6 +112,10 @@ func humpLength(s string) int {
 		previous = r
 	}
 	return len(s)
+}
+
+func startsWord(s string) bool {
+	return len(s) > 1 && unicode.IsUpper(rune(s[0])) && unicode.IsLower(rune(s[1]))
 }
 
 // startsHump reports whether a capital between previous and rest begins a word.

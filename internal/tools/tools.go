@@ -85,12 +85,13 @@ func define[A any](t Tool, handle func(context.Context, Env, A) (any, error)) To
 }
 
 func (t Tool) misuse(err error) error {
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && t.Schema.Properties[e.Field].Type != "" {
-		want := t.Schema.Properties[e.Field]
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
+		name := strings.ToLower(e.Field)
+		want := t.Schema.Properties[name]
 		if want.Items != nil {
 			want.Type += " of strings"
 		}
-		return memory.Errorf(memory.ErrInvalid, "%s must be of type %s", e.Field, want.Type)
+		return memory.Errorf(memory.ErrInvalid, "%s must be of type %s", name, want.Type)
 	}
 	names := strings.Join(slices.Sorted(maps.Keys(t.Schema.Properties)), ", ")
 	return memory.Errorf(memory.ErrInvalid, "%s; %s takes %s", strings.TrimPrefix(err.Error(), "json: "), t.Name, names)
