@@ -14,7 +14,7 @@ func Example() {
 	ctx := context.Background()
 	engine, err := loam.Open(ctx, "inmem:", loam.Options{})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer engine.Close()
 	me := memory.Caller{Tenant: "acme", User: "ana", Agent: "helper", Within: "repo/acme/api"}
@@ -22,14 +22,14 @@ func Example() {
 	for _, text := range []string{"Orders are in MySQL", "Orders are in PostgreSQL"} {
 		stored, err := engine.Remember(ctx, me, loam.Draft{Key: "db.engine", Text: text})
 		if err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 		fmt.Println(stored.Outcome)
 	}
 
 	answer, err := engine.Recall(ctx, me, loam.Query{Text: "Where do we keep orders?"})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	for _, r := range answer.Results {
 		fmt.Println(r.Text)

@@ -225,11 +225,9 @@ func (w world) use(ids ...string) []memory.Memory {
 	return used
 }
 
-func (w world) set(id string, ch loam.Changes) memory.Memory {
+func (w world) set(id string, ch loam.Changes) {
 	w.Helper()
-	changed, err := w.Set(w.Context(), w.who, ch, id)
-	w.ok(err)
-	return changed[0]
+	w.ok(errOf(w.Set(w.Context(), w.who, ch, id)))
 }
 
 func (w world) load(lines ...string) loam.Imported {

@@ -120,8 +120,8 @@ func (t *trial) coldRecall() process {
 	return p
 }
 
-func (t *trial) remember(engine *loam.Engine, text string) memory.Memory {
-	return must(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: text})).Memory
+func (t *trial) remember(engine *loam.Engine, text string) {
+	must(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: text}))
 }
 
 func (t *trial) measureWrites() {

@@ -22,7 +22,7 @@ QUESTIONS is JSON Lines, and names each memory that answers a question by its re
 		ValidArgsFunction: completeFiles,
 	}
 	k := 10
-	intFlag(cmd, &k, "limit", 1, memory.MaxResults, "the `number` of results to score, k (default 10)")
+	intFlag(cmd, &k, "limit", memory.MaxResults, "the `number` of results to score, k (default 10)")
 
 	return a.command(cmd, 1, 1, a.withEngine(func(args []string) error {
 		in, _, err := a.input(args[0])

@@ -18,10 +18,10 @@ import (
 
 // Flags check their values as they are parsed, so a bad one is wrong usage.
 
-func intFlag(cmd *cobra.Command, into *int, name string, least, most int, usage string) {
+func intFlag(cmd *cobra.Command, into *int, name string, most int, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) (err error) {
-		if *into, err = strconv.Atoi(s); err != nil || *into < least || *into > most {
-			return fmt.Errorf("use a whole number from %d to %d", least, most)
+		if *into, err = strconv.Atoi(s); err != nil || *into < 1 || *into > most {
+			return fmt.Errorf("use a whole number from 1 to %d", most)
 		}
 		return nil
 	})

@@ -15,7 +15,7 @@ func (a *app) list() *cobra.Command {
 		Example: `  loam list --kind fact --after 7d
   loam list --scope / --subtree --of-agent claude-code --json`,
 	}
-	intFlag(cmd, &l.Limit, "limit", 1, memory.MaxResults, "the `number` on a page (default 50)")
+	intFlag(cmd, &l.Limit, "limit", memory.MaxResults, "the `number` on a page (default 50)")
 	cmd.Flags().StringVar(&l.Cursor, "cursor", "", "go on from a page's `next`")
 	filterFlags(cmd, &l.Filter)
 

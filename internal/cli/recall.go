@@ -29,8 +29,8 @@ one, the answer is the most salient facts.`,
   loam recall "what did Ana decide in March?" --explain
   loam recall deploy --tag ops --budget 500 --json`,
 	}
-	intFlag(cmd, &q.Limit, "limit", 1, memory.MaxResults, "the `number` of results (default 10)")
-	intFlag(cmd, &q.Budget, "budget", 1, math.MaxInt32, "the most `tokens` that the results may take")
+	intFlag(cmd, &q.Limit, "limit", memory.MaxResults, "the `number` of results (default 10)")
+	intFlag(cmd, &q.Budget, "budget", math.MaxInt32, "the most `tokens` that the results may take")
 	filterFlags(cmd, &q.Filter)
 	cmd.Flags().BoolVar(&q.Explain, "explain", false, "show each signal's share of the score")
 

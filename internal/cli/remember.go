@@ -29,7 +29,7 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 	choiceFlag(cmd, "kind", memory.Kinds(), "the `kind`: fact (the default), episode, summary or working", func(k memory.Kind) { d.Kind = k })
 	cmd.Flags().StringVar(&d.Key, "key", "", "`topic` with one current value; remembering it again supersedes")
 	tagFlag(cmd, &d.Tags, "tag", "a `tag` (repeatable)")
-	intFlag(cmd, &d.Importance, "importance", 1, 5, "a `number` from 1 to 5 (default 3)")
+	intFlag(cmd, &d.Importance, "importance", 5, "a `number` from 1 to 5 (default 3)")
 	timeFlag(cmd, &d.At, "at", past, "the `time` when it happened or became true (default now)")
 	cmd.Flags().StringVar(&d.Ref, "ref", "", "the `source`: a URL, a file and line, or a message id")
 	cmd.Flags().StringVar(&d.Speaker, "speaker", "", "`name` of who said it")

@@ -19,7 +19,7 @@ func (a *app) set() *cobra.Command {
 	}
 	ch := loam.Changes{Importance: new(int), Pinned: new(bool), Tags: new([]string), ExpiresAt: new(time.Time)}
 	flags := cmd.Flags()
-	intFlag(cmd, ch.Importance, "importance", 1, 5, "a `number` from 1 to 5")
+	intFlag(cmd, ch.Importance, "importance", 5, "a `number` from 1 to 5")
 	flags.BoolVar(ch.Pinned, "pin", false, "never age it out; --pin=false undoes that")
 	tagFlag(cmd, ch.Tags, "tag", "replace its tags with this `tag` (repeatable)")
 	tagFlag(cmd, &ch.AddTags, "add-tag", "add a `tag` (repeatable)")

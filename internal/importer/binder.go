@@ -98,7 +98,7 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 			continue
 		}
 		switch err := b.set(c.field.in(r), v); {
-		case err == errNotState:
+		case errors.Is(err, errNotState):
 			b.ignore(c.name)
 		case err != nil && !v.placeholder():
 			return Row{}, fmt.Errorf("%s: %w", c.name, err)

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/loam-memory/loam/memory"
 )
@@ -51,7 +52,7 @@ func firstJSONLine(head []byte) (offset int) {
 // isJSON reports whether head is a JSON value, or the start of one.
 func isJSON(head []byte) bool {
 	err := (&jsonScanner{data: head}).value()
-	return err == nil || err == errShort
+	return err == nil || errors.Is(err, errShort)
 }
 
 func isBinary(head []byte) bool {

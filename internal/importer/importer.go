@@ -66,7 +66,7 @@ func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 			if err != nil {
 				err = in.blame(err)
 			}
-			if err == io.EOF || !yield(row, err) {
+			if errors.Is(err, io.EOF) || !yield(row, err) {
 				return
 			}
 			if _, bad := errors.AsType[*RowError](err); err != nil && !bad {

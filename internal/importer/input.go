@@ -33,11 +33,11 @@ func newInput(r io.Reader) *input {
 	return in
 }
 
-// more extends data, and reports whether it could. It moves what is there.
-func (in *input) more() bool {
+// more extends data if it can. It moves what is there.
+func (in *input) more() {
 	kept := len(in.data)
 	if in.err != nil || kept > maxRowBytes {
-		return false
+		return
 	}
 	if size := min(2*kept+chunkBytes, maxRowBytes+1); size > len(in.buf) {
 		in.buf = make([]byte, size)
@@ -49,7 +49,6 @@ func (in *input) more() bool {
 		n += read
 	}
 	in.data = in.buf[:n]
-	return n > kept
 }
 
 // peek returns data, which is n bytes or more unless the file ends first.
@@ -63,9 +62,9 @@ func (in *input) peek(n int) []byte {
 // parse calls try with ever more data, for as long as it returns errShort.
 func (in *input) parse(try func(data []byte, final bool) error) error {
 	for {
-		final := in.err == io.EOF
+		final := errors.Is(in.err, io.EOF)
 		switch err := try(in.data, final); {
-		case err != errShort || final:
+		case !errors.Is(err, errShort) || final:
 			return err
 		case len(in.data) > maxRowBytes:
 			return errTooLarge
@@ -104,7 +103,7 @@ func (in *input) skipLine() {
 // blame returns the reader's failure, if it has failed, in place of the
 // parser's complaint about what is missing.
 func (in *input) blame(err error) error {
-	if in.err != nil && in.err != io.EOF {
+	if in.err != nil && !errors.Is(in.err, io.EOF) {
 		return fmt.Errorf("reading stopped at line %d: %w", in.line, in.err)
 	}
 	return err

@@ -37,7 +37,7 @@ func (j *jsonFile) next() (Row, error) {
 			in.consume(1)
 		case c == '{':
 			j.begun = true
-			if row, err := j.object(); err != errWrapper {
+			if row, err := j.object(); !errors.Is(err, errWrapper) {
 				return row, err
 			}
 		case c == '[' && (!j.begun || startsList(in.peek(1024))):

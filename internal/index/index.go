@@ -78,11 +78,11 @@ type Mention struct {
 	From, To int32
 }
 
-// Kind and Status are positions in [memory.Kinds] and [memory.Statuses].
-type (
-	Kind   uint8
-	Status uint8
-)
+// A Kind is a position in [memory.Kinds].
+type Kind uint8
+
+// A Status is a position in [memory.Statuses].
+type Status uint8
 
 // The kinds and statuses that ranking tells apart.
 const (

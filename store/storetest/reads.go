@@ -113,10 +113,9 @@ func feedHasEachChangeOnceInOrder(s *suite) {
 	s.equal(s.feed(anas, 0), []string{})
 
 	pairs := read(s, func(snap store.Snapshot) (n int, _ error) {
-		for range snap.Changes(api, 0) {
-			for range snap.Changes(api, 0) {
-				n++
-			}
+		for _, err := range snap.Changes(api, 0) {
+			s.ok(err)
+			n += len(s.changes(snap, api, 0))
 		}
 		return n, nil
 	})

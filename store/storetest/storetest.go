@@ -129,15 +129,15 @@ func (s *suite) knows(shard store.Shard, p store.Position) bool {
 }
 
 func (s *suite) feed(shard store.Shard, after int64) []string {
-	return read(s, func(snap store.Snapshot) (ids []string, _ error) {
-		for r, err := range snap.Changes(shard, after) {
-			if err != nil {
-				return nil, err
-			}
-			ids = append(ids, r.ID)
-		}
-		return ids, nil
-	})
+	return read(s, func(snap store.Snapshot) ([]string, error) { return s.changes(snap, shard, after), nil })
+}
+
+func (s *suite) changes(snap store.Snapshot, shard store.Shard, after int64) (ids []string) {
+	for r, err := range snap.Changes(shard, after) {
+		s.ok(err)
+		ids = append(ids, r.ID)
+	}
+	return ids
 }
 
 func (s *suite) uses(id string) []memory.Use {

@@ -152,9 +152,7 @@ func readersNeverSeePartOfACommit(s *suite) {
 	for seen := 0; seen < commits && !s.Failed(); {
 		counts := read(s, func(snap store.Snapshot) (counts [2]int, _ error) {
 			for i, shard := range []store.Shard{api, web} {
-				for range snap.Changes(shard, 0) {
-					counts[i]++
-				}
+				counts[i] = len(s.changes(snap, shard, 0))
 			}
 			return counts, nil
 		})
