@@ -69,3 +69,6 @@ formatters:
   settings:
     goimports:
       local-prefixes: [github.com/loam-memory/loam]
+
+issues:
+  max-same-issues: 0

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -95,7 +96,7 @@ func FuzzScannerAgreesWithEncodingJSON(f *testing.F) {
 			return
 		}
 		scanner := jsonScanner{data: []byte(s)}
-		if err := scanner.value(); err == errSurrogate || scanner.depth > maxDepth {
+		if err := scanner.value(); errors.Is(err, errSurrogate) || scanner.depth > maxDepth {
 			return
 		}
 		items, ok := split([]byte(s), '[')

@@ -164,7 +164,7 @@ func unescape(b []byte) (r rune, size int, err error) {
 		return r, 6, err
 	}
 	low, err := codeUnit(b[6:])
-	if r = utf16.DecodeRune(r, low); r == utf8.RuneError && err != errShort {
+	if r = utf16.DecodeRune(r, low); r == utf8.RuneError && !errors.Is(err, errShort) {
 		err = errSurrogate
 	}
 	return r, 12, err
