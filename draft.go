@@ -72,7 +72,8 @@ func (c *call) prepare(m memory.Memory) (_ *pending, err error) {
 	}
 
 	secrets := c.masker()
-	secrets.mask(&m.Text, &m.Key, &m.Speaker, &m.Ref)
+	m.Text = secrets.value(m.Key, m.Text)
+	secrets.mask(&m.Key, &m.Speaker, &m.Ref)
 	m.Metadata = secrets.metadata(m.Metadata)
 	if m.Tags, err = secrets.tags(m.Tags); err != nil {
 		return nil, err
@@ -113,6 +114,16 @@ func (k *masker) mask(texts ...*string) {
 	}
 }
 
+// value masks what goes by a name, which can itself show that it is a secret.
+func (k *masker) value(name, value string) string {
+	if k.off {
+		return value
+	}
+	value, found := redact.Value(name, value)
+	k.found = append(k.found, found...)
+	return value
+}
+
 func (k *masker) tags(tags []string) ([]string, error) {
 	tags, err := cleanTags(tags)
 	if err != nil {
@@ -125,14 +136,14 @@ func (k *masker) tags(tags []string) ([]string, error) {
 }
 
 func (k *masker) metadata(metadata map[string]string) map[string]string {
-	if k.off || len(metadata) == 0 {
-		return maps.Clone(metadata)
+	if len(metadata) == 0 {
+		return nil
 	}
 	masked := make(map[string]string, len(metadata))
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {
-		value, found := redact.Value(name, metadata[name])
+		value := k.value(name, metadata[name])
 		k.mask(&name)
-		masked[name], k.found = value, append(k.found, found...)
+		masked[name] = value
 	}
 	return masked
 }

@@ -16,8 +16,10 @@ import (
 
 // ImportOptions say how to take the lines of a file.
 type ImportOptions struct {
-	// Scope is for lines that name none, and Private makes those lines private.
-	Scope   string
+	// Scope is for lines that name none, and PrivateUnscoped makes those private.
+	Scope           string
+	PrivateUnscoped bool
+	// Private makes every line private.
 	Private bool
 	// DateOrder, "dmy" or "mdy", says how to read a date such as 03/04/2024.
 	// Without it, such a line is rejected.

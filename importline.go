@@ -61,8 +61,9 @@ func (lr *lineReader) memory(l *line, row importer.Row) (err error) {
 		return memory.Errorf(memory.ErrForbidden, "only an admin may import ids, authors, uses, links, history or recorded_at; remove those fields")
 	}
 	if scope, err := cleanScope(m.Scope); err == nil && scope == "" {
-		m.Scope, m.Private = lr.opts.Scope, m.Private || lr.opts.Private
+		m.Scope, m.Private = lr.opts.Scope, m.Private || lr.opts.PrivateUnscoped
 	}
+	m.Private = m.Private || lr.opts.Private
 	if !exported {
 		m.User, m.Agent = cmp.Or(m.User, lr.User), cmp.Or(m.Agent, lr.Agent)
 		if m.Kind == memory.Working {
@@ -83,6 +84,9 @@ func (lr *lineReader) memory(l *line, row importer.Row) (err error) {
 
 // past checks a row's links, history and uses.
 func (lr *lineReader) past(l *line, row importer.Row) (err error) {
+	if !l.verbatim && !l.Until.IsZero() && l.Until.Before(l.At) {
+		return invalid("until is before at; swap them, or remove one")
+	}
 	if l.Status.Current() {
 		l.RetiredAt = time.Time{}
 	} else {

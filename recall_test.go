@@ -93,7 +93,9 @@ func TestKeysAndTagsAreSearched(t *testing.T) {
 func TestAFactIsNotBuriedByChatAboutIt(t *testing.T) {
 	onEachDriver(t, func(w world) {
 		const fact = "The staging database password rotates every Monday morning, by a job that the platform team owns"
-		w.note(fact)
+		w.store(loam.Draft{Key: "k", Text: "staging database password"})
+		w.store(loam.Draft{Key: "k", Text: fact})
+		w.note("Never paste the staging database password")
 		for session := range 10 {
 			var turns []string
 			for i := range 20 {
@@ -127,6 +129,7 @@ func TestDatesInAQueryCount(t *testing.T) {
 		w.first("what shipped on 7 May 2023", "shipped yesterday")
 		w.first("what shipped in May?", "shipped yesterday")
 		w.first("what shipped yesterday?", "shipped the new search page")
+		w.equal(w.recall("banana bread recipe for 20 November 2023"), []string{})
 		w.equal(w.recall("2023-05-07"), []string{"shipped yesterday"})
 		w.equal(w.recall("what happened in November 2023?"), []string{"Hired a designer"})
 	})

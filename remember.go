@@ -25,7 +25,7 @@ type Outcome string
 // The outcomes.
 const (
 	Created    Outcome = "created"
-	Duplicate  Outcome = "duplicate"  // it repeats a memory, and nothing was written
+	Duplicate  Outcome = "duplicate"  // it repeats a memory, and was not stored
 	Superseded Outcome = "superseded" // it was stored, and took its key from another
 )
 
@@ -97,6 +97,7 @@ func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome,
 	r := m.record(p.now)
 	twins, holder := p.twins(r), p.holder(r)
 	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 {
+		p.prolong(twins[i], r)
 		return twins[i], Duplicate, nil
 	}
 	if err := refuseRetracted(twins); err != nil {
@@ -104,12 +105,46 @@ func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome,
 	}
 	outcome := Created
 	if holder != nil {
-		r.Links = append(r.Links, memory.Link{Type: memory.Supersedes, To: holder.ID})
-		p.retire(holder, r, memory.AuditEntry{Action: memory.ActionSupersede})
+		if r.Expired(p.now) {
+			return nil, "", conflict("that has expired already, and would leave the key %s with no value; retract %s instead", r.Key, holder.ID)
+		}
+		p.replace(holder, r, "")
 		outcome = Superseded
+	}
+	for _, same := range p.unkeyedCopies(r) {
+		if same.Text == r.Text {
+			p.replace(same, r, "")
+		}
 	}
 	p.audit(r, memory.AuditEntry{Action: action})
 	return r, outcome, nil
+}
+
+// prolong keeps a fact for as long as its duplicate was meant to be kept.
+func (p *plan) prolong(fact, duplicate *store.Record) {
+	if fact.Kind != memory.Fact || fact.ExpiresAt.IsZero() || duplicate.Expired(fact.ExpiresAt) {
+		return
+	}
+	before := fact.Memory
+	fact.ExpiresAt = duplicate.ExpiresAt
+	p.audit(fact, memory.AuditEntry{Action: memory.ActionSet, Reason: "remembered again", Change: describe(&before, &fact.Memory)})
+}
+
+// unkeyedCopies returns the current facts without a key that say what r does. Left
+// alone, they would outlive the next correction of r.
+func (p *plan) unkeyedCopies(r *store.Record) (copies []*store.Record) {
+	for _, old := range p.shard(r.Shard()).byDigest[r.Digest] {
+		if old != r && old.Key == "" && old.Kind == r.Kind && old.Status.Current() && !old.Expired(p.now) && isStatement(&r.Memory) && gist(old.Text) == gist(r.Text) {
+			copies = append(copies, old)
+		}
+	}
+	return copies
+}
+
+// replace has next supersede old.
+func (p *plan) replace(old, next *store.Record, reason string) {
+	next.Links = append(next.Links, memory.Link{Type: memory.Supersedes, To: old.ID})
+	p.retire(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
 }
 
 func refuseRetracted(twins []*store.Record) error {

@@ -34,13 +34,33 @@ func TestFactsRepeatButForCaseSpacingAndFullStop(t *testing.T) {
 			w.equal([]any{again.Outcome, again.Memory.ID}, []any{loam.Duplicate, id})
 		}
 		for _, d := range []loam.Draft{
-			{Text: "Uses tabs?"}, {Text: "Uses tabs", Private: true}, {Text: "Uses tabs", Scope: "/"}, {Text: "Uses tabs", Key: "indent"},
+			{Text: "Uses tabs?"}, {Text: "Uses tabs", Private: true}, {Text: "Uses tabs", Scope: "/"}, {Text: "uses tabs", Key: "indent"},
 			{Text: "Staging uses port 8080"}, {Text: "Prod uses port 8080"},
 		} {
 			w.equal(w.store(d).Outcome, loam.Created)
 		}
 		w.equal(len(w.list(here)), 7)
 		w.refused(errOf(w.try(loam.Draft{Text: " \n\u200b"})), memory.ErrInvalid, "blank")
+	})
+}
+
+func TestADuplicateOutlivesItsExpiringTwin(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		id := w.store(loam.Draft{Text: "frozen", ExpiresAt: date("2026-03-06")}).Memory.ID
+		for _, c := range [][2]time.Time{{date("2026-03-05"), date("2026-03-06")}, {date("2026-03-07"), date("2026-03-07")}, {}} {
+			again := w.store(loam.Draft{Text: "frozen", ExpiresAt: c[0]})
+			w.equal([]any{again.Outcome, w.get(id).ExpiresAt}, []any{loam.Duplicate, c[1]})
+		}
+	})
+}
+
+func TestGivingAFactAKeyLeavesNoCopyBehind(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.note("Orders are in MySQL")
+		w.store(loam.Draft{Key: "db", Text: "Orders are in MySQL"})
+		w.store(loam.Draft{Key: "db", Text: "Orders are in PostgreSQL"})
+		w.refused(errOf(w.try(loam.Draft{Key: "db", Text: "oops", ExpiresAt: date("2020-01-01")})), memory.ErrConflict, "expired already")
+		w.equal(w.recall("orders"), []string{"Orders are in PostgreSQL"})
 	})
 }
 
@@ -127,6 +147,7 @@ func TestSecretsNeverReachTheStore(t *testing.T) {
 		Tags: []string{"token=" + secret}, Metadata: map[string]string{"api_key": secret},
 	})
 	w.equal([]any{stored.Memory.Text, len(stored.Masked)}, []any{"export API_TOKEN=[REDACTED]", 4})
+	w.store(loam.Draft{Key: "db.password", Text: secret})
 	w.set(stored.Memory.ID, loam.Changes{AddTags: []string{"secret=" + secret}, Reason: "password=" + secret})
 	w.equal(w.load(`{"text":"PASSWORD=`+secret+`"}`).Masked, 1)
 	for _, file := range []string{w.url, w.url + "-wal"} {

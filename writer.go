@@ -40,6 +40,9 @@ func (w *Writer) WriteText(ctx context.Context, scope, text string, metadata map
 		return "", err
 	}
 	defer c.end()
+	if w.template.Key != "" {
+		return "", invalid("a writer's template cannot have a key: each text would supersede the last")
+	}
 	d := w.template
 	d.Text, d.Metadata = text, metadata
 	if scope != "" {

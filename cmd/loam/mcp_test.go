@@ -153,9 +153,10 @@ func TestCallsSentWithoutWaitingAreAllAnsweredBeforeExit(t *testing.T) {
 	home := t.TempDir()
 	input := `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
+oops
 `
 	for i := range 20 {
-		input += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"remember","arguments":{"text":"note %[1]d"}}}`+"\n", i+1)
+		input += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"remember","arguments":{"text":"note %[1]d","importance":4.0}}}`+"\n", i+1)
 	}
 	var stderr bytes.Buffer
 	cmd := command(home, binary, "mcp", "--log", "debug")
@@ -168,10 +169,11 @@ func TestCallsSentWithoutWaitingAreAllAnsweredBeforeExit(t *testing.T) {
 		var reply struct {
 			JSONRPC string
 			Result  args
+			Error   struct{ Code int }
 		}
-		if json.Unmarshal(line, &reply) != nil || reply.JSONRPC != "2.0" || reply.Result == nil {
+		if json.Unmarshal(line, &reply) != nil || reply.JSONRPC != "2.0" || reply.Result == nil && reply.Error.Code != -32700 {
 			t.Errorf("not a JSON-RPC result: %s", line)
 		}
 	}
-	equal(t, []int{bytes.Count(out, []byte("\n")), run[loam.Stats](t, home, "stats").Memories}, []int{21, 20})
+	equal(t, []int{bytes.Count(out, []byte("\n")), run[loam.Stats](t, home, "stats").Memories}, []int{22, 20})
 }

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/workspace"
@@ -23,8 +27,9 @@ type app struct {
 	json     bool
 	started  bool // the arguments were understood
 
-	engine *loam.Engine
-	found  *workspace.Workspace
+	engine    *loam.Engine
+	fresh     bool // opening the store created its file
+	workspace workspace.Workspace
 }
 
 // withEngine makes a command's work run with the store open.
@@ -42,6 +47,9 @@ func (a *app) open() (err error) {
 	opts := loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger()}
 	if s.home != "" && s.Store != "inmem:" {
 		opts.CacheDir = filepath.Join(s.home, "cache")
+	}
+	if _, err := os.Stat(s.Store); errors.Is(err, fs.ErrNotExist) {
+		a.fresh = !strings.Contains(s.Store, ":")
 	}
 	a.engine, err = loam.Open(a.ctx, s.Store, opts)
 	return err
@@ -63,19 +71,27 @@ func (a *app) caller() memory.Caller {
 	return memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
 }
 
-// workspace returns the scope that was given, or else that of the current folder.
-func (a *app) workspace() *workspace.Workspace {
-	if a.found == nil {
-		if a.found = &(workspace.Workspace{Scope: a.settings.scope}); a.found.Scope == "" {
-			*a.found = workspace.Find(a.ctx, ".")
+// inScope is withEngine for work that needs the workspace too.
+func (a *app) inScope(work func(args []string) error) func([]string) error {
+	return func(args []string) error {
+		if err := a.locate(); err != nil {
+			return err
 		}
+		return a.withEngine(work)(args)
 	}
-	return a.found
+}
+
+// locate takes the scope that was given, or else that of the current folder.
+func (a *app) locate() (err error) {
+	if a.workspace.Scope = a.settings.scope; a.workspace.Scope == "" {
+		a.workspace, err = workspace.Find(a.ctx, ".")
+	}
+	return err
 }
 
 // wrote follows a write to the workspace's scope.
 func (a *app) wrote() {
-	if note := a.workspace().Pin(a.ctx); note != "" {
+	if note := a.workspace.Pin(a.ctx); note != "" {
 		a.notef("%s", note)
 	}
 }

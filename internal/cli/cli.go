@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,12 @@ Outside a repository they are private to you.`,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("loam {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if message := err.Error(); strings.HasPrefix(message, "unknown shorthand flag") || strings.HasPrefix(message, "bad flag syntax") {
+			return errors.New("an argument starts with a dash but is no flag; put -- before a text that does")
+		}
+		return err
+	})
 	a.settings.register(root.PersistentFlags())
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
 	_ = root.RegisterFlagCompletionFunc("scope", a.completeScope)

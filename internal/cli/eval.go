@@ -24,7 +24,7 @@ QUESTIONS is JSON Lines, and names each memory that answers a question by its re
 	k := 10
 	intFlag(cmd, &k, "limit", memory.MaxResults, "the `number` of results to score, k (default 10)")
 
-	return a.command(cmd, 1, 1, a.withEngine(func(args []string) error {
+	return a.command(cmd, 1, 1, a.inScope(func(args []string) error {
 		in, _, err := a.input(args[0])
 		if err != nil {
 			return err
@@ -36,7 +36,7 @@ QUESTIONS is JSON Lines, and names each memory that answers a question by its re
 		}
 		for i := range questions {
 			if questions[i].Scope == "" {
-				questions[i].Scope = a.workspace().Scope
+				questions[i].Scope = a.workspace.Scope
 			}
 		}
 		report, err := eval.Run(a.ctx, a.engine, a.caller(), questions, k)

@@ -109,7 +109,7 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 
 // complete opens the store for a shell's completion, which can report no error.
 func (a *app) complete(cmd *cobra.Command, offer func() []string) ([]string, cobra.ShellCompDirective) {
-	if a.settings.resolve(cmd.Flags()) != nil || a.open() != nil {
+	if a.settings.resolve(cmd.Flags()) != nil || a.locate() != nil || a.open() != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	return offer(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
@@ -124,7 +124,7 @@ func (a *app) completeScope(cmd *cobra.Command, _ []string, _ string) ([]string,
 
 func (a *app) completeID(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return a.complete(cmd, func() (ids []string) {
-		page, _ := a.engine.List(a.ctx, a.caller(), loam.Listing{Filter: loam.Filter{Scope: a.workspace().Scope, All: true}, Limit: 200})
+		page, _ := a.engine.List(a.ctx, a.caller(), loam.Listing{Filter: loam.Filter{Scope: a.workspace.Scope, All: true}, Limit: 200})
 		for _, m := range page.Memories {
 			if strings.HasPrefix(m.ID, typed) {
 				ids = append(ids, cobra.CompletionWithDesc(m.ID, clip(m.Text, 60)))

@@ -29,7 +29,6 @@ type rejection struct {
 
 func (a *app) importFiles() *cobra.Command {
 	var opts loam.ImportOptions
-	var private bool
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Store the memories in JSON Lines, JSON or CSV files",
@@ -42,10 +41,10 @@ and each bad one is named. Importing a file again adds nothing.`,
 		ValidArgsFunction: completeFiles,
 	}
 	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy", func(s string) { opts.DateOrder = s })
-	cmd.Flags().BoolVar(&private, "private", false, "make the rows that name no scope private")
+	cmd.Flags().BoolVar(&opts.Private, "private", false, "make every row private")
 
-	return a.command(cmd, 1, -1, a.withEngine(func(files []string) error {
-		opts.Scope, opts.Private = a.workspace().Scope, private || a.workspace().Personal
+	return a.command(cmd, 1, -1, a.inScope(func(files []string) error {
+		opts.Scope, opts.PrivateUnscoped = a.workspace.Scope, a.workspace.Personal
 		total := imported{Imported: loam.Imported{Scopes: map[string]int{}}, Rejected: []rejection{}}
 		var errs []error
 		for _, file := range files {

@@ -19,8 +19,8 @@ func (a *app) list() *cobra.Command {
 	cmd.Flags().StringVar(&l.Cursor, "cursor", "", "go on from a page's `next`")
 	filterFlags(cmd, &l.Filter)
 
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
-		l.Scope = a.workspace().Scope
+	return a.command(cmd, 0, 0, a.inScope(func([]string) error {
+		l.Scope = a.workspace.Scope
 		page, err := a.engine.List(a.ctx, a.caller(), l)
 		if err != nil {
 			return err

@@ -34,11 +34,11 @@ one, the answer is the most salient facts.`,
 	filterFlags(cmd, &q.Filter)
 	cmd.Flags().BoolVar(&q.Explain, "explain", false, "show each signal's share of the score")
 
-	return a.command(cmd, 0, -1, a.withEngine(func(args []string) (err error) {
+	return a.command(cmd, 0, -1, a.inScope(func(args []string) (err error) {
 		if q.Text, err = a.text(args); err != nil {
 			return err
 		}
-		q.Scope = a.workspace().Scope
+		q.Scope = a.workspace.Scope
 		answer, err := a.engine.Recall(a.ctx, a.caller(), q)
 		if err != nil {
 			return err
@@ -56,6 +56,10 @@ one, the answer is the most salient facts.`,
 
 func (a *app) noteEmpty(f loam.Filter) {
 	scope := policy.NormalizeScope(f.Scope)
+	if a.fresh {
+		a.notef("nothing found: the store %s did not exist until now", a.settings.Store)
+		return
+	}
 	if f.Subtree && scope == policy.RootScope {
 		a.notef("nothing found in any scope")
 		return

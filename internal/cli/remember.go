@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -37,17 +38,20 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 	cmd.Flags().BoolVar(&d.Pinned, "pin", false, "never age it out")
 	timeFlag(cmd, &d.ExpiresAt, "expires", future, "the `time` to stop returning it: a date, or a length such as 30d")
 
-	return a.command(cmd, 1, -1, a.withEngine(func(args []string) (err error) {
+	return a.command(cmd, 1, -1, a.inScope(func(args []string) (err error) {
 		if d.Text, err = a.text(args); err != nil {
 			return err
 		}
-		d.Scope, d.Private = a.workspace().Scope, d.Private || a.workspace().Personal
+		d.Scope, d.Private = a.workspace.Scope, d.Private || a.workspace.Personal
 		stored, related, err := tools.Remember(a.ctx, a.engine, a.caller(), d)
 		if err != nil {
 			return err
 		}
 		a.wrote()
 		a.noteMasked(stored.Masked)
+		if stored.Memory.Expired(time.Now()) {
+			a.notef("its expiry has passed, so it will not be recalled")
+		}
 		return a.print(struct {
 			loam.Remembered
 			Related []memory.Memory `json:"related"`

@@ -32,14 +32,14 @@ type places struct {
 }
 
 // find returns the workspace, or else what the client must be asked first.
-func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.Workspace, sdk.InputRequestMap) {
+func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.Workspace, sdk.InputRequestMap, error) {
 	if p.scope != "" {
-		return workspace.Workspace{Scope: p.scope}, nil
+		return workspace.Workspace{Scope: p.scope}, nil, nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.found != nil {
-		return *p.found, nil
+		return *p.found, nil, nil
 	}
 	ctx = context.WithoutCancel(ctx) // the answer is kept, so it must not depend on one call's fate
 	roots, _ := req.Params.InputResponses["roots"].(*sdk.ListRootsResult)
@@ -47,16 +47,21 @@ func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.
 		if req.ProtocolVersion() < roundTripVersion {
 			roots = p.ask(ctx, req.Session)
 		} else if req.Params.InputResponses == nil {
-			return workspace.Workspace{}, sdk.InputRequestMap{"roots": &sdk.ListRootsParams{}}
+			return workspace.Workspace{}, sdk.InputRequestMap{"roots": &sdk.ListRootsParams{}}, nil
 		}
 	}
 	for _, dir := range append(folders(roots), p.dir) {
-		if p.found = new(workspace.Find(ctx, dir)); !p.found.Personal {
+		found, err := workspace.Find(ctx, dir)
+		if err != nil {
+			p.found = nil
+			return found, nil, err
+		}
+		if p.found = &found; !found.Personal {
 			break
 		}
 	}
 	p.log.Debug("found the workspace", "scope", p.found.Scope, "personal", p.found.Personal)
-	return *p.found, nil
+	return *p.found, nil, nil
 }
 
 func (p *places) ask(ctx context.Context, session *sdk.ServerSession) *sdk.ListRootsResult {

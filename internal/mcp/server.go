@@ -52,17 +52,22 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 			return s.call(ctx, t, req)
 		})
 	}
-	err := srv.Run(ctx, &stdio{in: in, out: out})
+	transport := &stdio{in: in, out: &sharedWriter{w: out}}
+	err := srv.Run(ctx, transport)
 	if ctx.Err() != nil {
 		return nil
 	}
-	return err
+	return cmp.Or(transport.abandoned(), err)
 }
 
 func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	place, ask := s.places.find(ctx, req)
-	if ask != nil {
-		return &sdk.CallToolResult{InputRequests: ask}, nil
+	place, ask, err := s.places.find(ctx, req)
+	result := &sdk.CallToolResult{InputRequests: ask}
+	if err != nil {
+		result.SetError(err)
+	}
+	if err != nil || ask != nil {
+		return result, nil
 	}
 	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Scope: place.Scope, Private: place.Personal}
 	if client := req.ClientInfo(); client != nil {
@@ -70,7 +75,6 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	}
 	env.Caller.Agent = cmp.Or(env.Caller.Agent, "mcp")
 
-	result := new(sdk.CallToolResult)
 	value, err := t.Call(ctx, env, req.Params.Arguments)
 	if err != nil {
 		result.SetError(err)

@@ -1,9 +1,14 @@
 package mcp
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,35 +16,95 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// drainWait is how long calls may run on after the client has closed its end.
+// drainWait is how long the server waits for one more answer after its input has ended.
 const drainWait = 700 * time.Millisecond
 
-// stdio is the SDK's transport, but for one thing. The SDK cancels the calls under
-// way when its input ends, which would lose the writes of a client that sends them
-// and hangs up. This holds back the end until they are answered.
+// stdio is the SDK's transport, but for two things that would lose writes. The SDK
+// stops at a line that it cannot parse; this answers it with an error and goes on.
+// And the SDK cancels the calls under way when its input ends; this holds back the
+// end for as long as they keep being answered.
 type stdio struct {
 	in  io.Reader
-	out io.Writer
+	out *sharedWriter
 	sdk.Connection
 
 	mu       sync.Mutex
 	open     map[jsonrpc.ID]bool
 	answered chan struct{}
+	gaveUp   int
 }
 
-type keepOpen struct{ io.Writer }
+// A sharedWriter takes whole messages from several goroutines, and is never closed.
+type sharedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
 
-func (keepOpen) Close() error { return nil }
+func (s *sharedWriter) Write(message []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.w.Write(message)
+}
+
+func (*sharedWriter) Close() error { return nil }
 
 func (s *stdio) Connect(ctx context.Context) (_ sdk.Connection, err error) {
 	s.open, s.answered = map[jsonrpc.ID]bool{}, make(chan struct{}, 1)
-	s.Connection, err = (&sdk.IOTransport{Reader: io.NopCloser(s.in), Writer: keepOpen{s.out}}).Connect(ctx)
+	r, w := io.Pipe()
+	go func() { w.CloseWithError(s.sift(w)) }()
+	s.Connection, err = (&sdk.IOTransport{Reader: r, Writer: s.out, MaxLineLength: -1}).Connect(ctx)
 	return s, err
+}
+
+// sift copies the lines of the input that are messages, and refuses the others.
+func (s *stdio) sift(to io.Writer) error {
+	in := bufio.NewReaderSize(s.in, 64<<10)
+	var line []byte
+	for {
+		part, more, err := in.ReadLine()
+		if err != nil {
+			return err
+		}
+		if len(line) <= sdk.DefaultMaxLineLength {
+			line = append(line, part...)
+		}
+		if more {
+			continue
+		}
+		switch message := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); {
+		case len(line) > sdk.DefaultMaxLineLength:
+			err = s.refuse(jsonrpc.CodeInvalidRequest, "the message is over the limit of 16 MiB")
+		case len(message) == 0:
+		case !isMessage(message):
+			err = s.refuse(jsonrpc.CodeParseError, "the line is not a JSON-RPC message")
+		default:
+			_, err = to.Write(append(message, '\n'))
+		}
+		if line = nil; err != nil {
+			return err
+		}
+	}
+}
+
+func isMessage(data []byte) bool {
+	var batch []json.RawMessage
+	if json.Unmarshal(data, &batch) != nil {
+		batch = []json.RawMessage{data}
+	}
+	return len(batch) > 0 && json.Valid(data) && !slices.ContainsFunc(batch, func(m json.RawMessage) bool {
+		_, err := jsonrpc.DecodeMessage(m)
+		return err != nil
+	})
+}
+
+func (s *stdio) refuse(code int, why string) error {
+	_, err := fmt.Fprintf(s.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, why)
+	return err
 }
 
 func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	msg, err := s.Connection.Read(ctx)
-	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() {
+	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" {
 		s.mu.Lock()
 		s.open[req.ID] = true
 		s.mu.Unlock()
@@ -65,17 +130,27 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 }
 
 func (s *stdio) drain() {
-	for deadline := time.After(drainWait); ; {
+	for waiting := true; waiting; {
 		s.mu.Lock()
-		open := len(s.open)
+		s.gaveUp = len(s.open)
+		waiting = s.gaveUp > 0
 		s.mu.Unlock()
-		if open == 0 {
-			return
-		}
-		select {
-		case <-s.answered:
-		case <-deadline:
-			return
+		if waiting {
+			select {
+			case <-s.answered:
+			case <-time.After(drainWait):
+				return
+			}
 		}
 	}
+}
+
+// abandoned reports the tool calls that were still running when the server stopped.
+func (s *stdio) abandoned() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gaveUp == 0 {
+		return nil
+	}
+	return fmt.Errorf("the input ended, and %d calls were stopped unanswered", s.gaveUp)
 }

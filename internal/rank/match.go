@@ -21,6 +21,7 @@ type Matches struct {
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
 	lift         lift
+	dateScore    float32 // the part of a word score that is for being from the query's days
 }
 
 // A shard is the scores in one index. Its slices are reused between queries, and
@@ -65,12 +66,12 @@ func Match(q Query, views []index.View) *Matches {
 	}
 	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)
 
-	var best peaks
+	var best peak
 	var bestSession float32
 	for _, t := range m.terms {
 		holding := 0
 		for _, s := range m.shards {
-			s.scoreDocs(t, byDoc, &best)
+			best = s.scoreDocs(t, byDoc, best)
 			holding += len(s.counted)
 		}
 		weight := idf(int(sessions), holding)
@@ -81,22 +82,18 @@ func Match(q Query, views []index.View) *Matches {
 			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
 		}
 	}
-	fact, turn := best.of(0), best.of(1)
+	turn := score{math.Float32frombits(best.words), math.Float32frombits(best.covered)}
 	if bestSession > 0 {
 		m.sessionScale = sessionWeight * turn.words / bestSession
 	}
-	m.lift = m.newLift(fact, turn)
+	m.lift = m.newLift(turn)
 	m.matchWithoutWords(int(docs))
 	return m
 }
 
-// peaks holds the highest scores, of other docs and of episodes, as their bits:
-// positive floats order as those do, and integers compare without a branch.
-type peaks [2]struct{ words, covered uint32 }
-
-func (p *peaks) of(episode int) score {
-	return score{math.Float32frombits(p[episode].words), math.Float32frombits(p[episode].covered)}
-}
+// A peak is the highest scores of any episode, as their bits: positive floats
+// order as those do, and integers compare without a branch.
+type peak struct{ words, covered uint32 }
 
 // Release returns m's memory for reuse.
 func (m *Matches) Release() {
@@ -123,10 +120,11 @@ func (f bm25) of(count, length uint32) float32 {
 }
 
 // scoreDocs adds a term to the docs that hold it, and counts it in their sessions.
+// It returns best, raised by them.
 //
 // This is where recall spends its time, waiting for memory. The loop has no branch
 // that depends on what it loads, so the processor can wait for many docs at once.
-func (s *shard) scoreDocs(t term, f bm25, best *peaks) {
+func (s *shard) scoreDocs(t term, f bm25, best peak) peak {
 	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
 	weights := [2]float32{t.weight, t.weight} // in other docs, and in episodes
 	if t.name {
@@ -138,19 +136,21 @@ func (s *shard) scoreDocs(t term, f bm25, best *peaks) {
 	for _, p := range s.postings {
 		d, sum := &docs[p.Doc], &scores[p.Doc]
 		episode := one(d.Kind == index.Episode)
-		weight, peak, in := weights[episode], &best[episode], &sessions[d.Session]
+		weight, in := weights[episode], &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
 		nMatched += one(math.Float32bits(sum.words) == 0)
 		sum.words += weight * f.of(p.Count, uint32(d.Length))
 		sum.covered += weight
-		peak.words, peak.covered = max(peak.words, math.Float32bits(sum.words)), max(peak.covered, math.Float32bits(sum.covered))
+		best.words = max(best.words, math.Float32bits(sum.words)*uint32(episode))
+		best.covered = max(best.covered, math.Float32bits(sum.covered)*uint32(episode))
 
 		counted[nCounted] = d.Session
 		nCounted += one(in.count == 0) & one(d.Session != 0)
 		in.count += p.Count
 	}
 	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
+	return best
 }
 
 // room returns s with more than n further elements.

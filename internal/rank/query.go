@@ -39,6 +39,7 @@ type reading struct {
 	days      []days
 	asksWhen  bool
 	onlyNames bool // every word names a speaker
+	foreign   bool // apart from dates it has several words, and no memory has any
 }
 
 // days runs from one day up to another.
@@ -51,7 +52,9 @@ const maxTerms = 128
 func read(q Query, views []index.View) reading {
 	var r reading
 	terms := text.Terms(q.Text)
-	relative := map[string]bool{} // the words of "yesterday" and its like, which in a memory mean another day
+	// The words of the query's dates, and whether each is relative: "yesterday" in a
+	// memory means another day.
+	relative := map[string]bool{}
 	if !q.Literal {
 		mentions := dates.Mentions(q.Text, q.Now)
 		r.days, r.asksWhen = daysOf(mentions, views), asksWhen(terms)
@@ -85,6 +88,9 @@ func read(q Query, views []index.View) reading {
 		}
 	}
 	r.terms = append(r.terms, guessAll(views, unknown, len(terms))...)
+	inDate := func(term string) bool { _, ok := relative[term]; return ok }
+	r.foreign = len(slices.DeleteFunc(unknown, func(t text.Term) bool { return inDate(t.Text) })) > 1 &&
+		!slices.ContainsFunc(r.terms, func(t term) bool { return !inDate(t.text) })
 
 	// With the rarest first, the likeliest winners are matched first and rule out the rest.
 	slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })

@@ -9,22 +9,22 @@ import (
 // A Signal is one reason for a memory's rank.
 type Signal int
 
-// The signals. The first three are summed, and each of the rest scales the sum.
+// The signals. The first four are summed, and each of the rest scales the sum.
 const (
 	Words      Signal = iota // BM25 over the text, key and tags
 	Neighbours               // the turns around it match
 	Session                  // its conversation as a whole matches
+	Fact                     // it is no episode, and covers the query as well as they do
 	Speaker                  // the query names its speaker
 	Date                     // it is from, or speaks of, the days in the query
 	When                     // the query asks when, and it has a time phrase
-	Fact                     // it is a fact or summary that covers the query
 	Contested                // it is disputed
 	Salience                 // it is important, used or new
 	numSignals
 )
 
 func (s Signal) String() string {
-	return [...]string{"words", "neighbours", "session", "speaker", "date", "when", "fact", "contested", "salience"}[s]
+	return [...]string{"words", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "salience"}[s]
 }
 
 // Shares is a score split by signal.
@@ -64,12 +64,17 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 		shares[Neighbours] = s.lent(doc)
 		shares[Session] = m.sessionScale * s.sessions[d.Session].score
 	}
+	if d.Kind != index.Episode {
+		shares[Fact] = m.lift.of(s.scores[doc])
+	}
+	if m.dateScore > 0 && (m.within(d.Day, 0) || s.spoken[uint32(doc)]) {
+		shares[Words], shares[Date] = max(0, shares[Words]-m.dateScore), m.dateScore
+	}
 	shares.scale(Speaker, s.speakerFactor(d))
 	shares.scale(Date, m.dateFactor(s, uint32(doc)))
 	if m.asksWhen && d.Traits&index.Dated != 0 {
 		shares.scale(When, 1+whenBoost)
 	}
-	shares.scale(Fact, m.factFactor(s, uint32(doc)))
 	if d.Status == index.Contested {
 		shares.scale(Contested, contestedFactor)
 	}
@@ -82,14 +87,17 @@ func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	d := &s.Docs[doc]
 	score := s.scores[doc].words
 	score += min(score, m.sessionScale*s.sessions[d.Session].score)
+	if d.Kind != index.Episode {
+		score += m.lift.of(s.scores[doc])
+	}
 	if m.days != nil {
 		score *= m.dateFactor(s, doc)
 	}
-	return score * s.speakerFactor(d) * m.factFactor(s, doc) * knownPrior(d)
+	return score * s.speakerFactor(d) * knownPrior(d)
 }
 
-// ceiling returns what, with the greater of 2 and the lift, bounds the ratio of a
-// doc's estimate to its word score. That rules out most docs without a look at them.
+// ceiling returns the most that the scaling signals can multiply an estimate by,
+// which rules out most docs without a look at them.
 func (m *Matches) ceiling(s *shard) float32 {
 	most := prior(0.5) * 1.001 // with room for rounding
 	if s.speakers != nil {
@@ -137,38 +145,32 @@ func (s *shard) speakerFactor(d *index.Doc) float32 {
 }
 
 // A lift keeps chat from burying facts, which have no neighbours or session to
-// lend to them, and are what a reader wants first. The best fact rises above all
-// that a turn can score if it covers as much of the query as any turn does, and
-// gains little if it covers less. Where there are no turns, it does nothing.
+// lend to them, and are what a reader wants first. A fact that covers as much of
+// the query as any turn does gains all that a turn can score, and one that covers
+// less gains little. Where no turn matches, it is nothing.
 type lift struct{ full, perCovered float32 }
 
-func (m *Matches) newLift(fact, turn score) lift {
-	if fact.words == 0 || turn.words == 0 {
+// newLift takes the highest scores among the turns.
+func (m *Matches) newLift(best score) lift {
+	if best.words == 0 {
 		return lift{}
 	}
-	most := turn.words * mostContext * prior(0.5)
+	most := best.words * mostContext * prior(0.5)
 	if slices.ContainsFunc(m.shards, func(s *shard) bool { return s.speakers != nil }) {
 		most *= 1 + speakerBoost
 	}
 	if m.asksWhen {
 		most *= 1 + whenBoost
 	}
-	return lift{full: max(0, most/fact.words-1), perCovered: 1 / turn.covered}
+	return lift{full: most, perCovered: 1 / best.covered}
 }
 
 func (l lift) of(sum score) float32 {
 	share := sum.covered * l.perCovered
 	if share >= 1 {
-		return 1 + l.full
+		return l.full
 	}
-	return 1 + l.full*share*share*share*share
-}
-
-func (m *Matches) factFactor(s *shard, doc uint32) float32 {
-	if s.Docs[doc].Kind == index.Episode {
-		return 1
-	}
-	return m.lift.of(s.scores[doc])
+	return l.full * share * share * share * share
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
@@ -186,7 +188,7 @@ func (m *Matches) within(day, grace int32) bool {
 // matchWithoutWords finds the memories that a query names by other means: by
 // their date, or, if it is nothing but a name, by their speaker.
 func (m *Matches) matchWithoutWords(docs int) {
-	if m.days == nil && !m.onlyNames {
+	if m.days == nil && !m.onlyNames || m.foreign {
 		return
 	}
 	found := 0
@@ -205,6 +207,9 @@ func (m *Matches) matchWithoutWords(docs int) {
 		found += len(s.postings)
 	}
 	weight := dateWeight * idf(docs, found)
+	if m.days != nil {
+		m.dateScore = weight
+	}
 	for _, s := range m.shards {
 		for _, p := range s.postings {
 			if s.scores[p.Doc].words == 0 {

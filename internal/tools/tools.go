@@ -72,6 +72,10 @@ func object(properties map[string]Schema, required ...string) Schema {
 func define[A any](t Tool, handle func(context.Context, Env, A) (any, error)) Tool {
 	t.Call = func(ctx context.Context, env Env, arguments json.RawMessage) (any, error) {
 		var args A
+		var parsed any
+		if json.Unmarshal(arguments, &parsed) == nil {
+			arguments, _ = json.Marshal(parsed) // 4.0 is an integer to JSON Schema, but not to Go
+		}
 		if len(arguments) > 0 {
 			dec := json.NewDecoder(bytes.NewReader(arguments))
 			dec.DisallowUnknownFields()

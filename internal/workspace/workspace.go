@@ -4,7 +4,9 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -27,8 +29,9 @@ type Workspace struct {
 }
 
 // Find returns the workspace of dir. Its scope is git's loam.scope setting, else
-// repo/<owner>/<name> from the origin remote, else repo/<folder>.
-func Find(ctx context.Context, dir string) Workspace {
+// repo/<owner>/<name> from the origin remote, else repo/<folder>. It fails in
+// a repository that git cannot read, since any guess would misplace memories.
+func Find(ctx context.Context, dir string) (Workspace, error) {
 	settings := map[string]string{}
 	listed, _ := git(ctx, dir, "config", "--null", "--get-regexp", `^(loam\.scope|remote\.origin\.url)$`) // fails if there are none
 	for entry := range strings.SplitSeq(listed, "\x00") {
@@ -36,18 +39,34 @@ func Find(ctx context.Context, dir string) Workspace {
 		settings[name] = value
 	}
 	if scope := policy.NormalizeScope(settings[scopeSetting]); scope != "" {
-		return Workspace{Scope: scope}
+		return Workspace{Scope: scope}, nil
 	}
 	// Every worktree of a repository has the same common folder.
 	common, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	if err != nil {
-		return Workspace{Scope: policy.RootScope, Personal: true}
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			err = errors.New(strings.TrimSpace(string(exit.Stderr)))
+		}
+		if strings.Contains(err.Error(), "not a git repository") || !inRepository(dir) {
+			return Workspace{Scope: policy.RootScope, Personal: true}, nil
+		}
+		return Workspace{}, fmt.Errorf("cannot ask git for this repository's scope, so set --scope or LOAM_SCOPE: %w", err)
 	}
 	if filepath.Base(common) == ".git" {
 		common = filepath.Dir(common)
 	}
 	name := cmp.Or(remoteName(settings["remote.origin.url"]), strings.TrimSuffix(filepath.Base(common), ".git"))
-	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}
+	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}, nil
+}
+
+func inRepository(dir string) bool {
+	dir, err := filepath.Abs(dir)
+	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // remoteName returns "owner/name" from a remote's URL, and never its host or credentials.
@@ -75,7 +94,7 @@ func (w *Workspace) Pin(ctx context.Context) string {
 	}
 	w.derivedIn = ""
 	if _, err := git(ctx, dir, "config", "--local", scopeSetting, w.Scope); err != nil {
-		if Find(ctx, dir).derivedIn == "" {
+		if now, err := Find(ctx, dir); err == nil && now.derivedIn == "" {
 			return "" // another process got there first
 		}
 		return fmt.Sprintf("could not pin this repository's scope, %s, as %s in its git config", w.Scope, scopeSetting)
@@ -85,7 +104,7 @@ func (w *Workspace) Pin(ctx context.Context) string {
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "LC_ALL=C")
 	out, err := cmd.Output()
 	return strings.TrimRight(string(out), "\r\n"), err
 }
