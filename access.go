@@ -90,29 +90,31 @@ func find(snap store.Snapshot, ids []string, readable func(*store.Record) bool) 
 	if len(ids) == 0 {
 		return nil, invalid("no id given")
 	}
-	if len(ids) > memory.MaxResults {
-		return nil, tooLarge("%d ids given; the limit is %d", len(ids), memory.MaxResults)
-	}
-	var wanted []string
-	for _, id := range ids {
-		if id = cleanID(id); !memory.ValidID(id) {
+	wanted := make([]string, len(ids))
+	for i, id := range ids {
+		if wanted[i] = cleanID(id); !memory.ValidID(wanted[i]) {
 			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %.40q; an id is 12 letters and digits", id)
-		}
-		if !slices.Contains(wanted, id) {
-			wanted = append(wanted, id)
 		}
 	}
 	found, err := snap.ByID(wanted...)
 	if err != nil {
 		return nil, err
 	}
-	records := make([]*store.Record, len(wanted))
-	for i, id := range wanted {
-		at := slices.IndexFunc(found, func(r *store.Record) bool { return r.ID == id })
-		if at < 0 || !readable(found[at]) {
+	byID := make(map[string]*store.Record, len(found))
+	for _, r := range found {
+		if readable(r) {
+			byID[r.ID] = r
+		}
+	}
+	var records []*store.Record
+	for _, id := range wanted {
+		r, ok := byID[id]
+		if !ok {
 			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %s", id)
 		}
-		records[i] = found[at]
+		if r != nil {
+			records, byID[id] = append(records, r), nil
+		}
 	}
 	return records, nil
 }

@@ -19,7 +19,7 @@ type operation struct {
 // operations calls each of the engine's methods as w's caller, on id if it takes one.
 func operations(w world, id string) map[string]operation {
 	ctx, who := w.Context(), w.who
-	draft := loam.Draft{Scope: api, Text: "new"}
+	draft, next := loam.Draft{Scope: api, Text: "new"}, loam.Revision{Text: "next"}
 	ops := map[string]operation{
 		"Remember":    {memory.Writer, false, func() error { return errOf(w.Remember(ctx, who, draft)) }},
 		"RememberAll": {memory.Writer, false, func() error { return errOf(w.RememberAll(ctx, who, []loam.Draft{draft})) }},
@@ -27,6 +27,17 @@ func operations(w world, id string) map[string]operation {
 		"Import":      {memory.Writer, false, func() error { return errOf(w.Import(ctx, who, strings.NewReader(""), loam.ImportOptions{})) }},
 		"MarkUsed":    {memory.Writer, true, func() error { return errOf(w.MarkUsed(ctx, who, id)) }},
 		"Set":         {memory.Writer, true, func() error { return errOf(w.Set(ctx, who, loam.Changes{Pinned: new(true)}, id)) }},
+		"Supersede":   {memory.Writer, true, func() error { return errOf(w.Supersede(ctx, who, id, next)) }},
+		"Fork":        {memory.Writer, true, func() error { return errOf(w.Fork(ctx, who, id, next)) }},
+		"Merge":       {memory.Writer, true, func() error { return errOf(w.Merge(ctx, who, []string{id, id}, next)) }},
+		"Retract":     {memory.Writer, true, func() error { return errOf(w.Retract(ctx, who, "", id)) }},
+		"Contest":     {memory.Writer, true, func() error { return errOf(w.Contest(ctx, who, id, "url", "")) }},
+		"Resolve":     {memory.Writer, true, func() error { return errOf(w.Resolve(ctx, who, id, "")) }},
+		"Restore":     {memory.Writer, true, func() error { return errOf(w.Restore(ctx, who, id, "")) }},
+		"Erase":       {memory.Writer, true, func() error { return errOf(w.Erase(ctx, who, loam.Erasure{IDs: []string{id}})) }},
+		"Retain":      {memory.Admin, false, func() error { return errOf(w.Retain(ctx, who, loam.RetainOptions{})) }},
+		"Check":       {memory.Admin, false, func() error { return errOf(w.Check(ctx, who)) }},
+		"Repair":      {memory.Admin, false, func() error { return w.Repair(ctx, who) }},
 		"Get":         {memory.Reader, true, func() error { return errOf(w.Get(ctx, who, id)) }},
 		"History":     {memory.Reader, true, func() error { return errOf(w.History(ctx, who, id)) }},
 		"Recall":      {memory.Reader, false, func() error { return errOf(w.Recall(ctx, who, loam.Query{Filter: here})) }},
@@ -36,7 +47,7 @@ func operations(w world, id string) map[string]operation {
 		"Export":      {memory.Reader, false, func() error { return w.Export(ctx, who, io.Discard, loam.Selection{}) }},
 	}
 	for method := range reflect.TypeFor[*loam.Engine]().Methods() {
-		if _, ok := ops[method.Name]; !ok && method.Name != "Close" {
+		if _, ok := ops[method.Name]; !ok && method.Name != "Close" && method.Name != "Backup" {
 			w.Fatalf("%s is missing from the table of operations", method.Name)
 		}
 	}
@@ -57,6 +68,11 @@ func TestEveryOperationChecksTheCaller(t *testing.T) {
 				w.ok(op.run())
 			} else {
 				w.refused(op.run(), memory.ErrForbidden, "reader")
+			}
+		}
+		for _, op := range operations(w.as(memory.Caller{Tenant: "acme", Role: memory.Writer}), id) {
+			if op.needs == memory.Admin {
+				w.refused(op.run(), memory.ErrForbidden, "writer")
 			}
 		}
 		for _, op := range operations(w.as(memory.Caller{Tenant: "acme", Role: "root"}), id) {
@@ -81,7 +97,7 @@ func TestWhatACallerMayNotReadDoesNotExist(t *testing.T) {
 		for _, d := range []loam.Draft{{Text: "hush private", Private: true}, {Text: "hush working", Kind: memory.Working}} {
 			id := w.store(d).Memory.ID
 			for _, who := range strangers {
-				w, everywhere := w.as(who), loam.Filter{Scope: "/", Subtree: true, All: true}
+				w := w.as(who)
 				for _, op := range operations(w, id) {
 					if op.byID {
 						w.equal(op.run().Error(), "no memory has the id "+id)
@@ -90,7 +106,7 @@ func TestWhatACallerMayNotReadDoesNotExist(t *testing.T) {
 				stats, err := w.Stats(w.Context(), who)
 				w.ok(err)
 				w.equal(stats, loam.Stats{})
-				w.equal(append(w.list(everywhere), w.texts(loam.Query{Text: "hush", Filter: everywhere})...), []string{})
+				w.equal(append(w.list(ever), w.texts(loam.Query{Text: "hush", Filter: ever})...), []string{})
 				w.equal(w.export(loam.Selection{}), "")
 			}
 		}

@@ -148,6 +148,13 @@ func (k *masker) metadata(metadata map[string]string) map[string]string {
 	return masked
 }
 
+func (k *masker) entry(e memory.AuditEntry) (_ memory.AuditEntry, err error) {
+	if e.Reason, err = k.note("reason", e.Reason); err == nil {
+		e.Ref, err = k.note("ref", e.Ref)
+	}
+	return e, err
+}
+
 // note checks and masks free text that goes into an audit entry.
 func (k *masker) note(what, s string) (string, error) {
 	if err := checkText(what, s, memory.MaxRefBytes); err != nil {

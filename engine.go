@@ -109,13 +109,18 @@ func (e *Engine) begin(ctx context.Context, caller memory.Caller, operation stri
 	if err := c.admit(operation, needs); err != nil {
 		return nil, err
 	}
+	return c, e.enter(operation)
+}
+
+// enter counts an operation as running, unless the engine is closed.
+func (e *Engine) enter(operation string) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.closed {
-		return nil, memory.Errorf(memory.ErrClosed, "cannot %s: the engine is closed", operation)
+		return memory.Errorf(memory.ErrClosed, "cannot %s: the engine is closed", operation)
 	}
 	e.running.Add(1)
-	return c, nil
+	return nil
 }
 
 func (c *call) end() { c.running.Done() }

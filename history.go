@@ -38,20 +38,26 @@ type History struct {
 }
 
 // History returns the lineage of a memory, which is the same from any member,
-// less the members that the caller may not read.
+// less the members that the caller may not read. Of an erased memory, an admin or
+// whoever erased it gets the audit entry of that alone.
 func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (History, error) {
 	c, err := e.begin(ctx, caller, "read history", memory.Reader)
 	if err != nil {
 		return History{}, err
 	}
 	defer c.end()
-	h := History{Audit: []memory.AuditEntry{}, Uses: map[string][]memory.Use{}}
+	h := History{Memories: []memory.Memory{}, Audit: []memory.AuditEntry{}, Uses: map[string][]memory.Use{}}
 	err = c.view(func(snap store.Snapshot) error {
 		found, err := find(snap, []string{id}, c.sees)
 		if err != nil {
-			return err
+			erasure, stateErr := c.tombstone(snap, id)
+			if erasure == nil {
+				return cmp.Or(stateErr, err)
+			}
+			h.Audit = append(h.Audit, *erasure)
+			return nil
 		}
-		members, err := walk(snap, found, kin, func(r *store.Record) bool { return c.mayRead(r.Shard()) })
+		members, err := walk(snap, found, kin, func(r, _ *store.Record) bool { return c.mayRead(r.Shard()) })
 		if err != nil {
 			return err
 		}
@@ -75,53 +81,4 @@ func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (
 	})
 	slices.SortStableFunc(h.Audit, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) })
 	return h, err
-}
-
-// parents returns the ids of the memories that r was made from.
-func parents(r *store.Record) (ids []string) {
-	for _, l := range r.Links {
-		if l.Type == memory.Supersedes || l.Type == memory.DerivedFrom {
-			ids = append(ids, l.To)
-		}
-	}
-	return ids
-}
-
-// children returns the ids of the memories made from r. Links point only back,
-// so the way forward is in the audit entries.
-func children(r *store.Record) (ids []string) {
-	for _, e := range r.Audit {
-		if e.Action == memory.ActionSupersede {
-			ids = append(ids, e.Ref)
-		}
-	}
-	return ids
-}
-
-func kin(r *store.Record) []string { return append(parents(r), children(r)...) }
-
-// walk returns start and every record that next leads to, by way of those that pass.
-func walk(snap store.Snapshot, start []*store.Record, next func(*store.Record) []string, pass func(*store.Record) bool) ([]*store.Record, error) {
-	seen := map[string]bool{}
-	for _, r := range start {
-		seen[r.ID] = true
-	}
-	var all []*store.Record
-	for front := start; len(front) > 0; {
-		all = append(all, front...)
-		var ids []string
-		for _, r := range front {
-			for _, id := range next(r) {
-				if !seen[id] {
-					seen[id], ids = true, append(ids, id)
-				}
-			}
-		}
-		found, err := snap.ByID(ids...)
-		if err != nil {
-			return nil, err
-		}
-		front = slices.DeleteFunc(found, func(r *store.Record) bool { return !pass(r) })
-	}
-	return all, nil
 }

@@ -132,10 +132,7 @@ func (im *importing) index() {
 		if added < much || im.opts.CacheDir == "" {
 			continue
 		}
-		pick := func(snap store.Snapshot) ([]store.Head, error) {
-			return snap.Heads([]memory.Owner{shard.Owner}, []string{shard.Scope})
-		}
-		if err := im.indexes.Read(im.ctx, im.Tenant, pick, func(store.Snapshot, []index.View) error { return nil }); err != nil {
+		if err := im.readIndex(shard, func(store.Snapshot, index.View) error { return nil }); err != nil {
 			im.opts.Logger.Warn("cannot index what was imported, so the next recall will", "error", err)
 		}
 	}
@@ -212,10 +209,10 @@ func (im *importing) place(p *plan, l *line) (bool, error) {
 		}
 		p.put(r)
 	} else {
-		if slices.ContainsFunc(p.twins(&l.Record), func(t *store.Record) bool { return im.outdates(t, l) }) {
+		holder := p.holder(&l.Record)
+		if slices.ContainsFunc(p.twins(&l.Record), func(t *store.Record) bool { return im.outdates(t, l, holder) }) {
 			return false, nil
 		}
-		holder := p.holder(&l.Record)
 		_, outcome, err := p.settle(l.pending, memory.ActionImport)
 		if err != nil || outcome == Duplicate {
 			return false, err
@@ -232,10 +229,11 @@ func (im *importing) place(p *plan, l *line) (bool, error) {
 
 // outdates reports whether a twin shows that a line has had its day, so that
 // storing it would bring back what was set aside. That is not so if the line is
-// dated after the twin's end, or if this very import moved its key on and back.
-func (im *importing) outdates(twin *store.Record, l *line) bool {
+// dated after the twin's end, or before the holder of its key, or if this very
+// import moved its key on and back.
+func (im *importing) outdates(twin *store.Record, l *line, holder *store.Record) bool {
 	if twin.Status == memory.Superseded {
-		return !im.displaced[twin.ID] && (l.At.IsZero() || l.At.Before(twin.Until))
+		return !im.displaced[twin.ID] && !l.late(holder) && (l.At.IsZero() || l.At.Before(twin.Until))
 	}
 	return !twin.Status.Current()
 }

@@ -100,12 +100,10 @@ func (lr *lineReader) past(l *line, row importer.Row) (err error) {
 	}
 	secrets := lr.masker()
 	for _, e := range row.History {
-		var reason, ref error
+		e, notes := secrets.entry(e)
 		e.ID = ""
-		e.Reason, reason = secrets.note("reason", e.Reason)
-		e.Ref, ref = secrets.note("ref", e.Ref)
 		secrets.mask(&e.Change)
-		err = cmp.Or(err, reason, ref, checkActor(e.Actor), checkName("action", string(e.Action)), checkText("change", e.Change, memory.MaxTextBytes),
+		err = cmp.Or(err, notes, checkActor(e.Actor), checkName("action", string(e.Action)), checkText("change", e.Change, memory.MaxTextBytes),
 			checkOneOf("status in the history", e.Status, memory.Statuses()), cleanTimes(&e.Time, &e.Until))
 		l.Audit = append(l.Audit, e)
 	}

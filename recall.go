@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +36,8 @@ type Recalled struct {
 	Results []Result `json:"results"`
 	// Omitted counts the results dropped to fit the budget.
 	Omitted int `json:"omitted"`
+	// Archived counts the archived memories that would have been among the results.
+	Archived int `json:"archived,omitempty"`
 }
 
 // A Result is a memory and why it was recalled.
@@ -46,6 +47,8 @@ type Result struct {
 	Score float64 `json:"score"`
 	// Signals splits Score by what earned it.
 	Signals map[string]float64 `json:"signals,omitempty"`
+	// Via is the id of the superseded version that matched, if this one matched less.
+	Via string `json:"via,omitempty"`
 	// Cut says that Text is only a passage, to fit the budget.
 	Cut bool `json:"cut,omitempty"`
 }
@@ -76,7 +79,7 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User}, views)
 		defer matches.Release()
 		weights = matches.Weights()
-		answer.Results, err = relevant(snap, views, f, q, matches)
+		answer, err = (&recalling{snap, views, f, q, matches}).answer()
 		return err
 	})
 	if err != nil {
@@ -87,25 +90,6 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 		answer.Results, answer.Omitted = fitted, len(answer.Results)-len(fitted)
 	}
 	return answer, nil
-}
-
-// The index knows nothing of hits, so a few runners-up are read with the winners,
-// for salience to reorder.
-const runnersUp = 5
-
-func relevant(snap store.Snapshot, views []index.View, f index.Filter, q Query, matches *rank.Matches) ([]Result, error) {
-	hits := matches.Top(f, q.Limit+runnersUp)
-	records, err := fetch(snap, views, hits)
-	if err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(records))
-	for i, r := range records {
-		m := present(r, f.Now)
-		results[i] = newResult(m, hits[i].Shares.WithSalience(m.Salience), q.Explain)
-	}
-	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
-	return results[:min(len(results), q.Limit)], nil
 }
 
 func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) ([]Result, error) {

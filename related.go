@@ -28,7 +28,7 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 	err = c.search(Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		matches := rank.Match(rank.Query{Text: words(&m), Literal: true}, views)
 		defer matches.Release()
-		records, err := fetch(snap, views, matches.Top(f, considered))
+		records, err := fetch(snap, views, matches.Top(f, considered, 0))
 		for _, r := range records {
 			if len(related) < wanted && r.ID != m.ID && text.Alike(words(&m), words(&r.Memory)) {
 				related = append(related, present(r, f.Now))

@@ -34,13 +34,11 @@ const (
 // spacing or a final full stop, or with a key, not at all. An episode repeats one
 // with the same session, ref and text.
 //
+// A keyed draft supersedes the memory that holds its key, unless it is dated before
+// that one: then it is stored as superseded, in its place among the key's versions.
 // The text of a retracted fact gives [memory.ErrConflict].
 func (e *Engine) Remember(ctx context.Context, caller memory.Caller, d Draft) (Remembered, error) {
-	all, err := e.RememberAll(ctx, caller, []Draft{d})
-	if err != nil {
-		return Remembered{}, err
-	}
-	return all[0], nil
+	return only(e.RememberAll(ctx, caller, []Draft{d}))
 }
 
 // RememberAll remembers drafts in order, in one transaction: if one is refused,
@@ -96,6 +94,13 @@ func (c *call) remember(memories []*pending) ([]Remembered, error) {
 func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome, error) {
 	r := m.record(p.now)
 	twins, holder := p.twins(r), p.holder(r)
+	if m.late(holder) {
+		placed, err := p.insertLate(r, holder, action)
+		if placed != r {
+			return placed, Duplicate, err
+		}
+		return r, Created, nil
+	}
 	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 {
 		p.prolong(twins[i], r)
 		return twins[i], Duplicate, nil
@@ -141,12 +146,6 @@ func (p *plan) unkeyedCopies(r *store.Record) (copies []*store.Record) {
 	return copies
 }
 
-// replace has next supersede old.
-func (p *plan) replace(old, next *store.Record, reason string) {
-	next.Links = append(next.Links, memory.Link{Type: memory.Supersedes, To: old.ID})
-	p.retire(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
-}
-
 func refuseRetracted(twins []*store.Record) error {
 	for _, t := range twins {
 		if t.Status == memory.Retracted {
@@ -172,11 +171,4 @@ func lastEntry(r *store.Record, status memory.Status) (entry memory.AuditEntry) 
 		}
 	}
 	return entry
-}
-
-// retire ends old where next begins.
-func (p *plan) retire(old, next *store.Record, e memory.AuditEntry) {
-	old.Status, old.Until, old.RetiredAt = memory.Superseded, next.At, p.now
-	e.Ref = next.ID
-	p.audit(old, e)
 }

@@ -33,6 +33,12 @@ type Filter struct {
 
 	// All allows every status.
 	All bool
+	// AsOf asks what was true then, by what is known today: At is no later, and Until
+	// is. Archived memories count, and retracted ones never do.
+	AsOf time.Time
+	// KnownAt asks what was current in the store then. With AsOf, it asks what the
+	// store then held to have been true. Either way, memories come as they are today.
+	KnownAt time.Time
 }
 
 // search calls use with a snapshot, the indexes that f covers, and f as they take it.
@@ -53,6 +59,23 @@ func (c *call) search(f Filter, use func(store.Snapshot, []index.View, index.Fil
 		func(snap store.Snapshot, views []index.View) error { return use(snap, views, filter) })
 }
 
+// readIndex calls use with one shard's index, if the shard exists.
+func (c *call) readIndex(s store.Shard, use func(store.Snapshot, index.View) error) error {
+	return c.indexes.Read(c.ctx, c.Tenant,
+		func(snap store.Snapshot) ([]store.Head, error) {
+			return snap.Heads([]memory.Owner{s.Owner}, []string{s.Scope})
+		},
+		func(snap store.Snapshot, views []index.View) error {
+			if len(views) == 0 {
+				return nil
+			}
+			return use(snap, views[0])
+		})
+}
+
+// isPresent reports whether f is about what is current now.
+func (f Filter) isPresent() bool { return !f.All && f.AsOf.IsZero() && f.KnownAt.IsZero() }
+
 func (f Filter) compile(now time.Time) (index.Filter, error) {
 	tags, err := cleanTags(f.Tags)
 	for _, kind := range f.Kinds {
@@ -60,9 +83,12 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 	}
 	compiled := index.Filter{
 		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
-		After: f.After, Before: f.Before,
+		After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
 	}
-	if !f.All {
+	switch {
+	case !f.AsOf.IsZero():
+		compiled.Statuses = []memory.Status{memory.Active, memory.Contested, memory.Superseded, memory.Archived}
+	case !f.All:
 		compiled.Statuses = []memory.Status{memory.Active, memory.Contested}
 	}
 	return compiled, err
@@ -96,7 +122,7 @@ func fetch(snap store.Snapshot, views []index.View, hits []rank.Hit) ([]*store.R
 // present returns r as callers see it.
 func present(r *store.Record, now time.Time) memory.Memory {
 	m := r.Memory
-	m.Salience = m.SalienceAt(now)
+	m.Salience, m.Contests = m.SalienceAt(now), contests(r)
 	return m
 }
 

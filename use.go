@@ -2,6 +2,7 @@ package loam
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/loam-memory/loam/memory"
@@ -11,13 +12,15 @@ import (
 // MarkUsed records that the caller relied on some memories, and returns them. It
 // is one hit for each distinct agent and session, or without a session for each
 // UTC day, however often it is called. If any id is unknown, nothing is recorded.
+//
+// Using an archived memory restores it, where the caller may write and its key is free.
 func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
 	c, err := e.begin(ctx, caller, "mark used", memory.Writer)
 	if err != nil {
 		return nil, err
 	}
 	defer c.end()
-	var records []*store.Record
+	var records, restored []*store.Record
 	err = c.write(func(p *plan) (err error) {
 		if records, err = p.hold(find(p.snap, ids, c.sees)); err != nil {
 			return err
@@ -32,11 +35,21 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 				r.Hits++
 			}
 			p.batch.Uses = append(p.batch.Uses, store.Use{ID: r.ID, Use: use})
+			if r.Status != memory.Archived || c.mayWrite(r.Scope) != nil {
+				continue
+			}
+			if err := p.restore(r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "used"}); err != nil && !errors.Is(err, memory.ErrConflict) {
+				return err
+			}
 		}
+		restored = p.batch.Put
 		return nil
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(restored) > 0 {
+		c.publish(memory.EventRevised, string(memory.ActionRestore), idsOf(restored)...)
 	}
 	c.publish(memory.EventUsed, "", idsOf(records)...)
 	return presentAll(records, c.now()), nil

@@ -1,6 +1,7 @@
 package loam_test
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 	_ "github.com/loam-memory/loam/store/inmem"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
@@ -29,6 +31,7 @@ var (
 	ana  = memory.Caller{Tenant: "acme", User: "ana", Agent: "coder"}
 	bo   = memory.Caller{Tenant: "acme", User: "bo", Agent: "coder"}
 	here = loam.Filter{Scope: api}
+	ever = loam.Filter{Scope: "/", Subtree: true, All: true}
 )
 
 // A world is an engine on a clock that moves only when told to, and a caller.
@@ -58,8 +61,9 @@ func (c *clock) pass(d time.Duration) time.Time {
 // onEachDriver runs a test in a new world on each kind of store.
 func onEachDriver(t *testing.T, test func(w world)) {
 	t.Parallel()
-	t.Run("inmem", func(t *testing.T) { test(newWorld(t, "inmem:", loam.Options{})) })
-	t.Run("sqlite", func(t *testing.T) { test(onSQLite(t, loam.Options{})) })
+	for driver, url := range map[string]string{"inmem": "inmem:", "sqlite": filepath.Join(t.TempDir(), "loam.db")} {
+		t.Run(driver, func(t *testing.T) { test(newWorld(t, url, loam.Options{})) })
+	}
 }
 
 func onSQLite(t *testing.T, opts loam.Options) world {
@@ -72,13 +76,20 @@ func newWorld(t *testing.T, url string, opts loam.Options) world {
 }
 
 // another returns w with another engine on its store, as a second process would have.
+// Unless the test closes it, the store must pass the doctor's check at the end.
 func (w world) another(opts loam.Options) world {
 	w.Helper()
 	opts.Now, opts.Bus = w.Now, w.bus
 	engine, err := loam.Open(w.Context(), w.url, opts)
 	w.ok(err)
 	w.Engine = engine
-	w.Cleanup(func() { w.ok(engine.Close()) })
+	w.Cleanup(func() {
+		checkup, err := engine.Check(context.Background(), ana)
+		if len(checkup.Problems) > 0 || err != nil && !errors.Is(err, memory.ErrClosed) {
+			w.Errorf("the check found %v, %v", checkup.Problems, err)
+		}
+		w.ok(engine.Close())
+	})
 	return w
 }
 
@@ -242,6 +253,32 @@ func (w world) export(sel loam.Selection) string {
 	var out strings.Builder
 	w.ok(w.Export(w.Context(), w.who, &out, sel))
 	return out.String()
+}
+
+func (w world) supersede(id string, rev loam.Revision) memory.Memory {
+	w.Helper()
+	made, err := w.Supersede(w.Context(), w.who, id, rev)
+	w.ok(err)
+	return made.Memory
+}
+
+func (w world) retract(id string) {
+	w.Helper()
+	w.ok(errOf(w.Retract(w.Context(), w.who, "a mistake", id)))
+}
+
+func (w world) retain(rules ...policy.Rule) loam.Retained {
+	w.Helper()
+	done, err := w.Retain(w.Context(), ana, loam.RetainOptions{Policy: policy.Retention{Rules: rules}})
+	w.ok(err)
+	return done
+}
+
+func (w world) erase(er loam.Erasure) loam.Erased {
+	w.Helper()
+	done, err := w.Erase(w.Context(), w.who, er)
+	w.ok(err)
+	return done
 }
 
 // events returns the names and details of the events published while do ran.

@@ -16,6 +16,9 @@ import (
 
 const scope = "bench"
 
+// Memories are a minute apart, from start on.
+var start = time.Date(2023, 11, 1, 0, 0, 0, 0, time.UTC)
+
 // A corpus makes memories and questions about them, the same ones on every run.
 type corpus struct {
 	rand  *rand.Rand
@@ -85,7 +88,7 @@ func repeated(file string) func() string {
 
 // next returns a memory. Runs of 20 facts alternate with conversations of 20 turns.
 func (c *corpus) next() memory.Memory {
-	m := memory.Memory{Scope: scope, Text: c.text(), At: time.Unix(1_700_000_000+60*int64(c.made), 0).UTC()}
+	m := memory.Memory{Scope: scope, Text: c.text(), At: start.Add(time.Duration(c.made) * time.Minute)}
 	if run := c.made / 20; run%2 == 1 {
 		m.Kind, m.Session, m.Ref = memory.Episode, fmt.Sprint("s", run), fmt.Sprint("m", c.made)
 		m.Speaker = []string{"user", "assistant"}[c.made%2]

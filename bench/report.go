@@ -7,14 +7,15 @@ import (
 )
 
 type results struct {
-	memories           int
-	matched            []int
-	imported, uncached process
-	ftsInsert          time.Duration
-	fileSize           int64
-	warm, mixed, write pair
-	cold, writeSmall   []time.Duration
-	coldMemory         int64
+	memories                    int
+	matched                     []int
+	imported, uncached, erased  process
+	ftsInsert                   time.Duration
+	fileSize                    int64
+	warm, mixed, revised, write pair
+	supersede, merge, retract   []time.Duration
+	cold, writeSmall            []time.Duration
+	coldMemory                  int64
 }
 
 type pair struct{ loam, baseline []time.Duration }
@@ -50,6 +51,11 @@ func (r *results) rows() []row {
 		{name: "The store's file", bytes: r.fileSize},
 		compare("Remember", r.write, 50, "bare commit"),
 		compare("Remember", pair{r.write.loam, r.writeSmall}, 50, "in a new store"),
+		compare("Supersede", pair{r.supersede, r.write.loam}, 50, "remember"),
+		compare("Merge of two", pair{r.merge, r.write.loam}, 50, "remember"),
+		compare("Retract", pair{r.retract, r.write.loam}, 50, "remember"),
+		compare("Recall after those revisions", r.revised, 50, "FTS5"),
+		{name: "`loam erase` process, one memory", time: r.erased.Time},
 	}
 }
 

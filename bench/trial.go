@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/loam-memory/loam"
@@ -46,10 +47,13 @@ func (t *trial) run() *results {
 		t.fts.add(text)
 	})
 	t.measureWrites()
+	t.revised = t.measureRecall(func() {})
+	victim := t.facts(1)[0]
 	check(t.engine.Close())
 
 	check(os.RemoveAll(filepath.Join(t.dir, "cache")))
 	t.uncached = t.coldRecall()
+	t.erased = t.runLoam("erase", "--yes", victim)
 	return &t.results
 }
 
@@ -127,16 +131,34 @@ func (t *trial) remember(engine *loam.Engine, text string) {
 func (t *trial) measureWrites() {
 	small := t.open("small.db")
 	defer small.Close()
-	for range t.queries {
+	ids := t.facts(2 * t.queries)
+	for i := range t.queries {
 		text := t.corpus.next().Text
 		t.write.loam = append(t.write.loam, timed(func() { t.remember(t.engine, text) }))
+		old, next := ids[2*i], loam.Revision{Text: t.corpus.next().Text, Reason: "it changed"}
+		t.supersede = append(t.supersede, timed(func() { old = must(t.engine.Supersede(t.ctx, caller, old, next)).Memory.ID }))
+		next.Text = t.corpus.next().Text
+		t.merge = append(t.merge, timed(func() { old = must(t.engine.Merge(t.ctx, caller, []string{old, ids[2*i+1]}, next)).Memory.ID }))
+		t.retract = append(t.retract, timed(func() { must(t.engine.Retract(t.ctx, caller, "a mistake", old)) }))
 		t.write.baseline = append(t.write.baseline, timed(func() { must(t.fts.bare.Exec(text)) }))
 		t.writeSmall = append(t.writeSmall, timed(func() { t.remember(small, text) }))
 	}
 }
 
+// facts returns the ids of n facts from all over the store.
+func (t *trial) facts(n int) (ids []string) {
+	for len(ids) < n {
+		before := start.Add(time.Duration(1+t.corpus.rand.IntN(t.size)) * time.Minute)
+		filter := loam.Filter{Scope: scope, Kinds: []memory.Kind{memory.Fact}, Before: before}
+		if id := must(t.engine.List(t.ctx, caller, loam.Listing{Filter: filter, Limit: 1})).Memories[0].ID; !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 func timed(f func()) time.Duration {
-	start := time.Now()
+	began := time.Now()
 	f()
-	return time.Since(start)
+	return time.Since(began)
 }

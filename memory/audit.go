@@ -11,7 +11,8 @@ type AuditEntry struct {
 	Actor  Actor     `json:"actor,omitzero"`
 	Time   time.Time `json:"time"`
 	Reason string    `json:"reason,omitempty"`
-	// Ref is the other party to the change, such as the successor's id.
+	// Ref is the other party to the change: the id of the memory that it made, or
+	// what contests this one.
 	Ref string `json:"ref,omitempty"`
 	// Change says what a set altered, such as "importance 3 → 5".
 	Change string `json:"change,omitempty"`
@@ -23,12 +24,21 @@ type AuditEntry struct {
 // Action names what an audit entry records.
 type Action string
 
-// The actions.
+// The actions. A supersede, fork or merge leaves an entry on each source, and one
+// without a Ref on the new memory.
 const (
 	ActionRemember  Action = "remember"
 	ActionImport    Action = "import"
 	ActionSet       Action = "set"
 	ActionSupersede Action = "supersede"
+	ActionFork      Action = "fork"
+	ActionMerge     Action = "merge"
+	ActionRetract   Action = "retract"
+	ActionContest   Action = "contest"
+	ActionResolve   Action = "resolve"
+	ActionRestore   Action = "restore"
+	ActionArchive   Action = "archive"
+	ActionErase     Action = "erase"
 )
 
 // A Use records that an agent relied on a memory.

@@ -26,7 +26,7 @@ type Role string
 const (
 	Reader Role = "reader" // reads
 	Writer Role = "writer" // also remembers, revises and reports uses
-	Admin  Role = "admin"  // also imports ids and authors, and exports others' private memories
+	Admin  Role = "admin"  // also imports ids and authors, and exports, erases and retains everyone's memories
 )
 
 // An Actor is who did something.

@@ -23,6 +23,7 @@ type Event struct {
 const (
 	EventWritten          = "memory.written"
 	EventRevised          = "memory.revised"
+	EventErased           = "memory.erased"
 	EventUsed             = "memory.used"
 	EventIdentityRejected = "memory.identity_rejected"
 )

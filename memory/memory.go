@@ -56,6 +56,15 @@ type Memory struct {
 	Hits int `json:"hits,omitempty"`
 	// Salience is [Memory.SalienceAt] the time of the read.
 	Salience float64 `json:"salience,omitempty"`
+	// Contests is what stands against a contested memory.
+	Contests []Contest `json:"contests,omitempty"`
+}
+
+// A Contest is one challenge to a memory.
+type Contest struct {
+	// By is another memory's id, or outside evidence.
+	By     string `json:"by"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // Kind says what sort of thing a memory is.

@@ -66,3 +66,23 @@ type Snapshot interface {
 	// empty kind or key allows any.
 	States(kind, key string) ([]State, error)
 }
+
+// A Scrubber is a store that can keep traces of what it has deleted, and remove them.
+type Scrubber interface {
+	// Scrub returns nil only if nothing deleted or overwritten before the call can
+	// still be read from the store's files.
+	Scrub(ctx context.Context) error
+}
+
+// A Backuper is a store that can copy itself.
+type Backuper interface {
+	// Backup writes all the store, as of one moment, to a file that does not exist
+	// yet. The file is whole and durable, or else it is not there.
+	Backup(ctx context.Context, path string) error
+}
+
+// A Verifier is a store that can check its own files.
+type Verifier interface {
+	// Verify describes the damage that it finds.
+	Verify(ctx context.Context) (damage []string, err error)
+}

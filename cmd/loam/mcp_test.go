@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -81,7 +82,7 @@ func TestToolsAreSmallPlainAndAnnotated(t *testing.T) {
 		readOnly[tool.Name] = tool.Annotations.ReadOnlyHint
 		equal(t, tool.InputSchema.(args)["type"], "object")
 	}
-	equal(t, readOnly, map[string]bool{"recall": true, "inspect": true, "remember": false, "mark_used": false})
+	equal(t, readOnly, map[string]bool{"recall": true, "inspect": true, "remember": false, "revise": false, "mark_used": false})
 	data, _ := json.Marshal(list)
 	if len(data) >= 6000 || regexp.MustCompile(`anyOf|oneOf|allOf|"tenant"|"user"|"agent"`).Match(data) {
 		t.Errorf("tools/list is %d bytes: %s", len(data), data)
@@ -115,6 +116,32 @@ func TestAnAgentRemembersRecallsAndInspects(t *testing.T) {
 	}
 }
 
+func TestAnAgentRevises(t *testing.T) {
+	t.Parallel()
+	session := connect(t, command(t.TempDir(), binary, "mcp", "--scope", "team"), "")
+	revise := func(action string, more args, ids ...string) memory.Memory {
+		more["action"], more["ids"], more["reason"] = action, ids, "because"
+		return call(t, session, "revise", more).Memory
+	}
+	oslo := call(t, session, "remember", args{"text": "Lives in Oslo"}).Memory.ID
+	between := time.Now().Format(time.RFC3339Nano)
+	rome := revise("supersede", args{"text": "Lives in Rome"}, oslo).ID
+	for query, want := range map[string]string{"": rome, between: oslo} {
+		found := call(t, session, "recall", args{"query": "lives", "as_of": query}).Results
+		equal(t, []any{len(found), found[0].ID}, []any{1, want})
+	}
+
+	revise("contest", args{"by": "a postcard"}, rome)
+	equal(t, call(t, session, "recall", args{"query": "Rome"}).Results[0].Contests, []memory.Contest{{By: "a postcard", Reason: "because"}})
+	equal(t, revise("resolve", args{}, rome).Status, memory.Status(""))
+	summers := revise("fork", args{"text": "Summers in Bergen"}, rome).ID
+	both := revise("merge", args{"text": "Rome, and Bergen in summer"}, rome, summers).ID
+	equal(t, revise("retract", args{}, both).Status, memory.Retracted)
+
+	whole := call(t, session, "inspect", args{"id": summers})
+	equal(t, []any{len(whole.Memories), len(whole.Audit), whole.Memory.Links}, []any{4, 11, []memory.Link{{Type: memory.DerivedFrom, To: rome}}})
+}
+
 func TestMisuseIsAToolErrorThatAModelCanActOn(t *testing.T) {
 	t.Parallel()
 	session := connect(t, command(t.TempDir(), binary, "mcp"), "")
@@ -123,6 +150,8 @@ func TestMisuseIsAToolErrorThatAModelCanActOn(t *testing.T) {
 		"tags must be of type array of strings": {Name: "remember", Arguments: args{"text": "x", "tags": "a"}},
 		`unknown field "user"; remember takes`:  {Name: "remember", Arguments: args{"text": "x", "user": "bo"}},
 		"the limit is 1 MiB":                    {Name: "remember", Arguments: args{"text": strings.Repeat("x", 5<<20)}},
+		"retract takes no text":                 {Name: "revise", Arguments: args{"action": "retract", "ids": []string{"x"}, "reason": "r", "text": "t"}},
+		`unknown action "erase"`:                {Name: "revise", Arguments: args{"action": "erase", "ids": []string{"x"}, "reason": "r"}},
 		"no memory has the id 000000000000":     {Name: "inspect", Arguments: args{"id": "000000000000"}},
 	} {
 		result, err := session.CallTool(t.Context(), params)

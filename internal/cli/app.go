@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/workspace"
@@ -49,7 +48,7 @@ func (a *app) open() (err error) {
 		opts.CacheDir = filepath.Join(s.home, "cache")
 	}
 	if _, err := os.Stat(s.Store); errors.Is(err, fs.ErrNotExist) {
-		a.fresh = !strings.Contains(s.Store, ":")
+		a.fresh = s.isPath()
 	}
 	a.engine, err = loam.Open(a.ctx, s.Store, opts)
 	return err

@@ -105,6 +105,8 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	cmd.Flags().StringVar(&f.User, "of-user", "", "only what was written for this `user`")
 	cmd.Flags().BoolVar(&f.Subtree, "subtree", false, "include the scopes below")
 	cmd.Flags().BoolVar(&f.All, "all", false, "include superseded, retracted and archived memories")
+	timeFlag(cmd, &f.AsOf, "as-of", past, "what was true at this `time`, by what is known today")
+	timeFlag(cmd, &f.KnownAt, "known-at", past, "what was current in the store at this `time`")
 }
 
 // complete opens the store for a shell's completion, which can report no error.

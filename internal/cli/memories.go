@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,11 +62,19 @@ func (p *printer) paragraph(m memory.Memory, scope string, notes ...string) {
 	add(m.Kind == memory.Summary || m.Kind == memory.Working, string(m.Kind))
 	add(len(m.Tags) > 0, "#"+strings.Join(m.Tags, " #"))
 	add(m.Ref != "", clip(m.Ref, 80))
-	for _, note := range append([]string{strings.Join(traits, " · ")}, notes...) {
+	add(!m.Until.IsZero(), "until "+m.Until.Format(time.DateOnly))
+	for _, note := range slices.Concat([]string{strings.Join(traits, " · ")}, disputes(m, "contested by "), notes) {
 		if note != "" {
 			p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.hang(note, textColumn)))
 		}
 	}
+}
+
+func disputes(m memory.Memory, lead string) (lines []string) {
+	for _, c := range m.Contests {
+		lines = append(lines, lead+strings.TrimSuffix(c.By+": "+c.Reason, ": "))
+	}
+	return lines
 }
 
 func moment(t time.Time) string {

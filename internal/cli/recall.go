@@ -27,6 +27,7 @@ A query is plain words, with no syntax. Speakers and dates in it count. Without
 one, the answer is the most salient facts.`,
 		Example: `  loam recall "which database do we use for orders?"
   loam recall "what did Ana decide in March?" --explain
+  loam recall "which database?" --as-of 2026-01-31
   loam recall deploy --tag ops --budget 500 --json`,
 	}
 	intFlag(cmd, &q.Limit, "limit", memory.MaxResults, "the `number` of results (default 10)")
@@ -45,9 +46,12 @@ one, the answer is the most salient facts.`,
 		}
 		return a.print(answer, func() {
 			a.out.results(answer.Results, q)
+			if answer.Archived > 0 {
+				a.notef("%s too; --all includes what is archived", count(answer.Archived, "archived memory matches", "archived memories match"))
+			}
 			if answer.Omitted > 0 {
 				a.notef("%s left out to fit the budget", count(answer.Omitted, "result", "results"))
-			} else if len(answer.Results) == 0 {
+			} else if len(answer.Results)+answer.Archived == 0 {
 				a.noteEmpty(q.Filter)
 			}
 		})
@@ -85,6 +89,9 @@ func (p *printer) results(results []loam.Result, q loam.Query) {
 		if r.Cut {
 			notes = append(notes, "cut; see all of it with: loam show "+r.ID)
 		}
+		if r.Via != "" {
+			notes = append(notes, "an earlier version matches: loam history "+r.ID)
+		}
 		if q.Explain {
 			notes = append(notes, explain(r))
 		}
@@ -96,7 +103,7 @@ func explain(r loam.Result) string {
 	names := slices.Sorted(maps.Keys(r.Signals))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(r.Signals[b], r.Signals[a]) })
 	for i, name := range names {
-		names[i] = fmt.Sprintf("%s %.0f%%", name, 100*r.Signals[name]/r.Score)
+		names[i] = fmt.Sprintf("%s %.0f%%", name, 100*r.Signals[name]/max(r.Score, 1e-9))
 	}
 	return fmt.Sprintf("score %.2f: %s", r.Score, strings.Join(names, ", "))
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/tools"
@@ -65,16 +63,13 @@ func (a *app) printRemembered(stored loam.Remembered, related []memory.Memory) {
 	if m.Private {
 		where += ", private to " + m.User
 	}
-	switch stored.Outcome {
-	case loam.Created:
-		p.printf("Remembered %s %s.\n", p.paint(cyan, m.ID), where)
-	case loam.Superseded:
-		p.printf("Remembered %s %s. It supersedes %s.\n", p.paint(cyan, m.ID), where, p.paint(cyan, m.Links[0].To))
-	case loam.Duplicate:
-		p.printf("Already known as %s %s, and left as it is; 'loam set' can change it.\n", p.paint(cyan, m.ID), where)
+	if stored.Outcome == loam.Duplicate {
+		p.printf("Already known as %s %s; 'loam set' can change its tags, pin or importance.\n", p.paint(cyan, m.ID), where)
+	} else {
+		p.printf("Remembered %s %s.%s\n", p.paint(cyan, m.ID), where, p.origin(stored))
 	}
 	if len(related) > 0 {
-		p.printf("\nRelated, in case one needs correcting:\n")
+		p.printf("\nRelated; if one is now wrong, 'loam supersede' or 'loam retract' it:\n")
 		p.lines(related)
 	}
 }
@@ -91,7 +86,7 @@ func (a *app) text(args []string) (string, error) {
 		return strings.Join(args, " "), nil
 	}
 	const most = memory.MaxTextBytes + len("\r\n")
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(a.stdin, unicode.BOMOverride(transform.Nop)), int64(most)+1))
+	data, err := io.ReadAll(io.LimitReader(decoded(a.stdin), int64(most)+1))
 	if len(data) > most {
 		return "", memory.Errorf(memory.ErrTooLarge, "standard input is over the limit of %d MiB for a text; split it up", memory.MaxTextBytes>>20)
 	}

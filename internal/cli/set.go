@@ -25,7 +25,7 @@ func (a *app) set() *cobra.Command {
 	tagFlag(cmd, &ch.AddTags, "add-tag", "add a `tag` (repeatable)")
 	tagFlag(cmd, &ch.RemoveTags, "remove-tag", "remove a `tag` (repeatable)")
 	timeFlag(cmd, ch.ExpiresAt, "expires", future, "the `time` to stop returning it: a date, a length such as 30d, or never")
-	flags.StringVar(&ch.Reason, "reason", "", "`why`, for the audit entry")
+	reasonFlag(cmd, &ch.Reason)
 
 	return a.command(cmd, 1, -1, a.withEngine(func(ids []string) error {
 		if !slices.ContainsFunc([]string{"importance", "pin", "tag", "add-tag", "remove-tag", "expires"}, flags.Changed) {

@@ -30,6 +30,8 @@ type config struct {
 	Session     string `yaml:"session"`
 	Log         string `yaml:"log"`
 	KeepSecrets bool   `yaml:"keep_secrets"`
+
+	Retention retention `yaml:"retention"`
 }
 
 // settings are what flags, the environment and the config file come to, in that
@@ -80,13 +82,21 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 	return nil
 }
 
+// isPath reports whether the store is named by a path, and not a URL.
+func (c *config) isPath() bool { return filepath.IsAbs(c.Store) || !strings.Contains(c.Store, ":") }
+
+// decoded reads text that may start with a byte order mark, and so be UTF-16.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
 func (c *config) load(path string) error {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, err = io.ReadAll(decoded(bytes.NewReader(data)))
 	}
 	if err != nil {
 		return err
@@ -95,7 +105,7 @@ func (c *config) load(path string) error {
 	if err := yaml.NewDecoder(bytes.NewReader(data), yaml.Strict()).Decode(c); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
 	}
-	if c.Store = expandHome(c.Store); c.Store != "" && !strings.Contains(c.Store, ":") && !filepath.IsAbs(c.Store) {
+	if c.Store = expandHome(c.Store); c.Store != "" && c.isPath() && !filepath.IsAbs(c.Store) {
 		c.Store = filepath.Join(filepath.Dir(path), c.Store)
 	}
 	return nil

@@ -41,6 +41,7 @@ func (p *printer) whole(m memory.Memory) {
 	field("kind", string(m.Kind))
 	field("key", m.Key)
 	field("status", string(m.Status))
+	field("contested by", strings.Join(disputes(m, ""), "\n"))
 	field("private", yes[m.Private])
 	field("pinned", yes[m.Pinned])
 	field("importance", fmt.Sprint(m.Importance))

@@ -17,12 +17,13 @@ import (
 // A Cache holds the indexes of the shards in use, under a cap on memory, and
 // keeps large ones on disk for the next process. It is safe for concurrent use.
 type Cache struct {
-	store store.Store
-	dir   string
-	limit int64
-	log   *slog.Logger
-	ticks atomic.Int64 // orders snapshots and index updates in this process
-	saves sync.WaitGroup
+	store  store.Store
+	dir    string
+	limit  int64
+	log    *slog.Logger
+	ticks  atomic.Int64 // orders snapshots and index updates in this process
+	chores sync.WaitGroup
+	closed chan struct{}
 
 	mu     sync.Mutex
 	slots  map[key]*slot
@@ -62,12 +63,15 @@ type View struct {
 var errBehind = errors.New("index: the snapshot is behind")
 
 // NewCache returns a cache of s's indexes that holds about limit bytes, or more
-// while one read needs more. With an empty dir it keeps nothing on disk.
+// while one read needs more. With an empty dir it keeps nothing on disk. It
+// must be closed.
 func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 	if dir != "" {
 		dir = filepath.Join(dir, s.ID())
 	}
-	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}}
+	c := &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}, closed: make(chan struct{})}
+	c.chores.Go(c.sweep)
+	return c
 }
 
 // Read calls use with one snapshot, and with the indexes of the shards that pick
@@ -158,7 +162,7 @@ func (c *Cache) update(s *slot, snap store.Snapshot, h store.Head, began int64, 
 
 	// A long-running process saves more rarely as the index grows, and again at Close.
 	if threshold := saveWork + len(x.Docs)*recordWork/8; c.dir != "" && s.unsaved >= threshold {
-		c.saves.Go(func() { c.save(s, threshold) })
+		c.chores.Go(func() { c.save(s, threshold) })
 	}
 	return nil
 }
@@ -206,7 +210,8 @@ func (c *Cache) held() []*slot {
 
 // Close saves the indexes that are worth it. No Read may be running or follow.
 func (c *Cache) Close() {
-	c.saves.Wait()
+	close(c.closed)
+	c.chores.Wait()
 	for _, s := range c.held() {
 		c.save(s, saveWork)
 	}

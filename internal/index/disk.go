@@ -16,11 +16,14 @@ import (
 // catching up: about 250 short memories, or 3 ms.
 const saveWork = 256 << 10
 
-const partSuffix = ".part"
+const (
+	fileSuffix = ".index"
+	partSuffix = ".part"
+)
 
 func (c *Cache) path(k key) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{k.tenant, k.shard.Scope, k.shard.Owner.User, k.shard.Owner.Session}))
-	return filepath.Join(c.dir, fmt.Sprintf("%x.index", sum[:16]))
+	return filepath.Join(c.dir, fmt.Sprintf("%x", sum[:16])+fileSuffix)
 }
 
 // load returns the saved index of k if the store knows its position, and
@@ -83,7 +86,7 @@ func (c *Cache) save(s *slot, threshold int) {
 		s.mu.Lock()
 		s.unsaved += threshold
 		s.mu.Unlock()
-	} else if err != nil {
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) { // a purge took the part file
 		c.log.Warn("cannot save an index cache, so the next start will be slower", "error", err)
 	}
 }

@@ -23,6 +23,8 @@ const (
 	wholeTag    = "\x08" // a tag, to the tag sets that have it
 )
 
+func isName(term string) bool { return term[0] < ' ' }
+
 func (x *Index) symbol(space, name string) Symbol {
 	_, last := x.dict.summary(space + name)
 	return Symbol(last)

@@ -46,8 +46,7 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 	for _, t := range tools.All() {
 		srv.AddTool(&sdk.Tool{
 			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Schema,
-			// Nothing that a tool does loses anything.
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(t.Alters), OpenWorldHint: new(false)},
 		}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return s.call(ctx, t, req)
 		})

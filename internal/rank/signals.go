@@ -19,12 +19,13 @@ const (
 	Date                     // it is from, or speaks of, the days in the query
 	When                     // the query asks when, and it has a time phrase
 	Contested                // it is disputed
+	Superseded               // an earlier version matched in its place
 	Salience                 // it is important, used or new
 	numSignals
 )
 
 func (s Signal) String() string {
-	return [...]string{"words", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "salience"}[s]
+	return [...]string{"words", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience"}[s]
 }
 
 // Shares is a score split by signal.
@@ -49,6 +50,15 @@ func (s *Shares) scale(signal Signal, factor float32) {
 func (s Shares) WithSalience(salience float64) Shares {
 	s.scale(Salience, prior(float32(salience)))
 	return s
+}
+
+// ForSuccessor returns what a superseded memory's score gives its current version.
+func (s Shares) ForSuccessor(contested bool) Shares {
+	heir := Shares{Superseded: Inherited * s.Sum()}
+	if contested {
+		heir.scale(Contested, contestedFactor)
+	}
+	return heir
 }
 
 func prior(salience float32) float32 { return 1 + salienceBoost*salience }

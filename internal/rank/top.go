@@ -16,9 +16,10 @@ type Hit struct {
 // minSeeds is how many of the best matches, with the turns around them, are scored in full.
 const minSeeds = 100
 
-// Top returns the k best matches that pass f, best first.
-func (m *Matches) Top(f index.Filter, k int) []Hit {
-	seeds := newBest(max(minSeeds, 2*k))
+// Top returns the k best matches that pass f, best first. It leaves out those
+// that could not score least.
+func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
+	seeds := newBest(max(minSeeds, 2*k), least/mostUnderestimate)
 	matchers := make([]*index.Matcher, len(m.shards))
 	for i, s := range m.shards {
 		passes := s.Matcher(f)
@@ -43,7 +44,7 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 		}
 	}
 
-	winners := newBest(k)
+	winners := newBest(k, least/prior(0.5))
 	scored := make(map[[2]int32]bool, 4*len(seeds.held))
 	for _, seed := range seeds.sorted() {
 		s := m.shards[seed.view]
@@ -72,12 +73,12 @@ func (m *Matches) Top(f index.Filter, k int) []Hit {
 // By returns the k docs that pass f with the highest score, and of equals the
 // newest. A negative score leaves a doc out.
 func By(views []index.View, f index.Filter, k int, score func(view, doc int) float32) []Hit {
-	winners := newBest(k)
+	winners := newBest(k, 0)
 	for i, v := range views {
 		passes := v.Matcher(f)
 		for doc := v.Len - 1; doc >= 0; doc-- {
 			c := candidate{score: score(i, doc), at: v.Details[doc].At, view: int32(i), doc: int32(doc)}
-			if c.score >= 0 && winners.wants(c) && passes.Match(doc) {
+			if winners.wants(c) && passes.Match(doc) {
 				winners.add(c)
 			}
 		}
@@ -105,22 +106,23 @@ func (c candidate) compare(d candidate) int {
 
 // best keeps the k best candidates offered, in a heap with the worst on top.
 type best struct {
-	k    int
-	held []candidate
+	k     int
+	least float32
+	held  []candidate
 }
 
-func newBest(k int) *best { return &best{k: k, held: make([]candidate, 0, k)} }
+func newBest(k int, least float32) *best { return &best{k: k, least: least} }
 
 // floor is a score below which b wants nothing.
 func (b *best) floor() float32 {
 	if len(b.held) < b.k {
-		return 0
+		return b.least
 	}
 	return b.held[0].score
 }
 
 func (b *best) wants(c candidate) bool {
-	return len(b.held) < b.k || c.score >= b.held[0].score && c.compare(b.held[0]) < 0
+	return c.score >= b.floor() && (len(b.held) < b.k || c.compare(b.held[0]) < 0)
 }
 
 // add takes a candidate that b wants.

@@ -9,7 +9,7 @@ import (
 func TestBestKeepsWhatSortingWould(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
-		b, all := newBest(1+r.IntN(20)), make([]candidate, r.IntN(100))
+		b, all := newBest(1+r.IntN(20), 0), make([]candidate, r.IntN(100))
 		for i := range all {
 			all[i] = candidate{score: float32(r.IntN(8)), at: r.Int64N(3), doc: int32(i)}
 			if b.wants(all[i]) {

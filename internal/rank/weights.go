@@ -32,5 +32,11 @@ const (
 // score of the best turn.
 const mostContext = 1 + lendReply + lendPrevious + 2*lendTwoAway + sessionWeight
 
+// mostUnderestimate is as far as a score is likely to be above its estimate.
+const mostUnderestimate = 2
+
+// Inherited is the share of a superseded memory's score that goes to its successor.
+const Inherited = 0.5
+
 // People tell of a day for about a week afterwards.
 const aftermath = 7

@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -57,6 +58,29 @@ func TestPassage(t *testing.T) {
 			t.Errorf("in %d bytes: got %q, want %q", c.longest, got, c.want)
 		}
 	}
+}
+
+func TestDiff(t *testing.T) {
+	got := text.Diff("Orders are in a MySQL 8 database.", "Most orders are in a PostgreSQL 16 database.")
+	want := []text.Edit{{Removed: "Orders", Added: "Most orders"}, {Same: " are in a ", Removed: "MySQL 8", Added: "PostgreSQL 16"}, {Same: " database."}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func FuzzDiffKeepsBothTexts(f *testing.F) {
+	f.Add("a b c d", "x b y d e")
+	f.Add("", "明天 部署")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		var a, b strings.Builder
+		for _, e := range text.Diff(before, after) {
+			a.WriteString(e.Same + e.Removed)
+			b.WriteString(e.Same + e.Added)
+		}
+		if a.String() != before || b.String() != after {
+			t.Errorf("got %q and %q", &a, &b)
+		}
+	})
 }
 
 func FuzzTermsAndPassage(f *testing.F) {

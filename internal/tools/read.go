@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -17,6 +18,7 @@ type recallArgs struct {
 	Limit, Budget int
 	Kind          memory.Kind
 	Tags          []string
+	AsOf          string `json:"as_of"`
 }
 
 func recall() Tool {
@@ -32,6 +34,7 @@ func recall() Tool {
 			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
 			"kind":   str("", "fact", "episode", "summary", "working"),
 			"tags":   strs("Only memories with all of these tags"),
+			"as_of":  str("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
 		q := loam.Query{
@@ -40,6 +43,12 @@ func recall() Tool {
 		}
 		if args.Kind != "" {
 			q.Kinds = []memory.Kind{args.Kind}
+		}
+		if args.AsOf != "" {
+			var err error
+			if q.AsOf, err = dates.Parse(args.AsOf, ""); err != nil {
+				return nil, memory.Errorf(memory.ErrInvalid, "as_of is not a date that can be read one way; write YYYY-MM-DD, or an RFC 3339 time")
+			}
 		}
 		answer, err := env.Engine.Recall(ctx, env.Caller, q)
 		for i := range answer.Results {
@@ -58,11 +67,12 @@ func inspect() Tool {
 	}, func(ctx context.Context, env Env, args struct{ ID string }) (any, error) {
 		h, err := env.Engine.History(ctx, env.Caller, args.ID)
 		result := struct {
-			Memory   memory.Memory       `json:"memory"`
+			Memory   memory.Memory       `json:"memory,omitzero"`
 			Memories []glimpse           `json:"memories"`
 			Audit    []memory.AuditEntry `json:"audit"`
 		}{Memories: glimpses(h.Memories...), Audit: h.Audit}
-		for _, m := range h.Memories {
+		for i, m := range h.Memories {
+			result.Memories[i].Links = m.Links
 			if strings.EqualFold(m.ID, strings.TrimSpace(args.ID)) {
 				result.Memory = m
 			}

@@ -21,7 +21,7 @@ func remember() Tool {
 		Name: "remember", Title: "Remember something",
 		Description: "Store something worth knowing in a later session: a decision and its reason, a fix, a convention, a preference. " +
 			"Write one fact that makes sense alone. Secrets are masked. The answer lists related facts: " +
-			"if one of them is now wrong, correct it rather than leave both. " +
+			"if one of them is now wrong, revise it rather than leave both. " +
 			`For the user's personal preference, pass scope "/" and private.`,
 		Schema: object(map[string]Schema{
 			"text":       str("The memory, in plain text or Markdown"),

@@ -33,11 +33,13 @@ func init() {
 	})
 }
 
-// settings apply to every connection. A writer waits a minute for its turn, and
-// the WAL shrinks back to 16 MiB after a large commit. fullfsync is what makes
-// a sync reach the disk on macOS.
-const settings = "_error_rc=1&_busy_timeout=60000&_synchronous=FULL" +
+// settings apply to every connection. The WAL shrinks back to 16 MiB after a large
+// commit, and fullfsync is what makes a sync reach the disk on macOS.
+const settings = "_error_rc=1&_busy_timeout=" + writerWait + "&_synchronous=FULL" +
 	"&_pragma=fullfsync(1)&_pragma=journal_size_limit(16777216)"
+
+// writerWait is how many milliseconds a writer waits for its turn.
+const writerWait = "60000"
 
 const maxReaders = 16
 

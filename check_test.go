@@ -1,0 +1,87 @@
+package loam_test
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+)
+
+func (w world) problems() (checks []string) {
+	w.Helper()
+	checkup, err := w.Check(w.Context(), ana)
+	w.ok(err)
+	for _, p := range checkup.Problems {
+		checks = append(checks, p.Check)
+	}
+	return checks
+}
+
+func TestCheckFindsWhatWasChangedBehindItsBack(t *testing.T) {
+	for statement, want := range map[string][2][]string{ // before a repair, and after
+		`UPDATE memories SET importance = 1`:                         {{"index"}, {}},
+		`UPDATE memories SET tags = '["x"]'`:                         {{"index"}, {}},
+		`UPDATE memories SET text = 'third' WHERE text = 'first'`:    {{"store", "index"}, {"store"}},
+		`DELETE FROM memories WHERE text = 'first'`:                  {{"links", "index"}, {}},
+		`UPDATE memories SET status = 'active' WHERE text = 'first'`: {{"audit", "keys", "index"}, {"audit", "keys"}},
+	} {
+		w := onSQLite(t, loam.Options{})
+		w.supersede(w.store(loam.Draft{Text: "first", Key: "k"}).Memory.ID, loam.Revision{Text: "second"})
+		w.equal(w.problems(), []string{})
+		db, err := sql.Open("sqlite", w.url)
+		w.ok(err)
+		w.ok(errOf(db.Exec(statement)))
+		w.ok(db.Close())
+
+		w.equal(w.problems(), want[0])
+		w.ok(w.Repair(w.Context(), ana))
+		w.equal(w.problems(), want[1])
+		w.ok(w.Close())
+	}
+}
+
+func TestCheckFindsADamagedFile(t *testing.T) {
+	w := onSQLite(t, loam.Options{})
+	w.load(babble(1, 500)...)
+	w.ok(w.Close())
+	data, err := os.ReadFile(w.url)
+	w.ok(err)
+	clear(data[len(data)-4096:])
+	w.ok(os.WriteFile(w.url, data, 0o600))
+	w = w.another(loam.Options{})
+	w.equal(w.problems()[0], "store")
+	w.ok(w.Close())
+}
+
+func TestABackupIsConsistentWhileOthersWrite(t *testing.T) {
+	w, dir := onSQLite(t, loam.Options{}), t.TempDir()
+	w.store(loam.Draft{Key: "k", Text: "start"})
+	writer := w.another(loam.Options{})
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() {
+		for i := range 200 {
+			if _, err := writer.try(loam.Draft{Key: "k", Text: fmt.Sprint("value ", i)}); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	for i := range 5 {
+		path := filepath.Join(dir, fmt.Sprintf("copy #%d?.db", i))
+		marker := w.note(fmt.Sprint("before backup ", i))
+		w.ok(w.Backup(w.Context(), path))
+		w.refused(w.Backup(w.Context(), path), memory.ErrConflict, "exists already")
+
+		backup := newWorld(t, path, loam.Options{})
+		w.equal([]any{backup.get(marker).ID, len(backup.list(here))}, []any{marker, i + 2})
+	}
+	left, err := filepath.Glob(filepath.Join(dir, "*.part*"))
+	w.ok(err)
+	w.equal(strings.Join(left, " "), "")
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/memory"
+)
+
+func (a *app) history() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "history ID",
+		Short:             "Show every version of a memory, and who changed what and why",
+		Example:           "  loam history 7hq2m4x9c1ab",
+		ValidArgsFunction: a.completeID,
+	}
+	return a.command(cmd, 1, 1, a.withEngine(func(args []string) error {
+		h, err := a.engine.History(a.ctx, a.caller(), args[0])
+		if err != nil {
+			return err
+		}
+		return a.print(h, func() { a.out.timeline(h) })
+	}))
+}
+
+const timelineIndent = 4
+
+// timeline prints each version as a change to the one it came from, with its audit entries.
+func (p *printer) timeline(h loam.History) {
+	if len(h.Memories) == 0 {
+		p.printf("%s  %s\n", p.paint(cyan, h.Audit[0].ID), p.entry(h.Audit[0], nil))
+	}
+	for i, m := range h.Memories {
+		if i > 0 {
+			p.printf("\n")
+		}
+		p.printf("%s  %s, %s\n", p.paint(cyan, m.ID), p.paint(bold, string(m.Status)), span(m))
+		var sources []string
+		shown := p.hang(m.Text, timelineIndent)
+		for _, l := range m.Links {
+			if l.Type == memory.ContestedBy {
+				continue
+			}
+			at := slices.IndexFunc(h.Memories, func(s memory.Memory) bool { return s.ID == l.To })
+			if sources = append(sources, l.To); len(sources) == 1 && at >= 0 && text.Alike(h.Memories[at].Text, m.Text) {
+				shown = p.diff(h.Memories[at].Text, m.Text)
+			}
+		}
+		p.printf("%*s%s\n", timelineIndent, "", shown)
+		for _, e := range h.Audit {
+			if e.ID == m.ID {
+				p.printf("%*s%s\n", timelineIndent, "", p.entry(e, sources))
+			}
+		}
+	}
+}
+
+func span(m memory.Memory) string {
+	switch {
+	case m.Status == memory.Retracted || !m.Until.IsZero() && m.Until.Before(m.At):
+		return "never true"
+	case m.Until.IsZero():
+		return "since " + moment(m.At)
+	}
+	return "from " + moment(m.At) + " until " + moment(m.Until)
+}
+
+// diff marks removed and added words as git's --word-diff does.
+func (p *printer) diff(before, after string) string {
+	var b strings.Builder
+	for _, e := range text.Diff(strings.TrimSpace(before), strings.TrimSpace(after)) {
+		b.WriteString(inert(e.Same))
+		if e.Removed != "" {
+			b.WriteString(p.paint(red, "[-"+e.Removed+"-]"))
+		}
+		if e.Added != "" {
+			b.WriteString(p.paint(green, "{+"+e.Added+"+}"))
+		}
+	}
+	return strings.ReplaceAll(b.String(), "\n", "\n"+strings.Repeat(" ", timelineIndent))
+}
+
+// deeds says how each action reads: alone, and before the id or evidence that it names.
+var deeds = map[memory.Action]struct{ alone, before string }{
+	memory.ActionRemember:  {alone: "remembered"},
+	memory.ActionImport:    {alone: "imported"},
+	memory.ActionSupersede: {"written as a correction", "superseded with"},
+	memory.ActionFork:      {"written as a variant", "forked into"},
+	memory.ActionMerge:     {"written as a merge", "merged into"},
+	memory.ActionContest:   {"contested", "contested with"},
+	memory.ActionRetract:   {alone: "retracted"},
+	memory.ActionResolve:   {alone: "resolved"},
+	memory.ActionRestore:   {alone: "restored"},
+	memory.ActionArchive:   {alone: "archived"},
+	memory.ActionErase:     {alone: "erased"},
+}
+
+// entry describes an audit entry of a memory that was made from sources.
+func (p *printer) entry(e memory.AuditEntry, sources []string) string {
+	deed := deeds[e.Action]
+	what := cmp.Or(deed.alone, string(e.Action)) + " " + e.Change
+	if e.Ref != "" {
+		what = cmp.Or(deed.before, what) + " " + e.Ref
+	} else if len(sources) > 0 && deed.before != "" && e.Action != memory.ActionContest {
+		what += "of " + strings.Join(sources, " and ")
+	}
+	what = strings.TrimSpace(what)
+	if actor := who(e.Actor); actor != "" {
+		what += " by " + actor
+	}
+	if e.Reason != "" {
+		what += ": " + e.Reason
+	}
+	return p.paint(dim, moment(e.Time)+"  "+strings.Join(strings.Fields(what), " "))
+}

@@ -1,0 +1,77 @@
+package index
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/loam-memory/loam/store"
+)
+
+// Compare builds an index afresh from all of the shard's records, and returns the
+// part in which v differs from it, or "". A view that has moved past its snapshot
+// has nothing to be compared with.
+func (v View) Compare(records iter.Seq2[*store.Record, error]) (string, error) {
+	if v.Len < len(v.Docs) {
+		return "", nil
+	}
+	fresh := New()
+	if _, err := fresh.Apply(records, v.Position); err != nil {
+		return "", err
+	}
+	x := v.Index
+	totals := x.Totals
+	totals.Symbols = fresh.Totals.Symbols
+	switch {
+	case len(x.Docs) != len(fresh.Docs) || totals != fresh.Totals:
+		return "counts", nil
+	case !slices.Equal(x.Sessions, fresh.Sessions):
+		return "conversations", nil
+	case !slices.Equal(x.Mentions, fresh.Mentions):
+		return "dates", nil
+	}
+	mine, theirs := x.names(), fresh.names()
+	for doc := range x.Docs {
+		a, pastA := x.describe(doc, mine)
+		b, pastB := fresh.describe(doc, theirs)
+		if a != b || !slices.Equal(pastA, pastB) {
+			return "fields", nil
+		}
+	}
+	var a, b []Posting
+	for _, either := range []*Index{x, fresh} {
+		for term := range either.Terms("") {
+			if a, b = x.AppendPostings(a[:0], term), fresh.AppendPostings(b[:0], term); !isName(term) && !slices.Equal(a, b) {
+				return "words", nil
+			}
+		}
+	}
+	return "", nil
+}
+
+// A description is a doc without the numbers that depend on the order of changes.
+type description struct {
+	Doc
+	Detail
+	until, expiresAt int64
+	names            [4]string
+}
+
+func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase) {
+	d := description{Doc: x.Docs[doc], Detail: x.Details[doc]}
+	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user} {
+		d.names[i], *s = names[*s], 0
+	}
+	l := x.lives[d.life]
+	d.until, d.expiresAt, d.life = l.until, l.expiresAt, 0
+	return d, x.phases[l.first:l.end]
+}
+
+func (x *Index) names() map[Symbol]string {
+	names := map[Symbol]string{}
+	for _, space := range []string{agentName, userName, speakerName, tagSetName} {
+		for term := range x.Terms(space) {
+			names[x.symbol(term, "")] = term
+		}
+	}
+	return names
+}

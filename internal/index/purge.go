@@ -1,0 +1,132 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/store"
+)
+
+// sweepEvery is how often a cache looks for indexes from before an erasure that was
+// made elsewhere. No read would use one; this is so that its terms do not linger.
+const sweepEvery = 25 * time.Second
+
+func (c *Cache) sweep() {
+	tick := time.NewTicker(sweepEvery)
+	defer tick.Stop()
+	for {
+		// A part file that has not been written to for a whole period was left by a crash.
+		if err := c.purge(context.Background(), sweepEvery); err != nil {
+			c.log.Warn("cannot clear out old index caches", "error", err)
+		}
+		select {
+		case <-tick.C:
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+// Purge drops every index, in memory or on disk, at a position that the store no
+// longer knows, and stops any that another process is saving.
+func (c *Cache) Purge(ctx context.Context) error { return c.purge(ctx, 0) }
+
+// A replica is an index, wherever it is.
+type replica struct {
+	head store.Head
+	drop func() error
+}
+
+func (c *Cache) purge(ctx context.Context, partAge time.Duration) error {
+	// Part files go first: one may be renamed while the others are looked at.
+	errs := []error{c.eachFile(partSuffix, func(path string) error {
+		if info, err := os.Stat(path); err == nil && partAge > 0 && time.Since(info.ModTime()) < partAge {
+			return nil
+		}
+		return remove(path)
+	})}
+
+	byTenant := map[string][]replica{}
+	errs = append(errs, c.eachFile(fileSuffix, func(path string) error {
+		drop := func() error { return remove(path) }
+		h, err := peek(path)
+		if err != nil {
+			return drop()
+		}
+		byTenant[h.Tenant] = append(byTenant[h.Tenant], replica{h.Head, drop})
+		return nil
+	}))
+	for _, s := range c.held() {
+		s.mu.RLock()
+		if s.index != nil {
+			head := store.Head{Shard: s.key.shard, Position: s.index.Position}
+			byTenant[s.key.tenant] = append(byTenant[s.key.tenant], replica{head, func() error { c.forget(s); return nil }})
+		}
+		s.mu.RUnlock()
+	}
+
+	for tenant, replicas := range byTenant {
+		errs = append(errs, c.store.View(ctx, tenant, func(snap store.Snapshot) error {
+			for _, held := range replicas {
+				if known, err := snap.Knows(held.head); err != nil {
+					return err
+				} else if !known {
+					errs = append(errs, held.drop())
+				}
+			}
+			return nil
+		}))
+	}
+	return errors.Join(errs...)
+}
+
+// Reset drops every index, in memory and on disk.
+func (c *Cache) Reset() error {
+	for _, s := range c.held() {
+		c.forget(s)
+	}
+	return c.eachFile("", remove)
+}
+
+func (c *Cache) forget(s *slot) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.evict(s)
+}
+
+func (c *Cache) eachFile(suffix string, visit func(path string) error) error {
+	if c.dir == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(c.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), suffix) {
+			err = errors.Join(err, visit(filepath.Join(c.dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+func peek(path string) (header, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return header{}, err
+	}
+	defer f.Close()
+	return readHeader(f)
+}
+
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

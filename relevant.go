@@ -1,0 +1,97 @@
+package loam
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// recalling is a query whose words have been matched.
+type recalling struct {
+	snap    store.Snapshot
+	views   []index.View
+	filter  index.Filter
+	query   Query
+	matches *rank.Matches
+}
+
+// The index knows nothing of hits, so a few runners-up are read with the winners,
+// for salience to reorder.
+const runnersUp = 5
+
+func (rc *recalling) answer() (Recalled, error) {
+	hits := rc.matches.Top(rc.filter, rc.query.Limit+runnersUp, 0)
+	records, err := fetch(rc.snap, rc.views, hits)
+	if err != nil {
+		return Recalled{}, err
+	}
+	results := make([]Result, len(records))
+	for i, r := range records {
+		results[i] = rc.result(r, hits[i].Shares)
+	}
+	if results = rc.best(results); !rc.query.isPresent() {
+		return Recalled{Results: results}, nil
+	}
+	results, err = rc.withSuccessors(results)
+	archived := rc.filter
+	archived.Statuses = []memory.Status{memory.Archived}
+	return Recalled{Results: results, Archived: len(rc.matches.Top(archived, rc.query.Limit, rc.toBeat(results)))}, err
+}
+
+func (rc *recalling) result(r *store.Record, shares rank.Shares) Result {
+	m := present(r, rc.filter.Now)
+	return newResult(m, shares.WithSalience(m.Salience), rc.query.Explain)
+}
+
+func (rc *recalling) best(results []Result) []Result {
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	return results[:min(len(results), rc.query.Limit)]
+}
+
+// toBeat returns the score that gets a place among the results.
+func (rc *recalling) toBeat(results []Result) float32 {
+	if len(results) < rc.query.Limit {
+		return 0
+	}
+	return float32(results[len(results)-1].Score)
+}
+
+// withSuccessors adds the current versions of superseded matches: whoever asks about
+// MySQL wants to hear that it is PostgreSQL now.
+func (rc *recalling) withSuccessors(results []Result) ([]Result, error) {
+	superseded := index.Filter{Now: rc.filter.Now, Kinds: rc.filter.Kinds, Statuses: []memory.Status{memory.Superseded}}
+	hits := rc.matches.Top(superseded, rc.query.Limit+runnersUp, rc.toBeat(results)/rank.Inherited)
+	former, err := fetch(rc.snap, rc.views, hits)
+	if err != nil {
+		return nil, err
+	}
+	for i, old := range former {
+		next, err := follow(rc.snap, old, rc.passes)
+		if err != nil {
+			return nil, err
+		}
+		if next == nil {
+			continue
+		}
+		found := rc.result(next, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
+		found.Via = old.ID
+		if at := slices.IndexFunc(results, func(r Result) bool { return r.ID == next.ID }); at < 0 {
+			results = append(results, found)
+		} else if found.Score > results[at].Score {
+			results[at] = found
+		}
+	}
+	return rc.best(results), nil
+}
+
+// passes reports whether the query covers a record that was not found through an index.
+func (rc *recalling) passes(r *store.Record) bool {
+	return slices.ContainsFunc(rc.views, func(v index.View) bool {
+		doc, ok := v.Find(r.Seq)
+		return ok && v.Shard == r.Shard() && v.Matcher(rc.filter).Match(doc)
+	})
+}

@@ -1,0 +1,96 @@
+package loam
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/store"
+)
+
+// A Selection is part of a tenant's memory, to export or erase. If both User and
+// Scope are set, it is what they have in common.
+type Selection struct {
+	// User selects the user's private memories and state, and the shared memories that
+	// bear the user's name as author, speaker, or actor of a change or use.
+	User string
+	// Scope selects one scope, without its ancestors; Subtree adds its descendants.
+	Scope   string
+	Subtree bool
+}
+
+func (sel Selection) clean() (_ Selection, err error) {
+	given := sel
+	sel.User = strings.TrimSpace(sel.User)
+	if sel.Scope, err = cleanScope(sel.Scope); err == nil && (sel.User == "" && given.User != "" || sel.Scope == "" && given.Scope != "") {
+		err = invalid("the user or scope to select is blank")
+	}
+	return sel, err
+}
+
+func (sel Selection) covers(scope string) bool {
+	return sel.Scope == "" || scope == sel.Scope || sel.Subtree && policy.ScopeContains(sel.Scope, scope)
+}
+
+// names reports whether a record, or any of its uses, bears a user's name.
+func names(user string, r *store.Record, uses []memory.Use) bool {
+	return r.User == user || strings.EqualFold(r.Speaker, user) ||
+		slices.ContainsFunc(r.Audit, func(e memory.AuditEntry) bool { return e.Actor.User == user }) ||
+		slices.ContainsFunc(uses, func(u memory.Use) bool { return u.Actor.User == user })
+}
+
+func usesOf(snap store.Snapshot, r *store.Record) ([]memory.Use, error) {
+	if r.Hits == 0 {
+		return nil, nil
+	}
+	return snap.Uses(r.ID)
+}
+
+// owns reports whether an owner is the caller, in this session or any other.
+func (c *call) owns(owner memory.Owner) bool {
+	return owner.User == c.User && (owner.User != "" || owner.Session != "" && owner.Session == c.Session)
+}
+
+// keeps reports whether a shard is the caller's to export or look after: an
+// admin's reach is everyone's.
+func (c *call) keeps(s store.Shard) bool {
+	return c.reaches(s.Scope) && (c.Role == memory.Admin || c.owns(s.Owner) || s.Owner == memory.Owner{})
+}
+
+// scan visits every record of the shards that pass, in order.
+func scan(snap store.Snapshot, pass func(store.Shard) bool, visit func(*store.Record) error) error {
+	heads, err := snap.Heads(nil, nil)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(heads, func(a, b store.Head) int { return a.Compare(b.Shard) })
+	for _, h := range heads {
+		if !pass(h.Shard) {
+			continue
+		}
+		for r, err := range snap.Changes(h.Shard, 0) {
+			if err == nil {
+				err = visit(r)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func everyShard(store.Shard) bool { return true }
+
+// states returns the selected state records. They have no scope, so a selection
+// or a caller that is limited to one has none.
+func (c *call) states(snap store.Snapshot, sel Selection) ([]store.State, error) {
+	if sel.Scope != "" || c.Within != "" {
+		return nil, nil
+	}
+	states, err := snap.States("", "")
+	return slices.DeleteFunc(states, func(s store.State) bool {
+		return s.Kind == scrubKind || sel.User != "" && s.Owner.User != sel.User || c.Role != memory.Admin && !c.owns(s.Owner)
+	}), err
+}

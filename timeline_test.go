@@ -1,0 +1,97 @@
+package loam_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+)
+
+// at checks that recall and list agree on what a filter in time passes.
+func (w world) at(f loam.Filter, want ...string) {
+	w.Helper()
+	f.Scope = api
+	w.equal(w.list(f), want)
+	w.equal(w.texts(loam.Query{Text: "lives", Filter: f}), want)
+}
+
+func TestTwoAxesOfTime(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		learned := w.Now()
+		oslo := w.store(loam.Draft{Text: "Lives in Oslo", At: date("2020-01-01")}).Memory.ID
+		corrected := w.pass(day)
+		rome := w.supersede(oslo, loam.Revision{Text: "Lives in Rome", At: date("2024-01-01")}).ID
+		doubted := w.pass(day)
+
+		w.at(loam.Filter{}, "Lives in Rome")
+		w.at(loam.Filter{AsOf: date("2019-12-31")})
+		w.at(loam.Filter{AsOf: date("2020-01-01")}, "Lives in Oslo")
+		w.at(loam.Filter{AsOf: date("2024-01-01").Add(-time.Microsecond)}, "Lives in Oslo")
+		w.at(loam.Filter{AsOf: date("2024-01-01")}, "Lives in Rome")
+		w.at(loam.Filter{KnownAt: learned.Add(-time.Microsecond)})
+		w.at(loam.Filter{KnownAt: learned}, "Lives in Oslo")
+		w.at(loam.Filter{KnownAt: corrected}, "Lives in Rome")
+		w.at(loam.Filter{KnownAt: learned, AsOf: date("2025-01-01")}, "Lives in Oslo")
+
+		w.retract(rome)
+		w.at(loam.Filter{AsOf: date("2025-01-01"), All: true})
+		w.at(loam.Filter{KnownAt: corrected}, "Lives in Rome")
+		restored := w.pass(day)
+		w.ok(errOf(w.Restore(w.Context(), ana, rome, "")))
+		w.at(loam.Filter{KnownAt: doubted})
+		w.at(loam.Filter{KnownAt: restored}, "Lives in Rome")
+	})
+}
+
+func TestALateFactTakesItsPlace(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		live := func(city, since string) loam.Remembered {
+			return w.store(loam.Draft{Key: "home", Text: "Lives in " + city, At: date(since)})
+		}
+		current := live("Rome", "2024-01-01").Memory.ID
+		first := live("Oslo", "2018-01-01")
+		w.equal([]any{first.Outcome, first.Memory.Status, first.Memory.Until}, []any{loam.Created, memory.Superseded, date("2024-01-01")})
+		live("Lima", "2022-01-01")
+		live("Rome", "2020-01-01")
+		for city, since := range map[string]string{"Lima": "2022-01-01", "Oslo": "2019-01-01", "Rome": "2021-01-01"} {
+			w.equal(live(city, since).Outcome, loam.Duplicate)
+		}
+
+		w.at(loam.Filter{}, "Lives in Rome")
+		w.at(loam.Filter{KnownAt: w.Now()}, "Lives in Rome")
+		for year, city := range map[string]string{"2019": "Oslo", "2021": "Rome", "2023": "Lima"} {
+			w.at(loam.Filter{AsOf: date(year + "-06-01")}, "Lives in "+city)
+		}
+		line := w.history(current).Memories
+		w.equal(textsOf(line), []string{"Lives in Oslo", "Lives in Rome", "Lives in Lima", "Lives in Rome"})
+		for i, m := range line[1:] {
+			w.equal([]any{m.Links, m.At}, []any{[]memory.Link{link(memory.Supersedes, line[i].ID)}, line[i].Until})
+		}
+	})
+}
+
+func TestAFileInAnyOrderGivesOneTimeline(t *testing.T) {
+	lines := []string{
+		`{"key":"home","text":"Lives in Rome","at":"2024-01-01"}`, `{"key":"home","text":"Lives in Oslo","at":"2022-01-01"}`,
+		`{"key":"home","text":"Lives in Lima","at":"2020-01-01"}`, `{"key":"home","text":"Lives in Oslo","at":"2018-01-01"}`,
+	}
+	onEachDriver(t, func(w world) {
+		w.load(lines[:2]...)
+		w.equal(tally(w.load(lines...)), []int{2, 2, 0})
+		w.equal(tally(w.load(lines...)), []int{0, 4, 0})
+		w.at(loam.Filter{}, "Lives in Rome")
+		w.at(loam.Filter{AsOf: date("2019-01-01")}, "Lives in Oslo")
+	})
+}
+
+func TestABackdatedCorrectionEndsAllThatItOverlaps(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		oslo := w.store(loam.Draft{Text: "Lives in Oslo", At: date("2020-01-01")}).Memory.ID
+		rome := w.supersede(oslo, loam.Revision{Text: "Lives in Rome", At: date("2024-01-01")}).ID
+		w.supersede(rome, loam.Revision{Text: "Lives in Lima", At: date("2022-01-01")})
+		w.at(loam.Filter{AsOf: date("2021-01-01")}, "Lives in Oslo")
+		w.at(loam.Filter{AsOf: date("2023-01-01")}, "Lives in Lima")
+		w.at(loam.Filter{AsOf: date("2025-01-01")}, "Lives in Lima")
+	})
+}
