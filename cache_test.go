@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/loam-memory/loam"
 )
@@ -91,8 +92,9 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	}
 }
 
-func TestACacheFromAnotherHistoryIsNotTrusted(t *testing.T) {
-	t.Parallel()
+func TestACacheFromAnotherHistoryIsNotTrusted(t *testing.T) { synctest.Test(t, restoreUnderACache) }
+
+func restoreUnderACache(t *testing.T) {
 	cached := loam.Options{CacheDir: t.TempDir()}
 	w := onSQLite(t, cached)
 	w.note("before the backup")
@@ -104,11 +106,15 @@ func TestACacheFromAnotherHistoryIsNotTrusted(t *testing.T) {
 	w.load(babble(1, 400)...)
 	w.answers()
 	w.ok(w.Close())
-	w.equal(len(cacheFiles(w, cached.CacheDir)), 1)
+	file := cacheFiles(w, cached.CacheDir)[0]
+	stale, err := os.ReadFile(file)
+	w.ok(err)
 
 	w.ok(os.WriteFile(w.url, backup, 0o600))
 	w = w.another(cached)
 	w.load(babble(2, 500)...)
+	synctest.Wait() // for the sweep at start-up, which would find the file first
+	w.ok(os.WriteFile(file, stale, 0o600))
 	w.equal(w.answers(), w.another(loam.Options{}).answers())
 }
 

@@ -163,27 +163,31 @@ func TestAnEngineNeverSavesAnIndexFromBeforeAnErasure(t *testing.T) {
 	w.equal(w.inFiles("zanzibar", cached.CacheDir), false)
 }
 
-func TestOtherMachinesPurgeTheirCaches(t *testing.T) {
+func TestEveryMachinePurgesItsCaches(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		running, stopped := loam.Options{CacheDir: t.TempDir()}, loam.Options{CacheDir: t.TempDir()}
-		w := onSQLite(t, loam.Options{})
+		own, running, stopped := loam.Options{CacheDir: t.TempDir()}, loam.Options{CacheDir: t.TempDir()}, loam.Options{CacheDir: t.TempDir()}
+		w := onSQLite(t, own)
 		w.load(babble(1, 800)...)
 		id := w.note("zanzibar")
+		w.answers()
 		w.another(running).answers()
 		other := w.another(stopped)
 		other.answers()
 		w.ok(other.Close())
 		synctest.Wait()
-		found := func() []bool {
-			return []bool{w.inFiles("zanzibar", running.CacheDir), w.inFiles("zanzibar", stopped.CacheDir)}
+		found := func() (in []bool) {
+			for _, machine := range []loam.Options{own, running, stopped} {
+				in = append(in, w.inFiles("zanzibar", machine.CacheDir))
+			}
+			return in
 		}
 
 		w.erase(ids(id))
-		w.equal(found(), []bool{true, true})
+		w.equal(found(), []bool{false, true, true})
 		time.Sleep(time.Minute)
-		w.equal(found(), []bool{false, true})
+		w.equal(found(), []bool{false, false, true})
 		w.ok(w.another(stopped).Close())
-		w.equal(found(), []bool{false, false})
+		w.equal(found(), []bool{false, false, false})
 	})
 }
 

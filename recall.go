@@ -106,8 +106,8 @@ func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) (
 	statuses := memory.Statuses()
 	var m memory.Memory
 	records, err := fetch(snap, views, rank.By(views, f, q.Limit, func(view, doc int) float32 {
-		d, detail := &views[view].Docs[doc], &views[view].Details[doc]
-		m.Status, m.Importance, m.Pinned = statuses[d.Status], int(d.Importance), d.Traits&index.Pinned != 0
+		d, mark, detail := &views[view].Docs[doc], &views[view].Marks[doc], &views[view].Details[doc]
+		m.Status, m.Importance, m.Pinned = statuses[d.Status], int(mark.Importance), mark.Traits&index.Pinned != 0
 		m.At, m.Hits = time.UnixMicro(detail.At), uses[view][int64(detail.Seq)]
 		return float32(m.SalienceAt(f.Now))
 	}))

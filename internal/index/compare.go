@@ -51,13 +51,14 @@ func (v View) Compare(records iter.Seq2[*store.Record, error]) (string, error) {
 // A description is a doc without the numbers that depend on the order of changes.
 type description struct {
 	Doc
+	Mark
 	Detail
 	until, expiresAt int64
 	names            [4]string
 }
 
 func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase) {
-	d := description{Doc: x.Docs[doc], Detail: x.Details[doc]}
+	d := description{Doc: x.Docs[doc], Mark: x.Marks[doc], Detail: x.Details[doc]}
 	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user} {
 		d.names[i], *s = names[*s], 0
 	}

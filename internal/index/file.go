@@ -52,8 +52,8 @@ func (t tableOf[T]) allocate(n int64) { *t.s = make([]T, n, n+512) }
 
 func (x *Index) tables() []table {
 	return []table{
-		tableOf[Doc]{&x.Docs}, tableOf[Detail]{&x.Details}, tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions},
-		tableOf[life]{&x.lives}, tableOf[phase]{&x.phases},
+		tableOf[Doc]{&x.Docs}, tableOf[Mark]{&x.Marks}, tableOf[Detail]{&x.Details},
+		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[life]{&x.lives}, tableOf[phase]{&x.phases},
 		tableOf[entry]{&x.dict.entries}, tableOf[byte]{&x.dict.terms}, tableOf[byte]{&x.dict.postings},
 	}
 }

@@ -24,6 +24,7 @@ type Index struct {
 	Totals   Totals
 
 	Docs     []Doc
+	Marks    []Mark
 	Details  []Detail
 	Sessions []Session
 	Mentions []Mention
@@ -43,19 +44,26 @@ type Totals struct {
 	Symbols       int64
 }
 
-// A Doc is what ranking reads for every match, and so is kept small.
+// A doc's fields are in three tables, by how often ranking reads them: the fewer
+// bytes it must fetch from memory for each match, the faster it goes.
+
+// A Doc is what is read for every match.
 type Doc struct {
-	Day        int32  // of At, since 1970
-	Session    uint32 // in Sessions, or 0 for none
+	Session uint32 // in Sessions, or 0 for none
+	Length  uint16 // in words
+	Kind    Kind
+	Status  Status
+}
+
+// A Mark is what is read for a match that might win.
+type Mark struct {
+	Day        int32 // of At, since 1970
 	Speaker    Symbol
-	Length     uint16 // in words
-	Kind       Kind
-	Status     Status
 	Importance uint8
 	Traits     Traits
 }
 
-// A Detail is the rest of a doc, read only for the better matches.
+// A Detail is the rest of a doc, read only for the best matches.
 type Detail struct {
 	At         int64 // in microseconds, like every time here
 	recordedAt int64
@@ -169,18 +177,14 @@ func (x *Index) Apply(changes iter.Seq2[*store.Record, error], to store.Position
 func (x *Index) add(w *writer, r *store.Record) int {
 	doc := len(x.Docs)
 	length := w.add(uint32(doc), r.Text, r.Key)
-	d := Doc{
-		Day:     Day(r.At),
-		Speaker: x.speaker(r.Speaker),
-		Length:  uint16(min(length, math.MaxUint16)),
-		Kind:    Kind(slices.Index(memory.Kinds(), r.Kind)),
-	}
+	d := Doc{Length: uint16(min(length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
+	mark := Mark{Day: Day(r.At), Speaker: x.speaker(r.Speaker)}
 	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
 	if asks(r.Text) {
-		d.Traits |= Asks
+		mark.Traits |= Asks
 	}
 	for _, m := range dates.Mentions(r.Text, r.At) {
-		d.Traits |= Dated
+		mark.Traits |= Dated
 		x.Mentions = append(x.Mentions, Mention{Doc: uint32(doc), From: Day(m.From), To: Day(m.To)})
 	}
 	if r.Kind == memory.Episode && r.Session != "" {
@@ -194,17 +198,17 @@ func (x *Index) add(w *writer, r *store.Record) int {
 		x.Totals.SessionLength += int64(d.Length)
 	}
 	x.Totals.Length += int64(d.Length)
-	x.Totals.FirstDay, x.Totals.LastDay = min(x.Totals.FirstDay, d.Day), max(x.Totals.LastDay, d.Day)
-	x.Docs, x.Details = append(x.Docs, d), append(x.Details, detail)
+	x.Totals.FirstDay, x.Totals.LastDay = min(x.Totals.FirstDay, mark.Day), max(x.Totals.LastDay, mark.Day)
+	x.Docs, x.Marks, x.Details = append(x.Docs, d), append(x.Marks, mark), append(x.Details, detail)
 	return doc
 }
 
 // update records what can change about a memory.
 func (x *Index) update(doc int, r *store.Record) {
-	d, detail := &x.Docs[doc], &x.Details[doc]
-	d.Status, d.Importance = statusOf(r.Status), uint8(r.Importance)
-	if d.Traits &^= Pinned; r.Pinned {
-		d.Traits |= Pinned
+	d, mark, detail := &x.Docs[doc], &x.Marks[doc], &x.Details[doc]
+	d.Status, mark.Importance = statusOf(r.Status), uint8(r.Importance)
+	if mark.Traits &^= Pinned; r.Pinned {
+		mark.Traits |= Pinned
 	}
 	x.Totals.Status[d.Status]++
 	detail.Tags = x.tagSet(r.Tags)

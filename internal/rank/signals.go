@@ -64,11 +64,11 @@ func (s Shares) ForSuccessor(contested bool) Shares {
 func prior(salience float32) float32 { return 1 + salienceBoost*salience }
 
 // knownPrior is as much of the prior as the index knows: the part from importance.
-func knownPrior(d *index.Doc) float32 { return prior(0.1 * float32(d.Importance)) }
+func knownPrior(mark *index.Mark) float32 { return prior(0.1 * float32(mark.Importance)) }
 
 // shares works out every signal but salience for a doc.
 func (m *Matches) shares(s *shard, doc int32) Shares {
-	d := &s.Docs[doc]
+	d, mark := &s.Docs[doc], &s.Marks[doc]
 	shares := Shares{Words: s.scores[doc].words}
 	if d.Session != 0 {
 		shares[Neighbours] = s.lent(doc)
@@ -77,12 +77,12 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 	if d.Kind != index.Episode {
 		shares[Fact] = m.lift.of(s.scores[doc])
 	}
-	if m.dateScore > 0 && (m.within(d.Day, 0) || s.spoken[uint32(doc)]) {
+	if m.dateScore > 0 && (m.within(mark.Day, 0) || s.spoken[uint32(doc)]) {
 		shares[Words], shares[Date] = max(0, shares[Words]-m.dateScore), m.dateScore
 	}
-	shares.scale(Speaker, s.speakerFactor(d))
+	shares.scale(Speaker, s.speakerFactor(mark))
 	shares.scale(Date, m.dateFactor(s, uint32(doc)))
-	if m.asksWhen && d.Traits&index.Dated != 0 {
+	if m.asksWhen && mark.Traits&index.Dated != 0 {
 		shares.scale(When, 1+whenBoost)
 	}
 	if d.Status == index.Contested {
@@ -94,7 +94,7 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 // estimate is a cheap stand-in for a doc's score, by which to choose the docs
 // that are worth scoring in full. Here a session can at most double a turn's score.
 func (m *Matches) estimate(s *shard, doc uint32) float32 {
-	d := &s.Docs[doc]
+	d, mark := &s.Docs[doc], &s.Marks[doc]
 	score := s.scores[doc].words
 	score += min(score, m.sessionScale*s.sessions[d.Session].score)
 	if d.Kind != index.Episode {
@@ -103,7 +103,7 @@ func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	if m.days != nil {
 		score *= m.dateFactor(s, doc)
 	}
-	return score * s.speakerFactor(d) * knownPrior(d)
+	return score * s.speakerFactor(mark) * knownPrior(mark)
 }
 
 // ceiling returns the most that the scaling signals can multiply an estimate by,
@@ -136,7 +136,7 @@ func (s *shard) around(doc int32) [4]int32 {
 func (s *shard) lent(doc int32) (sum float32) {
 	near := s.around(doc)
 	shares := [4]float32{lendTwoAway, lendNext, lendPrevious, lendTwoAway}
-	if near[1] >= 0 && s.Docs[near[1]].Traits&index.Asks != 0 {
+	if near[1] >= 0 && s.Marks[near[1]].Traits&index.Asks != 0 {
 		shares[1] = lendReply
 	}
 	for i, turn := range near {
@@ -147,8 +147,8 @@ func (s *shard) lent(doc int32) (sum float32) {
 	return sum
 }
 
-func (s *shard) speakerFactor(d *index.Doc) float32 {
-	if s.speakers.Has(d.Speaker) {
+func (s *shard) speakerFactor(mark *index.Mark) float32 {
+	if s.speakers.Has(mark.Speaker) {
 		return 1 + speakerBoost
 	}
 	return 1
@@ -184,7 +184,7 @@ func (l lift) of(sum score) float32 {
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
-	if m.within(s.Docs[doc].Day, aftermath) || s.spoken[doc] {
+	if m.within(s.Marks[doc].Day, aftermath) || s.spoken[doc] {
 		return 1 + dateBoost
 	}
 	return 1
@@ -209,8 +209,8 @@ func (m *Matches) matchWithoutWords(docs int) {
 			s.postings = append(s.postings, index.Posting{Doc: doc})
 		}
 		for doc := range s.Docs {
-			d := &s.Docs[doc]
-			if (m.within(d.Day, 0) || m.onlyNames && s.speakers.Has(d.Speaker)) && !s.spoken[uint32(doc)] {
+			mark := &s.Marks[doc]
+			if (m.within(mark.Day, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.spoken[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
 			}
 		}

@@ -32,11 +32,10 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 			if sum := scores[doc]; 2*sum.words < floor && sum.words+m.lift.of(sum) < floor {
 				continue
 			}
-			d := &s.Docs[doc]
-			if !passes.Might(d) {
+			if !passes.Might(&s.Docs[doc]) {
 				continue
 			}
-			c := candidate{score: m.estimate(s, doc), at: int64(d.Day), view: int32(i), doc: int32(doc)}
+			c := candidate{score: m.estimate(s, doc), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
 			if seeds.wants(c) && passes.Match(int(doc)) {
 				seeds.add(c)
 				floor = seeds.floor() / ceiling
@@ -55,7 +54,7 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 			}
 			scored[[2]int32{seed.view, doc}] = true
 			shares := m.shares(s, doc)
-			c := candidate{score: shares.Sum() * knownPrior(&s.Docs[doc]), at: s.Details[doc].At, view: seed.view, doc: doc}
+			c := candidate{score: shares.Sum() * knownPrior(&s.Marks[doc]), at: s.Details[doc].At, view: seed.view, doc: doc}
 			if winners.wants(c) && matchers[seed.view].Match(int(doc)) {
 				winners.add(c)
 			}
