@@ -1,9 +1,7 @@
 package loam
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -20,6 +18,9 @@ type Erasure struct {
 	Shared bool
 	// DryRun changes nothing, and reports what would go.
 	DryRun bool
+	// Approved, unless it is nil, is the ids that someone agreed to after a dry run. If
+	// any other would go by now, the answer is [memory.ErrConflict].
+	Approved []string
 }
 
 // Erased is what an erasure did, or would do.
@@ -31,6 +32,9 @@ type Erased struct {
 	Shared []memory.Memory `json:"shared,omitempty"`
 	// Blanked counts the memories that stay, and lose the user's name.
 	Blanked int `json:"blanked,omitempty"`
+	// Unlinked counts those that stay, and lose a link to what is erased, or an audit
+	// reason that is about it or quotes it.
+	Unlinked int `json:"unlinked,omitempty"`
 }
 
 // Erase destroys memories of any kind and status, with the summaries made from them.
@@ -60,11 +64,14 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 		if gone, err = c.doom(p.snap, er, c.erases); err != nil {
 			return err
 		}
+		if err := gone.checkApproved(er.Approved); err != nil {
+			return err
+		}
 		result = Erased{Erased: len(gone.records)}
 		if c.Role == memory.Admin {
 			gone.user, gone.within = er.User, er.Selection
 		}
-		if result.Blanked, err = p.remove(gone); err != nil {
+		if result.Blanked, result.Unlinked, err = p.remove(gone); err != nil {
 			return err
 		}
 		if er.User != "" {
@@ -111,112 +118,4 @@ var errNotYours = memory.Errorf(memory.ErrForbidden, "a writer may erase only it
 // erases reports whether a shard is the caller's to erase from.
 func (c *call) erases(s store.Shard) bool {
 	return c.mayWrite(s.Scope) == nil && (c.Role == memory.Admin || c.owns(s.Owner))
-}
-
-// doomed is the records that are to be erased, and the name that is to be blanked.
-type doomed struct {
-	records []*store.Record
-	// reasons has each one's id, and the reason for its audit entry.
-	reasons map[string]string
-	spared  []*store.Record // shared, and written by the user
-
-	user   string
-	within Selection
-}
-
-func (d *doomed) has(id string) bool {
-	_, ok := d.reasons[id]
-	return ok
-}
-
-func (d *doomed) add(r *store.Record, reason string) {
-	if d.reasons == nil {
-		d.reasons = map[string]string{}
-	}
-	if !d.has(r.ID) {
-		d.records, d.reasons[r.ID] = append(d.records, r), reason
-	}
-}
-
-// doom works out what an erasure takes, from the shards within reach.
-func (c *call) doom(snap store.Snapshot, er Erasure, reach func(store.Shard) bool) (*doomed, error) {
-	d := new(doomed)
-	if len(er.IDs) > 0 {
-		if err := c.doomVersions(snap, d, er.IDs); err != nil {
-			return nil, err
-		}
-	}
-	var summaries []*store.Record
-	err := scan(snap, everyShard, func(r *store.Record) error {
-		selected := len(er.IDs) == 0 && er.covers(r.Scope) && (er.User == "" || r.User == er.User)
-		switch shared := r.Owner() == (memory.Owner{}); {
-		case selected && er.User != "" && shared && !er.Shared && c.reaches(r.Scope):
-			d.spared = append(d.spared, r)
-		case selected && reach(r.Shard()):
-			d.add(r, "")
-		}
-		if r.Kind == memory.Summary && (reach(r.Shard()) || c.Role == memory.Admin) {
-			summaries = append(summaries, r)
-		}
-		return nil
-	})
-	d.addSummaries(summaries)
-	d.spared = slices.DeleteFunc(d.spared, func(r *store.Record) bool { return d.has(r.ID) })
-	return d, err
-}
-
-// doomVersions adds the memories with the given ids, and their earlier versions. One
-// that was erased before is passed over, so an erasure can be run again.
-func (c *call) doomVersions(snap store.Snapshot, d *doomed, ids []string) error {
-	for _, id := range ids {
-		named, err := find(snap, []string{id}, func(r *store.Record) bool { return c.keeps(r.Shard()) })
-		if err != nil {
-			if entry, stateErr := c.tombstone(snap, id); entry == nil {
-				return cmp.Or(stateErr, err)
-			}
-			continue
-		}
-		if !c.erases(named[0].Shard()) {
-			return cmp.Or(c.mayWrite(named[0].Scope), errNotYours)
-		}
-		versions, err := walk(snap, named, parents, func(parent, child *store.Record) bool {
-			return !d.has(parent.ID) && replacedBy(parent, child) && c.erases(parent.Shard())
-		})
-		if err != nil {
-			return err
-		}
-		for _, r := range versions {
-			d.add(r, "")
-		}
-	}
-	return nil
-}
-
-// addSummaries adds the summaries made from anything doomed, and those made from them.
-// One that names no sources is taken to cover the earlier episodes of its session.
-func (d *doomed) addSummaries(summaries []*store.Record) {
-	type conversation struct {
-		shard   store.Shard
-		session string
-	}
-	madeFrom, unsourced := map[string][]*store.Record{}, map[conversation][]*store.Record{}
-	for _, s := range summaries {
-		for _, id := range parents(s) {
-			madeFrom[id] = append(madeFrom[id], s)
-		}
-		if len(parents(s)) == 0 && s.Session != "" {
-			unsourced[conversation{s.Shard(), s.Session}] = append(unsourced[conversation{s.Shard(), s.Session}], s)
-		}
-	}
-	for i := 0; i < len(d.records); i++ {
-		r := d.records[i]
-		for _, s := range madeFrom[r.ID] {
-			d.add(s, "")
-		}
-		for _, s := range unsourced[conversation{r.Shard(), r.Session}] {
-			if r.Kind == memory.Episode && s.Seq > r.Seq {
-				d.add(s, "")
-			}
-		}
-	}
 }

@@ -33,27 +33,50 @@ func TestEraseByIDTakesEarlierVersionsAndLeavesNoQuotation(t *testing.T) {
 		base := w.note("the base")
 		first, err := w.Fork(w.Context(), ana, base, loam.Revision{Text: "hush one", Reason: "hush: why it forked"})
 		w.ok(err)
-		merged, err := w.Merge(w.Context(), ana, []string{first.Memory.ID, w.note("hush two")}, loam.Revision{Text: "hush three"})
+		merged, err := w.Merge(w.Context(), ana, []string{first.Memory.ID, w.note("hush number two"), w.note("Thanks")}, loam.Revision{Text: "hush three"})
 		w.ok(err)
 		id := merged.Memory.ID
 		w.ok(errOf(w.Contest(w.Context(), ana, base, id, "hush: why it is contested")))
-		w.as(bo).set(base, loam.Changes{Pinned: new(true), Reason: "since Hush  Two, it matters"})
+		w.as(bo).set(base, loam.Changes{Pinned: new(true), Reason: "since Hush  number Two, it matters"})
+		w.as(bo).set(base, loam.Changes{Importance: new(4), Reason: "a mere thanks"})
 		w.set(base, loam.Changes{Importance: new(5), Reason: "an innocent reason"})
 		w.supersede(id, loam.Revision{Text: "the later version", Reason: "no longer hush"})
 
 		before := w.export(loam.Selection{})
 		preview := w.erase(loam.Erasure{IDs: []string{id}, DryRun: true})
-		w.equal([]any{preview.Erased, len(preview.Memories), w.export(loam.Selection{})}, []any{3, 3, before})
+		w.equal([]any{preview.Erased, len(preview.Memories), w.export(loam.Selection{})}, []any{4, 4, before})
 
-		w.equal(w.events(func() { w.equal(w.erase(ids(id)), loam.Erased{Erased: 3}) }), []string{memory.EventErased})
+		w.equal(w.events(func() { w.equal(w.erase(ids(id)), loam.Erased{Erased: 4, Unlinked: 2}) }), []string{memory.EventErased})
 		after := w.export(loam.Selection{})
-		w.equal([]bool{strings.Contains(strings.ToLower(after), "hush"), strings.Contains(after, "innocent")}, []bool{false, true})
+		w.equal([]bool{strings.Contains(strings.ToLower(after), "hush"), strings.Contains(after, "innocent"), strings.Contains(after, "mere thanks")}, []bool{false, true, true})
 		w.equal(w.list(ever), []string{"the later version", "the base"})
 		w.refused(errOf(w.Get(w.Context(), ana, id)), memory.ErrNotFound)
 		w.equal(w.history(id), loam.History{Audit: []memory.AuditEntry{{ID: id, Action: memory.ActionErase, Actor: ana.Actor(), Time: w.Now()}}})
 		w.refused(errOf(w.History(w.Context(), memory.Caller{Tenant: "acme", User: "bo", Role: memory.Writer}, id)), memory.ErrNotFound)
 		w.equal(w.erase(ids(id)), loam.Erased{})
 	})
+}
+
+func TestALineageSurvivesTheLossOfItsMiddle(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		first := w.note("first")
+		brief := w.supersede(first, loam.Revision{Text: "brief", ExpiresAt: w.Now().Add(day)}).ID
+		briefer := w.supersede(brief, loam.Revision{Text: "briefer", ExpiresAt: w.Now().Add(day)}).ID
+		last := w.supersede(briefer, loam.Revision{Text: "last"}).ID
+		w.pass(day)
+		w.equal(len(w.retain().Erased), 2)
+		w.equal([][]string{textsOf(w.history(first).Memories), w.recall("first")}, [][]string{{"first", "last"}, {"last"}})
+		w.equal(w.erase(ids(last)).Erased, 2)
+	})
+}
+
+func TestEraseTakesNoMoreThanWasApproved(t *testing.T) {
+	w := newWorld(t, "inmem:", loam.Options{})
+	er := loam.Erasure{Selection: loam.Selection{Scope: api}, Approved: []string{w.note("seen")}}
+	unseen := w.note("written since")
+	w.refused(errOf(w.Erase(w.Context(), ana, er)), memory.ErrConflict, unseen)
+	er.Approved = append(er.Approved, unseen)
+	w.equal(w.erase(er).Erased, 2)
 }
 
 func TestSummariesGoWithWhatTheyWereMadeFrom(t *testing.T) {
@@ -143,9 +166,10 @@ func TestAWriterErasesOnlyItsOwnPrivateMemories(t *testing.T) {
 		} {
 			w.refused(errOf(w.Erase(w.Context(), w.who, er)), memory.ErrForbidden)
 		}
-		w.equal(w.erase(ids(w.supersede(shared, loam.Revision{Text: "mine now", Private: new(true)}).ID)).Erased, 1)
+		w.equal(w.erase(ids(w.supersede(w.note("mine, shared"), loam.Revision{Text: "mine alone", Private: new(true)}).ID)).Erased, 1)
 		w.store(loam.Draft{Text: "a copied text", Private: true})
-		w.equal(w.erase(loam.Erasure{Selection: loam.Selection{User: "ana"}}), loam.Erased{Erased: 1})
+		done := w.erase(loam.Erasure{Selection: loam.Selection{User: "ana"}})
+		w.equal([]any{done.Erased, done.Blanked, textsOf(done.Shared)}, []any{1, 0, []string{"mine, shared"}})
 		w.equal(w.history(shared).Audit[1].Reason, "a copied text")
 	})
 }

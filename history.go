@@ -57,7 +57,7 @@ func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (
 			h.Audit = append(h.Audit, *erasure)
 			return nil
 		}
-		members, err := walk(snap, found, kin, func(r, _ *store.Record) bool { return c.mayRead(r.Shard()) })
+		members, err := walk(snap, found, kin, func(r *store.Record) bool { return c.mayRead(r.Shard()) })
 		if err != nil {
 			return err
 		}

@@ -104,7 +104,7 @@ func (lr *lineReader) past(l *line, row importer.Row) (err error) {
 		e.ID = ""
 		secrets.mask(&e.Change)
 		err = cmp.Or(err, notes, checkActor(e.Actor), checkName("action", string(e.Action)), checkText("change", e.Change, memory.MaxTextBytes),
-			checkOneOf("status in the history", e.Status, memory.Statuses()), cleanTimes(&e.Time, &e.Until))
+			checkOneOf("status in the history", e.Status, memory.Statuses()), cleanTimes(&e.Time, &e.At, &e.Until))
 		l.Audit = append(l.Audit, e)
 	}
 	if n := len(l.Audit); n > 0 && l.Audit[n-1].Status != l.Status {

@@ -38,11 +38,16 @@ func successor(r *store.Record) string {
 	return ids[len(ids)-1]
 }
 
-// replacedBy reports whether parent is an earlier version of child, and not only
-// what child was forked from or made of.
-func replacedBy(parent, child *store.Record) bool {
-	return slices.Contains(child.Links, memory.Link{Type: memory.Supersedes, To: parent.ID}) ||
-		slices.Contains(children(parent, memory.ActionMerge), child.ID)
+// predecessors returns the ids of the memories whose place r took, and not those that
+// it was only forked from or made of.
+func predecessors(r *store.Record) (ids []string) {
+	merged := len(r.Audit) > 0 && r.Audit[0].Action == memory.ActionMerge
+	for _, l := range r.Links {
+		if l.Type == memory.Supersedes || l.Type == memory.DerivedFrom && merged {
+			ids = append(ids, l.To)
+		}
+	}
+	return ids
 }
 
 // follow returns the current version of a superseded record, or nil if it has none
@@ -56,15 +61,15 @@ func follow(snap store.Snapshot, r *store.Record, readable func(*store.Record) b
 		}
 	}
 	next := func(r *store.Record) []string { return []string{successor(r)} }
-	line, err := walk(snap, []*store.Record{r}, next, func(_, _ *store.Record) bool { return true })
+	line, err := walk(snap, []*store.Record{r}, next, func(*store.Record) bool { return true })
 	if err != nil || !line[len(line)-1].Status.Current() || !readable(line[len(line)-1]) {
 		return nil, err
 	}
 	return line[len(line)-1], nil
 }
 
-// walk returns start, and then every record that next leads to by steps that pass.
-func walk(snap store.Snapshot, start []*store.Record, next func(*store.Record) []string, pass func(to, from *store.Record) bool) ([]*store.Record, error) {
+// walk returns start, and then every record that next leads to by way of those that pass.
+func walk(snap store.Snapshot, start []*store.Record, next func(*store.Record) []string, pass func(*store.Record) bool) ([]*store.Record, error) {
 	all, seen := slices.Clone(start), map[string]bool{"": true}
 	for _, r := range start {
 		seen[r.ID] = true
@@ -76,7 +81,7 @@ func walk(snap store.Snapshot, start []*store.Record, next func(*store.Record) [
 			return nil, err
 		}
 		for _, r := range found {
-			if pass(r, all[i]) {
+			if pass(r) {
 				all, seen[r.ID] = append(all, r), true
 			}
 		}

@@ -21,10 +21,11 @@ type model struct {
 }
 
 type fact struct {
-	id, text, key string
-	status        memory.Status
-	at, until     time.Time
-	earlier       []*fact
+	id, text, key    string
+	status           memory.Status
+	at, until        time.Time
+	earlier          []*fact
+	replaced, merged bool
 }
 
 type belief struct {
@@ -43,26 +44,36 @@ func (m *model) holder(key string) *fact {
 
 func (m *model) add(f *fact, replaces ...*fact) {
 	for _, old := range replaces {
-		old.status, old.until = memory.Superseded, f.at
+		if old.until, old.replaced = f.at, true; old.status.Current() {
+			old.status = memory.Superseded
+		}
 	}
 	f.earlier, m.facts = replaces, append(m.facts, f)
 }
 
-// addLate fits f among the superseded versions of its key.
-func (m *model) addLate(f, holder *fact) {
-	next := holder
-	var previous []*fact
+// addKeyed fits f among the versions of its key.
+func (m *model) addKeyed(f *fact) {
+	if holder := m.holder(f.key); holder != nil && !f.at.Before(holder.at) {
+		m.add(f, holder)
+		return
+	}
+	var next *fact
+	var cut []*fact
 	for _, v := range m.facts {
-		if v.key == f.key && v.status == memory.Superseded && v.at.Before(v.until) {
-			if v.at.After(f.at) && v.at.Before(next.at) {
+		switch {
+		case v.key != f.key || v.status == memory.Retracted || !v.until.IsZero() && !v.at.Before(v.until):
+		case v.at.After(f.at):
+			if next == nil || v.at.Before(next.at) {
 				next = v
-			} else if v.at.Before(f.at) && v.until.After(f.at) {
-				previous = []*fact{v}
 			}
+		case v.until.IsZero() || v.until.After(f.at):
+			cut = append(cut, v)
 		}
 	}
-	m.add(f, previous...)
-	f.status, f.until, next.earlier = memory.Superseded, next.at, append(next.earlier, f)
+	if m.add(f, cut...); next != nil {
+		next.earlier = append(slices.DeleteFunc(next.earlier, func(v *fact) bool { return slices.Contains(cut, v) && !next.merged }), f)
+		f.status, f.until = memory.Superseded, next.at
+	}
 }
 
 func (m *model) erase(f *fact) {
@@ -71,7 +82,14 @@ func (m *model) erase(f *fact) {
 		m.past[i].facts = slices.DeleteFunc(m.past[i].facts, func(g fact) bool { return g.id == f.id })
 	}
 	for _, old := range f.earlier {
-		m.erase(old)
+		if slices.Contains(m.facts, old) && !old.status.Current() {
+			m.erase(old)
+		}
+	}
+	for _, later := range m.facts {
+		if slices.Contains(later.earlier, f) {
+			later.earlier = append(later.earlier, f.earlier...)
+		}
 	}
 }
 
@@ -112,12 +130,10 @@ func (m *model) step(w world, r *rand.Rand, n int) {
 			next.at = now.Add(-time.Duration(r.IntN(40))*time.Hour - time.Duration(n+1)*time.Second)
 		}
 		next.id = w.store(loam.Draft{Text: next.text, Key: next.key, At: next.at}).Memory.ID
-		if holder := m.holder(next.key); holder == nil {
+		if next.key == "" {
 			m.add(next)
-		} else if next.at.Before(holder.at) {
-			m.addLate(next, holder)
 		} else {
-			m.add(next, holder)
+			m.addKeyed(next)
 		}
 		return
 	}
@@ -139,6 +155,7 @@ func (m *model) step(w world, r *rand.Rand, n int) {
 		rev.Key = &f.key
 		if made, err := w.Merge(ctx, ana, []string{f.id, g.id}, rev); agree(f.status.Current() && g.status.Current(), err) {
 			next.id, next.key = made.Memory.ID, f.key
+			next.merged = true
 			m.add(next, f, g)
 		}
 	case 3:
@@ -154,7 +171,9 @@ func (m *model) step(w world, r *rand.Rand, n int) {
 	case 5:
 		setAside := f.status == memory.Retracted || f.status == memory.Archived
 		if agree(setAside && m.holder(f.key) == nil, errOf(w.Restore(ctx, ana, f.id, ""))) {
-			f.status = memory.Active
+			if f.status = memory.Active; f.replaced {
+				f.until = time.Time{}
+			}
 		}
 	case 6:
 		w.set(f.id, loam.Changes{AddTags: []string{"stale"}})

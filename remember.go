@@ -92,37 +92,22 @@ func (c *call) remember(memories []*pending) ([]Remembered, error) {
 
 // settle decides what a loaded memory comes to, and plans that.
 func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome, error) {
-	r := m.record(p.now)
-	twins, holder := p.twins(r), p.holder(r)
-	if m.late(holder) {
-		placed, err := p.insertLate(r, holder, action)
-		if placed != r {
-			return placed, Duplicate, err
+	r, dated := m.record(p.now), !m.At.IsZero()
+	twins := p.twins(r)
+	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 && !m.late(p.holder(r)) {
+		if p.prolong(twins[i], r); dated && r.Key != "" {
+			p.confirm(twins[i], r.At)
 		}
-		return r, Created, nil
-	}
-	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 {
-		p.prolong(twins[i], r)
 		return twins[i], Duplicate, nil
+	}
+	if r.Key != "" {
+		return p.settleKey(r, dated, action)
 	}
 	if err := refuseRetracted(twins); err != nil {
 		return nil, "", err
 	}
-	outcome := Created
-	if holder != nil {
-		if r.Expired(p.now) {
-			return nil, "", conflict("that has expired already, and would leave the key %s with no value; retract %s instead", r.Key, holder.ID)
-		}
-		p.replace(holder, r, "")
-		outcome = Superseded
-	}
-	for _, same := range p.unkeyedCopies(r) {
-		if same.Text == r.Text {
-			p.replace(same, r, "")
-		}
-	}
 	p.audit(r, memory.AuditEntry{Action: action})
-	return r, outcome, nil
+	return r, Created, nil
 }
 
 // prolong keeps a fact for as long as its duplicate was meant to be kept.
@@ -149,7 +134,7 @@ func (p *plan) unkeyedCopies(r *store.Record) (copies []*store.Record) {
 func refuseRetracted(twins []*store.Record) error {
 	for _, t := range twins {
 		if t.Status == memory.Retracted {
-			return conflict("that was retracted as %s on %s%s; if it is true after all, restore that one",
+			return conflict("that was retracted as %s on %s%s; if it is true after all, 'loam restore %[1]s' brings it back",
 				t.ID, t.RetiredAt.Format(time.DateOnly), because(lastEntry(t, memory.Retracted).Reason))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -14,10 +15,10 @@ import (
 const erasedKind = "memory.erased"
 
 // remove plans the erasure of what is doomed, and of its traces on the records that
-// stay. It returns how many of those lose the user's name.
-func (p *plan) remove(d *doomed) (blanked int, err error) {
+// stay. It returns how many of those lose the user's name, and a link or reason.
+func (p *plan) remove(d *doomed) (blanked, unlinked int, err error) {
 	if len(d.records) == 0 && d.user == "" {
-		return 0, nil
+		return 0, 0, nil
 	}
 	p.batch.Erase, p.batch.Forget = d.records, true
 	quotes := p.quotable(d)
@@ -27,6 +28,7 @@ func (p *plan) remove(d *doomed) (blanked int, err error) {
 		}
 		if unlink(r, d, quotes) {
 			p.put(r)
+			unlinked++
 		}
 		if d.user == "" || !d.within.covers(r.Scope) || p.mayWrite(r.Scope) != nil {
 			return nil
@@ -38,29 +40,33 @@ func (p *plan) remove(d *doomed) (blanked int, err error) {
 		}
 		return err
 	}); err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	return blanked, p.bury(d)
+	return blanked, unlinked, p.bury(d)
 }
 
-// quotable returns a test of whether an audit entry quotes a doomed text. Anyone can
-// store a text and erase it, so only an admin's erasure reaches others' entries.
-func (p *plan) quotable(d *doomed) func(memory.AuditEntry) bool {
-	const opening = 6 // bytes; a shorter text is no quotation
-	byOpening := map[string][]string{}
+// quotable returns a test of whether what someone said quotes a doomed text. A word or
+// two can be anyone's, so those count only from the text's own author. And anyone can
+// store a text and erase it, so only an admin's erasure reaches what others said.
+func (p *plan) quotable(d *doomed) func(user, said string) bool {
+	const opening, distinctive = 6, 3 // bytes, below which a text is no quotation; words
+	type quotation struct{ text, author string }
+	byOpening := map[string][]quotation{}
 	for _, r := range d.records {
-		if text := gist(r.Text); len(text) >= opening && len(text) <= memory.MaxRefBytes {
-			byOpening[text[:opening]] = append(byOpening[text[:opening]], text)
+		if s := gist(r.Text); len(s) >= opening && len(s) <= memory.MaxRefBytes {
+			byOpening[s[:opening]] = append(byOpening[s[:opening]], quotation{s, r.User})
 		}
 	}
-	return func(e memory.AuditEntry) bool {
-		if e.Reason == "" && e.Action != memory.ActionContest || p.Role != memory.Admin && e.Actor.User != p.User {
+	return func(user, said string) bool {
+		if said == "" || p.Role != memory.Admin && user != p.User {
 			return false
 		}
-		said := gist(e.Reason + " " + e.Ref)
+		said = gist(said)
 		for i := 0; i+opening <= len(said); i++ {
-			if slices.ContainsFunc(byOpening[said[i:i+opening]], func(text string) bool { return strings.HasPrefix(said[i:], text) }) {
-				return true
+			for _, q := range byOpening[said[i:i+opening]] {
+				if strings.HasPrefix(said[i:], q.text) && (q.author == user || len(text.Terms(q.text)) >= distinctive) {
+					return true
+				}
 			}
 		}
 		return false
@@ -68,20 +74,51 @@ func (p *plan) quotable(d *doomed) func(memory.AuditEntry) bool {
 }
 
 // unlink removes from r its links to what is doomed, and the reasons that were given
-// about it or quote it. It reports whether there were any.
-func unlink(r *store.Record, d *doomed, quotes func(memory.AuditEntry) bool) (changed bool) {
+// about it or quote it. The versions on either side of a doomed one are joined, so
+// that they are still one lineage. It reports whether r has changed.
+func unlink(r *store.Record, d *doomed, quotes func(user, said string) bool) bool {
+	links, audit := slices.Clone(r.Links), slices.Clone(r.Audit)
 	orphaned := slices.ContainsFunc(parents(r), d.has)
-	links := len(r.Links)
+	for _, id := range d.beyond(predecessors(r), predecessors) {
+		if id != r.ID && !slices.Contains(parents(r), id) {
+			r.Links = append(r.Links, memory.Link{Type: memory.Supersedes, To: id})
+		}
+	}
 	r.Links = slices.DeleteFunc(r.Links, func(l memory.Link) bool { return d.has(l.To) })
+
+	next := func(r *store.Record) []string { return []string{successor(r)} }
 	for i := range r.Audit {
 		e := &r.Audit[i]
-		if quoted := quotes(*e); quoted || e.Reason != "" && (d.has(e.Ref) || i == 0 && orphaned) {
-			if e.Reason, changed = "", true; quoted && !memory.ValidID(e.Ref) {
+		if d.has(e.Ref) || i == 0 && orphaned || quotes(e.Actor.User, e.Reason) {
+			e.Reason = ""
+		}
+		switch e.Action {
+		case memory.ActionContest:
+			if quotes(e.Actor.User, e.Ref) {
 				e.Ref = ""
+			}
+		case memory.ActionSupersede, memory.ActionMerge:
+			if later := d.beyond([]string{e.Ref}, next); len(later) > 0 {
+				e.Ref = later[0]
 			}
 		}
 	}
-	return changed || len(r.Links) < links
+	return !slices.Equal(links, r.Links) || !slices.Equal(audit, r.Audit)
+}
+
+// beyond returns the ids that stay, of those that next leads to from the doomed among ids.
+func (d *doomed) beyond(ids []string, next func(*store.Record) []string) (staying []string) {
+	queue := slices.DeleteFunc(ids, func(id string) bool { return !d.has(id) })
+	for seen := map[string]bool{"": true}; len(queue) > 0; queue = queue[1:] {
+		switch id := queue[0]; {
+		case seen[id]:
+		case d.has(id):
+			seen[id], queue = true, append(queue, next(d.byID[id])...)
+		default:
+			seen[id], staying = true, append(staying, id)
+		}
+	}
+	return staying
 }
 
 // blank takes a user's name off a record and its uses. The uses still count.

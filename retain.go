@@ -141,7 +141,7 @@ func (c *call) drop(rules policy.Retention, want fate, batch []Dropped, done *[]
 			}
 		}
 		if want == erased {
-			_, err := p.remove(d)
+			_, _, err := p.remove(d)
 			p.owe()
 			return err
 		}

@@ -100,7 +100,7 @@ func TestArchivedMemoriesAreHintedAtAndRestoredByUse(t *testing.T) {
 
 		w.equal(w.ask(loam.Query{Text: "fax"}), loam.Recalled{Archived: 4})
 		w.equal(w.ask(loam.Query{Text: "email"}).Archived, 0)
-		for _, f := range []loam.Filter{{All: true}, {AsOf: w.Now()}} {
+		for _, f := range []loam.Filter{{All: true}, {AsOf: w.Now().Add(-day)}} {
 			w.equal(len(w.texts(loam.Query{Text: "fax", Filter: f})), 4)
 		}
 

@@ -165,6 +165,9 @@ func (p *plan) inherit(id string, action memory.Action, sources []*store.Record,
 	m.Key, m.Tags, m.Pinned = *cmp.Or(rev.Key, &m.Key), *cmp.Or(rev.Tags, &m.Tags), *cmp.Or(rev.Pinned, &m.Pinned)
 	m.Importance = cmp.Or(rev.Importance, m.Importance)
 
+	if m.Private && action != memory.ActionFork && slices.ContainsFunc(sources, func(s *store.Record) bool { return s.User != p.User }) {
+		return nil, memory.Errorf(memory.ErrForbidden, "that would take another's shared fact away from everyone else; fork it for a private variant")
+	}
 	// Only its owner can have reached a private source, so sharing that is the owner's wish.
 	if first.Owner() == (memory.Owner{}) && !m.Private && !policy.ScopeContains(first.Scope, m.Scope) {
 		return nil, memory.Errorf(memory.ErrForbidden,
@@ -188,6 +191,9 @@ func (p *plan) derive(action memory.Action, sources []*store.Record, next *store
 	}
 
 	entry := memory.AuditEntry{Action: action, Reason: reason, Ref: next.ID}
+	if next.Private && !sources[0].Private { // what is said of a private memory is private too
+		entry.Reason = ""
+	}
 	for _, s := range sources {
 		link := memory.Link{Type: memory.DerivedFrom, To: s.ID}
 		if action == memory.ActionSupersede {
@@ -198,7 +204,7 @@ func (p *plan) derive(action memory.Action, sources []*store.Record, next *store
 			continue
 		}
 		p.retire(s, next, entry)
-		if err := p.backdate(s, next, reason); err != nil {
+		if err := p.backdate(s, next, entry.Reason); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -51,7 +52,10 @@ func TestOldWordsFindTheCurrentVersion(t *testing.T) {
 		w.equal(w.texts(loam.Query{Text: "Oslo", Filter: loam.Filter{Tags: []string{"new"}}}), []string{"Moved to Lima"})
 		w.equal(w.texts(loam.Query{Text: "Oslo", Filter: loam.Filter{Tags: []string{"old"}}}), []string{})
 
-		hidden := w.supersede(lima, loam.Revision{Text: "Somewhere secret", Private: new(true)}).ID
+		hide := loam.Revision{Text: "Somewhere secret", Private: new(true), Reason: "personal"}
+		w.refused(errOf(w.Supersede(w.Context(), bo, lima, hide)), memory.ErrForbidden, "fork it")
+		hidden := w.supersede(lima, hide).ID
+		w.equal(strings.Contains(fmt.Sprint(w.as(bo).history(lima)), "personal"), false)
 		w.equal([][]string{w.recall("Rome"), w.as(bo).recall("Rome")}, [][]string{{"Somewhere secret"}, {}})
 		w.equal(textsOf(w.as(bo).history(oslo).Memories), []string{"Lives in Oslo", "Lives in Rome", "Moved to Lima"})
 		w.retract(hidden)

@@ -118,7 +118,9 @@ func (p *plan) restore(r *store.Record, entry memory.AuditEntry) error {
 			return conflict("cannot restore %s: %s says the same, and is current", r.ID, twin.ID)
 		}
 	}
-	r.Status, r.RetiredAt = memory.Active, time.Time{}
+	if r.Status, r.RetiredAt = memory.Active, (time.Time{}); successor(r) != "" {
+		r.Until = time.Time{} // its key was taken while it was archived, and is free again
+	}
 	p.audit(r, entry)
 	return nil
 }

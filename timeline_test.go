@@ -1,11 +1,14 @@
 package loam_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 )
 
 // at checks that recall and list agree on what a filter in time passes.
@@ -71,17 +74,47 @@ func TestALateFactTakesItsPlace(t *testing.T) {
 	})
 }
 
-func TestAFileInAnyOrderGivesOneTimeline(t *testing.T) {
-	lines := []string{
-		`{"key":"home","text":"Lives in Rome","at":"2024-01-01"}`, `{"key":"home","text":"Lives in Oslo","at":"2022-01-01"}`,
-		`{"key":"home","text":"Lives in Lima","at":"2020-01-01"}`, `{"key":"home","text":"Lives in Oslo","at":"2018-01-01"}`,
-	}
-	onEachDriver(t, func(w world) {
-		w.load(lines[:2]...)
-		w.equal(tally(w.load(lines...)), []int{2, 2, 0})
-		w.equal(tally(w.load(lines...)), []int{0, 4, 0})
+func TestDatedValuesInAnyOrderGiveOneTimeline(t *testing.T) {
+	cities := []string{"Oslo", "Oslo", "Rome", "Oslo", "Oslo", "Lima", "Rome", "Rome"}
+	for seed := range uint64(100) {
+		w := newWorld(t, "inmem:", loam.Options{})
+		var lines []string
+		for _, year := range rand.New(rand.NewPCG(seed, 0)).Perm(len(cities)) {
+			lines = append(lines, fmt.Sprintf(`{"key":"home","text":"Lives in %s","at":"201%d-01-01"}`, cities[year], year))
+		}
+		w.load(lines[:seed%8]...)
+		w.load(lines...)
+		for year, city := range cities {
+			w.at(loam.Filter{AsOf: date(fmt.Sprintf("201%d-06-01", year))}, "Lives in "+city)
+		}
 		w.at(loam.Filter{}, "Lives in Rome")
-		w.at(loam.Filter{AsOf: date("2019-01-01")}, "Lives in Oslo")
+		before := w.export(loam.Selection{})
+		w.equal([]any{tally(w.load(lines...)), w.export(loam.Selection{})}, []any{[]int{0, 8, 0}, before})
+	}
+}
+
+func TestAKeyHasOneValueAtATimeWhateverBecameOfTheLast(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		live := func(city string, since time.Time) string {
+			return w.store(loam.Draft{Key: "home", Text: "Lives in " + city, At: since}).Memory.ID
+		}
+		oslo := live("Oslo", date("2020-01-01"))
+		w.retain(policy.DropWrittenBefore(w.pass(day)))
+		rome := live("Rome", date("2022-01-01"))
+		w.at(loam.Filter{AsOf: date("2023-01-01")}, "Lives in Rome")
+		w.equal([]any{w.get(oslo).Status, len(w.history(rome).Memories)}, []any{memory.Archived, 2})
+
+		w.supersede(rome, loam.Revision{Text: "Lives on Mars", At: date("2040-01-01")})
+		w.retract(live("Lima", time.Time{}))
+		w.at(loam.Filter{AsOf: date("2030-01-01")})
+		live("Bern", date("2010-01-01"))
+		w.at(loam.Filter{})
+		w.at(loam.Filter{AsOf: date("2021-01-01")}, "Lives in Oslo")
+
+		w.ok(errOf(w.Restore(w.Context(), ana, oslo, "")))
+		w.at(loam.Filter{AsOf: date("2030-01-01")}, "Lives in Oslo")
+		w.erase(ids(rome))
+		w.at(loam.Filter{}, "Lives in Oslo")
 	})
 }
 

@@ -16,6 +16,8 @@ type AuditEntry struct {
 	Ref string `json:"ref,omitempty"`
 	// Change says what a set altered, such as "importance 3 → 5".
 	Change string `json:"change,omitempty"`
+	// At is, for a confirm, the time at which the memory was said still to hold.
+	At time.Time `json:"at,omitzero"`
 	// Status and Until are the memory's after the change.
 	Status Status    `json:"status,omitempty"`
 	Until  time.Time `json:"until,omitzero"`
@@ -29,6 +31,7 @@ type Action string
 const (
 	ActionRemember  Action = "remember"
 	ActionImport    Action = "import"
+	ActionConfirm   Action = "confirm" // its key was given the same value, with a later date
 	ActionSet       Action = "set"
 	ActionSupersede Action = "supersede"
 	ActionFork      Action = "fork"

@@ -41,6 +41,8 @@ To mark a fact as wrong and keep the trail, use 'loam retract'.`,
 		switch selects := er.User != "" || er.Scope != ""; {
 		case selects == (len(args) > 0):
 			return usagef("say what to erase: either ids, or --of-user or --of-scope")
+		case er.User != "" && er.Scope == "" && cmd.Flags().Changed("scope"):
+			return usagef("--scope does not limit an erasure; use --of-scope for that, or leave it out")
 		case er.Shared && er.User == "":
 			return usagef("--shared needs --of-user")
 		}
@@ -59,7 +61,10 @@ To mark a fact as wrong and keep the trail, use 'loam retract'.`,
 			if err := a.confirm(); err != nil {
 				return err
 			}
-			er.DryRun = false
+			er.DryRun, er.Approved = false, []string{}
+			for _, m := range preview.Memories {
+				er.Approved = append(er.Approved, m.ID)
+			}
 		}
 		done, err := a.engine.Erase(a.ctx, a.caller(), er)
 		if err != nil {
@@ -102,6 +107,9 @@ func (p *printer) erasure(e loam.Erased, verb string, most int) {
 	}
 	p.printf("%s %s%s.\n", verb, count(e.Erased, "memory", "memories"), blanked)
 	list(e.Memories)
+	if e.Unlinked > 0 {
+		p.printf("Links to what goes, and audit reasons about it, go from %s.\n", count(e.Unlinked, "other memory", "other memories"))
+	}
 	if len(e.Shared) > 0 {
 		p.printf("\nShared memories that the user wrote stay, unless --shared is given. Once the name is\nblanked, they can be erased only by id:\n")
 		list(e.Shared)

@@ -93,6 +93,7 @@ var deeds = map[memory.Action]struct{ alone, before string }{
 	memory.ActionFork:      {"written as a variant", "forked into"},
 	memory.ActionMerge:     {"written as a merge", "merged into"},
 	memory.ActionContest:   {"contested", "contested with"},
+	memory.ActionConfirm:   {alone: "confirmed"},
 	memory.ActionRetract:   {alone: "retracted"},
 	memory.ActionResolve:   {alone: "resolved"},
 	memory.ActionRestore:   {alone: "restored"},
@@ -104,9 +105,12 @@ var deeds = map[memory.Action]struct{ alone, before string }{
 func (p *printer) entry(e memory.AuditEntry, sources []string) string {
 	deed := deeds[e.Action]
 	what := cmp.Or(deed.alone, string(e.Action)) + " " + e.Change
-	if e.Ref != "" {
+	switch {
+	case !e.At.IsZero():
+		what += "as of " + moment(e.At)
+	case e.Ref != "":
 		what = cmp.Or(deed.before, what) + " " + e.Ref
-	} else if len(sources) > 0 && deed.before != "" && e.Action != memory.ActionContest {
+	case len(sources) > 0 && deed.before != "" && e.Action != memory.ActionContest:
 		what += "of " + strings.Join(sources, " and ")
 	}
 	what = strings.TrimSpace(what)

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -101,14 +103,32 @@ func (c *config) load(path string) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	if err := yaml.NewDecoder(bytes.NewReader(data), yaml.Strict()).Decode(c); err != nil && !errors.Is(err, io.EOF) {
+	file, err := parser.ParseBytes(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), 0)
+	for i := 0; err == nil && i < len(file.Docs); i++ {
+		if body := file.Docs[i].Body; body != nil {
+			keepSpelling(body)
+			err = yaml.NodeToValue(body, c, yaml.Strict())
+		}
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
 	}
 	if c.Store = expandHome(c.Store); c.Store != "" && c.isPath() && !filepath.IsAbs(c.Store) {
 		c.Store = filepath.Join(filepath.Dir(path), c.Store)
 	}
 	return nil
+}
+
+// keepSpelling has numbers read as they were typed: a tag 007 or a scope 1.10 is a name.
+func keepSpelling(body ast.Node) {
+	for _, node := range ast.Filter(ast.MappingValueType, body) {
+		pair := node.(*ast.MappingValueNode)
+		switch pair.Value.Type() {
+		case ast.IntegerType, ast.FloatType, ast.InfinityType, ast.NanType:
+			pair.Value = ast.String(pair.Value.GetToken())
+		default:
+		}
+	}
 }
 
 // home returns the folder for the store, caches and config file.
