@@ -37,18 +37,19 @@ linters:
           list-mode: strict
           allow: [$gostd, github.com/loam-memory/loam/memory, github.com/zeebo/blake3]
         stores:
-          files: ["**/store/*.go", "**/store/*/*.go", "!$test"]
+          files: ["**/store/**", "!$test"]
           list-mode: lax
           allow: [github.com/loam-memory/loam/memory, github.com/loam-memory/loam/store]
           deny:
             - pkg: github.com/loam-memory/loam
               desc: a store knows no rules and does no searching
         engine:
-          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/internal/cli/**", "!**/internal/mcp/**"]
+          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**"]
           list-mode: lax
           deny:
             - { pkg: github.com/loam-memory/loam/store/, desc: the engine imports no driver }
             - { pkg: modernc.org/sqlite, desc: the engine imports no driver }
+            - { pkg: github.com/jackc, desc: the engine imports no driver }
             - { pkg: database/sql, desc: the engine imports no driver }
             - { pkg: github.com/loam-memory/loam/internal/cli, desc: the engine imports no transport }
             - { pkg: github.com/loam-memory/loam/internal/mcp, desc: the engine imports no transport }

@@ -16,7 +16,7 @@ func (e *Engine) Backup(ctx context.Context, path string) error {
 	defer e.running.Done()
 	b, ok := e.store.(store.Backuper)
 	if !ok {
-		return invalid("this kind of store cannot be copied to a file; export it instead")
+		return invalid("this kind of store cannot be copied to a file; use its database's own backups, or export it")
 	}
 	return b.Backup(ctx, path)
 }

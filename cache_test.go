@@ -65,6 +65,20 @@ func TestRankingIsTheSameHoweverTheIndexCameToBe(t *testing.T) {
 	}
 }
 
+func TestEveryDriverRanksAndExportsAlike(t *testing.T) {
+	reference := onSQLite(t, loam.Options{})
+	reference.load(babble(1, 1500)...)
+	reference.use(reference.ask(loam.Query{Text: "deploy retry"}).Results[9].ID)
+	exported := reference.export(loam.Selection{})
+	moved := onSQLite(t, loam.Options{})
+	moved.load(exported)
+	onEachDriver(t, func(w world) {
+		w.load(exported)
+		w.equal(w.export(loam.Selection{}), exported)
+		w.equal(w.answers(), moved.answers())
+	})
+}
+
 func TestADamagedCacheIsRebuilt(t *testing.T) {
 	t.Parallel()
 	cached := loam.Options{CacheDir: t.TempDir()}

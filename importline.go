@@ -155,6 +155,6 @@ func (lr *lineReader) state(data json.RawMessage) (*store.State, error) {
 	if json.Unmarshal(data, &s) != nil || s.Kind == "" || s.Key == "" || s.Value == nil {
 		return nil, invalid("a state record needs a kind, a key and a value")
 	}
-	return &s, cmp.Or(checkName("state's kind", s.Kind), checkText("state's key", s.Key, memory.MaxRefBytes),
+	return &s, cmp.Or(checkName("state's kind", s.Kind), checkText("state's key", s.Key, store.MaxStateKeyBytes),
 		checkActor(memory.Actor{User: s.Owner.User, Session: s.Owner.Session}), checkText("state", string(s.Value), memory.MaxTextBytes))
 }

@@ -14,13 +14,15 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	_ "github.com/loam-memory/loam/store/inmem"
+	_ "github.com/loam-memory/loam/store/postgres"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(pgtest.Main{M: m}) }
 
 const (
 	api = "repo/acme/api"
@@ -61,9 +63,9 @@ func (c *clock) pass(d time.Duration) time.Time {
 // onEachDriver runs a test in a new world on each kind of store.
 func onEachDriver(t *testing.T, test func(w world)) {
 	t.Parallel()
-	for driver, url := range map[string]string{"inmem": "inmem:", "sqlite": filepath.Join(t.TempDir(), "loam.db")} {
-		t.Run(driver, func(t *testing.T) { test(newWorld(t, url, loam.Options{})) })
-	}
+	t.Run("inmem", func(t *testing.T) { test(newWorld(t, "inmem:", loam.Options{})) })
+	t.Run("sqlite", func(t *testing.T) { test(onSQLite(t, loam.Options{})) })
+	t.Run("postgres", func(t *testing.T) { test(newWorld(t, pgtest.URL(t), loam.Options{})) })
 }
 
 func onSQLite(t *testing.T, opts loam.Options) world {

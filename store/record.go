@@ -70,6 +70,9 @@ type Head struct {
 	Position
 }
 
+// MaxStateKeyBytes is the longest key of a [State] that a driver must take.
+const MaxStateKeyBytes = 1024
+
 // A State is a small record kept beside the memories, named by Kind and Key. It
 // holds ids and cursors, never the text of a memory.
 type State struct {

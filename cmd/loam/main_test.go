@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/loam-memory/loam/internal/pgtest"
 )
 
 // binary is the real thing, built once for all the tests here.
@@ -31,7 +33,7 @@ func TestMain(m *testing.M) {
 	if binary, err = exec.LookPath(filepath.Join(dir, "loam")); err != nil {
 		panic(err)
 	}
-	m.Run()
+	pgtest.Main{M: m}.Run()
 }
 
 // environment is all that a test's processes get: nothing of the user's own.

@@ -16,23 +16,29 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/pgtest"
 )
 
 func TestEightProcessesStartOnAStoreThatDoesNotExist(t *testing.T) {
 	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { eightWriters(t, "loam.db") })
+	t.Run("postgres", func(t *testing.T) { eightWriters(t, pgtest.URL(t)) })
+}
+
+func eightWriters(t *testing.T, store string) {
 	home := t.TempDir()
 	var wg sync.WaitGroup
 	for p := range 8 {
 		wg.Go(func() {
 			for i := range 50 {
-				if out, err := command(home, binary, "remember", "--scope", "team", fmt.Sprintf("writer %d, note %d", p, i)).CombinedOutput(); err != nil {
+				if out, err := command(home, binary, "remember", "--store", store, "--scope", "team", fmt.Sprintf("writer %d, note %d", p, i)).CombinedOutput(); err != nil {
 					t.Errorf("%v: %s", err, out)
 				}
 			}
 		})
 	}
 	wg.Wait()
-	if n := run[loam.Stats](t, home, "stats").Memories; n != 400 {
+	if n := run[loam.Stats](t, home, "stats", "--store", store).Memories; n != 400 {
 		t.Errorf("got %d memories, want 400", n)
 	}
 }

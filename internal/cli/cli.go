@@ -14,8 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/loam-memory/loam/store/inmem"  // registers inmem:
-	_ "github.com/loam-memory/loam/store/sqlite" // registers paths
+	_ "github.com/loam-memory/loam/store/inmem"    // registers inmem:
+	_ "github.com/loam-memory/loam/store/postgres" // registers postgres://
+	_ "github.com/loam-memory/loam/store/sqlite"   // registers paths
 )
 
 // Main runs the command line of this process, and returns its exit status.

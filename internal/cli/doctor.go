@@ -32,7 +32,7 @@ there is a problem.`,
 				a.out.printf("%s %s\n", a.out.paint(red, strings.TrimSpace(p.Check+" "+p.ID)+":"), inert(p.Detail))
 			}
 			if len(checkup.Problems) == 0 {
-				a.out.printf("No problems in %s, in %s\n", count(checkup.Memories, "memory", "memories"), inert(a.settings.Store))
+				a.out.printf("No problems in %s, in %s\n", count(checkup.Memories, "memory", "memories"), inert(a.settings.storeName()))
 			}
 		})
 		if err == nil && len(checkup.Problems) > 0 {

@@ -34,6 +34,19 @@ func TestParseTime(t *testing.T) {
 	}
 }
 
+func TestAStoreIsShownWithoutItsPassword(t *testing.T) {
+	for store, want := range map[string]string{
+		"/data/loam.db":                             "/data/loam.db",
+		"postgres://ana:hunter2@db:5432/loam":       "postgres://db:5432/loam",
+		"postgres://db/loam?password=hunter2":       "postgres://db/loam",
+		"postgres://ana:hunter2@a:1,b:bad%/loam?x=": "postgres://…",
+	} {
+		if got := (&config{Store: store}).storeName(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestLayoutCountsColumnsAndDisarmsEscapes(t *testing.T) {
 	p := &printer{width: 24}
 	for got, want := range map[string]string{

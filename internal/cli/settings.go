@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net/url"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -47,7 +48,7 @@ type settings struct {
 
 func (s *settings) register(flags *pflag.FlagSet) {
 	flags.String("scope", "", "scope to work in, such as repo/acme/api, or / for the whole team (default: this repository's)")
-	flags.String("store", "", "SQLite file, or inmem: (default: loam.db in $LOAM_HOME)")
+	flags.String("store", "", "SQLite file, postgres:// URL or inmem: (default: loam.db in $LOAM_HOME)")
 	flags.String("tenant", "", `tenant, a wall that nothing crosses (default "default")`)
 	flags.String("user", "", "user, who owns private memories (default: your login name)")
 	flags.String("agent", "", `agent that writes and uses memories (default "cli")`)
@@ -86,6 +87,18 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 
 // isPath reports whether the store is named by a path, and not a URL.
 func (c *config) isPath() bool { return filepath.IsAbs(c.Store) || !strings.Contains(c.Store, ":") }
+
+// storeName returns the store as it may be shown: a URL can hold a password.
+func (c *config) storeName() string {
+	scheme, _, isURL := strings.Cut(c.Store, "://")
+	if !isURL {
+		return c.Store
+	}
+	if u, err := url.Parse(c.Store); err == nil {
+		return scheme + "://" + u.Host + u.Path
+	}
+	return scheme + "://…"
+}
 
 // decoded reads text that may start with a byte order mark, and so be UTF-16.
 func decoded(r io.Reader) io.Reader {

@@ -20,7 +20,7 @@ func (a *app) stats() *cobra.Command {
 			return err
 		}
 		return a.print(s, func() {
-			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(a.settings.Store))
+			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(a.settings.storeName()))
 			printCounts(a.out, "kind", s.ByKind)
 			printCounts(a.out, "status", s.ByStatus)
 			printCounts(a.out, "scope", s.ByScope)

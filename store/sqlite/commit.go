@@ -6,8 +6,8 @@ import (
 
 	codes "modernc.org/sqlite/lib"
 
-	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
+	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
 // A commit of more than bulk records gets a 128 MiB page cache. Ids and digests
@@ -63,8 +63,8 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 	}
 	place := base + head.Seq
 	last := place + int64(len(w.Put)+len(w.Erase))
-	if last > base+seqMask {
-		return memory.Errorf(memory.ErrTooLarge, "scope %s has had its limit of %d writes; export it to a new store", w.Shard.Scope, int64(seqMask))
+	if err := sqlrow.CheckRoom(store.Head{Shard: w.Shard, Position: head}, len(w.Put)+len(w.Erase)); err != nil {
+		return err
 	}
 	for _, r := range w.Put {
 		place++
@@ -89,7 +89,7 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 			return err
 		}
 		if !left {
-			return s.exec("DELETE FROM shards WHERE id = ?", base>>seqBits)
+			return s.exec("DELETE FROM shards WHERE id = ?", base>>sqlrow.SeqBits)
 		}
 	}
 	return s.exec("INSERT INTO positions VALUES (?, ?)", last, store.NewToken())
@@ -112,21 +112,23 @@ func (s *snapshot) openShard(shard store.Shard) (base int64, head store.Position
 	return base, head, err
 }
 
+const placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?" // for sqlrow.Columns
+
 // put writes r as the shard's write at place.
 func (s *snapshot) put(r *store.Record, place int64) error {
 	if err := s.ctx.Err(); err != nil {
 		return err
 	}
-	args, err := s.encode(make([]any, 0, columnCount+2), r)
+	args, err := s.Encode(make([]any, 0, sqlrow.Count+2), r)
 	if err != nil {
 		return err
 	}
 	if r.Seq != 0 {
-		return s.exec("UPDATE memories SET ("+columns+", changed) = ("+placeholders+", ?) WHERE place = ?",
-			append(args, place, place&^seqMask+r.Seq)...)
+		return s.exec("UPDATE memories SET ("+sqlrow.Columns+", changed) = ("+placeholders+", ?) WHERE place = ?",
+			append(args, place, place&^sqlrow.SeqMask+r.Seq)...)
 	}
-	r.Seq = place & seqMask
-	err = s.exec("INSERT INTO memories ("+columns+", place, tenant) VALUES ("+placeholders+", ?, ?)", append(args, place, s.tenant)...)
+	r.Seq = place & sqlrow.SeqMask
+	err = s.exec("INSERT INTO memories ("+sqlrow.Columns+", place, tenant) VALUES ("+placeholders+", ?, ?)", append(args, place, s.tenant)...)
 	if code(err) == codes.SQLITE_CONSTRAINT_UNIQUE {
 		return store.ErrStale
 	}

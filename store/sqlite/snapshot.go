@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
+	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
 // A snapshot reads one tenant inside a transaction. Lists are bound as JSON
@@ -16,7 +17,7 @@ import (
 // list as the outer loop.
 type snapshot struct {
 	*conn
-	codec
+	sqlrow.Codec
 	ctx    context.Context
 	tenant string
 	bases  map[store.Shard]int64
@@ -38,6 +39,11 @@ func (s *snapshot) base(shard store.Shard) (int64, error) {
 	s.bases[shard] = base
 	return base, err
 }
+
+// selectRecords reads what Decode takes, from memories aliased as m.
+const selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
+	(SELECT count(*) FROM uses u WHERE u.place = m.place),
+	(SELECT max(time) FROM uses u WHERE u.place = m.place) `
 
 const selectHeads = `SELECT s.scope, s.user, s.session, p.place, p.token
 	FROM shards s CROSS JOIN positions p
@@ -72,7 +78,7 @@ func (s *snapshot) heads(heads []store.Head, query string, args ...any) ([]store
 		if err != nil {
 			return nil, err
 		}
-		h.Seq, s.bases[h.Shard] = place&seqMask, place&^seqMask
+		h.Seq, s.bases[h.Shard] = place&sqlrow.SeqMask, place&^sqlrow.SeqMask
 		heads = append(heads, h)
 	}
 	return heads, nil
@@ -102,7 +108,7 @@ func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Reco
 			queries = queries[1:]
 		}
 		for _, query := range queries {
-			for r, err := range s.records(query, base+after, base+seqMask) {
+			for r, err := range s.records(query, base+after, base+sqlrow.SeqMask) {
 				if !yield(r, err) || err != nil {
 					return
 				}
@@ -170,14 +176,17 @@ func list[V string | int64](values []V) string {
 
 func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, error] {
 	return func(yield func(*store.Record, error) bool) {
-		var row scanned
-		for err := range s.rows(row.dest(), query, args...) {
+		var row, dest [sqlrow.Count + 3]any
+		for i := range row {
+			dest[i] = &row[i]
+		}
+		for err := range s.rows(dest[:], query, args...) {
 			var r *store.Record
 			if err == nil {
 				err = s.ctx.Err()
 			}
 			if err == nil {
-				r, err = s.decode(&row)
+				r, err = s.Decode(row[:])
 			}
 			if !yield(r, err) || err != nil {
 				return
@@ -210,11 +219,11 @@ func (s *snapshot) Hits(shard store.Shard) (map[int64]int, error) {
 	var place int64
 	var n int
 	for err := range s.rows([]any{&place, &n},
-		"SELECT place, count(*) FROM uses WHERE place > ? AND place <= ? GROUP BY place", base, base+seqMask) {
+		"SELECT place, count(*) FROM uses WHERE place > ? AND place <= ? GROUP BY place", base, base+sqlrow.SeqMask) {
 		if err != nil {
 			return nil, err
 		}
-		hits[place&seqMask] = n
+		hits[place&sqlrow.SeqMask] = n
 	}
 	return hits, nil
 }

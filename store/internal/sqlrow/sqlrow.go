@@ -1,4 +1,5 @@
-package sqlite
+// Package sqlrow is a record as a row, the same in every SQL driver.
+package sqlrow
 
 import (
 	"encoding/json"
@@ -11,32 +12,39 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// A place is shard<<seqBits | seq: see the first migration.
+// A place is shard<<SeqBits | seq. Keyed by it, a shard's rows lie together and in order.
 const (
-	seqBits = 32
-	seqMask = 1<<seqBits - 1
+	SeqBits = 32
+	SeqMask = 1<<SeqBits - 1
 )
 
-// columns are those of a record, in the order of encode and decode.
-const columns = `id, digest, scope, kind, key, status, private, importance, pinned,
-	at, until, recorded_at, retired_at, expires_at, agent, user, session, speaker, ref,
+// Columns are those of a record, in the order of Encode and Decode. An unset value
+// is NULL, a time is microseconds since the Unix epoch, and a list or map is JSON.
+const Columns = `id, digest, scope, kind, key, status, private, importance, pinned,
+	at, until, recorded_at, retired_at, expires_at, agent, "user", session, speaker, ref,
 	tags, metadata, links, audit, text`
 
-const (
-	columnCount  = 24
-	placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?"
-)
+// Count is the number of Columns.
+const Count = 24
 
-// A codec turns records into rows and back. It remembers the last audit entries it
+// CheckRoom returns an error if a shard at head has no room for n more writes.
+func CheckRoom(head store.Head, n int) error {
+	if head.Seq+int64(n) > SeqMask {
+		return memory.Errorf(memory.ErrTooLarge, "scope %s has had its limit of %d writes; export it to a new store", head.Scope, int64(SeqMask))
+	}
+	return nil
+}
+
+// A Codec turns records into rows and back. It remembers the last audit entries it
 // met, because the memories of one import all have the same, and their JSON
 // would be a third of the cost of reading them.
-type codec struct {
+type Codec struct {
 	audit     []memory.AuditEntry
 	auditJSON any
 }
 
-// encode appends r's columns to args.
-func (c *codec) encode(args []any, r *store.Record) ([]any, error) {
+// Encode appends r's columns to args.
+func (c *Codec) Encode(args []any, r *store.Record) ([]any, error) {
 	var errs error
 	document := func(v any, n int) any {
 		if n == 0 {
@@ -73,28 +81,14 @@ func micros(t time.Time) any {
 	return t.UnixMicro()
 }
 
-// selectRecords reads what decode takes, from memories aliased as m.
-const selectRecords = `SELECT ` + columns + `, m.place,
-	(SELECT count(*) FROM uses u WHERE u.place = m.place),
-	(SELECT max(time) FROM uses u WHERE u.place = m.place) `
-
-// A scanned is a row of selectRecords. Tables are STRICT, so each value is NULL
-// or of its column's type.
-type scanned [columnCount + 3]any
-
-func (s *scanned) dest() []any {
-	dest := make([]any, len(s))
-	for i := range s {
-		dest[i] = &s[i]
-	}
-	return dest
-}
-
-func (c *codec) decode(s *scanned) (*store.Record, error) {
+// Decode reads a row of the Columns followed by the record's place, number of uses
+// and time of last use. Each value must be nil, a string, an int64 or a bool.
+func (c *Codec) Decode(s []any) (*store.Record, error) {
 	i := -1
 	next := func() any { i++; return s[i] }
 	text := func() string { v, _ := next().(string); return v }
 	number := func() int64 { v, _ := next().(int64); return v }
+	flag := func() bool { v := next(); return v == true || v == int64(1) }
 	moment := func() time.Time {
 		if v, ok := next().(int64); ok {
 			return time.UnixMicro(v).UTC()
@@ -110,7 +104,7 @@ func (c *codec) decode(s *scanned) (*store.Record, error) {
 
 	r := new(store.Record)
 	r.ID, r.Digest, r.Scope, r.Kind, r.Key = text(), number(), text(), memory.Kind(text()), text()
-	r.Status, r.Private, r.Importance, r.Pinned = memory.Status(text()), number() != 0, int(number()), number() != 0
+	r.Status, r.Private, r.Importance, r.Pinned = memory.Status(text()), flag(), int(number()), flag()
 	r.At, r.Until, r.RecordedAt, r.RetiredAt, r.ExpiresAt = moment(), moment(), moment(), moment(), moment()
 	r.Agent, r.User, r.Session, r.Speaker, r.Ref = text(), text(), text(), text(), text()
 	document(&r.Tags)
@@ -121,7 +115,7 @@ func (c *codec) decode(s *scanned) (*store.Record, error) {
 	} else if document(&r.Audit); errs == nil {
 		c.audit, c.auditJSON = slices.Clone(r.Audit), audit
 	}
-	r.Text, r.Seq, r.Hits, r.LastUsed = text(), number()&seqMask, int(number()), moment()
+	r.Text, r.Seq, r.Hits, r.LastUsed = text(), number()&SeqMask, int(number()), moment()
 	if errs != nil {
 		return nil, fmt.Errorf("memory %s is damaged in the store: %w", r.ID, errs)
 	}

@@ -1,0 +1,75 @@
+package postgres
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// Migration n takes a store from format n-1 to n. Released ones never change.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const (
+	migrationLock = 0x4c6f616d // "Loam"
+	oldestServer  = 150000
+)
+
+// prepare brings the tables up to date and reads the store's id. With tables that
+// are up to date, it takes no lock and needs no right to create any.
+func (d *db) prepare(ctx context.Context) error {
+	names, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return err
+	}
+	return pgx.BeginTxFunc(ctx, d.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		format, err := d.format(ctx, tx, len(names))
+		if err != nil || format == len(names) {
+			return err
+		}
+		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1, hashtext(current_schema()))", migrationLock); err != nil {
+			return err
+		}
+		if format, err = d.format(ctx, tx, len(names)); err != nil { // another node may have got here first
+			return err
+		}
+		for _, name := range names[format:] {
+			script, err := migrations.ReadFile(name)
+			if err == nil {
+				_, err = tx.Exec(ctx, string(script))
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		return tx.QueryRow(ctx, "UPDATE loam_store SET format = $1 RETURNING id", len(names)).Scan(&d.id)
+	})
+}
+
+// format returns the number of migrations that the store has had, and reads its id if any.
+func (d *db) format(ctx context.Context, tx pgx.Tx, newest int) (format int, err error) {
+	var version int
+	var encoding string
+	var exists bool
+	err = tx.QueryRow(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_encoding'),
+		EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'loam_store')`).Scan(&version, &encoding, &exists)
+	if err == nil && exists {
+		err = tx.QueryRow(ctx, "SELECT id, format FROM loam_store").Scan(&d.id, &format)
+	}
+	switch {
+	case err != nil:
+	case version < oldestServer:
+		err = memory.Errorf(memory.ErrUnavailable, "the server is PostgreSQL %d; Loam needs %d or later", version/10000, oldestServer/10000)
+	case encoding != "UTF8":
+		err = memory.Errorf(memory.ErrUnavailable, "the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
+	case format > newest:
+		err = memory.Errorf(memory.ErrUnavailable, "the database was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", format, newest)
+	}
+	return format, err
+}

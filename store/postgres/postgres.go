@@ -1,0 +1,159 @@
+// Package postgres keeps a store in PostgreSQL 15 or later, with no extension, for
+// any number of processes on any number of machines. Importing it registers the
+// schemes "postgres:" and "postgresql:".
+//
+// Its tables are named loam_*, and go in the first schema of the search path.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+func init() {
+	store.Register("postgres", Open)
+	store.Register("postgresql", Open)
+}
+
+type db struct {
+	pool   *pgxpool.Pool
+	id     string
+	closed atomic.Bool
+}
+
+// Open connects to the database at url, which is as libpq takes it and may name
+// several hosts. It creates the tables if need be, and brings older ones up to date.
+func Open(ctx context.Context, url string) (store.Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil { // it quotes the URL, and cannot always find the password in a bad one
+		return nil, memory.Errorf(memory.ErrInvalid, "the store's URL is not valid; the form is postgres://user:password@host:5432/database, with odd characters percent-encoded")
+	}
+	conn := config.ConnConfig
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = 5 * time.Second
+	}
+	if conn.ValidateConnect == nil { // a standby would be behind what has been acknowledged
+		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	if conn.RuntimeParams["application_name"] == "" {
+		conn.RuntimeParams["application_name"] = "loam"
+	}
+	conn.RuntimeParams["client_encoding"] = "UTF8"
+	d := new(db)
+	if d.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, err
+	}
+	if err := d.prepare(ctx); err != nil {
+		d.pool.Close()
+		return nil, explain(ctx, err)
+	}
+	return d, nil
+}
+
+func (d *db) ID() string { return d.id }
+
+// View tries again only to begin: read may have effects that cannot be repeated.
+func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
+	var tx pgx.Tx
+	if err := d.retry(ctx, func() (err error) {
+		tx, err = d.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; " + byIndex})
+		return err
+	}); err != nil {
+		return err
+	}
+	defer rollback(ctx, tx)
+	return read(newSnapshot(ctx, tx, tenant))
+}
+
+// Every query here is a look-up by key. byIndex has each planned once, and as that,
+// whatever the statistics say: a bulk import leaves them stale.
+const byIndex = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan"
+
+// rollback ends tx if it is still open. If that fails, the pool drops the connection.
+func rollback(ctx context.Context, tx pgx.Tx) { _ = tx.Rollback(ctx) }
+
+func (d *db) Close() error {
+	d.closed.Store(true)
+	d.pool.Close()
+	return nil
+}
+
+// patience is how long an operation waits for the database to come back: long
+// enough for a restart or a failover.
+const patience = 20 * time.Second
+
+// retry calls try until it succeeds, or fails in a way that time will not mend.
+func (d *db) retry(ctx context.Context, try func() error) error {
+	var deadline time.Time
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
+		if d.closed.Load() {
+			return memory.Errorf(memory.ErrClosed, "the store is closed")
+		}
+		err := try()
+		if deadline.IsZero() {
+			deadline = time.Now().Add(patience)
+		}
+		if !passing(err) || time.Now().After(deadline) {
+			return explain(ctx, err)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// SQLSTATE codes, and classes of them.
+const (
+	connectionException = "08"
+	foreignKeyViolation = "23503"
+	uniqueViolation     = "23505"
+	readOnly            = "25006" // the server has become a standby
+	rolledBack          = "40"    // a deadlock or a serialisation failure
+	tooManyConnections  = "53300"
+	shuttingDown        = "57P0"
+)
+
+func state(err error) string {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// passing reports whether err comes of a race or an outage.
+func passing(err error) bool {
+	if code := state(err); code != "" {
+		return code == foreignKeyViolation || code == readOnly || code == tooManyConnections ||
+			strings.HasPrefix(code, connectionException) || strings.HasPrefix(code, rolledBack) || strings.HasPrefix(code, shuttingDown)
+	}
+	_, network := errors.AsType[net.Error](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	return network || connecting || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+}
+
+// explain gives an error of the database's or the network's its kind.
+func explain(ctx context.Context, err error) error {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, memory.ErrUnavailable):
+		return err
+	case passing(err) || state(err) != "":
+		return memory.Errorf(memory.ErrUnavailable, "PostgreSQL: %w", err)
+	}
+	return err
+}
