@@ -21,14 +21,17 @@ lint: $(GOLANGCI_LINT)
 
 check: vet lint test race ## What CI runs
 
-check-all: check ## Also the slow checks: other platforms, and a trial of the benchmark
+check-all: check ## Also the slow checks: failover, other platforms, and a trial of the benchmarks
+	go test -tags slow -run Failover ./cmd/loam
 	for target in linux/arm64 darwin/amd64 darwin/arm64 windows/amd64; do \
 		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build ./... || exit 1; \
 	done
 	go run ./bench -n 5000 -queries 20
+	go run ./bench -n 5000 -queries 20 -team 20
 
 bench:
 	go run ./bench -n 100000,1000000
+	go run ./bench -team 10000
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

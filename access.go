@@ -18,12 +18,15 @@ func (c *call) admit(operation string, needs memory.Role) (err error) {
 		c.publish(memory.EventIdentityRejected, operation)
 		return memory.Errorf(memory.ErrIdentityRequired, "cannot %s without a tenant", operation)
 	}
-	if err := cmp.Or(checkName("tenant", c.Tenant), checkActor(c.Actor())); err != nil {
+	if err := cmp.Or(checkName("tenant", c.Tenant), checkActor(c.Actor()), checkName("request id", c.RequestID)); err != nil {
 		return err
 	}
 	c.Role = cmp.Or(c.Role, memory.Admin)
 	if err := checkOneOf("role", c.Role, roles); err != nil {
 		return err
+	}
+	if c.PrivateOnly && c.Role == memory.Admin {
+		c.Role = memory.Writer
 	}
 	if slices.Index(roles, c.Role) < slices.Index(roles, needs) {
 		return memory.Errorf(memory.ErrForbidden, "a %s may not %s; that takes the role %s", c.Role, operation, needs)
@@ -50,6 +53,14 @@ func (c *call) mayWrite(scope string) error {
 		return memory.Errorf(memory.ErrForbidden, "cannot write to scope %s: the caller is confined to %s", scope, c.Within)
 	}
 	return nil
+}
+
+// mayChange is mayWrite for a memory that exists, and that the caller can read.
+func (c *call) mayChange(r *store.Record) error {
+	if c.PrivateOnly && r.Owner() == (memory.Owner{}) {
+		return memory.Errorf(memory.ErrForbidden, "%s is shared, and this caller may change only its user's own memories; remember a private fact instead", r.ID)
+	}
+	return c.mayWrite(r.Scope)
 }
 
 func (c *call) reaches(scope string) bool {

@@ -37,6 +37,7 @@ func operations(w world, id string) map[string]operation {
 		"Erase":       {memory.Writer, true, func() error { return errOf(w.Erase(ctx, who, loam.Erasure{IDs: []string{id}})) }},
 		"Retain":      {memory.Admin, false, func() error { return errOf(w.Retain(ctx, who, loam.RetainOptions{})) }},
 		"Check":       {memory.Admin, false, func() error { return errOf(w.Check(ctx, who)) }},
+		"Audit":       {memory.Admin, false, func() error { return errOf(w.Audit(ctx, who)) }},
 		"Repair":      {memory.Admin, false, func() error { return w.Repair(ctx, who) }},
 		"Get":         {memory.Reader, true, func() error { return errOf(w.Get(ctx, who, id)) }},
 		"History":     {memory.Reader, true, func() error { return errOf(w.History(ctx, who, id)) }},

@@ -14,11 +14,11 @@ import (
 type Checkup struct {
 	// Memories counts those that were checked.
 	Memories int       `json:"memories"`
-	Problems []Problem `json:"problems"`
+	Problems []Finding `json:"problems"`
 }
 
-// A Problem is a broken invariant.
-type Problem struct {
+// A Finding is a broken invariant.
+type Finding struct {
 	// Check is "store", "links", "keys", "audit", "index" or "erasure".
 	Check string `json:"check"`
 	// ID is the memory at fault, if there is one.
@@ -27,14 +27,14 @@ type Problem struct {
 }
 
 func (k *Checkup) note(check, id, format string, args ...any) {
-	k.Problems = append(k.Problems, Problem{Check: check, ID: id, Detail: fmt.Sprintf(format, args...)})
+	k.Problems = append(k.Problems, Finding{Check: check, ID: id, Detail: fmt.Sprintf(format, args...)})
 }
 
 // Check verifies, for an admin of the whole tenant, that the store's files are sound,
 // links resolve, one memory is current per key, each memory agrees with its audit
 // entries, the indexes equal the store, and no erasure is unfinished. It changes nothing.
 func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, error) {
-	k := Checkup{Problems: []Problem{}}
+	k := Checkup{Problems: []Finding{}}
 	c, err := e.beginUpkeep(ctx, caller, "check the store")
 	if err != nil {
 		return k, err

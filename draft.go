@@ -16,24 +16,24 @@ import (
 // [memory.Memory] do, and its agent, user and session are the caller's.
 type Draft struct {
 	// Text is required, and so is Scope unless the caller is confined to one.
-	Text  string
-	Scope string
+	Text  string `json:"text"`
+	Scope string `json:"scope,omitempty"`
 	// Kind defaults to [memory.Fact].
-	Kind memory.Kind
+	Kind memory.Kind `json:"kind,omitempty"`
 	// Key, if some current memory has it, makes this one supersede that.
-	Key      string
-	Private  bool
-	Tags     []string
-	Metadata map[string]string
+	Key      string            `json:"key,omitempty"`
+	Private  bool              `json:"private,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
 	// Importance defaults to 3.
-	Importance int
-	Pinned     bool
+	Importance int  `json:"importance,omitempty"`
+	Pinned     bool `json:"pinned,omitempty"`
 	// At defaults to now.
-	At time.Time
+	At time.Time `json:"at,omitzero"`
 	// ExpiresAt defaults to never, or for a working memory to a day from now.
-	ExpiresAt time.Time
-	Speaker   string
-	Ref       string
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	Speaker   string    `json:"speaker,omitempty"`
+	Ref       string    `json:"ref,omitempty"`
 }
 
 const (
@@ -61,7 +61,7 @@ func (c *call) prepare(m memory.Memory) (_ *pending, err error) {
 	m.Kind, m.Status = cmp.Or(m.Kind, memory.Fact), cmp.Or(m.Status, memory.Active)
 	m.Importance = cmp.Or(m.Importance, defaultImportance)
 	m.Key, m.Speaker = strings.TrimSpace(m.Key), strings.TrimSpace(m.Speaker)
-	if m.Kind == memory.Working {
+	if m.Private = m.Private || c.PrivateOnly; m.Kind == memory.Working {
 		m.Private = m.User != ""
 	}
 	if m.Scope, err = c.scope(m.Scope); err != nil {

@@ -10,17 +10,17 @@ import (
 // An Erasure says what to destroy: some memories, or a selection.
 type Erasure struct {
 	// IDs names memories, which go with their earlier versions.
-	IDs []string
+	IDs []string `json:"ids,omitempty"`
 	// Selection takes a scope whole. Of a user, it takes the private memories and
 	// state, and blanks the user's name on the rest.
 	Selection
 	// Shared also takes the shared memories that the user wrote.
-	Shared bool
+	Shared bool `json:"shared,omitempty"`
 	// DryRun changes nothing, and reports what would go.
-	DryRun bool
+	DryRun bool `json:"dry_run,omitempty"`
 	// Approved, unless it is nil, is the ids that someone agreed to after a dry run. If
 	// any other would go by now, the answer is [memory.ErrConflict].
-	Approved []string
+	Approved []string `json:"approved,omitzero"`
 }
 
 // Erased is what an erasure did, or would do.

@@ -13,7 +13,7 @@ import (
 
 // Export writes memories of every status, with their history and uses, as JSON
 // Lines from one snapshot. The zero Selection is all that the caller may read, and
-// for an admin, other users' private memories too. [Engine.Import] reads it back
+// for an admin, other users' private memories too, which is audited. [Engine.Import] reads it back
 // whole: a second export has the same bytes.
 //
 // For one user, it is what [Engine.Erase] of that user would erase, list or blank,
@@ -27,25 +27,28 @@ func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, 
 	if sel, err = sel.clean(); err != nil {
 		return err
 	}
+	selected := func(s store.Shard) bool {
+		return c.keeps(s) && sel.covers(s.Scope) && (sel.User == "" || s.Owner.User == sel.User || s.Owner == memory.Owner{})
+	}
+	if err := c.auditExport(selected); err != nil {
+		return err
+	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	enc := json.NewEncoder(out)
 	enc.SetEscapeHTML(false)
-	if err := c.view(func(snap store.Snapshot) error { return c.export(snap, sel, enc) }); err != nil {
+	if err := c.view(func(snap store.Snapshot) error { return c.export(snap, sel, selected, enc) }); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-func (c *call) export(snap store.Snapshot, sel Selection, enc *json.Encoder) error {
+func (c *call) export(snap store.Snapshot, sel Selection, selected func(store.Shard) bool, enc *json.Encoder) error {
 	var theirs *doomed
 	if sel.User != "" {
 		var err error
 		if theirs, err = c.doom(snap, Erasure{Selection: sel}, c.keeps); err != nil {
 			return err
 		}
-	}
-	selected := func(s store.Shard) bool {
-		return c.keeps(s) && sel.covers(s.Scope) && (sel.User == "" || s.Owner.User == sel.User || s.Owner == memory.Owner{})
 	}
 	if err := scan(snap, selected, func(r *store.Record) error {
 		uses, err := usesOf(snap, r)
@@ -59,6 +62,9 @@ func (c *call) export(snap store.Snapshot, sel Selection, enc *json.Encoder) err
 	}
 	states, err := c.states(snap, sel)
 	for _, s := range states {
+		if s.Kind == scrubKind || s.Kind == requestKind || s.Kind == exportedKind { // these belong to this store, not to the memory in it
+			continue
+		}
 		if err := enc.Encode(map[string]store.State{"state": s}); err != nil {
 			return err
 		}

@@ -171,7 +171,7 @@ func (p *plan) edit(ids []string, readable func(*store.Record) bool) ([]*store.R
 		return nil, err
 	}
 	for _, r := range records {
-		if err := p.mayWrite(r.Scope); err != nil {
+		if err := p.mayChange(r); err != nil {
 			return nil, err
 		}
 	}

@@ -55,7 +55,7 @@ func (e *Engine) RememberAll(ctx context.Context, caller memory.Caller, drafts [
 			return nil, nth(err, i, len(drafts))
 		}
 	}
-	return c.remember(memories)
+	return c.remember(memories, drafts)
 }
 
 func nth(err error, i, of int) error {
@@ -65,25 +65,28 @@ func nth(err error, i, of int) error {
 	return fmt.Errorf("memory %d of %d: %w", i+1, of, err)
 }
 
-func (c *call) remember(memories []*pending) ([]Remembered, error) {
-	records, results := make([]*store.Record, len(memories)), make([]Remembered, len(memories))
-	err := c.write(func(p *plan) (err error) {
+// remember stores memories, which were made from the arguments.
+func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, error) {
+	done, err := c.writeOnce(arguments, func(p *plan) (done effect, _ error) {
 		if err := p.load(memories...); err != nil {
-			return err
+			return done, err
 		}
 		for i, m := range memories {
-			if records[i], results[i].Outcome, err = p.settle(m, memory.ActionRemember); err != nil {
-				return nth(err, i, len(memories))
+			r, outcome, err := p.settle(m, memory.ActionRemember)
+			if err != nil {
+				return done, nth(err, i, len(memories))
 			}
+			done.records, done.outcomes = append(done.records, r), append(done.outcomes, outcome)
 		}
-		return nil
+		return done, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, r := range records {
-		results[i].Memory, results[i].Masked = present(r, c.now()), memories[i].masked
-		if results[i].Outcome != Duplicate {
+	results := make([]Remembered, len(memories))
+	for i, r := range done.records {
+		results[i] = Remembered{Memory: present(r, c.now()), Outcome: done.outcomes[i], Masked: memories[i].masked}
+		if results[i].Outcome != Duplicate && len(done.written) > 0 {
 			c.publish(memory.EventWritten, string(results[i].Outcome), r.ID)
 		}
 	}

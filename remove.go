@@ -149,16 +149,16 @@ func without(user string, a memory.Actor) memory.Actor {
 }
 
 // bury leaves a tombstone for each doomed record, and takes the user's name off the
-// tombstones there are.
+// audit entries that no memory holds.
 func (p *plan) bury(d *doomed) error {
-	old, err := p.snap.States(erasedKind, "")
+	old, err := auditStates(p.snap)
 	if err != nil {
 		return err
 	}
-	write := func(id string, version int64, e memory.AuditEntry) {
+	write := func(kind, id string, version int64, e memory.AuditEntry) {
 		e.Actor = without(d.user, e.Actor)
 		value, _ := json.Marshal(e) // its time came from the clock or from JSON, so it cannot fail
-		p.batch.States = append(p.batch.States, store.State{Kind: erasedKind, Key: id, Value: value, Version: version})
+		p.batch.States = append(p.batch.States, store.State{Kind: kind, Key: id, Value: value, Version: version})
 	}
 	versions := map[string]int64{} // a memory can be imported and erased again
 	for _, s := range old {
@@ -166,11 +166,11 @@ func (p *plan) bury(d *doomed) error {
 		if d.has(s.Key) {
 			versions[s.Key] = s.Version
 		} else if d.user != "" && json.Unmarshal(s.Value, &e) == nil && e.Actor.User == d.user {
-			write(s.Key, s.Version, e)
+			write(s.Kind, s.Key, s.Version, e)
 		}
 	}
 	for _, r := range d.records {
-		write(r.ID, versions[r.ID], memory.AuditEntry{Action: memory.ActionErase, Actor: p.Actor(), Time: p.now, Reason: d.reasons[r.ID]})
+		write(erasedKind, r.ID, versions[r.ID], memory.AuditEntry{Action: memory.ActionErase, Actor: p.Actor(), Time: p.now, Reason: d.reasons[r.ID]})
 	}
 	return nil
 }

@@ -84,6 +84,9 @@ func (e *Engine) Retain(ctx context.Context, caller memory.Caller, opts RetainOp
 			return result, err
 		}
 	}
+	if err := c.dropOldReceipts(); err != nil {
+		return result, err
+	}
 	return result, c.scrub()
 }
 
@@ -160,7 +163,7 @@ func (c *call) drop(rules policy.Retention, want fate, batch []Dropped, done *[]
 	if want == erased {
 		c.publish(memory.EventErased, "", idsOf(d.records)...)
 	} else {
-		c.publish(memory.EventRevised, string(memory.ActionArchive), idsOf(d.records)...)
+		c.publishRevised(memory.ActionArchive, d.records)
 	}
 	return nil
 }

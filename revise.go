@@ -16,26 +16,26 @@ import (
 // sources' kind and starts with no hits.
 type Revision struct {
 	// Text is required.
-	Text string
+	Text string `json:"text"`
 	// Reason goes in the audit entries.
-	Reason string
+	Reason string `json:"reason,omitempty"`
 	// At is when the new text became true; the default is now.
-	At        time.Time
-	ExpiresAt time.Time
-	Ref       string
-	Metadata  map[string]string
+	At        time.Time         `json:"at,omitzero"`
+	ExpiresAt time.Time         `json:"expires_at,omitzero"`
+	Ref       string            `json:"ref,omitempty"`
+	Metadata  map[string]string `json:"metadata,omitempty"`
 
 	// The rest are inherited unless they are set. From several sources come all
 	// their tags, the highest importance, and any pin.
 
 	// Scope may only narrow who can read a shared memory.
-	Scope string
+	Scope string `json:"scope,omitempty"`
 	// Private set to false is how the owner of a private fact shares it.
-	Private    *bool
-	Key        *string
-	Tags       *[]string
-	Importance int
-	Pinned     *bool
+	Private    *bool     `json:"private,omitempty"`
+	Key        *string   `json:"key,omitempty"`
+	Tags       *[]string `json:"tags,omitempty"`
+	Importance int       `json:"importance,omitempty"`
+	Pinned     *bool     `json:"pinned,omitempty"`
 }
 
 // Supersede replaces the current memory id in one transaction: a reader sees it or
@@ -71,31 +71,31 @@ func (e *Engine) derive(ctx context.Context, caller memory.Caller, action memory
 		return Remembered{}, err
 	}
 	id := memory.NewID()
-	var m *pending
-	var next *store.Record
-	err = c.write(func(p *plan) error {
+	var masked []string
+	done, err := c.writeOnce([]any{action, ids, rev}, func(p *plan) (effect, error) {
 		sources, err := p.revisable(ids)
 		if err != nil {
-			return err
+			return effect{}, err
 		}
-		if m, err = p.inherit(id, action, sources, rev); err != nil {
-			return err
+		m, err := p.inherit(id, action, sources, rev)
+		if err == nil {
+			masked, err = m.masked, p.load(m)
 		}
-		if err := p.load(m); err != nil {
-			return err
+		if err != nil {
+			return effect{}, err
 		}
-		next = m.record(p.now)
-		return p.derive(action, sources, next, rev.Reason)
+		next := m.record(p.now)
+		return effect{records: []*store.Record{next}}, p.derive(action, sources, next, rev.Reason)
 	})
 	if err != nil {
 		return Remembered{}, err
 	}
-	c.publish(memory.EventRevised, string(action), append(parents(next), next.ID)...)
+	c.publishRevised(action, done.written)
 	outcome := Superseded
 	if action == memory.ActionFork {
 		outcome = Created
 	}
-	return Remembered{Memory: present(next, c.now()), Outcome: outcome, Masked: slices.Concat(m.masked, secrets.found)}, nil
+	return Remembered{Memory: present(done.records[0], c.now()), Outcome: outcome, Masked: slices.Concat(masked, secrets.found)}, nil
 }
 
 // revisable returns the records with the given ids, if the caller may revise them now.

@@ -14,10 +14,10 @@ import (
 type Selection struct {
 	// User selects the user's private memories and state, and the shared memories that
 	// bear the user's name as author, speaker, or actor of a change or use.
-	User string
+	User string `json:"of_user,omitempty"`
 	// Scope selects one scope, without its ancestors; Subtree adds its descendants.
-	Scope   string
-	Subtree bool
+	Scope   string `json:"of_scope,omitempty"`
+	Subtree bool   `json:"subtree,omitempty"`
 }
 
 func (sel Selection) clean() (_ Selection, err error) {
@@ -91,6 +91,6 @@ func (c *call) states(snap store.Snapshot, sel Selection) ([]store.State, error)
 	}
 	states, err := snap.States("", "")
 	return slices.DeleteFunc(states, func(s store.State) bool {
-		return s.Kind == scrubKind || sel.User != "" && s.Owner.User != sel.User || c.Role != memory.Admin && !c.owns(s.Owner)
+		return sel.User != "" && s.Owner.User != sel.User || c.Role != memory.Admin && !c.owns(s.Owner)
 	}), err
 }

@@ -14,15 +14,16 @@ import (
 
 // Changes are what can be altered about a memory in place. Nil leaves a field as it is.
 type Changes struct {
-	Importance *int
-	Pinned     *bool
+	Importance *int  `json:"importance,omitempty"`
+	Pinned     *bool `json:"pinned,omitempty"`
 	// ExpiresAt is the zero time for never.
-	ExpiresAt *time.Time
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// Tags replaces the tags; then AddTags and RemoveTags apply.
-	Tags                *[]string
-	AddTags, RemoveTags []string
+	Tags       *[]string `json:"tags,omitempty"`
+	AddTags    []string  `json:"add_tags,omitempty"`
+	RemoveTags []string  `json:"remove_tags,omitempty"`
 	// Reason goes in the audit entry.
-	Reason string
+	Reason string `json:"reason,omitempty"`
 }
 
 // Set changes memories in one transaction, with an audit entry for each one that
@@ -37,31 +38,24 @@ func (e *Engine) Set(ctx context.Context, caller memory.Caller, ch Changes, ids 
 	if ch.Reason, err = secrets.note("reason", ch.Reason); err != nil {
 		return nil, err
 	}
-	var records, changed []*store.Record
-	err = c.write(func(p *plan) (err error) {
-		records, err = p.edit(ids, func(r *store.Record) bool { return c.sees(r) || ch.ExpiresAt != nil && c.mayRead(r.Shard()) })
-		if err != nil {
-			return err
-		}
-		for _, r := range records {
+	done, err := c.writeOnce([]any{ch, ids}, func(p *plan) (done effect, err error) {
+		done.records, err = p.edit(ids, func(r *store.Record) bool { return c.sees(r) || ch.ExpiresAt != nil && c.mayRead(r.Shard()) })
+		for _, r := range done.records {
 			before := r.Memory
 			if err := ch.apply(&r.Memory, secrets); err != nil {
-				return err
+				return done, err
 			}
 			if change := describe(&before, &r.Memory); change != "" {
 				p.audit(r, memory.AuditEntry{Action: memory.ActionSet, Reason: ch.Reason, Change: change})
 			}
 		}
-		changed = p.batch.Put
-		return nil
+		return done, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if len(changed) > 0 {
-		c.publish(memory.EventRevised, string(memory.ActionSet), idsOf(changed)...)
-	}
-	return presentAll(records, c.now()), nil
+	c.publishRevised(memory.ActionSet, done.written)
+	return presentAll(done.records, c.now()), nil
 }
 
 func (ch Changes) apply(m *memory.Memory, secrets *masker) (err error) {

@@ -12,7 +12,7 @@ import (
 // Retract says that current memories were never true, in one transaction. They are
 // kept for audit, and remembering their text again is refused.
 func (e *Engine) Retract(ctx context.Context, caller memory.Caller, reason string, ids ...string) ([]memory.Memory, error) {
-	return e.restate(ctx, caller, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
+	return e.restate(ctx, caller, ids, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
 		records, err := p.revisable(ids)
 		for _, r := range records {
 			r.Status, r.RetiredAt = memory.Retracted, p.now
@@ -25,7 +25,7 @@ func (e *Engine) Retract(ctx context.Context, caller memory.Caller, reason strin
 // Contest disputes a current memory, which is then recalled lower and marked. by is
 // the id of a memory that says otherwise, or any outside evidence, such as a URL.
 func (e *Engine) Contest(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
-	return only(e.restate(ctx, caller, memory.AuditEntry{Action: memory.ActionContest, Reason: reason, Ref: by}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
+	return only(e.restate(ctx, caller, []string{id}, memory.AuditEntry{Action: memory.ActionContest, Reason: reason, Ref: by}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
 		records, err := p.revisable([]string{id})
 		if err != nil {
 			return nil, err
@@ -71,7 +71,7 @@ func contests(r *store.Record) (open []memory.Contest) {
 
 // Resolve makes a contested memory active again.
 func (e *Engine) Resolve(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return only(e.restate(ctx, caller, memory.AuditEntry{Action: memory.ActionResolve, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
+	return only(e.restate(ctx, caller, []string{id}, memory.AuditEntry{Action: memory.ActionResolve, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
 		records, err := p.revisable([]string{id})
 		if err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (e *Engine) Resolve(ctx context.Context, caller memory.Caller, id, reason s
 // Restore makes a retracted or archived memory active again. It returns
 // [memory.ErrConflict] if a current memory has taken its key, or says the same.
 func (e *Engine) Restore(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return only(e.restate(ctx, caller, memory.AuditEntry{Action: memory.ActionRestore, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
+	return only(e.restate(ctx, caller, []string{id}, memory.AuditEntry{Action: memory.ActionRestore, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
 		records, err := p.edit([]string{id}, p.sees)
 		if err != nil {
 			return nil, err
@@ -127,7 +127,7 @@ func (p *plan) restore(r *store.Record, entry memory.AuditEntry) error {
 
 // restate runs a revision that makes no new memory. It hands change the audit
 // entry, checked and masked.
-func (e *Engine) restate(ctx context.Context, caller memory.Caller, entry memory.AuditEntry,
+func (e *Engine) restate(ctx context.Context, caller memory.Caller, ids []string, entry memory.AuditEntry,
 	change func(*plan, memory.AuditEntry) ([]*store.Record, error),
 ) ([]memory.Memory, error) {
 	c, err := e.begin(ctx, caller, string(entry.Action), memory.Writer)
@@ -138,19 +138,21 @@ func (e *Engine) restate(ctx context.Context, caller memory.Caller, entry memory
 	if entry, err = c.masker().entry(entry); err != nil {
 		return nil, err
 	}
-	var records []*store.Record
-	var changed bool
-	if err := c.write(func(p *plan) (err error) {
-		records, err = change(p, entry)
-		changed = len(p.batch.Put) > 0
-		return err
-	}); err != nil {
+	done, err := c.writeOnce([]any{entry, ids}, func(p *plan) (done effect, err error) {
+		done.records, err = change(p, entry)
+		return done, err
+	})
+	if err != nil {
 		return nil, err
 	}
-	if changed {
-		c.publish(memory.EventRevised, string(entry.Action), idsOf(records)...)
+	c.publishRevised(entry.Action, done.written)
+	return presentAll(done.records, c.now()), nil
+}
+
+func (c *call) publishRevised(action memory.Action, records []*store.Record) {
+	if len(records) > 0 {
+		c.publish(memory.EventRevised, string(action), idsOf(records)...)
 	}
-	return presentAll(records, c.now()), nil
 }
 
 // only returns the one result of an operation that succeeded.

@@ -30,7 +30,7 @@ func (p *plan) backdate(source, next *store.Record, reason string) error {
 		return nil
 	}
 	earlier, err := p.hold(walk(p.snap, []*store.Record{source}, predecessors, func(parent *store.Record) bool {
-		return parent.Until.After(next.At) && p.mayRead(parent.Shard()) && p.mayWrite(parent.Scope) == nil
+		return parent.Until.After(next.At) && p.mayRead(parent.Shard()) && p.mayChange(parent) == nil
 	}))
 	for _, r := range earlier {
 		if r.Until.After(next.At) {

@@ -35,7 +35,7 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 				r.Hits++
 			}
 			p.batch.Uses = append(p.batch.Uses, store.Use{ID: r.ID, Use: use})
-			if r.Status != memory.Archived || c.mayWrite(r.Scope) != nil {
+			if r.Status != memory.Archived || c.mayChange(r) != nil {
 				continue
 			}
 			if err := p.restore(r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "used"}); err != nil && !errors.Is(err, memory.ErrConflict) {
@@ -48,9 +48,7 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 	if err != nil {
 		return nil, err
 	}
-	if len(restored) > 0 {
-		c.publish(memory.EventRevised, string(memory.ActionRestore), idsOf(restored)...)
-	}
+	c.publishRevised(memory.ActionRestore, restored)
 	c.publish(memory.EventUsed, "", idsOf(records)...)
 	return presentAll(records, c.now()), nil
 }

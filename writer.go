@@ -28,6 +28,7 @@ var (
 // Writer returns a writer whose memories are like template but for their text and
 // metadata, and their scope if the write names one.
 func (e *Engine) Writer(caller memory.Caller, template Draft) *Writer {
+	caller.RequestID = "" // one id cannot serve many commits
 	return &Writer{engine: e, caller: caller, template: template}
 }
 

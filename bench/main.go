@@ -2,6 +2,7 @@
 // docs/benchmarks.md gives the method and the figures.
 //
 //	go run ./bench -n 100000,1000000
+//	go run ./bench -team 10000
 package main
 
 import (
@@ -28,6 +29,7 @@ func main() {
 	file := flag.String("corpus", "", "JSON Lines `file` whose texts to use, repeated as needed (default: generated text)")
 	queries := flag.Int("queries", 300, "queries in each measurement")
 	profile := flag.String("cpuprofile", "", "write a CPU profile of this process to `file`")
+	users := flag.Int("team", 0, "measure PostgreSQL and the server instead, with this `number` of users; needs PostgreSQL installed")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -47,6 +49,10 @@ func main() {
 		t := trial{
 			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
 			size: must(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
+		}
+		if *users > 0 {
+			(&team{trial: t}).run(*users)
+			continue
 		}
 		r := t.run()
 		r.print(first)

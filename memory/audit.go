@@ -41,6 +41,7 @@ const (
 	ActionResolve   Action = "resolve"
 	ActionRestore   Action = "restore"
 	ActionArchive   Action = "archive"
+	ActionExport    Action = "export"
 	ActionErase     Action = "erase"
 )
 

@@ -17,6 +17,13 @@ type Caller struct {
 	// Within, if set, confines the caller: it writes at or below this scope, and
 	// also reads the scope's ancestors.
 	Within string
+	// PrivateOnly makes all that the caller writes private to its user, and shared
+	// memories read-only to it. It is for an app that acts for each of many users.
+	PrivateOnly bool
+	// RequestID, if set, makes a remember, set or revision happen once. Repeated with the
+	// same arguments, for a day at least, it returns the same memories; with other
+	// arguments, [ErrConflict].
+	RequestID string
 }
 
 // Role is a level of access.

@@ -67,12 +67,25 @@ func run[T any](t *testing.T, home string, args ...string) (result T) {
 // TestScripts runs the transcripts in testdata. Beside the usual commands, they
 // have "status N PROGRAM…", which requires an exit status, and "id NAME", which
 // sets a variable to the first id in stdout.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, false) }
+
+// TestScriptsThroughAServer runs them again, with the condition [server].
+func TestScriptsThroughAServer(t *testing.T) { runScripts(t, true) }
+
+func runScripts(t *testing.T, remote bool) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:       "testdata",
+		Condition: func(name string) (bool, error) { return remote && name == "server", nil },
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, environment(env.WorkDir)...)
-			return nil
+			if env.Vars = append(env.Vars, environment(env.WorkDir)...); !remote {
+				return nil
+			}
+			n, err := launch(env.WorkDir)
+			if err == nil {
+				env.Defer(n.kill)
+				env.Setenv("LOAM_SERVER", n.URL)
+			}
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {

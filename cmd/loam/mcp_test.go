@@ -118,7 +118,12 @@ func TestAnAgentRemembersRecallsAndInspects(t *testing.T) {
 
 func TestAnAgentRevises(t *testing.T) {
 	t.Parallel()
-	session := connect(t, command(t.TempDir(), binary, "mcp", "--scope", "team"), "")
+	reviseOverMCP(t)
+	reviseOverMCP(t, "--server", serve(t, "inmem:").URL)
+}
+
+func reviseOverMCP(t *testing.T, flags ...string) {
+	session := connect(t, command(t.TempDir(), binary, append(flags, "mcp", "--scope", "team")...), "")
 	revise := func(action string, more args, ids ...string) memory.Memory {
 		more["action"], more["ids"], more["reason"] = action, ids, "because"
 		return call(t, session, "revise", more).Memory

@@ -94,7 +94,7 @@ func TestErasedTextIsInNoFileWhileAnotherProcessHasTheStoreOpen(t *testing.T) {
 	server.Close()
 	equal(t, filesWith(t, home, traces...), []string(nil))
 	equal(t, filesWith(t, home, "ordinar"), []string{".db", ".index"})
-	equal(t, run[loam.Checkup](t, home, "doctor"), loam.Checkup{Memories: 3000, Problems: []loam.Problem{}})
+	equal(t, run[loam.Checkup](t, home, "doctor"), loam.Checkup{Memories: 3000, Problems: []loam.Finding{}})
 }
 
 // filesWith returns the extensions of Loam's files that hold any of the words, in any case.
@@ -149,5 +149,5 @@ func TestAcknowledgedWritesSurviveAKill(t *testing.T) {
 	if current := run[loam.Page](t, home, "list", "--scope", "team").Memories; len(acknowledged) > 0 || len(current) != 3 {
 		t.Errorf("lost %v; %d memories are current under 3 keys", acknowledged, len(current))
 	}
-	equal(t, run[loam.Checkup](t, home, "doctor").Problems, []loam.Problem{})
+	equal(t, run[loam.Checkup](t, home, "doctor").Problems, []loam.Finding{})
 }

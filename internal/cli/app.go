@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/client"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 )
@@ -26,7 +28,7 @@ type app struct {
 	json     bool
 	started  bool // the arguments were understood
 
-	engine    *loam.Engine
+	engine    api.Engine
 	fresh     bool // opening the store created its file
 	workspace workspace.Workspace
 }
@@ -41,17 +43,45 @@ func (a *app) withEngine(work func(args []string) error) func([]string) error {
 	}
 }
 
-func (a *app) open() (err error) {
+// open connects to the server if one is set, and else opens the store.
+func (a *app) open() error {
+	s := &a.settings
+	if s.Server != "" {
+		remote, err := client.New(s.Server, client.Options{APIKey: s.APIKey})
+		if err == nil {
+			a.engine = remote
+		}
+		return err
+	}
+	_, err := a.openStore(s.Store, a.options())
+	return err
+}
+
+func (a *app) openStore(url string, opts loam.Options) (*loam.Engine, error) {
+	if _, err := os.Stat(url); errors.Is(err, fs.ErrNotExist) {
+		a.fresh = a.settings.isPath()
+	}
+	engine, err := loam.Open(a.ctx, url, opts)
+	if err == nil {
+		a.engine = engine
+	}
+	return engine, err
+}
+
+func (a *app) options() loam.Options {
 	s := &a.settings
 	opts := loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger()}
 	if s.home != "" && s.Store != "inmem:" {
 		opts.CacheDir = filepath.Join(s.home, "cache")
 	}
-	if _, err := os.Stat(s.Store); errors.Is(err, fs.ErrNotExist) {
-		a.fresh = s.isPath()
+	return opts
+}
+
+// noteLocal is for the commands that a server does not offer.
+func (a *app) noteLocal() {
+	if a.settings.Server != "" {
+		a.notef("this works on the store %s, not on the server", a.settings.storeName())
 	}
-	a.engine, err = loam.Open(a.ctx, s.Store, opts)
-	return err
 }
 
 func (a *app) close() error {
@@ -67,7 +97,11 @@ func (a *app) logger() *slog.Logger {
 
 func (a *app) caller() memory.Caller {
 	s := &a.settings
-	return memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
+	caller := memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
+	if s.Server != "" { // the key says who is calling; only a name that was asked for is sent, to be checked
+		caller.Tenant, caller.User = s.named.Tenant, s.named.User
+	}
+	return caller
 }
 
 // inScope is withEngine for work that needs the workspace too.

@@ -35,10 +35,12 @@ store, delete its -wal and -shm files, and copy the backup over it.`,
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			path = filepath.Join(path, time.Now().UTC().Format("loam-20060102-150405.db"))
 		}
-		if err := a.open(); err != nil {
-			return err
+		a.noteLocal()
+		engine, err := a.openStore(a.settings.Store, a.options())
+		if err == nil {
+			err = engine.Backup(a.ctx, path)
 		}
-		if err := a.engine.Backup(a.ctx, path); err != nil {
+		if err != nil {
 			return err
 		}
 		return a.print(map[string]string{"path": path}, func() { a.out.printf("Backed up to %s.\n", inert(path)) })

@@ -40,7 +40,7 @@ func (a *app) demo() *cobra.Command {
 			return err
 		}
 		defer func() { err = errors.Join(err, a.close(), os.RemoveAll(dir)) }()
-		if a.engine, err = loam.Open(a.ctx, filepath.Join(dir, "demo.db"), loam.Options{}); err != nil {
+		if _, err = a.openStore(filepath.Join(dir, "demo.db"), loam.Options{}); err != nil {
 			return err
 		}
 		return a.tell(memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})

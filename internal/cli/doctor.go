@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -32,7 +33,7 @@ there is a problem.`,
 				a.out.printf("%s %s\n", a.out.paint(red, strings.TrimSpace(p.Check+" "+p.ID)+":"), inert(p.Detail))
 			}
 			if len(checkup.Problems) == 0 {
-				a.out.printf("No problems in %s, in %s\n", count(checkup.Memories, "memory", "memories"), inert(a.settings.storeName()))
+				a.out.printf("No problems in %s, in %s\n", count(checkup.Memories, "memory", "memories"), inert(cmp.Or(a.settings.Server, a.settings.storeName())))
 			}
 		})
 		if err == nil && len(checkup.Problems) > 0 {

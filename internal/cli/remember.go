@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/tools"
 	"github.com/loam-memory/loam/memory"
 )
@@ -50,10 +51,7 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 		if stored.Memory.Expired(time.Now()) {
 			a.notef("its expiry has passed, so it will not be recalled")
 		}
-		return a.print(struct {
-			loam.Remembered
-			Related []memory.Memory `json:"related"`
-		}{stored, related}, func() { a.printRemembered(stored, related) })
+		return a.print(api.Stored{Remembered: stored, Related: related}, func() { a.printRemembered(stored, related) })
 	}))
 }
 

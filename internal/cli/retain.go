@@ -2,12 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/policy"
 )
 
 func (a *app) retain() *cobra.Command {
@@ -32,19 +32,23 @@ says erase. Pinned memories are spared.
 	var opts loam.RetainOptions
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "show what would be done, and stop")
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) (err error) {
-		file := filepath.Join(a.settings.home, "config.yaml")
-		if opts.Policy, err = a.settings.Retention.policy(time.Now()); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		if len(opts.Policy.Rules) == 0 && a.settings.Retention.Default == "" {
-			a.notef("%s has no retention rules, so only expired memories go; see 'loam retain --help'", file)
+		if a.settings.Server == "" { // a server has its own
+			if opts.Policy, err = a.settings.rules(time.Now()); err != nil {
+				return err
+			}
+			if len(opts.Policy.Rules) == 0 && opts.Policy.Default == policy.Defer {
+				a.notef("%s has no retention rules, so only expired memories go; see 'loam retain --help'", a.settings.file())
+			}
 		}
 		if cmd.Flags().Changed("scope") {
 			return usagef("retention covers every scope; limit it with a keep_scope rule")
 		}
 		done, err := a.engine.Retain(a.ctx, a.caller(), opts)
+		if err != nil && len(done.Archived)+len(done.Erased) > 0 {
+			err = fmt.Errorf("stopped after archiving %d and erasing %d: %w", len(done.Archived), len(done.Erased), err)
+		}
 		if err != nil {
-			return fmt.Errorf("stopped after archiving %d and erasing %d: %w", len(done.Archived), len(done.Erased), err)
+			return err
 		}
 		return a.print(done, func() { a.out.retained(done, opts.DryRun) })
 	}))

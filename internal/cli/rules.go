@@ -25,6 +25,21 @@ type ruleConfig map[string]string
 const ruleNames = "keep_summaries, keep_kind, keep_scope, keep_from_seq, keep_label, " +
 	"drop_written_before, drop_accessed_before, drop_outside_scope, drop_label"
 
+// rules reads the config file again, so that a server follows changes to it.
+func (s *settings) rules(now time.Time) (p policy.Retention, err error) {
+	var c config
+	if s.home != "" {
+		err = c.load(s.file())
+	}
+	if err != nil {
+		return p, memory.Errorf(memory.ErrInvalid, "%w", err)
+	}
+	if p, err = c.Retention.policy(now); err != nil {
+		return p, memory.Errorf(memory.ErrInvalid, "%s: %w", s.file(), err)
+	}
+	return p, nil
+}
+
 // policy returns the rules, with lengths of time counted back from now.
 func (r retention) policy(now time.Time) (p policy.Retention, _ error) {
 	var known bool

@@ -21,12 +21,16 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/loam-memory/loam/memory"
 )
 
 // config is what config.yaml may hold. It is read from Loam's own folder alone,
-// so no file in a repository can choose a store.
+// so no file in a repository can choose a store or server.
 type config struct {
 	Store       string `yaml:"store"`
+	Server      string `yaml:"server"`
+	APIKey      string `yaml:"api_key"`
 	Tenant      string `yaml:"tenant"`
 	User        string `yaml:"user"`
 	Agent       string `yaml:"agent"`
@@ -44,11 +48,13 @@ type settings struct {
 	scope string
 	home  string
 	level slog.Level
+	named memory.Caller // the tenant and user, before their defaults
 }
 
 func (s *settings) register(flags *pflag.FlagSet) {
 	flags.String("scope", "", "scope to work in, such as repo/acme/api, or / for the whole team (default: this repository's)")
 	flags.String("store", "", "SQLite file, postgres:// URL or inmem: (default: loam.db in $LOAM_HOME)")
+	flags.String("server", "", "URL of a team server, in place of a store; the key goes in $LOAM_API_KEY")
 	flags.String("tenant", "", `tenant, a wall that nothing crosses (default "default")`)
 	flags.String("user", "", "user, who owns private memories (default: your login name)")
 	flags.String("agent", "", `agent that writes and uses memories (default "cli")`)
@@ -59,24 +65,35 @@ func (s *settings) register(flags *pflag.FlagSet) {
 func (s *settings) resolve(flags *pflag.FlagSet) error {
 	var homeErr error
 	if s.home, homeErr = home(); homeErr == nil {
-		if err := s.load(filepath.Join(s.home, "config.yaml")); err != nil {
+		if err := s.load(s.file()); err != nil {
 			return err
 		}
 		s.Store = cmp.Or(s.Store, filepath.Join(s.home, "loam.db"))
 	}
-	s.Tenant, s.Log = cmp.Or(s.Tenant, "default"), cmp.Or(s.Log, "warn")
 	for name, value := range map[string]*string{
-		"scope": &s.scope, "store": &s.Store, "tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
+		"scope": &s.scope, "store": &s.Store, "server": &s.Server, "api_key": &s.APIKey,
+		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
 	} {
-		*value = cmp.Or(strings.TrimSpace(os.Getenv("LOAM_"+strings.ToUpper(name))), *value)
-		if flag := flags.Lookup(name); flag.Changed {
-			*value = strings.TrimSpace(flag.Value.String())
+		*value = cmp.Or(env(name), *value)
+		if flags.Changed(name) {
+			*value = strings.TrimSpace(flags.Lookup(name).Value.String())
 		}
+	}
+	// A store beats a server only from higher up.
+	switch {
+	case flags.Changed("store") && flags.Changed("server"):
+		return usagef("give --store or --server, not both")
+	case flags.Changed("store"), !flags.Changed("server") && env("store") != "" && env("server") == "":
+		s.Server = ""
+	}
+	s.named = memory.Caller{Tenant: s.Tenant, User: s.User}
+	if s.Tenant == "" && !flags.Changed("tenant") {
+		s.Tenant = "default"
 	}
 	if s.User == "" && !flags.Changed("user") {
 		s.User = login()
 	}
-	if s.level.UnmarshalText([]byte(s.Log)) != nil {
+	if s.level.UnmarshalText([]byte(cmp.Or(s.Log, "warn"))) != nil {
 		return usagef("unknown log level %q; use debug, info, warn or error", s.Log)
 	}
 	if s.Store = expandHome(s.Store); s.Store == "" {
@@ -84,6 +101,10 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 	}
 	return nil
 }
+
+func env(name string) string { return strings.TrimSpace(os.Getenv("LOAM_" + strings.ToUpper(name))) }
+
+func (s *settings) file() string { return filepath.Join(s.home, "config.yaml") }
 
 // isPath reports whether the store is named by a path, and not a URL.
 func (c *config) isPath() bool { return filepath.IsAbs(c.Store) || !strings.Contains(c.Store, ":") }

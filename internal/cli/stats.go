@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,7 +21,7 @@ func (a *app) stats() *cobra.Command {
 			return err
 		}
 		return a.print(s, func() {
-			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(a.settings.storeName()))
+			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(cmp.Or(a.settings.Server, a.settings.storeName())))
 			printCounts(a.out, "kind", s.ByKind)
 			printCounts(a.out, "status", s.ByStatus)
 			printCounts(a.out, "scope", s.ByScope)

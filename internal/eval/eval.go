@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -50,7 +51,7 @@ type Latency struct {
 }
 
 // Run asks each question, of which there must be some, and scores its first k results.
-func Run(ctx context.Context, engine *loam.Engine, caller memory.Caller, questions []Question, k int) (Report, error) {
+func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions []Question, k int) (Report, error) {
 	report := Report{K: k, Groups: []Scores{}}
 	groups := map[string]*Scores{}
 	times := make([]float64, len(questions))

@@ -36,12 +36,15 @@ var errDamaged = errors.New("damaged, or from another version")
 type table interface {
 	bytes() []byte
 	elementSize() int64
+	held() int64 // bytes, with those not yet used
 	allocate(n int64)
 }
 
 type tableOf[T any] struct{ s *[]T }
 
 func (t tableOf[T]) elementSize() int64 { return int64(unsafe.Sizeof(*new(T))) }
+
+func (t tableOf[T]) held() int64 { return int64(cap(*t.s)) * t.elementSize() }
 
 func (t tableOf[T]) bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*t.s))), int64(len(*t.s))*t.elementSize())

@@ -225,9 +225,9 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := 512 + x.dict.liveBytes
+	size := 1024 + x.dict.liveBytes
 	for _, t := range x.tables() {
-		size += int64(len(t.bytes()))
+		size += t.held()
 	}
 	return size
 }

@@ -8,18 +8,20 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"net/http"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 )
 
 // Config is what a server needs.
 type Config struct {
-	Engine *loam.Engine
+	Engine api.Engine
 	// Caller's agent defaults to the client's name, and its session to a new one.
 	Caller memory.Caller
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
@@ -36,12 +38,36 @@ type server struct {
 // Serve serves one client until in ends or ctx is done.
 func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 	cfg.Caller.Session = cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
-	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger}}
+	transport := &stdio{in: in, out: &sharedWriter{w: out}}
+	err := newServer(cfg, nil).Run(ctx, transport)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return cmp.Or(transport.abandoned(), err)
+}
+
+// Handler serves streamable HTTP. It keeps no session, so any node can answer any
+// request; configure gives the caller and workspace of each. Checking the request's
+// credentials, Host and Origin is for whoever mounts it.
+func Handler(configure func(*http.Request) (Config, workspace.Workspace)) http.Handler {
+	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
+		cfg, place := configure(r)
+		return newServer(cfg, &place)
+	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: api.MaxBodyBytes})
+}
+
+// newServer returns a server that finds its workspace, unless it is given one.
+func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
+	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
 	srv := sdk.NewServer(&sdk.Implementation{Name: "loam", Title: "Loam", Version: cfg.Version}, &sdk.ServerOptions{
-		Instructions:            tools.Instructions,
-		Logger:                  cfg.Logger,
-		Capabilities:            &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { s.places.forget() }, //nolint:staticcheck // see roots.go
+		Instructions: tools.Instructions,
+		Logger:       cfg.Logger,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { //nolint:staticcheck // see roots.go
+			if place == nil {
+				s.places.forget()
+			}
+		},
 	})
 	for _, t := range tools.All() {
 		srv.AddTool(&sdk.Tool{
@@ -51,12 +77,7 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 			return s.call(ctx, t, req)
 		})
 	}
-	transport := &stdio{in: in, out: &sharedWriter{w: out}}
-	err := srv.Run(ctx, transport)
-	if ctx.Err() != nil {
-		return nil
-	}
-	return cmp.Or(transport.abandoned(), err)
+	return srv
 }
 
 func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -22,7 +22,7 @@ var (
 		if url := os.Getenv("LOAM_TEST_POSTGRES"); url != "" {
 			return url, nil
 		}
-		s, err := start()
+		s, err := Launch()
 		if err != nil {
 			return "", err
 		}
@@ -38,7 +38,7 @@ type Main struct{ M *testing.M }
 func (m Main) Run() int {
 	defer func() {
 		if running != nil {
-			running.stop()
+			running.Stop()
 		}
 	}()
 	return m.M.Run()

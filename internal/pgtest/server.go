@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -18,17 +19,18 @@ type Server struct {
 	URL      string
 	bin, dir string
 	port     int
+	settings []string
 }
 
 // Start starts a server for one test alone, to do with as it likes.
 func Start(t *testing.T) *Server {
 	t.Helper()
-	s, err := start()
+	s, err := Launch()
 	if errors.Is(err, errNotInstalled) && os.Getenv("LOAM_TEST_POSTGRES") != "" {
 		t.Skip("this test needs a server of its own, and PostgreSQL is not installed")
 	}
 	require(t, err)
-	t.Cleanup(s.stop)
+	t.Cleanup(s.Stop)
 	return s
 }
 
@@ -39,8 +41,33 @@ func (s *Server) Crash(t *testing.T) {
 	require(t, s.launch())
 }
 
-func start() (_ *Server, err error) {
-	s := &Server{bin: findBinaries()}
+// WithStandby gives s a synchronous standby. It returns a URL that names both, and a
+// function that kills s and promotes the other.
+func (s *Server) WithStandby(t *testing.T) (url string, failOver func()) {
+	t.Helper()
+	standby, err := create(s.settings, "pg_basebackup", "--dbname", s.URL, "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	require(t, err)
+	t.Cleanup(standby.Stop)
+	Exec(t, s.URL, "ALTER SYSTEM SET synchronous_standby_names = '*'")
+	require(t, s.run("pg_ctl", "reload"))
+	Exec(t, s.URL, `SET statement_timeout = '30s'; DO $$ BEGIN
+		WHILE NOT EXISTS (SELECT FROM pg_stat_replication WHERE sync_state = 'sync') LOOP PERFORM pg_sleep(0.02), pg_stat_clear_snapshot(); END LOOP;
+	END $$`)
+	return fmt.Sprintf("postgres://loam@127.0.0.1:%d,127.0.0.1:%d/postgres?sslmode=disable", standby.port, s.port), func() {
+		require(t, s.run("pg_ctl", "stop", "--mode=immediate"))
+		require(t, standby.run("pg_ctl", "promote", "--wait"))
+	}
+}
+
+// Launch starts a server that the caller must stop. Unless its settings say otherwise
+// it does not fsync, which only a crash of the whole machine would miss.
+func Launch(settings ...string) (*Server, error) {
+	return create(settings, "initdb", "--username=loam", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+}
+
+// create starts a server on the data folder that a program makes.
+func create(settings []string, program string, args ...string) (_ *Server, err error) {
+	s := &Server{bin: findBinaries(), settings: settings}
 	if s.bin == "" {
 		return nil, errNotInstalled
 	}
@@ -55,26 +82,26 @@ func start() (_ *Server, err error) {
 		return nil, err
 	}
 	if err = handOver(s.dir); err == nil {
-		err = s.run("initdb", "--username=loam", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+		err = s.run(program, args...)
 	}
 	if err == nil {
 		free.Close()
 		err = s.launch()
 	}
 	if err != nil {
-		s.stop()
+		s.Stop()
 		return nil, err
 	}
 	return s, nil
 }
 
-// launch turns off fsync, which only a crash of the whole machine would miss.
 func (s *Server) launch() error {
-	options := "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=300 -c port=" + strconv.Itoa(s.port)
-	return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.dir, "log"), "-o", options)
+	settings := append([]string{"listen_addresses=127.0.0.1", "port=" + strconv.Itoa(s.port), "unix_socket_directories=", "fsync=off", "max_connections=300"}, s.settings...)
+	return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.dir, "log"), "-o", "-c "+strings.Join(settings, " -c "))
 }
 
-func (s *Server) stop() {
+// Stop stops the server, and deletes its data.
+func (s *Server) Stop() {
 	_ = s.run("pg_ctl", "stop", "--mode=immediate")
 	_ = os.RemoveAll(s.dir)
 }

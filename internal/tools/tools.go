@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -23,7 +23,7 @@ const Instructions = "Loam is memory that lasts across sessions and is shared wi
 
 // An Env is what the host decides, and a model cannot.
 type Env struct {
-	Engine *loam.Engine
+	Engine api.Engine
 	Caller memory.Caller
 	// Scope is used when a call names none, and Private makes such writes private.
 	Scope   string

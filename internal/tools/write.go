@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -49,7 +50,7 @@ func remember() Tool {
 
 // Remember stores d and, if it is a fact, then looks for related ones. The write
 // stands whatever becomes of that search, so its failure is not reported.
-func Remember(ctx context.Context, engine *loam.Engine, caller memory.Caller, d loam.Draft) (loam.Remembered, []memory.Memory, error) {
+func Remember(ctx context.Context, engine api.Engine, caller memory.Caller, d loam.Draft) (loam.Remembered, []memory.Memory, error) {
 	related := []memory.Memory{}
 	stored, err := engine.Remember(ctx, caller, d)
 	if err == nil && stored.Memory.Kind == memory.Fact {

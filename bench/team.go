@@ -1,0 +1,210 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/client"
+	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/memory"
+	_ "github.com/loam-memory/loam/store/postgres"
+)
+
+// A team is the measurements on PostgreSQL, in a durable server of their own.
+type team struct {
+	trial
+	database *pgtest.Server
+	conn     *pgx.Conn
+}
+
+const manyScopes = 100
+
+func (t *team) run(users int) {
+	t.database = must(pgtest.Launch("fsync=on", "shared_buffers=512MB"))
+	defer t.database.Stop()
+	t.conn = must(pgx.Connect(t.ctx, t.database.URL))
+	defer t.conn.Close(t.ctx)
+
+	url := t.schema("team")
+	t.engine = must(loam.Open(t.ctx, url, loam.Options{}))
+	texts := t.fill(t.engine, t.size, func(*memory.Memory, int) {})
+	t.fill(t.engine, t.size, func(m *memory.Memory, i int) { m.Scope = fmt.Sprint("many/", i*manyScopes/t.size) })
+	t.measureSearch(texts)
+	check(t.engine.Close())
+	t.measureHTTP(url)
+	t.measureUsers(users)
+}
+
+func (t *team) schema(name string) (url string) {
+	must(t.conn.Exec(t.ctx, "CREATE SCHEMA "+name))
+	return t.database.URL + "&pool_max_conns=8&search_path=" + name
+}
+
+// fill imports n memories, each adjusted first, and returns the first texts.
+func (t *team) fill(engine *loam.Engine, n int, adjust func(*memory.Memory, int)) (texts []string) {
+	r, w := io.Pipe()
+	go func() {
+		defer w.Close()
+		for i := range n {
+			m := t.corpus.next()
+			if adjust(&m, i); i < t.size {
+				texts = append(texts, m.Text)
+			}
+			check(json.NewEncoder(w).Encode(m))
+		}
+	}()
+	if done := must(engine.Import(t.ctx, caller, r, loam.ImportOptions{})); done.Created < n*99/100 {
+		panic(fmt.Sprintf("only %d of %d memories were stored", done.Created, n))
+	}
+	return texts
+}
+
+func (t *team) measureSearch(texts []string) {
+	must(t.conn.Exec(t.ctx, "CREATE TABLE notes (text text, words tsvector GENERATED ALWAYS AS (to_tsvector('english', text)) STORED)"))
+	must(t.conn.Exec(t.ctx, "INSERT INTO notes SELECT unnest($1::text[])", texts))
+	must(t.conn.Exec(t.ctx, "CREATE INDEX ON notes USING gin (words)"))
+	must(t.conn.Exec(t.ctx, "VACUUM ANALYZE"))
+	var p pair
+	for range 10 + t.queries {
+		question, words := t.corpus.question()
+		p.loam = append(p.loam, timed(func() {
+			found(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+		}))
+		p.baseline = append(p.baseline, timed(func() {
+			rows, _ := t.conn.Query(t.ctx, `SELECT text FROM notes WHERE words @@ websearch_to_tsquery('english', $1)
+				ORDER BY ts_rank(words, websearch_to_tsquery('english', $1)) DESC LIMIT 10`, pgx.QueryExecModeExec, strings.Join(words, " or "))
+			if len(must(pgx.CollectRows(rows, pgx.RowTo[string]))) == 0 {
+				panic("PostgreSQL found nothing for " + question)
+			}
+		}))
+	}
+	fmt.Printf("\n%d memories in one scope\n\n| Warm recall | Loam | PostgreSQL's search | Ratio |\n|---|---|---|---|\n", t.size)
+	for _, at := range []int{50, 95} {
+		mine, theirs := percentile(p.loam[10:], at), percentile(p.baseline[10:], at)
+		fmt.Printf("| p%d | %s | %s | %.0f× faster |\n", at, duration(mine), duration(theirs), float64(theirs)/float64(mine))
+	}
+}
+
+func found(answer loam.Recalled, err error) {
+	if len(must(answer, err).Results) == 0 {
+		panic("a recall found nothing")
+	}
+}
+
+func (t *team) measureHTTP(url string) {
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(t.binary, append(args, "--json", "--store", url)...)
+		cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_LOG=warn"}, os.Stderr
+		return cmd
+	}
+	var made struct{ Key, URL string }
+	check(json.Unmarshal(must(command("keys", "create").Output()), &made))
+	server := command("serve", "--addr", "127.0.0.1:0", "--rate", "0")
+	out := must(server.StdoutPipe())
+	check(server.Start())
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	check(json.NewDecoder(out).Decode(&made))
+	c := must(client.New(made.URL, client.Options{APIKey: made.Key, RetryFor: -1}))
+	must(c.Stats(t.ctx, memory.Caller{})) // loads every index
+
+	fmt.Printf("\n| Requests a second, and p99 | 1 client | 16 | 64 |\n|---|---|---|---|\n")
+	for _, many := range []bool{false, true} {
+		for _, mixed := range []bool{false, true} {
+			fmt.Printf("| %s, %s |", map[bool]string{false: "Reads", true: "One write in five"}[mixed], map[bool]string{false: "one scope", true: "100 scopes"}[many])
+			for _, clients := range []int{1, 16, 64} {
+				times, took := t.load(c, clients, many, mixed)
+				fmt.Printf(" %.0f, %s |", float64(len(times))/took.Seconds(), duration(percentile(times, 99)))
+			}
+			fmt.Println()
+		}
+	}
+}
+
+// load makes ten requests for each query of the trial. Any error stops the benchmark.
+func (t *team) load(c *client.Client, clients int, many, mixed bool) ([]time.Duration, time.Duration) {
+	n := 10 * t.queries
+	work, times, errs := make(chan func(), n), make([]time.Duration, n), make([]error, n)
+	for i := range n {
+		in, text := scope, t.corpus.text()
+		if many {
+			in = fmt.Sprint("many/", t.corpus.rand.IntN(manyScopes))
+		}
+		question, _ := t.corpus.question()
+		work <- func() {
+			times[i] = timed(func() {
+				if mixed && i%5 == 0 {
+					_, errs[i] = c.Remember(t.ctx, memory.Caller{}, loam.Draft{Scope: in, Text: text})
+				} else {
+					_, errs[i] = c.Recall(t.ctx, memory.Caller{}, loam.Query{Text: question, Filter: loam.Filter{Scope: in}})
+				}
+			})
+		}
+	}
+	close(work)
+	took := timed(func() {
+		var wg sync.WaitGroup
+		for range clients {
+			wg.Go(func() {
+				for request := range work {
+					request()
+				}
+			})
+		}
+		wg.Wait()
+	})
+	for _, err := range errs {
+		check(err)
+	}
+	return times, took
+}
+
+func (t *team) measureUsers(users int) {
+	const each, limit = 100, 64 << 20
+	user := func(i int) memory.Caller { return memory.Caller{Tenant: caller.Tenant, User: fmt.Sprint("user", i)} }
+	crowd, alone := must(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit})), must(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
+	defer crowd.Close()
+	defer alone.Close()
+	own := slices.Clone(t.fill(crowd, users*each, func(m *memory.Memory, i int) { m.User, m.Private = user(i/each).User, true })[:each])
+	t.fill(alone, each, func(m *memory.Memory, i int) { m.User, m.Private, m.Text = user(0).User, true, own[i] })
+	t.corpus.texts, t.corpus.asked = own, map[string]bool{}
+	recall := func(engine *loam.Engine, i int, question string) time.Duration {
+		return timed(func() {
+			must(engine.Recall(t.ctx, user(i), loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+		})
+	}
+
+	cold, before, most := make([]time.Duration, users), liveHeap(), int64(0)
+	for i := range users {
+		if cold[i] = recall(crowd, users-1-i, own[i%each]); i%(users/10+1) == 0 || i == users-1 {
+			most = max(most, liveHeap()-before)
+		}
+	}
+	var p pair
+	for range t.queries {
+		question, _ := t.corpus.question()
+		p.loam, p.baseline = append(p.loam, recall(crowd, 0, question)), append(p.baseline, recall(alone, 0, question))
+	}
+	mine, theirs := percentile(p.loam, 50), percentile(p.baseline, 50)
+	fmt.Printf("\n| %d users of %d private memories | |\n|---|---|\n", users, each)
+	fmt.Printf("| Live heap while each recalls in turn, under a cap of %d MiB | %.0f MiB at most |\n", limit>>20, float64(most)/(1<<20))
+	fmt.Printf("| One user's warm recall, p50 | %s, or %.2f× that in a store of their own |\n", duration(mine), float64(mine)/float64(theirs))
+	fmt.Printf("| A user's first recall, which builds their index, p50 | %s |\n", duration(percentile(cold, 50)))
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}

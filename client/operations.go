@@ -1,0 +1,201 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+func one(answer api.One, err error) (memory.Memory, error) { return answer.Memory, err }
+
+func several(answer api.Several, err error) ([]memory.Memory, error) { return answer.Memories, err }
+
+// about returns the path of a memory, or of something to do with it. What is no id
+// must still make one segment, for the server to refuse.
+func about(id, suffix string) string {
+	if id == "" || id == "." || id == ".." {
+		id += " "
+	}
+	return "memories/" + url.PathEscape(id) + suffix
+}
+
+// parameters returns the JSON fields of a value, and more, as a URL's parameters.
+func parameters(v any, more map[string]any) url.Values {
+	fields := map[string]any{}
+	data, _ := json.Marshal(v) // strings and booleans cannot fail
+	_ = json.Unmarshal(data, &fields)
+	values := url.Values{}
+	for _, set := range []map[string]any{fields, more} {
+		for name, value := range set {
+			list, ok := value.([]any)
+			if !ok {
+				list = []any{value}
+			}
+			for _, item := range list {
+				if item != "" {
+					values.Add(name, fmt.Sprint(item))
+				}
+			}
+		}
+	}
+	return values
+}
+
+// Remember is [loam.Engine.Remember].
+func (c *Client) Remember(ctx context.Context, caller memory.Caller, d loam.Draft) (loam.Remembered, error) {
+	return call[loam.Remembered](ctx, c, caller, request{"memories", url.Values{"related": {"false"}}, d})
+}
+
+// RememberAll is [loam.Engine.RememberAll].
+func (c *Client) RememberAll(ctx context.Context, caller memory.Caller, drafts []loam.Draft) ([]loam.Remembered, error) {
+	answer, err := call[api.BatchResults](ctx, c, caller, request{path: "memories/batch", body: api.Batch{Memories: drafts}})
+	return answer.Results, err
+}
+
+// Related is [loam.Engine.Related].
+func (c *Client) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
+	return several(call[api.Several](ctx, c, caller, request{path: "related", body: api.Likeness{Text: m.Text, Key: m.Key, Scope: m.Scope, ID: m.ID}}))
+}
+
+// Recall is [loam.Engine.Recall].
+func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
+	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain}
+	return call[loam.Recalled](ctx, c, caller, request{path: "recall", body: body})
+}
+
+// List is [loam.Engine.List].
+func (c *Client) List(ctx context.Context, caller memory.Caller, l loam.Listing) (loam.Page, error) {
+	query := parameters(api.FilterOf(l.Filter), map[string]any{"limit": l.Limit, "cursor": l.Cursor})
+	return call[loam.Page](ctx, c, caller, request{path: "memories", query: query})
+}
+
+// Get is [loam.Engine.Get].
+func (c *Client) Get(ctx context.Context, caller memory.Caller, id string) (memory.Memory, error) {
+	return one(call[api.One](ctx, c, caller, request{path: about(id, "")}))
+}
+
+// History is [loam.Engine.History].
+func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (loam.History, error) {
+	return call[loam.History](ctx, c, caller, request{path: about(id, "/history")})
+}
+
+// MarkUsed is [loam.Engine.MarkUsed].
+func (c *Client) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
+	return several(call[api.Several](ctx, c, caller, request{path: "used", body: api.IDs{IDs: ids}}))
+}
+
+// Set is [loam.Engine.Set].
+func (c *Client) Set(ctx context.Context, caller memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error) {
+	ch.Tags = notNull(ch.Tags)
+	return several(call[api.Several](ctx, c, caller, request{path: "set", body: api.Edit{IDs: ids, Changes: ch}}))
+}
+
+// notNull keeps "no tags" from crossing as null, which is "leave the tags alone".
+func notNull(tags *[]string) *[]string {
+	if tags != nil && *tags == nil {
+		return &[]string{}
+	}
+	return tags
+}
+
+// Supersede is [loam.Engine.Supersede].
+func (c *Client) Supersede(ctx context.Context, caller memory.Caller, id string, next loam.Revision) (loam.Remembered, error) {
+	next.Tags = notNull(next.Tags)
+	return call[loam.Remembered](ctx, c, caller, request{path: about(id, "/supersede"), body: next})
+}
+
+// Fork is [loam.Engine.Fork].
+func (c *Client) Fork(ctx context.Context, caller memory.Caller, id string, variant loam.Revision) (loam.Remembered, error) {
+	variant.Tags = notNull(variant.Tags)
+	return call[loam.Remembered](ctx, c, caller, request{path: about(id, "/fork"), body: variant})
+}
+
+// Merge is [loam.Engine.Merge].
+func (c *Client) Merge(ctx context.Context, caller memory.Caller, ids []string, merged loam.Revision) (loam.Remembered, error) {
+	merged.Tags = notNull(merged.Tags)
+	return call[loam.Remembered](ctx, c, caller, request{path: "merge", body: api.Merger{IDs: ids, Revision: merged}})
+}
+
+// Retract is [loam.Engine.Retract].
+func (c *Client) Retract(ctx context.Context, caller memory.Caller, reason string, ids ...string) ([]memory.Memory, error) {
+	return several(call[api.Several](ctx, c, caller, request{path: "retract", body: api.Retraction{IDs: ids, Why: api.Why{Reason: reason}}}))
+}
+
+// Contest is [loam.Engine.Contest].
+func (c *Client) Contest(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
+	return one(call[api.One](ctx, c, caller, request{path: about(id, "/contest"), body: api.Challenge{By: by, Why: api.Why{Reason: reason}}}))
+}
+
+// Resolve is [loam.Engine.Resolve].
+func (c *Client) Resolve(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
+	return one(call[api.One](ctx, c, caller, request{path: about(id, "/resolve"), body: api.Why{Reason: reason}}))
+}
+
+// Restore is [loam.Engine.Restore].
+func (c *Client) Restore(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
+	return one(call[api.One](ctx, c, caller, request{path: about(id, "/restore"), body: api.Why{Reason: reason}}))
+}
+
+// Import is [loam.Engine.Import], for a file of at most 32 MiB.
+func (c *Client) Import(ctx context.Context, caller memory.Caller, r io.Reader, opts loam.ImportOptions) (loam.Imported, error) {
+	file, err := io.ReadAll(io.LimitReader(r, api.MaxBodyBytes+1))
+	if err != nil {
+		return loam.Imported{}, err
+	}
+	if len(file) == 0 {
+		file = []byte("\n")
+	}
+	query := parameters(nil, map[string]any{"scope": opts.Scope, "private_unscoped": opts.PrivateUnscoped, "private": opts.Private, "date_order": opts.DateOrder})
+	return call[loam.Imported](ctx, c, caller, request{"import", query, file})
+}
+
+// Export is [loam.Engine.Export].
+func (c *Client) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel loam.Selection) error {
+	return c.send(ctx, caller, request{path: "export", query: parameters(sel, nil)}, func(body io.Reader) error {
+		if _, err := io.Copy(w, body); err != nil {
+			return fmt.Errorf("the export is not whole: %w", err)
+		}
+		return nil
+	})
+}
+
+// Erase is [loam.Engine.Erase].
+func (c *Client) Erase(ctx context.Context, caller memory.Caller, er loam.Erasure) (loam.Erased, error) {
+	return call[loam.Erased](ctx, c, caller, request{path: "erase", body: er})
+}
+
+// Retain is [loam.Engine.Retain] with the server's own rules, so opts must have none.
+func (c *Client) Retain(ctx context.Context, caller memory.Caller, opts loam.RetainOptions) (loam.Retained, error) {
+	if len(opts.Policy.Rules) > 0 || opts.Policy.Default != 0 {
+		return loam.Retained{}, memory.Errorf(memory.ErrInvalid, "a server applies the retention rules of its own config file, and takes no others")
+	}
+	return call[loam.Retained](ctx, c, caller, request{path: "retain", body: api.Trial{DryRun: opts.DryRun}})
+}
+
+// Stats is [loam.Engine.Stats].
+func (c *Client) Stats(ctx context.Context, caller memory.Caller) (loam.Stats, error) {
+	return call[loam.Stats](ctx, c, caller, request{path: "stats"})
+}
+
+// Audit is [loam.Engine.Audit].
+func (c *Client) Audit(ctx context.Context, caller memory.Caller) ([]memory.AuditEntry, error) {
+	answer, err := call[api.AuditLog](ctx, c, caller, request{path: "audit"})
+	return answer.Audit, err
+}
+
+// Check is [loam.Engine.Check].
+func (c *Client) Check(ctx context.Context, caller memory.Caller) (loam.Checkup, error) {
+	return call[loam.Checkup](ctx, c, caller, request{path: "check"})
+}
+
+// Repair is [loam.Engine.Repair].
+func (c *Client) Repair(ctx context.Context, caller memory.Caller) error {
+	_, err := call[struct{}](ctx, c, caller, request{path: "repair", body: struct{}{}})
+	return err
+}

@@ -1,0 +1,15 @@
+//go:build slow
+
+package main
+
+import (
+	"testing"
+
+	"github.com/loam-memory/loam/internal/pgtest"
+)
+
+func TestNothingIsLostOrDoubledInAFailover(t *testing.T) {
+	primary := pgtest.Start(t)
+	both, failOver := primary.WithStandby(t)
+	underLoad(t, []*node{serve(t, both), serve(t, both)}, failOver)
+}

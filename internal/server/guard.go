@@ -1,0 +1,146 @@
+package server
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/keys"
+	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+var errStoreDown = api.NewProblem(http.StatusServiceUnavailable, "the server cannot reach its store; try again")
+
+// guard admits a request to a data route, and notes on its visit who is calling.
+func (s *Server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := s.admit(w, r); err != nil {
+			refuse(w, api.ProblemOf(err))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *Server) admit(w http.ResponseWriter, r *http.Request) (err error) {
+	v := visitOf(r.Context())
+	if fromAnotherSite(r) {
+		return memory.Errorf(memory.ErrForbidden, "a page from another origin may not call this server")
+	}
+	if v.caller, err = s.identify(r, v); err != nil {
+		if kind := api.ProblemOf(err); kind.Status >= http.StatusInternalServerError { // the caller is still unknown, so is told no more
+			v.failure, err = err, errStoreDown
+		}
+		return err
+	}
+	if wait := s.throttle(v.keyID); wait > 0 {
+		w.Header().Set("Retry-After", fmt.Sprint(wait))
+		return api.NewProblem(http.StatusTooManyRequests, fmt.Sprintf("this key is over its limit of %g requests a second", s.Rate))
+	}
+	if r.ContentLength > api.MaxBodyBytes {
+		return errBodyTooLarge
+	}
+	if within := policy.NormalizeScope(r.Header.Get(api.HeaderWithin)); within != "" {
+		if v.caller.Within != "" && !policy.ScopeContains(v.caller.Within, within) {
+			return memory.Errorf(memory.ErrForbidden, "this key is confined to %s", v.caller.Within)
+		}
+		v.caller.Within = within
+	}
+	v.caller.PrivateOnly = v.caller.PrivateOnly || r.Header.Get(api.HeaderShared) == "false"
+	v.caller.Session, v.caller.RequestID = r.Header.Get(api.HeaderSession), r.Header.Get(api.HeaderRequest)
+	// As outside a repository: sharing with everyone takes an explicit scope.
+	if v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within); v.home.Scope == "" {
+		v.home = workspace.Workspace{Scope: policy.RootScope, Personal: true}
+	}
+	return nil
+}
+
+// identify returns the caller that a request's key and headers make.
+func (s *Server) identify(r *http.Request, v *visit) (memory.Caller, error) {
+	tenant, user := r.Header.Get(api.HeaderTenant), r.Header.Get(api.HeaderUser)
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		locked, err := s.keys.Locked(r.Context())
+		switch {
+		case err != nil:
+		case locked || !s.loopback:
+			err = memory.Errorf(memory.ErrIdentityRequired, "this server needs an API key, as a bearer token; the command line takes it from LOAM_API_KEY")
+		case !isLoopback(r.Host): // a page can point a name of its own at 127.0.0.1
+			err = memory.Errorf(memory.ErrForbidden, "with no API keys, this server answers only to a loopback address or localhost")
+		}
+		return memory.Caller{
+			Tenant: cmp.Or(tenant, s.Local.Tenant), User: cmp.Or(user, s.Local.User),
+			Agent: cmp.Or(r.Header.Get(api.HeaderAgent), s.Local.Agent), Role: memory.Admin,
+		}, err
+	}
+	key, err := s.keys.Check(r.Context(), strings.TrimSpace(token))
+	if err != nil {
+		return memory.Caller{}, err
+	}
+	v.keyID = key.ID
+	return callerOf(key, tenant, user, r.Header.Get(api.HeaderShared) == "true")
+}
+
+func callerOf(key keys.Key, tenant, user string, shares bool) (memory.Caller, error) {
+	c := memory.Caller{Tenant: key.Tenant, User: key.User, Agent: key.Agent, Within: key.Scope, Role: cmp.Or(key.Role, memory.Reader)}
+	switch {
+	case tenant != "" && tenant != key.Tenant:
+		return c, memory.Errorf(memory.ErrForbidden, "this key is for the tenant %s", key.Tenant)
+	case user == "" || user == key.User:
+	case !key.Service:
+		return c, memory.Errorf(memory.ErrForbidden, "this key is for %s, and only a service key may name another user", cmp.Or(key.User, "no user"))
+	default:
+		if c.User, c.PrivateOnly = user, !shares; c.Role == memory.Admin { // acting for a user, it reaches no other's
+			c.Role = memory.Writer
+		}
+	}
+	return c, nil
+}
+
+// fromAnotherSite reports whether a browser sent r for a page that is not this server's.
+func fromAnotherSite(r *http.Request) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site == "cross-site" || site == "same-site" {
+		return true
+	}
+	origin, err := url.Parse(r.Header.Get("Origin"))
+	return err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host
+}
+
+func isLoopback(hostAndPort string) bool {
+	host := (&url.URL{Host: hostAndPort}).Hostname()
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// throttle returns how many seconds a key must wait, or 0. It may burst to two seconds' worth.
+func (s *Server) throttle(keyID string) int {
+	if s.Rate == 0 || keyID == "" {
+		return 0
+	}
+	limiter, _ := s.limiters.LoadOrStore(keyID, rate.NewLimiter(rate.Limit(s.Rate), int(math.Ceil(2*s.Rate))))
+	if limiter.(*rate.Limiter).Allow() {
+		return 0
+	}
+	return int(math.Ceil(1 / s.Rate))
+}
+
+var errBodyTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "the request is over the limit of 32 MiB; split it up")
+
+func refuse(w http.ResponseWriter, p *api.Problem) {
+	if errors.Is(p, memory.ErrIdentityRequired) {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	w.Header().Set("Content-Type", p.ContentType(""))
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p) // the client has gone
+}

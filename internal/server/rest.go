@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/loam-memory/loam/internal/api"
+)
+
+// guarded is a mux whose every route is behind the guard.
+type guarded struct {
+	*http.ServeMux
+	guard func(http.Handler) http.Handler
+}
+
+func (g guarded) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
+	g.Handle(pattern, g.guard(http.HandlerFunc(handler)))
+}
+
+// useProblems has the framework's own refusals take the form of all the others.
+var useProblems = sync.OnceFunc(func() {
+	huma.NewError = func(status int, detail string, causes ...error) huma.StatusError {
+		switch status {
+		case http.StatusRequestEntityTooLarge:
+			return errBodyTooLarge
+		case http.StatusUnprocessableEntity:
+			status = http.StatusBadRequest
+		}
+		for _, cause := range causes {
+			if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+				detail += "; " + d.Location + ": " + d.Message
+			}
+		}
+		return api.NewProblem(status, detail)
+	}
+})
+
+func (s *Server) newAPI(mux *http.ServeMux) huma.API {
+	useProblems()
+	format := huma.Format{
+		Marshal: func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
+		Unmarshal: func(data []byte, v any) error {
+			if !utf8.Valid(data) { // the decoder would replace the bytes without a word
+				return errors.New("it is not valid UTF-8")
+			}
+			return json.Unmarshal(data, v)
+		},
+	}
+	config := huma.DefaultConfig("Loam", "1")
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
+	config.RejectUnknownQueryParameters = true
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"key": {}}}
+	rest := humago.New(guarded{mux, s.guard}, config)
+
+	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(rest.OpenAPI()) })
+	for _, path := range []string{"/openapi.json", "/v1/openapi.json"} {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
+			data, err := document()
+			if err != nil {
+				refuse(w, api.ProblemOf(err))
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(data) // the client has gone
+		})
+	}
+	return rest
+}
+
+// Headers documents the headers that the guard reads.
+type Headers struct {
+	Session string `header:"Loam-Session" doc:"The conversation, which owns working memories"`
+	User    string `header:"Loam-User" doc:"The user that a service key acts for"`
+	Shared  bool   `header:"Loam-Shared" doc:"Lets a service key's user write shared memories"`
+	Home    string `header:"Loam-Scope" doc:"The scope for what names none"`
+	Within  string `header:"Loam-Within" doc:"Confines this request more narrowly than its key does"`
+	Request string `header:"Idempotency-Key" doc:"Makes a write happen once, however often it is sent"`
+}
+
+// The inputs of most routes.
+type (
+	byID struct {
+		Headers
+		ID string `path:"id"`
+	}
+	body[T any] struct {
+		Headers
+		Body T
+	}
+	bodyByID[T any] struct {
+		Headers
+		ID   string `path:"id"`
+		Body T
+	}
+	answer[T any] struct{ Body T }
+)
+
+func operation(name, route, summary string) huma.Operation {
+	method, path, _ := strings.Cut(route, " ")
+	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: api.MaxBodyBytes + 1, BodyReadTimeout: time.Minute}
+}
+
+// handle adds a route that answers with JSON.
+func handle[In, Out any](rest huma.API, name, route, summary string, do func(context.Context, *visit, *In) (Out, error)) {
+	huma.Register(rest, operation(name, route, summary), func(ctx context.Context, in *In) (*answer[Out], error) {
+		v := visitOf(ctx)
+		out, err := do(ctx, v, in)
+		if err != nil {
+			return nil, v.fail(err)
+		}
+		return &answer[Out]{out}, nil
+	})
+}
+
+// fail returns err as a problem, and keeps it for the log if it is the server's own.
+func (v *visit) fail(err error) *api.Problem {
+	p := api.ProblemOf(err)
+	if p.Status >= http.StatusInternalServerError {
+		v.failure = err
+	}
+	return p
+}

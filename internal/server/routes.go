@@ -1,0 +1,175 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/memory"
+)
+
+func (s *Server) routes(mux *http.ServeMux) {
+	rest := s.newAPI(mux)
+	s.readRoutes(rest)
+	s.writeRoutes(rest)
+	s.revisionRoutes(rest)
+	s.upkeepRoutes(rest)
+	s.transferRoutes(rest)
+}
+
+func one(m memory.Memory, err error) (api.One, error) { return api.One{Memory: m}, err }
+
+func several(ms []memory.Memory, err error) (api.Several, error) {
+	return api.Several{Memories: ms}, err
+}
+
+type listInput struct {
+	Headers
+	api.Filter
+	Limit  int    `query:"limit"`
+	Cursor string `query:"cursor" doc:"The next of the page before"`
+}
+
+func (s *Server) readRoutes(rest huma.API) {
+	handle(rest, "recall", "POST /v1/recall", "Find the memories that answer a query",
+		func(ctx context.Context, v *visit, in *body[api.Recall]) (loam.Recalled, error) {
+			q := in.Body
+			f, err := q.Parse(v.home.Scope)
+			if err != nil {
+				return loam.Recalled{}, err
+			}
+			return s.engine.Recall(ctx, v.caller, loam.Query{Text: q.Query, Filter: f, Limit: q.Limit, Budget: q.Budget, Explain: q.Explain})
+		})
+	handle(rest, "list", "GET /v1/memories", "List memories, newest first",
+		func(ctx context.Context, v *visit, in *listInput) (loam.Page, error) {
+			f, err := in.Parse(v.home.Scope)
+			if err != nil {
+				return loam.Page{}, err
+			}
+			return s.engine.List(ctx, v.caller, loam.Listing{Filter: f, Limit: in.Limit, Cursor: in.Cursor})
+		})
+	handle(rest, "get", "GET /v1/memories/{id}", "Get one memory",
+		func(ctx context.Context, v *visit, in *byID) (api.One, error) {
+			return one(s.engine.Get(ctx, v.caller, in.ID))
+		})
+	handle(rest, "history", "GET /v1/memories/{id}/history", "Get a memory's lineage, changes and uses",
+		func(ctx context.Context, v *visit, in *byID) (loam.History, error) {
+			return s.engine.History(ctx, v.caller, in.ID)
+		})
+	handle(rest, "related", "POST /v1/related", "Find current facts that say something close to a text",
+		func(ctx context.Context, v *visit, in *body[api.Likeness]) (api.Several, error) {
+			l := in.Body
+			return several(s.engine.Related(ctx, v.caller, memory.Memory{ID: l.ID, Key: l.Key, Text: l.Text, Scope: cmp.Or(l.Scope, v.home.Scope)}))
+		})
+	handle(rest, "stats", "GET /v1/stats", "Count what the caller may read",
+		func(ctx context.Context, v *visit, _ *Headers) (loam.Stats, error) {
+			return s.engine.Stats(ctx, v.caller)
+		})
+}
+
+type rememberInput struct {
+	Headers
+	Related bool `query:"related" default:"true" doc:"Look for related facts"`
+	Body    loam.Draft
+}
+
+// placed gives a draft that names no scope the visit's.
+func (v *visit) placed(d loam.Draft) loam.Draft {
+	if strings.TrimSpace(d.Scope) == "" {
+		d.Scope, d.Private = v.home.Scope, d.Private || v.home.Personal
+	}
+	return d
+}
+
+func (s *Server) writeRoutes(rest huma.API) {
+	handle(rest, "remember", "POST /v1/memories", "Store a memory",
+		func(ctx context.Context, v *visit, in *rememberInput) (out api.Stored, err error) {
+			if out.Related = []memory.Memory{}; in.Related {
+				out.Remembered, out.Related, err = tools.Remember(ctx, s.engine, v.caller, v.placed(in.Body))
+			} else {
+				out.Remembered, err = s.engine.Remember(ctx, v.caller, v.placed(in.Body))
+			}
+			return out, err
+		})
+	handle(rest, "remember-all", "POST /v1/memories/batch", "Store several memories, all or none",
+		func(ctx context.Context, v *visit, in *body[api.Batch]) (out api.BatchResults, err error) {
+			for i, d := range in.Body.Memories {
+				in.Body.Memories[i] = v.placed(d)
+			}
+			out.Results, err = s.engine.RememberAll(ctx, v.caller, in.Body.Memories)
+			return out, err
+		})
+	handle(rest, "mark-used", "POST /v1/used", "Report that memories were relied on",
+		func(ctx context.Context, v *visit, in *body[api.IDs]) (api.Several, error) {
+			return several(s.engine.MarkUsed(ctx, v.caller, in.Body.IDs...))
+		})
+	handle(rest, "set", "POST /v1/set", "Change memories' importance, pin, tags or expiry",
+		func(ctx context.Context, v *visit, in *body[api.Edit]) (api.Several, error) {
+			return several(s.engine.Set(ctx, v.caller, in.Body.Changes, in.Body.IDs...))
+		})
+}
+
+func (s *Server) revisionRoutes(rest huma.API) {
+	handle(rest, "supersede", "POST /v1/memories/{id}/supersede", "Replace a fact that has changed",
+		func(ctx context.Context, v *visit, in *bodyByID[loam.Revision]) (loam.Remembered, error) {
+			return s.engine.Supersede(ctx, v.caller, in.ID, in.Body)
+		})
+	handle(rest, "fork", "POST /v1/memories/{id}/fork", "Add a conditional variant of a fact",
+		func(ctx context.Context, v *visit, in *bodyByID[loam.Revision]) (loam.Remembered, error) {
+			return s.engine.Fork(ctx, v.caller, in.ID, in.Body)
+		})
+	handle(rest, "merge", "POST /v1/merge", "Replace several facts with one",
+		func(ctx context.Context, v *visit, in *body[api.Merger]) (loam.Remembered, error) {
+			return s.engine.Merge(ctx, v.caller, in.Body.IDs, in.Body.Revision)
+		})
+	handle(rest, "retract", "POST /v1/retract", "Say that facts were never true",
+		func(ctx context.Context, v *visit, in *body[api.Retraction]) (api.Several, error) {
+			return several(s.engine.Retract(ctx, v.caller, in.Body.Reason, in.Body.IDs...))
+		})
+	handle(rest, "contest", "POST /v1/memories/{id}/contest", "Dispute a fact",
+		func(ctx context.Context, v *visit, in *bodyByID[api.Challenge]) (api.One, error) {
+			return one(s.engine.Contest(ctx, v.caller, in.ID, in.Body.By, in.Body.Reason))
+		})
+	handle(rest, "resolve", "POST /v1/memories/{id}/resolve", "Make a contested fact active again",
+		func(ctx context.Context, v *visit, in *bodyByID[api.Why]) (api.One, error) {
+			return one(s.engine.Resolve(ctx, v.caller, in.ID, in.Body.Reason))
+		})
+	handle(rest, "restore", "POST /v1/memories/{id}/restore", "Bring back a retracted or archived memory",
+		func(ctx context.Context, v *visit, in *bodyByID[api.Why]) (api.One, error) {
+			return one(s.engine.Restore(ctx, v.caller, in.ID, in.Body.Reason))
+		})
+}
+
+func (s *Server) upkeepRoutes(rest huma.API) {
+	handle(rest, "erase", "POST /v1/erase", "Destroy memories for good",
+		func(ctx context.Context, v *visit, in *body[loam.Erasure]) (loam.Erased, error) {
+			return s.engine.Erase(ctx, v.caller, in.Body)
+		})
+	handle(rest, "retain", "POST /v1/retain", "Apply the server's retention rules now",
+		func(ctx context.Context, v *visit, in *body[api.Trial]) (loam.Retained, error) {
+			rules, err := s.Retention()
+			if err != nil {
+				return loam.Retained{}, err
+			}
+			return s.engine.Retain(ctx, v.caller, loam.RetainOptions{Policy: rules, DryRun: in.Body.DryRun})
+		})
+	handle(rest, "audit", "GET /v1/audit", "List erasures, and exports of others' private memories",
+		func(ctx context.Context, v *visit, _ *Headers) (out api.AuditLog, err error) {
+			out.Audit, err = s.engine.Audit(ctx, v.caller)
+			return out, err
+		})
+	handle(rest, "check", "GET /v1/check", "Check that the tenant's memory is sound",
+		func(ctx context.Context, v *visit, _ *Headers) (loam.Checkup, error) {
+			return s.engine.Check(ctx, v.caller)
+		})
+	handle(rest, "repair", "POST /v1/repair", "Finish erasures, drop broken links, and rebuild this node's indexes",
+		func(ctx context.Context, v *visit, _ *Headers) (struct{}, error) {
+			return struct{}{}, s.engine.Repair(ctx, v.caller)
+		})
+}

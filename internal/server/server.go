@@ -1,0 +1,160 @@
+// Package server serves an engine over HTTP: a REST API under /v1, and MCP at /mcp.
+// A node keeps nothing but caches, so any number can share a store.
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/keys"
+	"github.com/loam-memory/loam/internal/mcp"
+	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/store"
+)
+
+// Config is what a server needs.
+type Config struct {
+	Store, Addr string
+	// Engine's Logger, which is required, is the server's too.
+	Engine loam.Options
+	// Certificate and PrivateKey are PEM files. With them the server speaks TLS.
+	Certificate, PrivateKey string
+	// Local is who calls while no key has ever existed, unless headers say otherwise.
+	Local memory.Caller
+	// Rate is the requests a second that this node allows each key, or 0 for any number.
+	Rate float64
+	// Retention returns the rules as they stand at the time.
+	Retention func() (policy.Retention, error)
+	Version   string
+}
+
+// A Server is one node.
+type Server struct {
+	Config
+	engine   *loam.Engine
+	store    store.Store
+	keys     *keys.Ring
+	log      *slog.Logger
+	metrics  *metrics
+	listener net.Listener
+	url      string
+	loopback bool
+	limiters sync.Map // of *rate.Limiter, by key id
+}
+
+// Listen opens the store and the address. With no keys, that must be on loopback.
+func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
+	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics()}
+	if s.store, err = store.Open(ctx, cfg.Store); err != nil {
+		return nil, err
+	}
+	s.engine, s.keys = loam.New(s.store, cfg.Engine), keys.New(s.store)
+	if err := s.listen(ctx); err != nil {
+		return nil, errors.Join(err, s.engine.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) listen(ctx context.Context) error {
+	addr, err := net.ResolveTCPAddr("tcp", s.Addr)
+	if err != nil {
+		return memory.Errorf(memory.ErrInvalid, "%w; the form is host:port", err)
+	}
+	s.loopback = addr.IP.IsLoopback()
+	locked, err := s.keys.Locked(ctx)
+	if err != nil {
+		return err
+	}
+	if !locked && !s.loopback {
+		return memory.Errorf(memory.ErrForbidden, "with no API keys, the server listens on loopback only, not on %s; make one first with 'loam keys create'", s.Addr)
+	}
+	var certificates []tls.Certificate
+	if s.Certificate != "" {
+		certificate, err := tls.LoadX509KeyPair(s.Certificate, s.PrivateKey)
+		if err != nil {
+			return fmt.Errorf("cannot load the TLS certificate: %w", err)
+		}
+		certificates = append(certificates, certificate)
+	}
+	if s.listener, err = net.ListenTCP("tcp", addr); err != nil {
+		return err
+	}
+	if s.url = "http://" + s.listener.Addr().String(); certificates != nil {
+		s.url = "https://" + s.listener.Addr().String()
+		s.listener = tls.NewListener(s.listener, &tls.Config{Certificates: certificates})
+	} else if !s.loopback {
+		s.log.Warn("keys and memories cross the network in the clear, unless a proxy adds TLS")
+	}
+	return nil
+}
+
+// URL returns the address that the server listens on.
+func (s *Server) URL() string { return s.url }
+
+// Serve serves until ctx is done, gives the requests under way 30 seconds to finish,
+// and closes the store.
+func (s *Server) Serve(ctx context.Context) error {
+	srv := &http.Server{
+		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var wg sync.WaitGroup
+	wg.Go(func() { s.retainDaily(ctx) })
+	wg.Go(func() {
+		<-ctx.Done()
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+		defer cancel()
+		if srv.Shutdown(grace) != nil {
+			srv.Close()
+		}
+	})
+	err := srv.Serve(s.listener)
+	stop()
+	wg.Wait()
+	if errors.Is(err, http.ErrServerClosed) {
+		err = nil
+	}
+	return cmp.Or(err, s.engine.Close())
+}
+
+func (s *Server) handler() http.Handler {
+	mux := http.NewServeMux()
+	s.routes(mux)
+	mux.Handle("/mcp", s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, workspace.Workspace) {
+		v := visitOf(r.Context())
+		caller := v.caller
+		caller.RequestID = "" // one request can hold several calls
+		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version}, v.home
+	})))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.ready)
+	mux.Handle("GET /metrics", s.metrics.handler())
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, api.NewProblem(http.StatusNotFound, "there is no such route for "+r.Method+"; /v1/openapi.json lists them"))
+	})
+	return s.observe(mux)
+}
+
+func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if _, err := s.keys.Locked(ctx); err != nil {
+		visitOf(ctx).failure = err
+		refuse(w, errStoreDown)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}

@@ -1,0 +1,73 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/loam-memory/loam"
+)
+
+type importInput struct {
+	Headers
+	Scope           string `query:"scope" doc:"For rows that name none"`
+	PrivateUnscoped bool   `query:"private_unscoped" doc:"Make those rows private"`
+	Private         bool   `query:"private" doc:"Make every row private"`
+	DateOrder       string `query:"date_order" enum:"dmy,mdy"`
+	RawBody         []byte `contentType:"application/octet-stream"`
+}
+
+type exportInput struct {
+	Headers
+	OfUser  string `query:"of_user"`
+	OfScope string `query:"of_scope"`
+	Subtree bool   `query:"subtree"`
+}
+
+const jsonLines = "application/jsonl"
+
+func (s *Server) transferRoutes(rest huma.API) {
+	handle(rest, "import", "POST /v1/import", "Store the memories in a JSON Lines, JSON or CSV file",
+		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
+			home := v.placed(loam.Draft{Scope: in.Scope, Private: in.PrivateUnscoped})
+			opts := loam.ImportOptions{Scope: home.Scope, PrivateUnscoped: home.Private, Private: in.Private, DateOrder: in.DateOrder}
+			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
+		})
+
+	export := operation("export", "GET /v1/export", "Write out memories with their history, as JSON Lines")
+	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{jsonLines: {}}}}
+	huma.Register(rest, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(huma.Context) {
+			v := visitOf(ctx)
+			v.Header().Set("Content-Type", jsonLines)
+			out := &download{to: v}
+			err := s.engine.Export(ctx, v.caller, out, loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree})
+			if err == nil {
+				return
+			}
+			if problem := v.fail(err); !out.begun {
+				refuse(v, problem)
+				return
+			}
+			panic(http.ErrAbortHandler) // it is too late for a status, and half an export must not pass for all of it
+		}}, nil
+	})
+}
+
+// A download may take any time, as long as the client keeps reading: one that
+// stalls is holding a snapshot open.
+type download struct {
+	to    http.ResponseWriter
+	begun bool
+}
+
+func (d *download) Write(data []byte) (int, error) {
+	d.begun = true
+	if err := http.NewResponseController(d.to).SetWriteDeadline(time.Now().Add(30 * time.Second)); err != nil {
+		return 0, err
+	}
+	return d.to.Write(data)
+}
