@@ -225,7 +225,7 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := 1024 + x.dict.liveBytes
+	size := 4096 + x.dict.liveBytes // with its slot, and what the allocator rounds up
 	for _, t := range x.tables() {
 		size += t.held()
 	}
