@@ -63,6 +63,9 @@ func (c *call) mayChange(r *store.Record) error {
 	return c.mayWrite(r.Scope)
 }
 
+// governs reports whether the caller is an admin of the whole tenant.
+func (c *call) governs() bool { return c.Role == memory.Admin && c.Within == "" }
+
 func (c *call) reaches(scope string) bool {
 	return c.Within == "" || policy.ScopeContains(c.Within, scope) || policy.ScopeContains(scope, c.Within)
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// exportedKind is the kind of a state record that holds the audit entry of an export
-// of others' private memories. It is not exported itself, or no two exports would be alike.
-const exportedKind = "memory.exported"
+// deedKind is the kind of a state record that holds the audit entry of something that an
+// admin did to users. It is not exported, or no two exports would be alike.
+const deedKind = "memory.deed"
 
 // Audit returns, to an admin of the whole tenant, the audit entries that no memory
 // holds, oldest first: erasures, and exports of other users' private memories.
@@ -46,8 +46,8 @@ func auditStates(snap store.Snapshot) ([]store.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	exports, err := snap.States(exportedKind, "")
-	return append(erasures, exports...), err
+	deeds, err := snap.States(deedKind, "")
+	return append(erasures, deeds...), err
 }
 
 // auditExport records an export, before it starts, if it reaches others' private memories.
@@ -66,7 +66,7 @@ func (c *call) auditExport(selected func(store.Shard) bool) error {
 		value, err := json.Marshal(memory.AuditEntry{
 			Action: memory.ActionExport, Actor: c.Actor(), Time: p.now, Reason: fmt.Sprintf("the private memories of other users (%d)", len(others)),
 		})
-		p.batch.States = append(p.batch.States, store.State{Kind: exportedKind, Key: memory.NewID(), Value: value})
+		p.batch.States = append(p.batch.States, store.State{Kind: deedKind, Key: memory.NewID(), Value: value})
 		return err
 	})
 }

@@ -26,7 +26,8 @@ type Erasure struct {
 // Erased is what an erasure did, or would do.
 type Erased struct {
 	Erased int `json:"erased"`
-	// Memories is what would be erased. Only a dry run fills it.
+	// Memories is what would be erased. Only a dry run fills it, and it leaves out what
+	// those that the caller may not read say.
 	Memories []memory.Memory `json:"memories,omitempty"`
 	// Shared lists the shared memories that the user wrote, which stay.
 	Shared []memory.Memory `json:"shared,omitempty"`
@@ -81,7 +82,7 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 		}
 		result.Shared = presentAll(gone.spared, p.now)
 		if er.DryRun {
-			result.Memories, p.batch = presentAll(gone.records, p.now), store.Batch{}
+			result.Memories, p.batch = p.preview(gone.records), store.Batch{}
 		}
 		p.owe()
 		return nil
@@ -96,6 +97,19 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 		c.publish(memory.EventErased, "", idsOf(gone.records)...)
 	}
 	return result, c.scrub()
+}
+
+func (p *plan) preview(records []*store.Record) []memory.Memory {
+	memories := presentAll(records, p.now)
+	for i, r := range records {
+		if !p.mayRead(r.Shard()) {
+			memories[i] = memory.Memory{ID: r.ID, Kind: r.Kind, Status: r.Status, Private: r.Private, At: r.At}
+			if p.reaches(r.Scope) {
+				memories[i].Scope, memories[i].User = r.Scope, r.User
+			}
+		}
+	}
+	return memories
 }
 
 func (c *call) checkErasure(er Erasure) error {

@@ -3,6 +3,7 @@ package loam_test
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -171,6 +172,35 @@ func TestAWriterErasesOnlyItsOwnPrivateMemories(t *testing.T) {
 		done := w.erase(loam.Erasure{Selection: loam.Selection{User: "ana"}})
 		w.equal([]any{done.Erased, done.Blanked, textsOf(done.Shared)}, []any{1, 0, []string{"mine, shared"}})
 		w.equal(w.history(shared).Audit[1].Reason, "a copied text")
+	})
+}
+
+func TestAConfinedAdminsErasureTellsAndTakesNothingBeyondIt(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		hidden := w.as(bo).store(loam.Draft{Scope: "hr", Text: "plans", Private: true}).Memory.ID
+		w.as(bo).set(hidden, loam.Changes{Pinned: new(true), Reason: "we buy Initech in March"})
+		guess := w.note("buy Initech in March")
+		w.load(`{"kind":"summary","scope":"hr","text":"hush","links":[{"type":"derived_from","to":"` + guess + `"}]}`)
+		w.as(root).export(loam.Selection{})
+		w.as(root).note("root's own")
+
+		w.who.Within = api
+		preview := w.erase(loam.Erasure{IDs: []string{guess}, DryRun: true})
+		w.equal([]any{textsOf(preview.Memories), preview.Memories[1].Scope, preview.Unlinked}, []any{[]string{"buy Initech in March", ""}, "", 0})
+		w.erase(ids(guess))
+		w.erase(loam.Erasure{Selection: loam.Selection{User: "root"}})
+		w.equal(len(w.load(`{"id":"000000000000","text":"x"}`).Rejected), 1)
+
+		w.equal(w.as(bo).history(hidden).Audit[1].Reason, "we buy Initech in March")
+		entries, err := w.Audit(w.Context(), root)
+		w.ok(err)
+		var deeds []string
+		for _, e := range entries {
+			if e.ID == "" {
+				deeds = append(deeds, string(e.Action)+" by "+e.Actor.User)
+			}
+		}
+		w.equal(slices.Sorted(slices.Values(deeds)), []string{"erase by ana", "export by root"})
 	})
 }
 

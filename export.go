@@ -56,13 +56,13 @@ func (c *call) export(snap store.Snapshot, sel Selection, selected func(store.Sh
 			return err
 		}
 		r.Seq, r.Hits = 0, 0
-		return enc.Encode(importer.Row{Memory: r.Memory, History: r.Audit, Uses: uses})
+		return enc.Encode(importer.Row{Memory: r.Memory, History: r.Audit, Uses: c.visibleUses(uses)})
 	}); err != nil {
 		return err
 	}
 	states, err := c.states(snap, sel)
 	for _, s := range states {
-		if s.Kind == scrubKind || s.Kind == requestKind || s.Kind == exportedKind { // these belong to this store, not to the memory in it
+		if s.Kind == scrubKind || s.Kind == requestKind || s.Kind == deedKind { // these belong to this store, not to the memory in it
 			continue
 		}
 		if err := enc.Encode(map[string]store.State{"state": s}); err != nil {

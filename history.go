@@ -72,9 +72,11 @@ func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (
 				h.Audit = append(h.Audit, entry)
 			}
 			if r.Hits > 0 {
-				if h.Uses[r.ID], err = snap.Uses(r.ID); err != nil {
+				uses, err := snap.Uses(r.ID)
+				if err != nil {
 					return err
 				}
+				h.Uses[r.ID] = c.visibleUses(uses)
 			}
 		}
 		return nil

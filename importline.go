@@ -60,6 +60,9 @@ func (lr *lineReader) memory(l *line, row importer.Row) (err error) {
 		m.User != "" && m.User != lr.User || m.Agent != "" && m.Agent != lr.Agent) {
 		return memory.Errorf(memory.ErrForbidden, "only an admin may import ids, authors, uses, links, history or recorded_at; remove those fields")
 	}
+	if l.ownID && !lr.governs() { // it would learn which ids are taken where it cannot see
+		return memory.Errorf(memory.ErrForbidden, "a caller that is confined to %s may not import ids; remove that field", lr.Within)
+	}
 	if scope, err := cleanScope(m.Scope); err == nil && scope == "" {
 		m.Scope, m.Private = lr.opts.Scope, m.Private || lr.opts.PrivateUnscoped
 	}
@@ -148,7 +151,7 @@ func (lr *lineReader) name(m *pending, row importer.Row) string {
 }
 
 func (lr *lineReader) state(data json.RawMessage) (*store.State, error) {
-	if lr.Role != memory.Admin || lr.Within != "" {
+	if !lr.governs() {
 		return nil, memory.Errorf(memory.ErrForbidden, "only an admin of the whole tenant may import state records")
 	}
 	var s store.State

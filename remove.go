@@ -26,9 +26,12 @@ func (p *plan) remove(d *doomed) (blanked, unlinked int, err error) {
 		if d.has(r.ID) {
 			return nil
 		}
-		if unlink(r, d, quotes) {
-			p.put(r)
-			unlinked++
+		// Out of the caller's reach, a link must still go, but no guess at a text is answered.
+		reached := p.keeps(r.Shard())
+		if unlink(r, d, func(user, said string) bool { return reached && quotes(user, said) }) {
+			if p.put(r); reached {
+				unlinked++
+			}
 		}
 		if d.user == "" || !d.within.covers(r.Scope) || p.mayWrite(r.Scope) != nil {
 			return nil
@@ -165,9 +168,12 @@ func (p *plan) bury(d *doomed) error {
 		var e memory.AuditEntry
 		if d.has(s.Key) {
 			versions[s.Key] = s.Version
-		} else if d.user != "" && json.Unmarshal(s.Value, &e) == nil && e.Actor.User == d.user {
+		} else if d.user != "" && p.governs() && d.within.Scope == "" && json.Unmarshal(s.Value, &e) == nil && e.Actor.User == d.user {
 			write(s.Kind, s.Key, s.Version, e)
 		}
+	}
+	if d.user != "" && len(p.batch.Put)+len(p.batch.States)+len(d.records) > 0 {
+		write(deedKind, memory.NewID(), 0, memory.AuditEntry{Action: memory.ActionErase, Actor: p.Actor(), Time: p.now, Reason: "a user, whose name was blanked"})
 	}
 	for _, r := range d.records {
 		write(erasedKind, r.ID, versions[r.ID], memory.AuditEntry{Action: memory.ActionErase, Actor: p.Actor(), Time: p.now, Reason: d.reasons[r.ID]})
@@ -186,7 +192,7 @@ func (c *call) tombstone(snap store.Snapshot, id string) (*memory.AuditEntry, er
 	if err != nil || len(states) == 0 || json.Unmarshal(states[0].Value, e) != nil {
 		return nil, err
 	}
-	if c.Role == memory.Admin && c.Within == "" || c.User != "" && e.Actor.User == c.User {
+	if c.governs() || c.User != "" && e.Actor.User == c.User {
 		return e, nil
 	}
 	return nil, nil

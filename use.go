@@ -53,6 +53,11 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 	return presentAll(records, c.now()), nil
 }
 
+// visibleUses keeps the users of one app from learning of each other.
+func (c *call) visibleUses(uses []memory.Use) []memory.Use {
+	return slices.DeleteFunc(uses, func(u memory.Use) bool { return c.PrivateOnly && u.Actor.User != c.User })
+}
+
 func idsOf(records []*store.Record) []string {
 	ids := make([]string, len(records))
 	for i, r := range records {

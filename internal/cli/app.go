@@ -119,6 +119,9 @@ func (a *app) locate() (err error) {
 	if a.workspace.Scope = a.settings.scope; a.workspace.Scope == "" {
 		a.workspace, err = workspace.Find(a.ctx, ".")
 	}
+	if a.workspace.Personal && a.settings.Server != "" { // the server does the same, unless the key has a scope
+		a.workspace = workspace.Workspace{}
+	}
 	return err
 }
 

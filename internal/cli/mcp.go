@@ -25,7 +25,7 @@ the agent is the client's name, unless they are set.`,
 		}
 		caller := a.caller()
 		caller.Agent = a.settings.Agent
-		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: ".", Version: version(), Logger: a.logger()}
+		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: ".", Remote: a.settings.Server != "", Version: version(), Logger: a.logger()}
 		return mcp.Serve(a.ctx, cfg, a.stdin, a.out.w)
 	}))
 }

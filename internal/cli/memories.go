@@ -18,6 +18,9 @@ func (p *printer) label(m memory.Memory) string {
 
 // spoken returns m's text with its speaker or key in front.
 func spoken(m memory.Memory) string {
+	if m.Text == "" {
+		return "(not yours to read)"
+	}
 	if lead := cmp.Or(m.Key, m.Speaker); lead != "" {
 		return lead + ": " + m.Text
 	}

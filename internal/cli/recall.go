@@ -68,7 +68,7 @@ func (a *app) noteEmpty(f loam.Filter) {
 		a.notef("nothing found in any scope")
 		return
 	}
-	a.notef("nothing found in scope %s; '--scope / --subtree' looks in every scope", scope)
+	a.notef("nothing found in scope %s; '--scope / --subtree' looks in every scope", cmp.Or(scope, "of the key"))
 }
 
 // results prints what a query found. A long text is shown by its best passage,

@@ -73,6 +73,8 @@ func (r *Ring) Create(ctx context.Context, k Key) (_ Key, token string, _ error)
 		return k, "", memory.Errorf(memory.ErrInvalid, "a key needs a tenant, an agent and a role")
 	case k.Service && k.User != "":
 		return k, "", memory.Errorf(memory.ErrInvalid, "a service key names its user with each request, so it cannot have one")
+	case strings.Count(policy.NormalizeScope(k.Scope), "/") >= memory.MaxScopeSegments:
+		return k, "", memory.Errorf(memory.ErrTooLarge, "the scope is over the limit of %d segments", memory.MaxScopeSegments)
 	case strings.ContainsFunc(names, unicode.IsControl) || max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope)) > memory.MaxNameBytes:
 		return k, "", memory.Errorf(memory.ErrInvalid, "a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
 	}

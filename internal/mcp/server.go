@@ -26,8 +26,10 @@ type Config struct {
 	Caller memory.Caller
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
 	Scope, Dir string
-	Version    string
-	Logger     *slog.Logger
+	// Remote says that Engine is a server, which places what is outside any repository itself.
+	Remote  bool
+	Version string
+	Logger  *slog.Logger
 }
 
 type server struct {
@@ -88,6 +90,9 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	}
 	if err != nil || ask != nil {
 		return result, nil
+	}
+	if place.Personal && s.Remote {
+		place = workspace.Workspace{}
 	}
 	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Scope: place.Scope, Private: place.Personal}
 	if client := req.ClientInfo(); client != nil {

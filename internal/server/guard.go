@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"golang.org/x/time/rate"
@@ -33,12 +34,21 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) admit(w http.ResponseWriter, r *http.Request) (err error) {
+func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	v := visitOf(r.Context())
 	if fromAnotherSite(r) {
 		return memory.Errorf(memory.ErrForbidden, "a page from another origin may not call this server")
 	}
-	if v.caller, err = s.identify(r, v); err != nil {
+	// A header that was meant to keep something private must not be passed over.
+	if names, sent := r.Header[api.HeaderUser]; sent && (len(names) != 1 || names[0] == "") {
+		return memory.Errorf(memory.ErrInvalid, "%s is blank or repeated", api.HeaderUser)
+	}
+	shared := r.Header.Get(api.HeaderShared)
+	shares, err := strconv.ParseBool(cmp.Or(shared, "false"))
+	if err != nil {
+		return memory.Errorf(memory.ErrInvalid, "%s must be true or false", api.HeaderShared)
+	}
+	if v.caller, err = s.identify(r, v, shares); err != nil {
 		if kind := api.ProblemOf(err); kind.Status >= http.StatusInternalServerError { // the caller is still unknown, so is told no more
 			v.failure, err = err, errStoreDown
 		}
@@ -57,7 +67,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) (err error) {
 		}
 		v.caller.Within = within
 	}
-	v.caller.PrivateOnly = v.caller.PrivateOnly || r.Header.Get(api.HeaderShared) == "false"
+	v.caller.PrivateOnly = v.caller.PrivateOnly || shared != "" && !shares
 	v.caller.Session, v.caller.RequestID = r.Header.Get(api.HeaderSession), r.Header.Get(api.HeaderRequest)
 	// As outside a repository: sharing with everyone takes an explicit scope.
 	if v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within); v.home.Scope == "" {
@@ -67,7 +77,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) (err error) {
 }
 
 // identify returns the caller that a request's key and headers make.
-func (s *Server) identify(r *http.Request, v *visit) (memory.Caller, error) {
+func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller, error) {
 	tenant, user := r.Header.Get(api.HeaderTenant), r.Header.Get(api.HeaderUser)
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -89,7 +99,7 @@ func (s *Server) identify(r *http.Request, v *visit) (memory.Caller, error) {
 		return memory.Caller{}, err
 	}
 	v.keyID = key.ID
-	return callerOf(key, tenant, user, r.Header.Get(api.HeaderShared) == "true")
+	return callerOf(key, tenant, user, shares)
 }
 
 func callerOf(key keys.Key, tenant, user string, shares bool) (memory.Caller, error) {

@@ -204,6 +204,10 @@ func TestAServiceKeysUsersWritePrivatelyUnlessTheAppSaysOtherwise(t *testing.T) 
 	n.equal(errors.Is(errOf(app.Retract(ctx, ana, "", shared.ID)), memory.ErrForbidden), true)
 	n.expect(200, `"private":true`, token, "POST /mcp", toolCall("remember", `{"text":"by a model","scope":"/","private":false}`), "Loam-User", "ana")
 
+	n.equal([]int{len(must(app.History(ctx, ana, shared.ID)).Uses[shared.ID]), len(must(app.History(ctx, bo, shared.ID)).Uses[shared.ID])}, []int{1, 0})
+	n.expect(400, "blank", token, "POST /v1/memories", `{"text":"x","scope":"a"}`, "Loam-User", "")
+	n.expect(400, "true or false", token, "POST /mcp", "", "Loam-Shared", "no")
+
 	var exported strings.Builder
 	n.equal([]any{trusting.Export(ctx, bo, &exported, loam.Selection{}), strings.Contains(exported.String(), "hers")}, []any{nil, false})
 	n.equal(must(trusting.Supersede(ctx, ana, shared.ID, loam.Revision{Text: "corrected"})).Memory.Private, false)
@@ -212,6 +216,7 @@ func TestAServiceKeysUsersWritePrivatelyUnlessTheAppSaysOtherwise(t *testing.T) 
 	plain := n.key(keys.Key{Tenant: "acme", User: "ana", Role: memory.Admin})
 	n.expect(403, "only a service key", plain, "GET /v1/stats", "", "Loam-User", "bo")
 	n.expect(403, "for the tenant acme", plain, "GET /v1/stats", "", "Loam-Tenant", "rival")
+	n.expect(200, `"private":true`, plain, "POST /v1/memories", `{"text":"x","scope":"a"}`, "Loam-Shared", "False")
 	n.expect(403, "confined to a", plain, "POST /v1/memories", `{"text":"x","scope":"b"}`, "Loam-Within", "a")
 	n.expect(403, "confined to a", n.key(keys.Key{Tenant: "acme", Scope: "a", Role: memory.Admin}), "GET /v1/stats", "", "Loam-Within", "/")
 	n.expect(200, `"agent":"agent","user":"ana"`, plain, "POST /v1/memories", `{"text":"x"}`, "Loam-Agent", "other")
@@ -222,6 +227,7 @@ func TestAnAdminsExportOfOthersPrivateMemoriesIsAudited(t *testing.T) {
 	admin, ana := n.key(keys.Key{Tenant: "acme", User: "root", Role: memory.Admin}), n.key(keys.Key{Tenant: "acme", User: "ana", Role: memory.Writer})
 	n.expect(200, "", ana, "POST /v1/memories", `{"text":"hers"}`)
 	n.expect(200, "hers", ana, "GET /v1/export", "")
+	n.expect(200, `"text":"","private":true`, admin, "POST /v1/erase", `{"of_user":"ana","dry_run":true}`)
 	n.expect(200, `{"audit":[]}`, admin, "GET /v1/audit", "")
 	n.equal(n.expect(200, "hers", admin, "GET /v1/export", ""), n.expect(200, "hers", admin, "GET /v1/export", ""))
 	n.equal(strings.Count(n.expect(200, "", admin, "GET /v1/audit", ""), `"action":"export","actor":{"user":"root"`), 2)
@@ -260,6 +266,19 @@ func TestEachKeyHasItsOwnRateLimit(t *testing.T) {
 	status, _, header := n.do(greedy, "GET /v1/stats", "")
 	n.equal([]any{status, header.Get("Retry-After")}, []any{429, "100"})
 	n.expect(200, "", other, "GET /v1/stats", "")
+}
+
+func TestStalledExportsCannotTakeEveryConnection(t *testing.T) {
+	n := start(t, func(c *Config) { c.Store = filepath.Join(t.TempDir(), "loam.db") })
+	for i := range 24 { // more than the sockets' buffers hold
+		n.expect(200, "", "", "POST /v1/memories", fmt.Sprintf(`{"kind":"episode","text":"%d %s"}`, i, strings.Repeat("x ", 400_000)))
+	}
+	for range maxExports {
+		resp := must(http.Get(n.URL() + "/v1/export"))
+		defer resp.Body.Close()
+	}
+	n.expect(429, "other exports", "", "GET /v1/export", "")
+	n.expect(200, "ok", "", "GET /readyz", "")
 }
 
 func TestRetentionRunsDailyOnOneNode(t *testing.T) {

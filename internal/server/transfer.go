@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/api"
 )
 
 type importInput struct {
@@ -29,6 +30,13 @@ type exportInput struct {
 
 const jsonLines = "application/jsonl"
 
+// An export holds a snapshot, and so a connection to the store, for as long as its
+// client takes to read it. These keep slow ones from starving other requests.
+const (
+	maxExports    = 2
+	longestExport = 30 * time.Minute
+)
+
 func (s *Server) transferRoutes(rest huma.API) {
 	handle(rest, "import", "POST /v1/import", "Store the memories in a JSON Lines, JSON or CSV file",
 		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
@@ -37,11 +45,22 @@ func (s *Server) transferRoutes(rest huma.API) {
 			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
 		})
 
+	exporting := make(chan struct{}, maxExports)
 	export := operation("export", "GET /v1/export", "Write out memories with their history, as JSON Lines")
 	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{jsonLines: {}}}}
 	huma.Register(rest, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(huma.Context) {
 			v := visitOf(ctx)
+			select {
+			case exporting <- struct{}{}:
+				defer func() { <-exporting }()
+			default:
+				v.Header().Set("Retry-After", "1")
+				refuse(v, api.NewProblem(http.StatusTooManyRequests, "this node is busy with other exports; try again"))
+				return
+			}
+			ctx, cancel := context.WithTimeout(ctx, longestExport)
+			defer cancel()
 			v.Header().Set("Content-Type", jsonLines)
 			out := &download{to: v}
 			err := s.engine.Export(ctx, v.caller, out, loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree})
@@ -57,8 +76,7 @@ func (s *Server) transferRoutes(rest huma.API) {
 	})
 }
 
-// A download may take any time, as long as the client keeps reading: one that
-// stalls is holding a snapshot open.
+// A download gives up on a client that stops reading.
 type download struct {
 	to    http.ResponseWriter
 	begun bool
