@@ -14,6 +14,8 @@ import (
 
 var errNotInstalled = errors.New("PostgreSQL 15 or later is not installed (apt install postgresql, or brew install postgresql@17), and LOAM_TEST_POSTGRES names no other")
 
+const folderPrefix = "loam-postgres-"
+
 // A Server is a PostgreSQL on loopback that a test started.
 type Server struct {
 	URL      string
@@ -78,13 +80,10 @@ func create(settings []string, program string, args ...string) (_ *Server, err e
 	defer free.Close() // held until the last moment, so that no other test takes the port
 	s.port = free.Addr().(*net.TCPAddr).Port
 	s.URL = fmt.Sprintf("postgres://loam@127.0.0.1:%d/postgres?sslmode=disable", s.port)
-	if s.dir, err = os.MkdirTemp("", "loam-postgres-"); err != nil {
+	if s.dir, err = newFolder(); err != nil {
 		return nil, err
 	}
-	if err = handOver(s.dir); err == nil {
-		err = s.run(program, args...)
-	}
-	if err == nil {
+	if err = s.run(program, args...); err == nil {
 		free.Close()
 		err = s.launch()
 	}

@@ -2,8 +2,11 @@
 
 package pgtest
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+)
 
 func unprivileged(*exec.Cmd) {}
 
-func handOver(string) error { return nil }
+func newFolder() (string, error) { return os.MkdirTemp("", folderPrefix) }

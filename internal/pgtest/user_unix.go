@@ -17,9 +17,15 @@ func unprivileged(cmd *exec.Cmd) {
 	}
 }
 
-func handOver(dir string) error {
+// newFolder returns a temporary folder that the server can use. Root's own TMPDIR may
+// be closed to nobody.
+func newFolder() (string, error) {
 	if os.Geteuid() != 0 {
-		return nil
+		return os.MkdirTemp("", folderPrefix)
 	}
-	return os.Chown(dir, nobody, nobody)
+	dir, err := os.MkdirTemp("/tmp", folderPrefix)
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Chown(dir, nobody, nobody)
 }
