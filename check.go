@@ -149,7 +149,7 @@ func (e *Engine) Repair(ctx context.Context, caller memory.Caller) error {
 
 func (e *Engine) beginUpkeep(ctx context.Context, caller memory.Caller, operation string) (*call, error) {
 	c, err := e.begin(ctx, caller, operation, memory.Admin)
-	if err == nil && c.Within != "" {
+	if err == nil && !c.governs() {
 		c.end()
 		return nil, memory.Errorf(memory.ErrForbidden, "a caller that is confined to %s may not %s", c.Within, operation)
 	}

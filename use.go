@@ -27,7 +27,7 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 		}
 		use := memory.Use{Actor: c.Actor(), Time: p.now}
 		for _, r := range records {
-			earlier, err := p.snap.Uses(r.ID)
+			earlier, err := usesOf(p.snap, r)
 			if err != nil {
 				return err
 			}

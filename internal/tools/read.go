@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -37,20 +37,11 @@ func recall() Tool {
 			"as_of":  str("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
-		q := loam.Query{
-			Text: args.Query, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget),
-			Filter: loam.Filter{Scope: cmp.Or(strings.TrimSpace(args.Scope), env.Scope), Tags: args.Tags},
+		f, err := api.Filter{Scope: strings.TrimSpace(args.Scope), Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Scope)
+		if err != nil {
+			return nil, err
 		}
-		if args.Kind != "" {
-			q.Kinds = []memory.Kind{args.Kind}
-		}
-		if args.AsOf != "" {
-			var err error
-			if q.AsOf, err = dates.Parse(args.AsOf, ""); err != nil {
-				return nil, memory.Errorf(memory.ErrInvalid, "as_of is not a date that can be read one way; write YYYY-MM-DD, or an RFC 3339 time")
-			}
-		}
-		answer, err := env.Engine.Recall(ctx, env.Caller, q)
+		answer, err := env.Engine.Recall(ctx, env.Caller, loam.Query{Text: args.Query, Filter: f, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget)})
 		for i := range answer.Results {
 			r := &answer.Results[i]
 			r.Memory, r.Score = brief(r.Memory), math.Round(r.Score*100)/100
