@@ -20,18 +20,20 @@ const (
 	lease  = time.Hour
 )
 
+// retainDaily first looks a minute after the start, so that a node started with the
+// wrong store or rules can be stopped before it erases anything.
 func (s *Server) retainDaily(ctx context.Context) {
 	tick := time.NewTicker(time.Minute)
 	defer tick.Stop()
 	for {
-		if err := s.retainIfDue(ctx, time.Now()); err != nil && ctx.Err() == nil {
-			s.metrics.retention.WithLabelValues("failed").Inc()
-			s.log.Error("retention failed, and will be tried again", "error", err)
-		}
 		select {
 		case <-tick.C:
 		case <-ctx.Done():
 			return
+		}
+		if err := s.retainIfDue(ctx, time.Now()); err != nil && ctx.Err() == nil {
+			s.metrics.retention.WithLabelValues("failed").Inc()
+			s.log.Error("retention failed, and will be tried again", "error", err)
 		}
 	}
 }
