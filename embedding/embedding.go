@@ -1,0 +1,39 @@
+// Package embedding defines what lets an engine recall by meaning: a model that
+// turns texts into vectors, which lie close together when the texts are about
+// the same thing.
+//
+// Package local runs such a model in the process, and package remote calls one
+// over HTTP. Anything else can be plugged in as an [Embedder].
+package embedding
+
+import "context"
+
+// An Embedder turns texts into vectors. It must be safe for concurrent use.
+type Embedder interface {
+	// Model describes the vectors. It is the same on every call.
+	Model() Model
+
+	// Embed returns one vector for each text, in order. They have one length, and
+	// are compared by cosine. An error of kind memory.ErrInvalid says that a text was
+	// refused and always will be; after any other, the texts are tried again later.
+	Embed(ctx context.Context, purpose Purpose, texts []string) ([][]float32, error)
+}
+
+// A Model is a space of vectors.
+type Model struct {
+	// ID is stored with each vector, and only vectors with the same ID are compared.
+	// It must change when the weights do.
+	ID string
+	// MaxTokens is how much of a text the model reads, or 0 if that is unknown.
+	// Longer memories are embedded in passages.
+	MaxTokens int
+}
+
+// Purpose says what a text is for. Some models embed a question and its answer differently.
+type Purpose int
+
+// The purposes.
+const (
+	Passage Purpose = iota // to be stored and found
+	Query                  // to search with
+)
