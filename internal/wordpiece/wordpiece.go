@@ -36,7 +36,14 @@ func (t *Tokenizer) Encode(text string, maxTokens int) []int32 {
 // longer text first. The first firstLen ids have token type 0, and the rest type 1.
 func (t *Tokenizer) EncodePair(a, b string, maxTokens int) (ids []int32, firstLen int) {
 	room := max(maxTokens-3, 0)
-	first, second := t.appendText(nil, a, maxTokens), t.appendText(nil, b, maxTokens)
+	var first, second []int32
+	// An odd token goes to the longer text, so both are read until one of them ends.
+	for limit := room + 1; ; limit *= 4 {
+		first, second = t.appendText(first[:0], a, limit), t.appendText(second[:0], b, limit)
+		if room%2 == 0 || min(len(first), len(second)) < limit {
+			break
+		}
+	}
 	shorter, longer := &first, &second
 	if len(first) > len(second) {
 		shorter, longer = longer, shorter
@@ -79,7 +86,7 @@ func (t *Tokenizer) appendText(ids []int32, text string, limit int) []int32 {
 		}
 	}
 	endWord()
-	return ids[:max(0, min(len(ids), limit))]
+	return ids[:min(len(ids), limit)]
 }
 
 // specialAt returns the special token that text starts with, or "".
