@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func dots() {
+	function("dotsAVX2", "func(out []int32, query []int16, rows []int8)")
+	out, query, row, depth := base("out"), base("query"), base("rows"), length("query")
+	loop("row", length("out"), 1, func(r Register) {
+		sum := zero(YMM())
+		loop("term", depth, 32, func(i Register) {
+			PREFETCHT0(row.Idx(i, 1).Offset(2048))
+			for half := range 2 {
+				v := YMM()
+				VPMOVSXBW(row.Idx(i, 1).Offset(16*half), v)
+				VPMADDWD(query.Idx(i, 2).Offset(32*half), v, v)
+				VPADDD(v, sum, sum)
+			}
+		})
+		reduce(VPADDD, sum)
+		VMOVD(sum.AsX(), out.Idx(r, 4))
+		ADDQ(depth, row.Base)
+	})
+	finish()
+}
+
+func quantize() {
+	function("quantizeAVX2", "func(dst []int16, src []float32, limit float32) float32")
+	dst, src, n := base("dst"), base("src"), length("src")
+	peak, magnitude := constant(minPeak), YMM()
+	VPCMPEQD(peak, peak, magnitude)
+	VPSRLD(U8(1), magnitude, magnitude)
+	loop("peak", n, lanes, func(i Register) {
+		a, b := YMM(), YMM()
+		VANDPS(src.Idx(i, 4), magnitude, a)
+		VANDPS(src.Idx(i, 4).Offset(32), magnitude, b)
+		VMAXPS(a, b, a)
+		VMAXPS(a, peak, peak)
+	})
+	reduce(VMAXPS, peak)
+	factor := float("limit")
+	VDIVPS(peak, factor, factor)
+	loop("round", n, lanes, func(i Register) {
+		v := [2]VecVirtual{YMM(), YMM()}
+		for half, v := range v {
+			VMULPS(src.Idx(i, 4).Offset(32*half), factor, v)
+			VCVTPS2DQ(v, v)
+		}
+		VPACKSSDW(v[1], v[0], v[0])
+		VPERMQ(U8(0b11011000), v[0], v[0])
+		VMOVDQU(v[0], dst.Idx(i, 2))
+	})
+	VZEROUPPER()
+	Store(peak.AsX(), ReturnIndex(0))
+	RET()
+}
+
+// linear keeps two sums for each output, one for each pair in a quad, and adds them at the
+// end. Two vectors a row thus cover one panel of weights with AVX2, and two with AVX-512.
+func linear(name string, wide bool) {
+	function(name, "func(out []float32, stride int, x []int16, xScale []float32, w []int8, wScale, bias []float32)")
+	vector, passes := YMM, 2
+	if wide {
+		vector, passes = ZMM, 1
+	}
+	out, stride, x, panelBytes, rowBytes := base("out"), integer("stride"), base("x"), length("w"), length("w")
+	SHLQ(U8(2), stride)
+	SHRQ(U8(1), panelBytes)
+	SHRQ(U8(3), rowBytes)
+
+	loop("rows", length("xScale"), rows, func(first Register) {
+		w := base("w")
+		for pass := range passes {
+			var sums [rows][2]VecVirtual
+			for r := range sums {
+				sums[r] = [2]VecVirtual{zero(vector()), zero(vector())}
+			}
+			halves := [2]Mem{w, w.Offset(16)}
+			if wide {
+				halves[1] = w.Idx(panelBytes, 1)
+			}
+			in, end := strided(clone(x), rowBytes), clone(w.Idx(panelBytes, 1))
+			label := fmt.Sprint("quads", pass)
+			Label(label)
+			for q := range 4 {
+				weights := [2]VecVirtual{vector(), vector()}
+				for h := range weights {
+					VPMOVSXBW(halves[h].Offset(32*q), weights[h])
+				}
+				for r := range sums {
+					v := vector()
+					VPBROADCASTQ(in[r].Offset(8*q), v)
+					for h, sum := range sums[r] {
+						if wide {
+							VPDPWSSD(weights[h], v, sum)
+							continue
+						}
+						t := YMM()
+						VPMADDWD(weights[h], v, t)
+						VPADDD(t, sum, sum)
+					}
+				}
+			}
+			ADDQ(U8(32), in[0].Base)
+			ADDQ(U32(128), w.Base)
+			CMPQ(w.Base, end.Base)
+			JCS(LabelRef(label))
+
+			dst, xScale, wScale, bias := clone(out), base("xScale"), base("wScale"), base("bias")
+			for r := range sums {
+				scale := broadcast(xScale.Idx(first, 4).Offset(4 * r))
+				for p, v := range addPairs(sums[r], wide) {
+					at := 32 * (pass + p)
+					VCVTDQ2PS(v, v)
+					VMULPS(scale, v, v)
+					VMULPS(wScale.Offset(at), v, v)
+					VADDPS(bias.Offset(at), v, v)
+					VMOVUPS(v, dst.Offset(at))
+				}
+				ADDQ(stride, dst.Base)
+			}
+		}
+		LEAQ(out.Idx(stride, rows), out.Base)
+		LEAQ(x.Idx(rowBytes, rows), x.Base)
+	})
+	finish()
+}
+
+// addPairs adds neighbouring lanes, and returns the eight sums of each panel.
+func addPairs(v [2]VecVirtual, wide bool) []Register {
+	if !wide {
+		VPHADDD(v[1], v[0], v[0])
+		VPERMQ(U8(0b11011000), v[0], v[0])
+		return []Register{v[0]}
+	}
+	var panels []Register
+	for _, v := range v {
+		high := YMM()
+		VEXTRACTI64X4(U8(1), v, high)
+		VPHADDD(high, v.AsY(), high)
+		VPERMQ(U8(0b11011000), high, high)
+		panels = append(panels, high)
+	}
+	return panels
+}

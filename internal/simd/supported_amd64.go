@@ -1,0 +1,40 @@
+package simd
+
+import (
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
+
+// supported returns the kernels that this processor runs, slowest first.
+func supported() []kernels {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return []kernels{portable}
+	}
+	avx2 := kernels{"avx2", dotsAVX2, quantizeAVX2, linearAVX2, productAVX2, softmaxAVX2, geluAVX2, addNormAVX2}
+	avx512 := avx2
+	avx512.name, avx512.linear = "avx512", linearAVX512
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && agrees(&avx512) {
+		return []kernels{portable, avx2, avx512}
+	}
+	return []kernels{portable, avx2}
+}
+
+// agrees reports whether k gets a small product right. Many machines that run the tests
+// cannot run AVX-512, so that kernel has to prove itself where it is used.
+func agrees(k *kernels) bool {
+	const rows, depth, width = 2 * Rows, 2 * Lanes, 2 * Lanes
+	values := make([]float32, width*depth)
+	for i := range values {
+		values[i] = float32(i*i%251 - 125)
+	}
+	m := Matrix{make([]int8, width*depth), make([]float32, width), values[:width]}
+	for i := range width {
+		m.Set(i, values[i*depth:][:depth])
+		m.Scale[i] += float32(i)
+	}
+	var got, want [rows * width]float32
+	k.apply(got[:], values[:rows*depth], m, new(Scratch))
+	portable.apply(want[:], values[:rows*depth], m, new(Scratch))
+	return slices.Equal(got[:], want[:])
+}
