@@ -1,0 +1,108 @@
+package local
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/bert"
+)
+
+// settings are what sentence-transformers adds to a BERT model.
+type settings struct {
+	pooling        string // "mean" or "cls"
+	maxTokens      int
+	lower          bool
+	query, passage string // prefixes
+}
+
+// readSettings takes the defaults of sentence-transformers for files that are not there.
+func readSettings(dir string, m *bert.Model) (settings, error) {
+	var (
+		modules  []struct{ Type, Path string }
+		sentence struct {
+			MaxTokens int  `json:"max_seq_length"`
+			Lower     bool `json:"do_lower_case"`
+		}
+		tokenizer struct {
+			MaxTokens float64 `json:"model_max_length"` // 1e30 for no limit
+		}
+		general struct{ Prompts map[string]string }
+		origin  struct {
+			Name          string `json:"_name_or_path"`
+			Architectures []string
+		}
+	)
+	for name, into := range map[string]any{
+		"modules.json": &modules, "sentence_bert_config.json": &sentence, "tokenizer_config.json": &tokenizer,
+		"config_sentence_transformers.json": &general, "config.json": &origin,
+	} {
+		if _, err := bert.ReadJSON(dir, name, into); err != nil {
+			return settings{}, err
+		}
+	}
+	if len(modules) == 0 && slices.Contains(origin.Architectures, "BertForSequenceClassification") {
+		return settings{}, bert.Unsupported("embedding with a classifier or cross-encoder")
+	}
+
+	most := float64(m.MaxTokens())
+	s := settings{
+		pooling:   "mean",
+		maxTokens: int(min(cmp.Or(float64(sentence.MaxTokens), tokenizer.MaxTokens, most), most)),
+		lower:     sentence.Lower,
+		query:     general.Prompts["query"],
+		passage:   cmp.Or(general.Prompts["document"], general.Prompts["passage"]),
+	}
+	if s.maxTokens < 3 {
+		return s, bert.Damaged("the greatest length is given as %d tokens", s.maxTokens)
+	}
+	if s.query+s.passage == "" && isE5(origin.Name, m.Digest()) {
+		s.query, s.passage = "query: ", "passage: "
+	}
+	for _, module := range modules {
+		switch path.Ext(module.Type) {
+		case ".Transformer", ".Normalize":
+		case ".Pooling":
+			if err := s.readPooling(dir, path.Join(module.Path, "config.json")); err != nil {
+				return s, err
+			}
+		default:
+			return s, bert.Unsupported("the module %s", module.Type)
+		}
+	}
+	return s, nil
+}
+
+// readPooling accepts both a mode's name and the older flag for each mode.
+func (s *settings) readPooling(dir, name string) error {
+	var file map[string]any
+	if found, err := bert.ReadJSON(dir, name, &file); err != nil {
+		return err
+	} else if !found {
+		return bert.Damaged("there is no %s", name)
+	}
+	var modes []string
+	for _, key := range slices.Sorted(maps.Keys(file)) {
+		if mode, ok := strings.CutPrefix(key, "pooling_mode_"); ok && file[key] == true {
+			modes = append(modes, strings.TrimSuffix(strings.TrimSuffix(mode, "_tokens"), "_token"))
+		}
+	}
+	named, _ := file["pooling_mode"].(string)
+	switch s.pooling = cmp.Or(named, strings.Join(modes, "+")); {
+	case s.pooling != "mean" && s.pooling != "cls":
+		return bert.Unsupported("the pooling %q in %s", s.pooling, name)
+	case file["include_prompt"] == false && s.query+s.passage != "":
+		return bert.Unsupported("pooling that leaves out the prompt")
+	}
+	return nil
+}
+
+// isE5 recognises a family that needs prefixes and does not declare them. The files of
+// intfloat/e5-small-v2 do not even name it, so it is known by its weights.
+func isE5(name, digest string) bool {
+	return digest == "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1" ||
+		strings.Contains(name, "e5-") && regexp.MustCompile(`\be5-(small|base|large)`).MatchString(name)
+}
