@@ -1,0 +1,97 @@
+package llm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// Services agree on little but the words they use, so those decide what a refusal means.
+var (
+	saysBadKey   = regexp.MustCompile(`api.key|authentication`)
+	saysNoModel  = regexp.MustCompile(`model.*(not.found|not exist|is required)|(invalid|unknown|no such|provide a) model|param=model`)
+	saysUnable   = regexp.MustCompile(`(not|n't) support`)
+	saysTooLong  = regexp.MustCompile(`too large to process|(exceed|larger than).{0,20}context.(length|size|window)|maximum context length|context.?(length|window).?exceeded`)
+	saysTooMuch  = regexp.MustCompile(`too (long|large|big|many (tokens|inputs))|tokens.per.request|batch size`)
+	saysBadInput = regexp.MustCompile(`param=(input|messages)\b|invalid input\b|\$\.input|\binputs? (is|must|cannot|exceeds|length|validation)|content.(filter|policy)`)
+)
+
+var errRenamedLimit = errors.New("wants max_completion_tokens")
+
+// refusal explains an answer other than 200, and reports whether it may pass. It never
+// quotes the service, whose messages can repeat the key or the input.
+func (c *Client) refusal(status int, body []byte) (again bool, err error) {
+	said := complaint(body)
+	rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return false, c.errorf(memory.ErrForbidden, "refused access (%d); check the API key, and that it may use the model", status)
+	case status == http.StatusPaymentRequired || strings.Contains(said, "insufficient_quota"):
+		return false, c.unavailable("says that the account's quota is spent (%d); check its billing", status)
+	case status == http.StatusTooManyRequests:
+		return true, c.unavailable("is limiting the rate of requests (429); try again later")
+	case status == http.StatusRequestEntityTooLarge || (rejected || status == http.StatusInternalServerError) && saysTooLong.MatchString(said):
+		return false, c.tooLarge(status)
+	case status == http.StatusNotImplemented:
+		return false, c.unavailable("does not offer this call (501); check the model and how the service was started")
+	case status >= 500 || status == http.StatusRequestTimeout:
+		return true, c.unavailable("answered %d %s; try again later, or see its log", status, http.StatusText(status))
+	case saysNoModel.MatchString(said):
+		return false, c.unavailable("has no model %q (%d); name one that it serves", c.opts.Model, status)
+	case !rejected:
+		return false, c.unavailable("answered %d %s; check the URL, which usually ends in /v1", status, http.StatusText(status))
+	case saysBadKey.MatchString(said):
+		return false, c.errorf(memory.ErrForbidden, "refused the API key (%d); check it", status)
+	case saysUnable.MatchString(said) && strings.Contains(said, "max_completion_tokens"):
+		return false, c.unavailable("%w (%d)", errRenamedLimit, status)
+	case saysUnable.MatchString(said):
+		return false, c.unavailable("does not support this request with the model %q (%d); choose another", c.opts.Model, status)
+	case strings.Contains(said, "param=max_"):
+		return false, c.unavailable("refused the limit on the answer's length (%d); lower it", status)
+	case saysTooMuch.MatchString(said):
+		return false, c.tooLarge(status)
+	case saysBadInput.MatchString(said):
+		return false, c.errorf(memory.ErrInvalid, "refused the input (%d); see its log", status)
+	}
+	return false, c.unavailable("refused the request (%d); check the model's name, or see its log", status)
+}
+
+func (c *Client) tooLarge(status int) error {
+	return c.errorf(memory.ErrInvalid, "refused the input as too large (%d); send less at once, or raise its limit", status)
+}
+
+// complaint gathers, in lower case, the fields in which services say what is wrong. It
+// leaves out those that echo the request.
+func complaint(body []byte) string {
+	var value any
+	if json.Unmarshal(body, &value) != nil {
+		value = string(body[:min(len(body), 1<<10)])
+	}
+	return strings.ToLower(gather(value))
+}
+
+func gather(value any) (said string) {
+	switch value := value.(type) {
+	case string:
+		return value + "\n"
+	case []any:
+		for _, item := range value[:min(len(value), 8)] {
+			said += gather(item)
+		}
+	case map[string]any:
+		for _, field := range []string{"error", "detail", "message", "code", "type"} {
+			said += gather(value[field])
+		}
+		param := value["param"]
+		if place, _ := value["loc"].([]any); len(place) > 1 && value["type"] != "missing" { // FastAPI's ["body", name]
+			param = place[1]
+		}
+		said += fmt.Sprintf("param=%v\n", param)
+	}
+	return said
+}
