@@ -91,13 +91,10 @@ func (t *Tokenizer) setSpecial(s settings) error {
 		if added.Normalized && !added.Special {
 			return unsupported("it adds words to its vocabulary")
 		}
-		t.vocab[added.Content], t.special = id, append(t.special, added.Content)
-	}
-	for _, id := range t.vocab {
-		if id < 0 {
-			return damaged("the vocabulary has a negative id")
+		if err := t.add(added.Content, id); err != nil {
+			return err
 		}
-		t.size = max(t.size, int(id)+1)
+		t.special = append(t.special, added.Content)
 	}
 	missing := func(token string) bool {
 		_, known := t.vocab[token]
@@ -115,16 +112,23 @@ func (t *Tokenizer) setSpecial(s settings) error {
 	return nil
 }
 
+func (t *Tokenizer) add(token string, id int32) error {
+	if id < 0 {
+		return damaged("the vocabulary has a negative id")
+	}
+	t.vocab[token], t.size = id, max(t.size, int(id)+1)
+	return nil
+}
+
 func (t *Tokenizer) readVocab(dir string) error {
 	text, err := readText(dir, "vocab.txt")
 	if err != nil {
 		return err
 	}
 	t.vocab = make(map[string]int32, strings.Count(text, "\n")+1)
-	var id int32
 	for line := range strings.Lines(text) {
-		t.vocab[strings.TrimRightFunc(line, unicode.IsSpace)] = id
-		id++
+		t.vocab[strings.TrimRightFunc(line, unicode.IsSpace)] = int32(t.size)
+		t.size++
 	}
 	return nil
 }
@@ -162,6 +166,11 @@ func (t *Tokenizer) readTokenizerJSON(dir string, s *settings) error {
 	}
 	t.prefix, t.maxWord, t.clean = model.Prefix, model.MaxWord, n.Clean
 	s.Lower, s.SplitCJK, s.StripAccents, s.Unk.Content = n.Lowercase, n.SplitCJK, n.StripAccents, model.Unk
+	for token, id := range t.vocab {
+		if err := t.add(token, id); err != nil {
+			return err
+		}
+	}
 	for _, added := range file.Added {
 		s.Added[added.ID] = added
 	}
