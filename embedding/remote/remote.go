@@ -10,7 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
+	"net/http" //nolint:depguard // an adapter, which the engine does not import
 	"strings"
 	"time"
 
