@@ -1,0 +1,40 @@
+package simd
+
+import (
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
+
+// supported returns the kernels that this processor runs, slowest first.
+func supported() []kernels {
+	neon := kernels{"neon", dotsNEON, portable.quantize, portable.linear, productNEON, softmaxNEON, geluNEON, addNormNEON}
+	// Every Mac has SDOT, whether or not package cpu can find that out.
+	if !cpu.ARM64.HasASIMDDP && runtime.GOOS != "darwin" {
+		return []kernels{portable, neon}
+	}
+	dot := neon
+	dot.name, dot.quantize, dot.linear = "neon-dot", quantizeNEON, linearNEON
+	return []kernels{portable, neon, dot}
+}
+
+//go:noescape
+func dotsNEON(out []int32, query []int16, rows []int8)
+
+//go:noescape
+func quantizeNEON(dst []int16, src []float32, limit float32) float32
+
+//go:noescape
+func linearNEON(out []float32, stride int, x []int16, xScale []float32, w []int8, wScale, bias []float32)
+
+//go:noescape
+func productNEON(out, a []float32, stride int, b []float32, depth, width int)
+
+//go:noescape
+func softmaxNEON(x []float32)
+
+//go:noescape
+func geluNEON(x []float32)
+
+//go:noescape
+func addNormNEON(x, delta, gain, bias []float32, epsilon float32)
