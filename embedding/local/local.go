@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
@@ -80,7 +81,7 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		return nil, err
 	}
 	for _, v := range vectors {
-		if math.IsNaN(float64(v[0])) {
+		if slices.ContainsFunc(v, func(x float32) bool { return math.IsNaN(float64(x)) }) {
 			return nil, memory.Errorf(memory.ErrUnavailable, "the model's output is not a number, so its weights are damaged; download it again")
 		}
 	}

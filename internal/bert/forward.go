@@ -48,9 +48,9 @@ func (m *Model) embed(b *batch, rows int) {
 	x, positions := resize(&b.x, rows*h), b.qkv[:len(b.ids)*h]
 	clear(x[len(positions):])
 	for i, id := range b.ids {
-		row, kind, scale := x[i*h:][:h], w.types[int(b.types[i])*h:][:h], w.wordScale[id]
+		row, kind, scales := x[i*h:][:h], w.types[int(b.types[i])*h:][:h], w.wordScale[int(id)*h/wordGroup:]
 		for j, v := range w.words[int(id)*h:][:h] {
-			row[j] = float32(v)*scale + kind[j]
+			row[j] = float32(v)*scales[j/wordGroup] + kind[j]
 		}
 	}
 	for i, end := range b.bounds[1:] {

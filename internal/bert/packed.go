@@ -27,7 +27,7 @@ type header struct {
 type digest = [sha256.Size]byte
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	headerSize    = 128
 )
 

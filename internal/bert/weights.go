@@ -7,6 +7,10 @@ import (
 	"github.com/loam-memory/loam/internal/simd"
 )
 
+// wordGroup is how many values of a word's vector share a scale. The commonest tokens have a
+// few huge values, and one scale for the whole vector would round the rest too coarsely.
+const wordGroup = 16
+
 // weights are views of a packed model's bytes.
 type weights struct {
 	words            []int8
@@ -38,14 +42,14 @@ func (l *layout) weights(c config) weights {
 	h := c.Hidden
 	w := weights{
 		words:     take[int8](l, c.Vocabulary, h),
-		wordScale: take[float32](l, c.Vocabulary, 1),
+		wordScale: take[float32](l, c.Vocabulary, h/wordGroup),
 		positions: l.floats("embeddings.position_embeddings.weight", c.Positions, h),
 		types:     l.floats("embeddings.token_type_embeddings.weight", c.TokenTypes, h),
 		norm:      l.norm("embeddings.LayerNorm", h),
 	}
 	words := l.read("embeddings.word_embeddings.weight", c.Vocabulary, h)
-	for i := range len(words) / h {
-		w.wordScale[i] = simd.Round(w.words[i*h:], words[i*h:][:h])
+	for i := range len(words) / wordGroup {
+		w.wordScale[i] = simd.Round(w.words[i*wordGroup:], words[i*wordGroup:][:wordGroup])
 	}
 	for i := range c.Layers {
 		p := fmt.Sprintf("encoder.layer.%d.", i)
