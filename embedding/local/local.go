@@ -19,7 +19,7 @@ import (
 
 // Options say how to run a model. The zero value works.
 type Options struct {
-	// CacheDir is where a packed copy of the weights is kept, at a quarter of their size,
+	// CacheDir is where a packed copy of the weights is kept, at under a third of their size,
 	// which makes later opens take milliseconds. If it is empty or cannot be written, the
 	// weights are packed in memory on each open.
 	CacheDir string

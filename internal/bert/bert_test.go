@@ -62,8 +62,13 @@ func TestStatesMatchReference(t *testing.T) {
 	m, r := open(t, tiny(t), "", 0), reference(berttest.Tensors())
 	for _, text := range texts {
 		got, want := encode(t, m, text), slices.Concat(r.states(m.tokenizer.Encode(text, berttest.MaxTokens), berttest.MaxTokens)...)
-		if !slices.EqualFunc(got, want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 0.04 }) {
-			t.Errorf("%.20q differs from the reference", text)
+		var squares float64
+		for i, v := range want {
+			squares += (float64(got[i]) - v) * (float64(got[i]) - v)
+		}
+		// States are about 1, and rounding the weights to 8 bits moves them by about 0.01.
+		if rms := math.Sqrt(squares / float64(len(want))); len(got) != len(want) || !(rms < 0.015) {
+			t.Errorf("%.20q is %.4f from the reference", text, rms)
 		}
 	}
 }

@@ -13,11 +13,12 @@ type reference map[string]berttest.Tensor
 func (r reference) at(name string, i int) float64 { return float64(r[name].Values[i]) }
 
 func (r reference) linear(name string, x []float64) []float64 {
-	y := make([]float64, r[name+".bias"].Shape[0])
+	weight, bias := r[name+".weight"].Values, r[name+".bias"].Values
+	y := make([]float64, len(bias))
 	for i := range y {
-		y[i] = r.at(name+".bias", i)
+		y[i] = float64(bias[i])
 		for j, v := range x {
-			y[i] += v * r.at(name+".weight", i*len(x)+j)
+			y[i] += v * float64(weight[i*len(x)+j])
 		}
 	}
 	return y
@@ -29,7 +30,7 @@ func (r reference) addNorm(name string, a, b []float64) []float64 {
 		mean += (a[i] + b[i]) / berttest.Hidden
 	}
 	for i := range a {
-		variance += math.Pow(a[i]+b[i]-mean, 2) / berttest.Hidden
+		variance += (a[i] + b[i] - mean) * (a[i] + b[i] - mean) / berttest.Hidden
 	}
 	y := make([]float64, len(a))
 	for i := range a {

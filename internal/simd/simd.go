@@ -100,6 +100,8 @@ func require(ok bool) {
 }
 
 // constants are read by the assembly, by position.
+//
+//nolint:unused // the linter does not read assembly
 var constants = [16]float32{
 	// exp(x) is 2^n * 2^f, with n the integer nearest x*log2(e) and a Taylor series for 2^f.
 	// The exponent is held within ±80, so that no product with the result is subnormal.
@@ -110,4 +112,4 @@ var constants = [16]float32{
 	minPeak,
 }
 
-const ln2 = math.Ln2
+const ln2 = math.Ln2 //nolint:unused // as for constants
