@@ -47,7 +47,7 @@ linters:
             - pkg: github.com/loam-memory/loam
               desc: a store knows no rules and does no searching
         engine:
-          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**"]
+          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**", "!**/embedding/remote/**"]
           list-mode: lax
           deny:
             - { pkg: github.com/loam-memory/loam/store/, desc: the engine imports no driver }

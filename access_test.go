@@ -36,6 +36,7 @@ func operations(w world, id string) map[string]operation {
 		"Restore":     {memory.Writer, true, func() error { return errOf(w.Restore(ctx, who, id, "")) }},
 		"Erase":       {memory.Writer, true, func() error { return errOf(w.Erase(ctx, who, loam.Erasure{IDs: []string{id}})) }},
 		"Retain":      {memory.Admin, false, func() error { return errOf(w.Retain(ctx, who, loam.RetainOptions{})) }},
+		"Embed":       {memory.Admin, false, func() error { return errOf(w.Embed(ctx, who, loam.EmbedOptions{})) }},
 		"Check":       {memory.Admin, false, func() error { return errOf(w.Check(ctx, who)) }},
 		"Audit":       {memory.Admin, false, func() error { return errOf(w.Audit(ctx, who)) }},
 		"Repair":      {memory.Admin, false, func() error { return w.Repair(ctx, who) }},

@@ -67,7 +67,7 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 	}
 	for _, h := range heads {
 		if err := c.readIndex(h.Shard, func(snap store.Snapshot, v index.View) error {
-			difference, err := v.Compare(snap.Changes(v.Shard, 0))
+			difference, err := v.Compare(snap)
 			if difference != "" {
 				k.note("index", "", "the index of scope %s differs from the store in its %s; a repair rebuilds it", v.Shard.Scope, difference)
 			}

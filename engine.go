@@ -20,7 +20,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meaning"
 	"github.com/loam-memory/loam/internal/tokens"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -28,6 +30,14 @@ import (
 
 // Options configure an engine. The zero value works.
 type Options struct {
+	// Embedder adds recall by meaning to recall by words. No write waits for it:
+	// memories are embedded afterwards, and found by their words meanwhile. Closing the
+	// engine does not close it.
+	Embedder embedding.Embedder
+	// EmbedOnDemand leaves the embedding of memories to [Engine.Embed], which suits a
+	// short-lived process. By default it goes on in the background, for each tenant
+	// that the engine has been called for.
+	EmbedOnDemand bool
 	// CacheDir is where the indexes of large scopes are kept between runs. Without
 	// one, each process indexes a scope again when it first reads it, which takes
 	// about a second for 100,000 memories. The folder can be deleted at any time.
@@ -53,11 +63,13 @@ type Options struct {
 type Engine struct {
 	store   store.Store
 	indexes *index.Cache
+	meaning *meaning.Service // nil without an embedder
 	opts    Options
 
 	mu      sync.Mutex
 	closed  bool
 	running sync.WaitGroup
+	stop    func() // ends the work in the background
 }
 
 // Open returns an engine on the store at url: see [store.Open].
@@ -78,7 +90,14 @@ func New(s store.Store, opts Options) *Engine {
 	if opts.CountTokens == nil {
 		opts.CountTokens = tokens.Estimate
 	}
-	return &Engine{store: s, opts: opts, indexes: index.NewCache(s, opts.CacheDir, cmp.Or(opts.IndexMemory, 512<<20), opts.Logger)}
+	background, stop := context.WithCancel(context.Background())
+	e := &Engine{store: s, opts: opts, stop: stop, indexes: index.NewCache(s, opts.CacheDir, cmp.Or(opts.IndexMemory, 512<<20), opts.Logger)}
+	if opts.Embedder != nil {
+		if e.meaning = meaning.New(s, opts.Embedder, opts.Logger, opts.Now); !opts.EmbedOnDemand {
+			e.running.Go(func() { e.meaning.Run(background) })
+		}
+	}
+	return e
 }
 
 // Close waits for the operations under way, and closes the store. Later ones
@@ -91,6 +110,7 @@ func (e *Engine) Close() error {
 	if again {
 		return nil
 	}
+	e.stop()
 	e.running.Wait()
 	e.indexes.Close()
 	return e.store.Close()
@@ -108,6 +128,9 @@ func (e *Engine) begin(ctx context.Context, caller memory.Caller, operation stri
 	c := &call{Engine: e, Caller: caller, ctx: ctx}
 	if err := c.admit(operation, needs); err != nil {
 		return nil, err
+	}
+	if e.meaning != nil {
+		e.meaning.Watch(c.Tenant)
 	}
 	return c, e.enter(operation)
 }

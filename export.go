@@ -5,11 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/internal/meaning"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
+
+// localKinds are the state records that belong to a store, and not to the memory in it.
+var localKinds = []string{scrubKind, requestKind, deedKind, meaning.SpaceKind, meaning.ClaimKind}
 
 // Export writes memories of every status, with their history and uses, as JSON
 // Lines from one snapshot. The zero Selection is all that the caller may read, and
@@ -62,7 +67,7 @@ func (c *call) export(snap store.Snapshot, sel Selection, selected func(store.Sh
 	}
 	states, err := c.states(snap, sel)
 	for _, s := range states {
-		if s.Kind == scrubKind || s.Kind == requestKind || s.Kind == deedKind { // these belong to this store, not to the memory in it
+		if slices.Contains(localKinds, s.Kind) {
 			continue
 		}
 		if err := enc.Encode(map[string]store.State{"state": s}); err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -109,7 +108,7 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	err = cmp.Or(<-done, err)
 	result.Ignored = ignored
 	if err == nil {
-		im.index()
+		c.index(im.grown)
 	}
 	return result, err
 }
@@ -122,20 +121,6 @@ type importing struct {
 	displaced map[string]bool
 	// grown counts the memories added to each shard.
 	grown map[store.Shard]int
-}
-
-// index indexes the shards that have grown much, so that the import bears that
-// cost and not the next recall.
-func (im *importing) index() {
-	const much = 1000
-	for shard, added := range im.grown {
-		if added < much || im.opts.CacheDir == "" {
-			continue
-		}
-		if err := im.readIndex(shard, func(store.Snapshot, index.View) error { return nil }); err != nil {
-			im.opts.Logger.Warn("cannot index what was imported, so the next recall will", "error", err)
-		}
-	}
 }
 
 func (im *importing) commit(lines []*line) error {

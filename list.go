@@ -45,7 +45,7 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 		return Page{}, err
 	}
 	var page Page
-	err = c.search(l.Filter, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = c.search(l.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		cursorAt := func(view, doc int) cursor {
 			d := &views[view].Details[doc]
 			return cursor{At: d.At, Shard: &views[view].Shard, Seq: d.Seq}

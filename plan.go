@@ -51,10 +51,20 @@ func (c *call) write(build func(*plan) error) error {
 		if err != nil || len(b.Put)+len(b.Erase)+len(b.Uses)+len(b.DropUses)+len(b.States) == 0 {
 			return err
 		}
-		if err := c.store.Commit(c.ctx, c.Tenant, b); !errors.Is(err, store.ErrStale) {
+		if err := c.commit(b); !errors.Is(err, store.ErrStale) {
 			return err
 		}
 	}
+}
+
+// commit commits b, and has the memories that it adds embedded later.
+func (c *call) commit(b *store.Batch) error {
+	added := slices.DeleteFunc(slices.Clone(b.Put), func(r *store.Record) bool { return r.Seq != 0 })
+	err := c.store.Commit(c.ctx, c.Tenant, b)
+	if err == nil && c.meaning != nil {
+		c.meaning.Wrote(c.Tenant, added)
+	}
+	return err
 }
 
 // notePositions makes the batch depend on the snapshot's view of the shards it writes.

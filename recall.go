@@ -38,6 +38,11 @@ type Recalled struct {
 	Omitted int `json:"omitted"`
 	// Archived counts the archived memories that would have been among the results.
 	Archived int `json:"archived,omitempty"`
+	// WordsOnly says why meaning played no part, if the engine has an embedder that failed.
+	WordsOnly string `json:"words_only,omitempty"`
+	// Backlog counts the memories in the scopes read that are not embedded yet, and so
+	// could be found by their words alone.
+	Backlog int `json:"backlog,omitempty"`
 }
 
 // A Result is a memory and why it was recalled.
@@ -71,17 +76,14 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 
 	var answer Recalled
 	var weights map[string]float32
-	err = c.search(q.Filter, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
-		if strings.TrimSpace(q.Text) == "" {
+	if strings.TrimSpace(q.Text) == "" {
+		err = c.search(q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 			answer.Results, err = salient(snap, views, f, q)
 			return err
-		}
-		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User}, views)
-		defer matches.Release()
-		weights = matches.Weights()
-		answer, err = (&recalling{snap, views, f, q, matches}).answer()
-		return err
-	})
+		})
+	} else {
+		answer, weights, err = c.relevant(q)
+	}
 	if err != nil {
 		return Recalled{}, err
 	}

@@ -3,6 +3,7 @@ package loam
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/rank"
@@ -14,6 +15,7 @@ import (
 // Related returns up to three other current facts, visible from m's scope, that
 // say something close to m. After [Engine.Remember], it lets an agent see that it
 // should have corrected one. Likeness is only a hint: nothing is revised for it.
+// It goes by meaning too, if the embedder answers within a second.
 func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
 	const wanted, considered, opening = 3, 12, 4 << 10
 	c, err := e.begin(ctx, caller, "find related facts", memory.Reader)
@@ -24,13 +26,16 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 	words := func(m *memory.Memory) string {
 		return m.Key + " " + strings.ToValidUTF8(m.Text[:min(len(m.Text), opening)], "")
 	}
+	said := words(&m)
+	meant, _ := c.embedQuery(said, time.Second) // without it, words will do
 	related := []memory.Memory{}
-	err = c.search(Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}, func(snap store.Snapshot, views []index.View, f index.Filter) error {
-		matches := rank.Match(rank.Query{Text: words(&m), Literal: true}, views)
+	err = c.search(Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}, meant.Name, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		matches := rank.Match(rank.Query{Text: said, Literal: true, Meaning: meant, Among: f}, views)
 		defer matches.Release()
-		records, err := fetch(snap, views, matches.Top(f, considered, 0))
-		for _, r := range records {
-			if len(related) < wanted && r.ID != m.ID && text.Alike(words(&m), words(&r.Memory)) {
+		hits := matches.Top(f, considered, 0)
+		records, err := fetch(snap, views, hits)
+		for i, r := range records {
+			if len(related) < wanted && r.ID != m.ID && (meant.Alike(matches.Cosine(hits[i])) || text.Alike(said, words(&r.Memory))) {
 				related = append(related, present(r, f.Now))
 			}
 		}

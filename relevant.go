@@ -5,12 +5,30 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meaning"
 	"github.com/loam-memory/loam/internal/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-// recalling is a query whose words have been matched.
+// relevant answers a query that has text. It also returns the weights of its terms.
+func (c *call) relevant(q Query) (answer Recalled, weights map[string]float32, err error) {
+	meant, failure := c.embedQuery(q.Text, meaning.Patience)
+	err = c.search(q.Filter, meant.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
+		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: meant, Among: f}, views)
+		defer matches.Release()
+		weights = matches.Weights()
+		if answer, err = (&recalling{snap, views, f, q, matches}).answer(); failure != nil {
+			answer.WordsOnly = failure.Error()
+		} else {
+			answer.Backlog = c.backlog(views, meant.Name)
+		}
+		return err
+	})
+	return answer, weights, err
+}
+
+// recalling is a query that has been matched.
 type recalling struct {
 	snap    store.Snapshot
 	views   []index.View

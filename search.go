@@ -42,7 +42,8 @@ type Filter struct {
 }
 
 // search calls use with a snapshot, the indexes that f covers, and f as they take it.
-func (c *call) search(f Filter, use func(store.Snapshot, []index.View, index.Filter) error) error {
+// If a model is named, the indexes hold its vectors.
+func (c *call) search(f Filter, model string, use func(store.Snapshot, []index.View, index.Filter) error) error {
 	scope, err := c.scope(f.Scope)
 	if err != nil {
 		return err
@@ -54,14 +55,18 @@ func (c *call) search(f Filter, use func(store.Snapshot, []index.View, index.Fil
 	if err != nil {
 		return err
 	}
-	return c.indexes.Read(c.ctx, c.Tenant,
+	return c.indexes.Read(c.ctx, c.Tenant, model,
 		func(snap store.Snapshot) ([]store.Head, error) { return c.visible(snap, scope, f.Subtree) },
 		func(snap store.Snapshot, views []index.View) error { return use(snap, views, filter) })
 }
 
 // readIndex calls use with one shard's index, if the shard exists.
 func (c *call) readIndex(s store.Shard, use func(store.Snapshot, index.View) error) error {
-	return c.indexes.Read(c.ctx, c.Tenant,
+	model, err := c.model()
+	if err != nil {
+		return err
+	}
+	return c.indexes.Read(c.ctx, c.Tenant, model,
 		func(snap store.Snapshot) ([]store.Head, error) {
 			return snap.Heads([]memory.Owner{s.Owner}, []string{s.Scope})
 		},
@@ -71,6 +76,20 @@ func (c *call) readIndex(s store.Shard, use func(store.Snapshot, index.View) err
 			}
 			return use(snap, views[0])
 		})
+}
+
+// index indexes the shards that have grown by much, so that the operation which grew
+// them bears that cost, and not the next recall.
+func (c *call) index(grown map[store.Shard]int) {
+	const much = 1000
+	for shard, added := range grown {
+		if added < much || c.opts.CacheDir == "" {
+			continue
+		}
+		if err := c.readIndex(shard, func(store.Snapshot, index.View) error { return nil }); err != nil {
+			c.opts.Logger.Warn("cannot index what was added, so the next recall will", "error", err)
+		}
+	}
 }
 
 // isPresent reports whether f is about what is current now.

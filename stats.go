@@ -16,7 +16,11 @@ type Stats struct {
 	// Private counts those of them that are the caller's own.
 	Private int `json:"private"`
 	// Hits counts their reported uses.
-	Hits     int                   `json:"hits"`
+	Hits int `json:"hits"`
+	// Model is the embedder's, if there is one. Backlog counts the memories that it has
+	// yet to embed.
+	Model    string                `json:"model,omitempty"`
+	Backlog  int                   `json:"backlog"`
 	ByKind   map[memory.Kind]int   `json:"by_kind"`
 	ByStatus map[memory.Status]int `json:"by_status"`
 	ByScope  map[string]int        `json:"by_scope"`
@@ -30,8 +34,15 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 	}
 	defer c.end()
 	s := Stats{ByKind: map[memory.Kind]int{}, ByStatus: map[memory.Status]int{}, ByScope: map[string]int{}}
+	if e.opts.Embedder != nil {
+		s.Model = e.opts.Embedder.Model().ID
+	}
+	model, err := c.model()
+	if err != nil {
+		return s, err
+	}
 	kinds, statuses := memory.Kinds(), memory.Statuses()
-	err = c.search(Filter{Scope: policy.RootScope, Subtree: true, All: true}, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = c.search(Filter{Scope: policy.RootScope, Subtree: true, All: true}, model, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		for _, v := range views {
 			hits, err := snap.Hits(v.Shard)
 			if err != nil {
@@ -49,6 +60,9 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 				s.ByScope[v.Shard.Scope]++
 				if v.Shard.Owner != (memory.Owner{}) {
 					s.Private++
+				}
+				if s.Model != "" && (model == "" || v.Marks[doc].Traits&index.Embedded == 0) {
+					s.Backlog++
 				}
 			}
 		}

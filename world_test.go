@@ -44,6 +44,8 @@ type world struct {
 	who memory.Caller
 	url string
 	bus *memory.Bus
+	// embeds has each question wait for the backlog.
+	embeds bool
 }
 
 type clock struct {
@@ -176,6 +178,9 @@ func (w world) ask(q loam.Query) loam.Recalled {
 	w.Helper()
 	if q.Scope == "" {
 		q.Scope = api
+	}
+	if w.embeds {
+		w.embed()
 	}
 	answer, err := w.Recall(w.Context(), w.who, q)
 	w.ok(err)

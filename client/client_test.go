@@ -68,7 +68,7 @@ func TestWhatIsNotAWholeAnswerIsAnError(t *testing.T) {
 
 func TestTheClientHasTheEnginesOperations(t *testing.T) {
 	for method := range reflect.TypeFor[*loam.Engine]().Methods() {
-		if _, ok := reflect.TypeFor[*client.Client]().MethodByName(method.Name); !ok && method.Name != "Backup" && method.Name != "Writer" {
+		if _, ok := reflect.TypeFor[*client.Client]().MethodByName(method.Name); !ok && method.Name != "Backup" && method.Name != "Embed" && method.Name != "Writer" {
 			t.Errorf("%s is missing", method.Name)
 		}
 	}

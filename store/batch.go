@@ -28,7 +28,10 @@ type Batch struct {
 	// Put lists records to write, each once. One with no Seq is new, and takes its
 	// shard's next; another replaces the record at that Seq.
 	Put []*Record
-	// Erase lists records to delete, with their uses. A shard left empty is deleted.
+	// Vectors lists vectors of records that were there at Seen. A record keeps the
+	// first vector that it is given of each model.
+	Vectors []Vector
+	// Erase lists records to delete, with their vectors and uses. A shard left empty is deleted.
 	Erase []*Record
 	// Forget makes the earlier positions of every shard written unknown, so that
 	// indexes of them are rebuilt. It must be set if Erase is.
@@ -54,24 +57,31 @@ type Writes struct {
 	Shard      Shard
 	Seen       Position
 	Put, Erase []*Record
+	Vectors    []Vector
 }
 
-// ByShard splits b's records by shard, in the order in which to lock the shards.
+// Len returns how far w moves its shard's position.
+func (w *Writes) Len() int { return len(w.Put) + len(w.Vectors) + len(w.Erase) }
+
+// ByShard splits b's records and vectors by shard, in the order in which to lock the shards.
 func (b *Batch) ByShard() []*Writes {
 	parts := map[Shard]*Writes{}
-	part := func(r *Record) *Writes {
-		s := r.Shard()
+	part := func(s Shard) *Writes {
 		if parts[s] == nil {
 			parts[s] = &Writes{Shard: s, Seen: b.Seen[s]}
 		}
 		return parts[s]
 	}
 	for _, r := range b.Put {
-		w := part(r)
+		w := part(r.Shard())
 		w.Put = append(w.Put, r)
 	}
+	for _, v := range b.Vectors {
+		w := part(v.Shard)
+		w.Vectors = append(w.Vectors, v)
+	}
 	for _, r := range b.Erase {
-		w := part(r)
+		w := part(r.Shard())
 		w.Erase = append(w.Erase, r)
 	}
 	return slices.SortedFunc(maps.Values(parts), func(a, b *Writes) int { return a.Shard.Compare(b.Shard) })
@@ -91,6 +101,9 @@ func (w *Writes) Check(now Snapshot, head Position) error {
 		if !known {
 			return ErrStale
 		}
+	}
+	if len(w.Put)+len(w.Erase) == 0 {
+		return nil
 	}
 	return w.clash(now.Changes(w.Shard, w.Seen.Seq))
 }

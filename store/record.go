@@ -37,6 +37,15 @@ func (r *Record) Clone() *Record {
 	return &c
 }
 
+// A Vector is what one model made of the text of the record at Seq.
+type Vector struct {
+	Shard Shard
+	Seq   int64
+	Model string
+	// Data means nothing to a driver, and is never empty.
+	Data []byte
+}
+
 // A Shard is the memories of one scope and owner in a tenant.
 type Shard struct {
 	Scope string
@@ -52,8 +61,8 @@ func (s Shard) Compare(t Shard) int {
 	)
 }
 
-// A Position is a point in a shard's history. Seq rises by one for each record
-// written or erased, and Token is new with each commit, so a store restored from
+// A Position is a point in a shard's history. Seq rises by one for each record or
+// vector written or record erased, and Token is new with each commit, so a store restored from
 // a backup does not mistake another history for its own. The zero Position is
 // that of a shard that does not exist.
 type Position struct {

@@ -56,6 +56,14 @@ type Snapshot interface {
 	ByDigest(shard Shard, digests ...int64) ([]*Record, error)
 	ByKey(shard Shard, all bool, keys ...string) ([]*Record, error)
 
+	// Vectors yields, in the order written, the shard's vectors of one model that were
+	// written after the position numbered after. The snapshot may not be read meanwhile.
+	Vectors(shard Shard, model string, after int64) iter.Seq2[Vector, error]
+
+	// Unembedded returns, in order, the Seq of each of the shard's records from first
+	// to last that has no vector of the model.
+	Unembedded(shard Shard, model string, first, last int64) ([]int64, error)
+
 	// Uses returns a memory's uses, in order of [memory.Use.Occasion].
 	Uses(id string) ([]memory.Use, error)
 

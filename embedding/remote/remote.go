@@ -10,7 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http" //nolint:depguard // an adapter, which the engine does not import
+	"net/http"
 	"strings"
 	"time"
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
+	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
@@ -28,7 +29,11 @@ type app struct {
 	json     bool
 	started  bool // the arguments were understood
 
+	longRunning bool // it embeds in the background, and not before it exits
+
 	engine    api.Engine
+	local     *loam.Engine // the same, unless that is a server
+	embedder  embedding.Embedder
 	fresh     bool // opening the store created its file
 	workspace workspace.Workspace
 }
@@ -53,28 +58,32 @@ func (a *app) open() error {
 		}
 		return err
 	}
-	_, err := a.openStore(s.Store, a.options())
+	_, err := a.openStore(s.Store)
 	return err
 }
 
-func (a *app) openStore(url string, opts loam.Options) (*loam.Engine, error) {
+func (a *app) openStore(url string) (*loam.Engine, error) {
 	if _, err := os.Stat(url); errors.Is(err, fs.ErrNotExist) {
 		a.fresh = a.settings.isPath()
 	}
-	engine, err := loam.Open(a.ctx, url, opts)
-	if err == nil {
-		a.engine = engine
+	opts, err := a.options()
+	if err != nil {
+		return nil, err
 	}
-	return engine, err
+	if a.local, err = loam.Open(a.ctx, url, opts); err == nil {
+		a.engine, a.embedder = a.local, opts.Embedder
+	}
+	return a.local, err
 }
 
-func (a *app) options() loam.Options {
+func (a *app) options() (opts loam.Options, err error) {
 	s := &a.settings
-	opts := loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger()}
+	opts = loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger(), EmbedOnDemand: !a.longRunning}
 	if s.home != "" && s.Store != "inmem:" {
 		opts.CacheDir = filepath.Join(s.home, "cache")
 	}
-	return opts
+	opts.Embedder, err = s.newEmbedder()
+	return opts, err
 }
 
 // noteLocal is for the commands that a server does not offer.
@@ -87,6 +96,9 @@ func (a *app) noteLocal() {
 func (a *app) close() error {
 	if a.engine == nil {
 		return nil
+	}
+	if _, isLocal := a.embedder.(*lazyModel); isLocal && !a.longRunning {
+		a.embedOwnWrites()
 	}
 	return a.engine.Close()
 }

@@ -40,9 +40,11 @@ func (a *app) demo() *cobra.Command {
 			return err
 		}
 		defer func() { err = errors.Join(err, a.close(), os.RemoveAll(dir)) }()
-		if _, err = a.openStore(filepath.Join(dir, "demo.db"), loam.Options{}); err != nil {
+		engine, err := loam.Open(a.ctx, filepath.Join(dir, "demo.db"), loam.Options{})
+		if err != nil {
 			return err
 		}
+		a.engine = engine
 		return a.tell(memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})
 	})
 }

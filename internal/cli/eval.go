@@ -17,7 +17,9 @@ func (a *app) eval() *cobra.Command {
 
 QUESTIONS is JSON Lines, and names each memory that answers a question by its ref or id:
 
-  {"scope": "chat/1", "query": "Where did Ana move?", "refs": ["m12"], "group": "places"}`,
+  {"scope": "chat/1", "query": "Where did Ana move?", "refs": ["m12"], "group": "places"}
+
+With an embedder, the backlog is embedded first.`,
 		Example:           "  loam import memories.jsonl && loam eval questions.jsonl --limit 5",
 		ValidArgsFunction: completeFiles,
 	}
@@ -37,6 +39,11 @@ QUESTIONS is JSON Lines, and names each memory that answers a question by its re
 		for i := range questions {
 			if questions[i].Scope == "" {
 				questions[i].Scope = a.workspace.Scope
+			}
+		}
+		if a.embedder != nil {
+			if _, err := a.embedAll(); err != nil {
+				return err
 			}
 		}
 		report, err := eval.Run(a.ctx, a.engine, a.caller(), questions, k)

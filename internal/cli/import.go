@@ -8,9 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
@@ -69,13 +67,9 @@ func (a *app) importFile(name string, opts loam.ImportOptions) (loam.Imported, e
 		return loam.Imported{}, err
 	}
 	defer in.Close()
-	var r io.Reader = in
-	if a.err.terminal && (size > 1<<20 || size < 0) {
-		bar := progressbar.NewOptions64(size, progressbar.OptionSetWriter(a.err.w), progressbar.OptionSetDescription(clip(name, 40)),
-			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		defer func() { _ = bar.Finish() }()
-		r = io.TeeReader(in, bar)
-	}
+	bar := a.progress(name, true)
+	defer bar.end()
+	r := io.TeeReader(in, &tally{report: func(n int64) { bar.set(n, size) }})
 	result, err := a.engine.Import(a.ctx, a.caller(), r, opts)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)

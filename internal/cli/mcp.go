@@ -19,7 +19,11 @@ the agent is the client's name, unless they are set.`,
   or in a client's config file:
   {"mcpServers": {"loam": {"command": "loam", "args": ["mcp"]}}}`,
 	}
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+	return a.command(cmd, 0, 0, func([]string) error {
+		a.longRunning = true
+		if err := a.open(); err != nil {
+			return err
+		}
 		if isTerminal(a.stdin) {
 			a.notef("waiting for an MCP client on standard input; see 'loam mcp --help'")
 		}
@@ -27,5 +31,5 @@ the agent is the client's name, unless they are set.`,
 		caller.Agent = a.settings.Agent
 		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: ".", Remote: a.settings.Server != "", Version: version(), Logger: a.logger()}
 		return mcp.Serve(a.ctx, cfg, a.stdin, a.out.w)
-	}))
+	})
 }

@@ -46,6 +46,11 @@ one, the answer is the most salient facts.`,
 		}
 		return a.print(answer, func() {
 			a.out.results(answer.Results, q)
+			if answer.WordsOnly != "" {
+				a.notef("answered by words alone: %s", answer.WordsOnly)
+			} else if answer.Backlog > 0 && a.local != nil {
+				a.notef("%s found by words alone until 'loam model embed' is run", count(answer.Backlog, "memory here is", "memories here are"))
+			}
 			if answer.Archived > 0 {
 				a.notef("%s too; --all includes what is archived", count(answer.Archived, "archived memory matches", "archived memories match"))
 			}

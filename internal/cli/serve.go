@@ -33,7 +33,7 @@ Until a key has been made, it listens on loopback only and needs none.`,
 	flags.Float64Var(&cfg.Rate, "rate", 500, "`requests` a second for each key, or 0 for no limit")
 	intFlag(cmd, &megabytes, "index-memory", 1<<20, "`MiB` of indexes to keep in memory (default 512)")
 
-	return a.command(cmd, 0, 0, func([]string) error {
+	return a.command(cmd, 0, 0, func([]string) (err error) {
 		if !(cfg.Rate >= 0) {
 			return usagef("--rate cannot be negative")
 		}
@@ -41,7 +41,10 @@ Until a key has been made, it listens on loopback only and needs none.`,
 		if s.Log == "" {
 			s.level = slog.LevelInfo
 		}
-		cfg.Store, cfg.Engine = s.Store, a.options()
+		cfg.Store, a.longRunning = s.Store, true
+		if cfg.Engine, err = a.options(); err != nil {
+			return err
+		}
 		cfg.Engine.IndexMemory = int64(megabytes) << 20
 		cfg.Engine.Logger = slog.New(slog.NewJSONHandler(a.err.w, &slog.HandlerOptions{Level: s.level}))
 		cfg.Local = memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "http")}

@@ -38,6 +38,12 @@ type config struct {
 	Log         string `yaml:"log"`
 	KeepSecrets bool   `yaml:"keep_secrets"`
 
+	Embedder              string `yaml:"embedder"`
+	EmbedderModel         string `yaml:"embedder_model"`
+	EmbedderAPIKey        string `yaml:"embedder_api_key"`
+	EmbedderQueryPrefix   string `yaml:"embedder_query_prefix"`
+	EmbedderPassagePrefix string `yaml:"embedder_passage_prefix"`
+
 	Retention retention `yaml:"retention"`
 }
 
@@ -59,6 +65,7 @@ func (s *settings) register(flags *pflag.FlagSet) {
 	flags.String("user", "", "user, who owns private memories (default: your login name)")
 	flags.String("agent", "", `agent that writes and uses memories (default "cli")`)
 	flags.String("session", "", "conversation, which owns working memories")
+	flags.String("embedder", "", "none, a model's name or folder, or the URL of an OpenAI-compatible API (default: the model last pulled)")
 	flags.String("log", "", `least level to log: debug, info, warn or error (default "warn")`)
 }
 
@@ -73,6 +80,7 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 	for name, value := range map[string]*string{
 		"scope": &s.scope, "store": &s.Store, "server": &s.Server, "api_key": &s.APIKey,
 		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
+		"embedder": &s.Embedder, "embedder_model": &s.EmbedderModel, "embedder_api_key": &s.EmbedderAPIKey,
 	} {
 		*value = cmp.Or(env(name), *value)
 		if flags.Changed(name) {
@@ -149,6 +157,9 @@ func (c *config) load(path string) error {
 	}
 	if c.Store = expandHome(c.Store); c.Store != "" && c.isPath() && !filepath.IsAbs(c.Store) {
 		c.Store = filepath.Join(filepath.Dir(path), c.Store)
+	}
+	if strings.HasPrefix(c.Embedder, ".") {
+		c.Embedder = filepath.Join(filepath.Dir(path), c.Embedder)
 	}
 	return nil
 }

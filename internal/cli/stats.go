@@ -22,6 +22,9 @@ func (a *app) stats() *cobra.Command {
 		}
 		return a.print(s, func() {
 			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(cmp.Or(a.settings.Server, a.settings.storeName())))
+			if s.Model != "" {
+				a.out.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, inert(s.Model), s.Backlog)
+			}
 			printCounts(a.out, "kind", s.ByKind)
 			printCounts(a.out, "status", s.ByStatus)
 			printCounts(a.out, "scope", s.ByScope)

@@ -4,6 +4,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -58,6 +59,9 @@ func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions
 	for i, q := range questions {
 		start := time.Now()
 		answer, err := engine.Recall(ctx, caller, loam.Query{Text: q.Query, Filter: loam.Filter{Scope: q.Scope}, Limit: k})
+		if answer.WordsOnly != "" { // a figure from a mix of rankings would describe neither
+			err = errors.New(answer.WordsOnly)
+		}
 		if err != nil {
 			return report, fmt.Errorf("question %d: %w", i+1, err)
 		}

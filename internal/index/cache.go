@@ -75,8 +75,9 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 }
 
 // Read calls use with one snapshot, and with the indexes of the shards that pick
-// chooses from it, up to date and in shard order. Neither may be kept.
-func (c *Cache) Read(ctx context.Context, tenant string, pick func(store.Snapshot) ([]store.Head, error), use func(store.Snapshot, []View) error) error {
+// chooses from it, up to date and in shard order. Neither may be kept. If a model
+// is named, the indexes hold its vectors.
+func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.Snapshot) ([]store.Head, error), use func(store.Snapshot, []View) error) error {
 	for {
 		began := c.ticks.Add(1)
 		err := c.store.View(ctx, tenant, func(snap store.Snapshot) error {
@@ -88,7 +89,7 @@ func (c *Cache) Read(ctx context.Context, tenant string, pick func(store.Snapsho
 			views := make([]View, len(heads))
 			for i, h := range heads {
 				s := c.slot(key{tenant, h.Shard})
-				if err := c.readLock(s, snap, h, began, len(heads)); err != nil {
+				if err := c.readLock(s, need{snap, h, model, began, len(heads)}); err != nil {
 					return err
 				}
 				defer s.mu.RUnlock()
@@ -103,62 +104,68 @@ func (c *Cache) Read(ctx context.Context, tenant string, pick func(store.Snapsho
 	}
 }
 
-// readLock returns with s locked for reading and fit to serve a snapshot at h,
-// which was taken after the tick began.
-func (c *Cache) readLock(s *slot, snap store.Snapshot, h store.Head, began int64, inUse int) error {
+// A need is what one read asks of a slot.
+type need struct {
+	snap  store.Snapshot
+	head  store.Head
+	model string
+	began int64 // the snapshot was taken after this tick
+	inUse int   // the slots that the read holds
+}
+
+// readLock returns with s locked for reading and fit to serve n.
+func (c *Cache) readLock(s *slot, n need) error {
 	for {
 		s.mu.RLock()
-		if s.serves(h, began) {
+		if s.serves(n) {
 			return nil
 		}
 		s.mu.RUnlock()
-		if err := c.update(s, snap, h, began, inUse); err != nil {
+		if err := c.update(s, n); err != nil {
 			return err
 		}
 	}
 }
 
-// serves allows for an index that a later snapshot has taken past h, if all
-// that it did was add docs, which a view can leave out.
-func (s *slot) serves(h store.Head, began int64) bool {
-	return s.index != nil && (s.index.Position == h.Position ||
-		s.updated > began && s.grownFrom <= h.Seq && h.Seq < s.index.Position.Seq)
+// serves allows for an index that a later snapshot has taken further, if all
+// that it did was add vectors, and docs, which a view can leave out.
+func (s *slot) serves(n need) bool {
+	return s.index != nil && s.index.has(n.model) && (s.index.Position == n.head.Position ||
+		s.updated > n.began && s.grownFrom <= n.head.Seq && n.head.Seq < s.index.Position.Seq)
 }
 
-func (c *Cache) update(s *slot, snap store.Snapshot, h store.Head, began int64, inUse int) (err error) {
+func (c *Cache) update(s *slot, n need) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.serves(h, began) {
+	if s.serves(n) {
 		return nil
 	}
 	known := false
 	if s.index != nil {
-		if known, err = snap.Knows(store.Head{Shard: h.Shard, Position: s.index.Position}); err != nil {
+		if known, err = n.snap.Knows(store.Head{Shard: n.head.Shard, Position: s.index.Position}); err != nil {
 			return err
 		}
-		if !known && s.updated > began {
+		if !known && s.updated > n.began {
 			return errBehind
 		}
 	}
 	x := s.index
 	s.index = nil // in case of an error below
 	if !known {
-		if x, err = c.load(snap, s.key); err != nil {
+		if x, err = c.load(n.snap, s.key); err != nil {
 			return err
 		}
 		s.unsaved = 0
 	}
-	var applied Applied
-	if x.Position != h.Position {
-		if applied, err = x.Apply(snap.Changes(h.Shard, x.Position.Seq), h.Position); err != nil {
-			return err
-		}
+	done, err := x.follow(n.snap, n.head, n.model)
+	if err != nil {
+		return err
 	}
-	if applied.Rewritten || !known {
-		s.grownFrom = h.Seq
+	if done.rewritten || !known {
+		s.grownFrom = n.head.Seq
 	}
-	s.index, s.updated, s.unsaved = x, c.ticks.Add(1), s.unsaved+applied.Work
-	c.resize(s, x.Size(), inUse)
+	s.index, s.updated, s.unsaved = x, c.ticks.Add(1), s.unsaved+done.work
+	c.resize(s, x.Size(), n.inUse)
 
 	// A long-running process saves more rarely as the index grows, and again at Close.
 	if threshold := saveWork + len(x.Docs)*recordWork/8; c.dir != "" && s.unsaved >= threshold {

@@ -1,21 +1,21 @@
 package index
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/loam-memory/loam/store"
 )
 
-// Compare builds an index afresh from all of the shard's records, and returns the
+// Compare builds an index afresh from the snapshot, and returns the
 // part in which v differs from it, or "". A view that has moved past its snapshot
 // has nothing to be compared with.
-func (v View) Compare(records iter.Seq2[*store.Record, error]) (string, error) {
-	if v.Len < len(v.Docs) {
-		return "", nil
+func (v View) Compare(snap store.Snapshot) (string, error) {
+	head := store.Head{Shard: v.Shard, Position: v.Position}
+	if known, err := snap.Knows(head); !known {
+		return "", err
 	}
 	fresh := New()
-	if _, err := fresh.Apply(records, v.Position); err != nil {
+	if _, err := fresh.follow(snap, head, v.Model); err != nil {
 		return "", err
 	}
 	x := v.Index
@@ -28,6 +28,8 @@ func (v View) Compare(records iter.Seq2[*store.Record, error]) (string, error) {
 		return "conversations", nil
 	case !slices.Equal(x.Mentions, fresh.Mentions):
 		return "dates", nil
+	case !slices.Equal(x.Vectors.Values, fresh.Vectors.Values) || !slices.Equal(x.Vectors.Rows, fresh.Vectors.Rows):
+		return "vectors", nil
 	}
 	mine, theirs := x.names(), fresh.names()
 	for doc := range x.Docs {

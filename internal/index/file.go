@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/loam-memory/loam/internal/vector"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -19,13 +20,14 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 1 " + runtime.GOARCH
+const format = "loam index 2 " + runtime.GOARCH
 
 type header struct {
 	Format string
 	Tenant string
 	Head   store.Head
 	Totals Totals
+	Model  string
 	// Lengths is the number of elements in each table.
 	Lengths []int64
 }
@@ -51,12 +53,13 @@ func (t tableOf[T]) bytes() []byte {
 }
 
 // allocate leaves room, so that catching up does not copy the table.
-func (t tableOf[T]) allocate(n int64) { *t.s = make([]T, n, n+512) }
+func (t tableOf[T]) allocate(n int64) { *t.s = make([]T, n, n+n/128+512) }
 
 func (x *Index) tables() []table {
 	return []table{
 		tableOf[Doc]{&x.Docs}, tableOf[Mark]{&x.Marks}, tableOf[Detail]{&x.Details},
 		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[life]{&x.lives}, tableOf[phase]{&x.phases},
+		tableOf[int8]{&x.Vectors.Values}, tableOf[vector.Row]{&x.Vectors.Rows},
 		tableOf[entry]{&x.dict.entries}, tableOf[byte]{&x.dict.terms}, tableOf[byte]{&x.dict.postings},
 	}
 }
@@ -65,7 +68,7 @@ func newChecksum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagno
 
 // write writes x, whose dictionary must be frozen.
 func (x *Index) write(w io.Writer, k key) error {
-	h := header{Format: format, Tenant: k.tenant, Head: store.Head{Shard: k.shard, Position: x.Position}, Totals: x.Totals}
+	h := header{Format: format, Tenant: k.tenant, Head: store.Head{Shard: k.shard, Position: x.Position}, Totals: x.Totals, Model: x.Model}
 	parts := make([][]byte, 2)
 	for _, t := range x.tables() {
 		h.Lengths = append(h.Lengths, int64(len(t.bytes()))/t.elementSize())
@@ -103,7 +106,7 @@ func read(file io.Reader, size int64, k key) (*Index, error) {
 	sum := newChecksum()
 	r := io.TeeReader(file, sum)
 	h, err := readHeader(r)
-	x := &Index{Position: h.Head.Position, Totals: h.Totals}
+	x := &Index{Position: h.Head.Position, Totals: h.Totals, Model: h.Model}
 	tables := x.tables()
 	if err != nil || (key{h.Tenant, h.Head.Shard}) != k || len(h.Lengths) != len(tables) {
 		return nil, errDamaged

@@ -65,6 +65,12 @@ type Filter struct {
 	AsOf time.Time
 }
 
+// Narrow reports whether f selects by more than status and expiry.
+func (f Filter) Narrow() bool {
+	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" ||
+		!f.After.IsZero() || !f.Before.IsZero() || !f.KnownAt.IsZero() || !f.AsOf.IsZero()
+}
+
 // A Matcher is a filter made ready for one index.
 type Matcher struct {
 	x                  *Index

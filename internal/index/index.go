@@ -5,19 +5,19 @@ package index
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 // An Index holds one shard's memories, of every status, as docs numbered in
-// order of Seq. It holds their terms but not their text. Its tables have no
+// order of Seq. It holds their terms and vectors but not their text. Its tables have no
 // pointers, so they cost the collector nothing and go to disk as they are.
 type Index struct {
 	Position store.Position
@@ -28,6 +28,10 @@ type Index struct {
 	Details  []Detail
 	Sessions []Session
 	Mentions []Mention
+
+	// Vectors holds the passages of the docs that Model has embedded.
+	Model   string
+	Vectors vector.Table
 
 	lives  []life
 	phases []phase
@@ -42,6 +46,7 @@ type Totals struct {
 	FirstDay      int32
 	LastDay       int32
 	Symbols       int64
+	Embedded      int64
 }
 
 // A doc's fields are in three tables, by how often ranking reads them: the fewer
@@ -110,9 +115,10 @@ type Traits uint8
 
 // The traits.
 const (
-	Asks   Traits = 1 << iota // it ends with a question
-	Dated                     // it has a time phrase
-	Pinned                    // it is pinned
+	Asks     Traits = 1 << iota // it ends with a question
+	Dated                       // it has a time phrase
+	Pinned                      // it is pinned
+	Embedded                    // the model has seen it
 )
 
 // Day returns the number of t's UTC day.
@@ -130,47 +136,6 @@ func New() *Index {
 // Find returns the doc of the memory with the given Seq.
 func (x *Index) Find(seq int64) (doc int, ok bool) {
 	return slices.BinarySearchFunc(x.Details, seq, func(d Detail, seq int64) int { return cmp.Compare(int64(d.Seq), seq) })
-}
-
-// Applied describes the changes that brought an index up to date.
-type Applied struct {
-	Work      int  // roughly, the bytes of text that would cost as much to index
-	Rewritten bool // some were to memories that it held already
-}
-
-// recordWork is the cost of reading one record, in bytes of text.
-const recordWork = 1024
-
-// Apply brings x up to a position, given the shard's changes since its last.
-// After an error x is unusable.
-func (x *Index) Apply(changes iter.Seq2[*store.Record, error], to store.Position) (Applied, error) {
-	var applied Applied
-	w := newWriter(&x.dict)
-	if to.Seq-x.Position.Seq > 4*chunkSize {
-		changes = readAhead(changes)
-	}
-	for r, err := range changes {
-		if err != nil {
-			return applied, err
-		}
-		applied.Work += recordWork + len(r.Text)
-		doc, held := len(x.Docs), false
-		if doc > 0 && r.Seq <= int64(x.Details[doc-1].Seq) {
-			doc, held = x.Find(r.Seq)
-		}
-		if held {
-			applied.Rewritten = true
-			x.Totals.Status[x.Docs[doc].Status]--
-		} else {
-			doc = x.add(w, r)
-		}
-		x.update(doc, r)
-	}
-	x.Position = to
-	if x.dict.crowded() {
-		x.dict.freeze()
-	}
-	return applied, nil
 }
 
 // add indexes what never changes about a memory.

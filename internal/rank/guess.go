@@ -20,22 +20,25 @@ const (
 
 // guessAll returns stand-ins for the unknown words of a query of some length. If
 // most of its words stay unknown, the query is about something else, and a word
-// that looks like one of ours does so by chance.
-func guessAll(views []index.View, unknown []text.Term, length int) (terms []term) {
+// that looks like one of ours does so by chance. It also returns the weight of
+// the words, each as its stand-in if it has one.
+func guessAll(views []index.View, unknown []text.Term, length int) (terms []term, weight float32) {
 	lost := 0
 	for i, t := range unknown {
 		var near []term
 		if i < maxGuesses {
 			near = guess(views, t)
 		}
-		if terms = append(terms, near...); len(near) == 0 && t.Class == text.Content {
-			lost++
+		if terms = append(terms, near...); len(near) > 0 {
+			weight += near[0].weight
+		} else if t.Class == text.Content {
+			lost, weight = lost+1, weight+rarity(views, t.Text)
 		}
 	}
 	if 2*lost > length {
-		return nil
+		return nil, weight
 	}
-	return terms
+	return terms, weight
 }
 
 // guess returns terms to stand in for a word that no memory holds: the most

@@ -1,8 +1,8 @@
 // Package rank orders memories by how well they answer a query: BM25 over their
-// words, and a few named signals on top.
+// words, the closeness of their vectors, and a few named signals on top.
 //
-// Ranking has two steps. [Match] scores the words of every memory that holds
-// any, and [Matches.Top] works out the other signals for the best of those.
+// Ranking has two steps. [Match] scores the words and meaning of every memory
+// that has either in common with the query, and [Matches.Top] works out the other signals for the best of those.
 package rank
 
 import (
@@ -21,6 +21,7 @@ type Matches struct {
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
 	lift         lift
+	closeness    closeness
 	dateScore    float32 // the part of a word score that is for being from the query's days
 }
 
@@ -31,7 +32,8 @@ type shard struct {
 	speakers index.SymbolSet
 	spoken   map[uint32]bool // the docs that speak of the query's days
 
-	scores   []score // by doc
+	scores   []score   // by doc
+	cosines  []float32 // by doc, if the query has a vector
 	matched  []uint32
 	sessions []session
 	counted  []uint32 // the sessions that hold the present term
@@ -39,7 +41,7 @@ type shard struct {
 }
 
 type score struct {
-	words   float32
+	own     float32 // from its words and meaning
 	covered float32 // the weight of the query's terms that the doc holds
 }
 
@@ -82,9 +84,12 @@ func Match(q Query, views []index.View) *Matches {
 			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
 		}
 	}
-	turn := score{math.Float32frombits(best.words), math.Float32frombits(best.covered)}
+	turn := score{math.Float32frombits(best.own), math.Float32frombits(best.covered)}
+	if q.Meaning.Vector != nil && (m.asked > 0 || m.days == nil && !m.onlyNames) { // a bare date or name means nothing
+		turn = m.addMeaning(q, turn)
+	}
 	if bestSession > 0 {
-		m.sessionScale = sessionWeight * turn.words / bestSession
+		m.sessionScale = sessionWeight * turn.own / bestSession
 	}
 	m.lift = m.newLift(turn)
 	m.matchWithoutWords(int(docs))
@@ -93,7 +98,7 @@ func Match(q Query, views []index.View) *Matches {
 
 // A peak is the highest scores of any episode, as their bits: positive floats
 // order as those do, and integers compare without a branch.
-type peak struct{ words, covered uint32 }
+type peak struct{ own, covered uint32 }
 
 // Release returns m's memory for reuse.
 func (m *Matches) Release() {
@@ -102,7 +107,7 @@ func (m *Matches) Release() {
 			s.scores[doc] = score{}
 		}
 		clear(s.sessions)
-		s.View, s.speakers, s.spoken, s.matched = index.View{}, nil, nil, s.matched[:0]
+		s.View, s.speakers, s.spoken, s.matched, s.cosines = index.View{}, nil, nil, s.matched[:0], s.cosines[:0]
 		idle.Put(s)
 	}
 	m.shards = nil
@@ -139,10 +144,10 @@ func (s *shard) scoreDocs(t term, f bm25, best peak) peak {
 		weight, in := weights[episode], &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
-		nMatched += one(math.Float32bits(sum.words) == 0)
-		sum.words += weight * f.of(p.Count, uint32(d.Length))
+		nMatched += one(math.Float32bits(sum.own) == 0)
+		sum.own += weight * f.of(p.Count, uint32(d.Length))
 		sum.covered += weight
-		best.words = max(best.words, math.Float32bits(sum.words)*uint32(episode))
+		best.own = max(best.own, math.Float32bits(sum.own)*uint32(episode))
 		best.covered = max(best.covered, math.Float32bits(sum.covered)*uint32(episode))
 
 		counted[nCounted] = d.Session

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meaning"
 	"github.com/loam-memory/loam/internal/text"
 )
 
@@ -22,6 +23,10 @@ type Query struct {
 	User string
 	// Literal takes Text as plain words: no dates, speakers or near spellings.
 	Literal bool
+	// Meaning is Text as an embedder sees it, if there is one.
+	Meaning meaning.Query
+	// Among is the memories that closeness is judged against, whatever their status.
+	Among index.Filter
 }
 
 // A term is a query's term, weighed against the shards searched.
@@ -30,11 +35,14 @@ type term struct {
 	weight float32 // how rare it is, and how sure we are that it was meant
 	// name marks a speaker's name, which tells little inside the turns of a conversation.
 	name bool
+	// identifier marks the name of a thing that only a few memories speak of.
+	identifier bool
 }
 
 // A reading is a query understood in the light of the shards searched.
 type reading struct {
 	terms     []term
+	asked     float32  // the weight of its words but names and dates, whether or not any memory has them
 	speakers  []string // terms that name speakers
 	days      []days
 	asksWhen  bool
@@ -55,6 +63,7 @@ func read(q Query, views []index.View) reading {
 	// The words of the query's dates, and whether each is relative: "yesterday" in a
 	// memory means another day.
 	relative := map[string]bool{}
+	inDate := func(term string) bool { _, ok := relative[term]; return ok }
 	if !q.Literal {
 		mentions := dates.Mentions(q.Text, q.Now)
 		r.days, r.asksWhen = daysOf(mentions, views), asksWhen(terms)
@@ -74,6 +83,7 @@ func read(q Query, views []index.View) reading {
 	terms, r.onlyNames = searchTerms(terms), len(terms) > 0
 	for _, t := range terms {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
+		found.identifier = isIdentifier(t) && frequency(views, t.Text) <= fewHolders
 		if t.Class == text.Fragment || relative[t.Text] {
 			found.weight *= faintWeight
 		}
@@ -82,14 +92,16 @@ func read(q Query, views []index.View) reading {
 			r.speakers, found.name = append(r.speakers, t.Text), !isRole(t.Text)
 		}
 		if some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
-			r.terms = append(r.terms, found)
-		} else if !q.Literal && !named && !relative[t.Text] && (t.Class == text.Content || t.Class == text.Compound) {
+			if r.terms = append(r.terms, found); !found.name && !inDate(t.Text) {
+				r.asked += found.weight
+			}
+		} else if !q.Literal && !named && !inDate(t.Text) && (t.Class == text.Content || t.Class == text.Compound) {
 			unknown = append(unknown, t)
 		}
 	}
-	r.terms = append(r.terms, guessAll(views, unknown, len(terms))...)
-	inDate := func(term string) bool { _, ok := relative[term]; return ok }
-	r.foreign = len(slices.DeleteFunc(unknown, func(t text.Term) bool { return inDate(t.Text) })) > 1 &&
+	guesses, weight := guessAll(views, unknown, len(terms))
+	r.terms, r.asked = append(r.terms, guesses...), r.asked+weight
+	r.foreign = len(unknown) > 1 &&
 		!slices.ContainsFunc(r.terms, func(t term) bool { return !inDate(t.text) })
 
 	// With the rarest first, the likeliest winners are matched first and rule out the rest.
@@ -141,17 +153,33 @@ func isRole(term string) bool {
 	return slices.Contains([]string{"user", "human", "assist", "system", "tool", "agent"}, term)
 }
 
+// isIdentifier reports whether a term is written as code is, and not as "follow-up" or "2023".
+func isIdentifier(t text.Term) bool {
+	has := func(f func(rune) bool) bool { return strings.ContainsFunc(t.Word, f) }
+	if has(unicode.IsDigit) {
+		return has(unicode.IsLetter) && len(t.Word) > 4
+	}
+	return t.Class == text.Compound && (strings.Count(t.Word, "-") != 1 || strings.ContainsAny(t.Word, "_./"))
+}
+
 func asksWhen(terms []text.Term) bool {
 	return len(terms) > 0 && terms[0].Text == "when"
 }
 
 // rarity is BM25's inverse document frequency, over all the shards.
 func rarity(views []index.View, term string) float32 {
-	docs, holding := 0, 0
+	docs := 0
 	for _, v := range views {
-		docs, holding = docs+len(v.Docs), holding+v.Frequency(term)
+		docs += len(v.Docs)
 	}
-	return idf(docs, holding)
+	return idf(docs, frequency(views, term))
+}
+
+func frequency(views []index.View, term string) (holding int) {
+	for _, v := range views {
+		holding += v.Frequency(term)
+	}
+	return holding
 }
 
 func idf(all, holding int) float32 {

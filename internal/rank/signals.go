@@ -9,9 +9,10 @@ import (
 // A Signal is one reason for a memory's rank.
 type Signal int
 
-// The signals. The first four are summed, and each of the rest scales the sum.
+// The signals. The first five are summed, and each of the rest scales the sum.
 const (
 	Words      Signal = iota // BM25 over the text, key and tags
+	Meaning                  // its vector is close to the query's
 	Neighbours               // the turns around it match
 	Session                  // its conversation as a whole matches
 	Fact                     // it is no episode, and covers the query as well as they do
@@ -25,7 +26,7 @@ const (
 )
 
 func (s Signal) String() string {
-	return [...]string{"words", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience"}[s]
+	return [...]string{"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience"}[s]
 }
 
 // Shares is a score split by signal.
@@ -69,7 +70,11 @@ func knownPrior(mark *index.Mark) float32 { return prior(0.1 * float32(mark.Impo
 // shares works out every signal but salience for a doc.
 func (m *Matches) shares(s *shard, doc int32) Shares {
 	d, mark := &s.Docs[doc], &s.Marks[doc]
-	shares := Shares{Words: s.scores[doc].words}
+	shares := Shares{Words: s.scores[doc].own}
+	if len(s.cosines) > 0 {
+		shares[Meaning] = min(shares[Words], m.closeness.score(s.cosines[doc]))
+		shares[Words] -= shares[Meaning]
+	}
 	if d.Session != 0 {
 		shares[Neighbours] = s.lent(doc)
 		shares[Session] = m.sessionScale * s.sessions[d.Session].score
@@ -95,7 +100,7 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 // that are worth scoring in full. Here a session can at most double a turn's score.
 func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	d, mark := &s.Docs[doc], &s.Marks[doc]
-	score := s.scores[doc].words
+	score := s.scores[doc].own
 	score += min(score, m.sessionScale*s.sessions[d.Session].score)
 	if d.Kind != index.Episode {
 		score += m.lift.of(s.scores[doc])
@@ -141,7 +146,7 @@ func (s *shard) lent(doc int32) (sum float32) {
 	}
 	for i, turn := range near {
 		if turn >= 0 {
-			sum += shares[i] * s.scores[turn].words
+			sum += shares[i] * s.scores[turn].own
 		}
 	}
 	return sum
@@ -162,10 +167,10 @@ type lift struct{ full, perCovered float32 }
 
 // newLift takes the highest scores among the turns.
 func (m *Matches) newLift(best score) lift {
-	if best.words == 0 {
+	if best.own == 0 {
 		return lift{}
 	}
-	most := best.words * mostContext * prior(0.5)
+	most := best.own * mostContext * prior(0.5)
 	if slices.ContainsFunc(m.shards, func(s *shard) bool { return s.speakers != nil }) {
 		most *= 1 + speakerBoost
 	}
@@ -222,10 +227,10 @@ func (m *Matches) matchWithoutWords(docs int) {
 	}
 	for _, s := range m.shards {
 		for _, p := range s.postings {
-			if s.scores[p.Doc].words == 0 {
+			if s.scores[p.Doc].own == 0 {
 				s.matched = append(s.matched, p.Doc)
 			}
-			s.scores[p.Doc].words += weight
+			s.scores[p.Doc].own += weight
 		}
 	}
 }

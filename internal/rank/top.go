@@ -29,7 +29,7 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		ceiling, scores := m.ceiling(s), s.scores
 		floor := seeds.floor() / ceiling
 		for _, doc := range s.matched {
-			if sum := scores[doc]; 2*sum.words < floor && sum.words+m.lift.of(sum) < floor {
+			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.lift.of(sum) < floor {
 				continue
 			}
 			if !passes.Might(&s.Docs[doc]) {

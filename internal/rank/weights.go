@@ -10,6 +10,19 @@ const (
 	guessWeight = 0.6 // of a prefix or near spelling
 	nameWeight  = 0.1 // of a speaker's name, in a turn's text
 
+	// A cosine scores meaningWeight for each standard deviation by which it exceeds the
+	// query's mean, less meaningFloor of them.
+	meaningWeight = 2.5
+	meaningFloor  = 0.5
+	// With no word in common, a memory needs this share of the best score for meaning.
+	meaningEntry = 0.3
+	// A query is off the topic if its best cosine is under this share of what luck
+	// would give. Then a memory needs leastCover of its words.
+	luckShare  = 0.9
+	leastCover = 0.4
+	// Past this many memories, an identifier is a subject like any other.
+	fewHolders = 5
+
 	// The share of its score that a turn lends to the turns around it.
 	lendNext     = 0.25
 	lendReply    = 0.6 // to the next, when it asks a question

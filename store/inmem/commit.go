@@ -79,6 +79,14 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 		r.record, r.changed = rec.Clone(), s.head.Seq
 		s.feed = append(s.feed, r)
 	}
+	for _, v := range w.Vectors {
+		s.head.Seq++
+		if r := s.rows[v.Seq]; !slices.Contains(r.models, v.Model) {
+			v.Data = bytes.Clone(v.Data)
+			r.models, s.vectors = append(r.models, v.Model), append(s.vectors, vector{v, s.head.Seq})
+		}
+		s.feed = append(s.feed, nil)
+	}
 	for _, rec := range w.Erase {
 		s.head.Seq++
 		s.rows[rec.Seq].record = nil
@@ -90,6 +98,7 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 		clear(s.known)
 		sweep(s.byDigest)
 		sweep(s.byKey)
+		s.vectors = slices.DeleteFunc(s.vectors, func(v vector) bool { return s.rows[v.Seq] == nil })
 	}
 	s.head.Token = store.NewToken()
 	s.known[s.head] = true

@@ -36,7 +36,8 @@ type shard struct {
 	head     store.Position
 	known    map[store.Position]bool
 	rows     map[int64]*row
-	feed     []*row // a row for each write, so some more than once
+	feed     []*row   // a row for each write, so some more than once
+	vectors  []vector // in the order written
 	byDigest map[int64][]*row
 	byKey    map[string][]*row
 }
@@ -45,6 +46,12 @@ type row struct {
 	record  *store.Record
 	changed int64 // the position of the last write
 	uses    map[string]memory.Use
+	models  []string // those that it has a vector of
+}
+
+type vector struct {
+	store.Vector
+	written int64
 }
 
 var errClosed = memory.Errorf(memory.ErrClosed, "the store is closed")

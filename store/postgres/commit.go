@@ -113,7 +113,7 @@ func (c *commit) writeShard(w *store.Writes) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(w.Check(c, head.Position), sqlrow.CheckRoom(head, len(w.Put)+len(w.Erase))); err != nil {
+	if err := errors.Join(w.Check(c, head.Position), sqlrow.CheckRoom(head, w.Len())); err != nil {
 		return err
 	}
 	base, seq := c.bases[w.Shard], head.Seq
@@ -129,6 +129,10 @@ func (c *commit) writeShard(w *store.Writes) error {
 		} else {
 			c.queue.Queue("UPDATE loam_memories SET ("+sqlrow.Columns+", changed, place) = "+values+" WHERE place = $26", append(row, base+seq, base+r.Seq)...)
 		}
+	}
+	for _, v := range w.Vectors {
+		seq++
+		c.queue.Queue("INSERT INTO loam_vectors VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", base+seq, base+v.Seq, v.Model, v.Data)
 	}
 	var erased []int64
 	for _, r := range w.Erase {

@@ -62,8 +62,8 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 		return err
 	}
 	place := base + head.Seq
-	last := place + int64(len(w.Put)+len(w.Erase))
-	if err := sqlrow.CheckRoom(store.Head{Shard: w.Shard, Position: head}, len(w.Put)+len(w.Erase)); err != nil {
+	last := place + int64(w.Len())
+	if err := sqlrow.CheckRoom(store.Head{Shard: w.Shard, Position: head}, w.Len()); err != nil {
 		return err
 	}
 	for _, r := range w.Put {
@@ -72,8 +72,15 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 			return err
 		}
 	}
+	for _, v := range w.Vectors {
+		place++
+		if err := s.exec("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", place, base+v.Seq, v.Model, v.Data); err != nil {
+			return err
+		}
+	}
 	for _, r := range w.Erase {
 		if err := errors.Join(
+			s.exec("DELETE FROM vectors WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM memories WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM uses WHERE place = ?", base+r.Seq),
 		); err != nil {

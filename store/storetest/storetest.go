@@ -31,6 +31,8 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"RivalWritesMakeABatchStale":    rivalWritesMakeABatchStale,
 		"StaleBatchWritesNothing":       staleBatchWritesNothing,
 		"EraseForgetsEarlierPositions":  eraseForgetsEarlierPositions,
+		"VectorsHaveAFeedForEachModel":  vectorsHaveAFeedForEachModel,
+		"VectorsGoWithTheirRecord":      vectorsGoWithTheirRecord,
 		"StatesCompareAndSwap":          statesCompareAndSwap,
 		"OneOfRacingWritersWins":        oneOfRacingWritersWins,
 		"ReadersNeverSeePartOfACommit":  readersNeverSeePartOfACommit,

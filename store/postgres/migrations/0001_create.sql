@@ -67,6 +67,16 @@ CREATE INDEX ON loam_memories (key, place) WHERE key IS NOT NULL;
 CREATE INDEX ON loam_memories (key, place) WHERE key IS NOT NULL AND status IN ('active', 'contested');
 CREATE INDEX ON loam_memories (changed) WHERE changed IS NOT NULL;
 
+CREATE TABLE loam_vectors (
+    written bigint PRIMARY KEY, -- the place of this write
+    place   bigint NOT NULL REFERENCES loam_memories ON DELETE CASCADE,
+    model   text COLLATE "C" NOT NULL,
+    data    bytea NOT NULL,
+    UNIQUE (place, model)
+);
+
+ALTER TABLE loam_vectors ALTER data SET STATISTICS 0, ALTER data SET STORAGE EXTERNAL;
+
 CREATE TABLE loam_uses (
     place    bigint REFERENCES loam_memories ON DELETE CASCADE,
     occasion text COLLATE "C",

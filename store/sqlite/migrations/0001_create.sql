@@ -60,6 +60,14 @@ CREATE INDEX memories_digest ON memories (digest) WHERE digest IS NOT NULL;
 CREATE INDEX memories_key ON memories (key, status) WHERE key IS NOT NULL;
 CREATE INDEX memories_changed ON memories (changed) WHERE changed IS NOT NULL;
 
+CREATE TABLE vectors (
+    written INTEGER PRIMARY KEY, -- the place of this write
+    place   INTEGER NOT NULL,    -- the memory's
+    model   TEXT NOT NULL,
+    data    BLOB NOT NULL,
+    UNIQUE (place, model)
+) STRICT;
+
 CREATE TABLE uses (
     place    INTEGER NOT NULL,
     occasion TEXT NOT NULL,

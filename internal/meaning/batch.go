@@ -1,0 +1,150 @@
+package meaning
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/vector"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A batch is about a second's work for a local model. Each costs two commits.
+const (
+	batchMemories = 256
+	batchBytes    = 48 << 10
+)
+
+// A batch is memories of one shard on their way to being embedded.
+type batch struct {
+	shard
+	space   Space
+	claim   string // the name of its claim
+	records []*store.Record // newest first
+	done    int
+}
+
+// step embeds the next batch of a tenant, or with none named, of any. It returns the
+// zero batch if there is none. What it cannot finish stays queued.
+func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) {
+	var seqs []int64
+	if b.shard, seqs = s.queue.take(tenant, batchMemories); seqs == nil {
+		return b, nil
+	}
+	defer func() { s.queue.add(b.shard, seqs) }()
+	if b.space, err = s.establish(ctx, b.tenant); err != nil {
+		return b, err
+	}
+	later, err := s.claim(ctx, &b, seqs)
+	if err == nil && len(b.records) > 0 {
+		err = s.finish(ctx, &b)
+	}
+	if errors.Is(err, errResized) {
+		return b, nil
+	}
+	if err == nil {
+		seqs = later
+	}
+	return b, err
+}
+
+var errResized = errors.New("the embedder's vectors have changed size")
+
+// finish embeds a claimed batch, and gives up the claim whatever happens.
+func (s *Service) finish(ctx context.Context, b *batch) error {
+	stop := s.keepClaim(ctx, b)
+	data, err := s.embedRecords(ctx, b)
+	stop()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), claimLife/3)
+	defer cancel()
+	var stored int
+	commitErr := s.update(ctx, b, func(snap store.Snapshot, held claims, commit *store.Batch) error {
+		delete(held, b.claim)
+		if err != nil {
+			return nil
+		}
+		// What was erased meanwhile must leave no vector behind.
+		still, err := snap.BySeq(b.Shard, seqsOf(b.records)...)
+		for _, r := range still {
+			if data[r.ID] != nil {
+				commit.Vectors = append(commit.Vectors, store.Vector{Shard: b.Shard, Seq: r.Seq, Model: b.space.Name, Data: data[r.ID]})
+			}
+		}
+		stored = len(commit.Vectors)
+		return err
+	})
+	if commitErr == nil {
+		b.done = stored
+	}
+	return cmp.Or(err, commitErr)
+}
+
+func seqsOf(records []*store.Record) []int64 {
+	seqs := make([]int64, len(records))
+	for i, r := range records {
+		seqs[i] = r.Seq
+	}
+	return seqs
+}
+
+// embedRecords returns the encoded vectors of each record, by id.
+func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte, error) {
+	// Another process may have both taken and finished some between this one's look and its claim.
+	if err := s.store.View(ctx, b.tenant, func(snap store.Snapshot) error {
+		needed, err := snap.Unembedded(b.Shard, b.space.Name, b.records[len(b.records)-1].Seq, b.records[0].Seq)
+		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r *store.Record) bool { return !slices.Contains(needed, r.Seq) })
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	var texts, owners []string
+	for _, r := range b.records {
+		for _, passage := range passages(r, s.passageBytes()) {
+			texts, owners = append(texts, passage), append(owners, r.ID)
+		}
+	}
+	vectors, err := s.embedPassages(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	of := map[string][][]float32{}
+	for i, v := range vectors {
+		if len(v) == b.space.Dims {
+			of[owners[i]] = append(of[owners[i]], v)
+		} else if v != nil {
+			return nil, errResized
+		}
+	}
+	data := map[string][]byte{}
+	for _, r := range b.records {
+		data[r.ID] = vector.Encode(of[r.ID])
+	}
+	return data, nil
+}
+
+// embedPassages leaves nil the vector of a text that the embedder refuses, so that
+// one bad memory cannot hold up the rest.
+func (s *Service) embedPassages(ctx context.Context, texts []string) ([][]float32, error) {
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	vectors, err := s.embed(ctx, embedding.Passage, texts...)
+	if !errors.Is(err, memory.ErrInvalid) {
+		return vectors, err
+	}
+	if len(texts) == 1 {
+		if _, err = s.embed(ctx, embedding.Passage, strayPassages[0]); err == nil { // else it refuses everything
+			s.log.Warn("the embedder refused a passage, which will be found by its words alone")
+		}
+		return [][]float32{nil}, err
+	}
+	first, err := s.embedPassages(ctx, texts[:len(texts)/2])
+	if err != nil {
+		return nil, err
+	}
+	second, err := s.embedPassages(ctx, texts[len(texts)/2:])
+	return slices.Concat(first, second), err
+}

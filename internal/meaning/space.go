@@ -1,0 +1,144 @@
+package meaning
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/vector"
+	"github.com/loam-memory/loam/store"
+)
+
+// SpaceKind is the kind of the state record that holds a model's [Space].
+const SpaceKind = "memory.model"
+
+// A Space is the vectors that can be compared with one another.
+type Space struct {
+	// Name is stored with each of them. It has the size too, since a server can be given
+	// another model under the same name.
+	Name string `json:"name"`
+	Dims int    `json:"dims"`
+	// Chance and Spread are the mean and standard deviation of the cosine between a
+	// query and a passage that have nothing to do with each other. They differ too much
+	// between models, from 0 to over 0.7, for any fixed threshold to serve.
+	Chance float32 `json:"chance"`
+	Spread float32 `json:"spread"`
+	// LatinOnly says that unrelated texts in other scripts all look alike to the model.
+	LatinOnly bool `json:"latin_only"`
+}
+
+// Space returns the space that the tenant's memories are embedded in, or the zero
+// Space if none are.
+func (s *Service) Space(ctx context.Context, tenant string) (Space, error) {
+	s.mu.Lock()
+	space, dims := s.spaces[tenant], s.dims
+	s.mu.Unlock()
+	if space.fits(dims) {
+		return space, nil
+	}
+	state, err := s.readState(ctx, tenant, SpaceKind, s.embedder.Model().ID)
+	if err != nil || json.Unmarshal(state.Value, &space) != nil || !space.fits(dims) {
+		return Space{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spaces[tenant] = space
+	return space, nil
+}
+
+// Alike reports whether a cosine is that of two texts about the same thing: nearly half
+// way from chance to identity.
+func (p Space) Alike(cosine float32) bool { return cosine >= p.Chance+0.45*(1-p.Chance) }
+
+func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
+
+// establish is Space, but stores one if there is none.
+func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
+	for {
+		space, err := s.Space(ctx, tenant)
+		if space.Name != "" || err != nil {
+			return space, err
+		}
+		state, err := s.readState(ctx, tenant, SpaceKind, s.embedder.Model().ID)
+		if err != nil {
+			return Space{}, err
+		}
+		if space, err = s.measure(ctx); err != nil {
+			return Space{}, err
+		}
+		state.Value, _ = json.Marshal(space) // its numbers are finite
+		if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{state}}); !errors.Is(err, store.ErrStale) {
+			return space, err
+		}
+	}
+}
+
+func (s *Service) measure(ctx context.Context) (Space, error) {
+	s.mu.Lock()
+	space, dims := s.measured, s.dims
+	s.mu.Unlock()
+	if space.fits(dims) {
+		return space, nil
+	}
+	dims, mean, deviation, err := s.compare(ctx, strayQueries, strayPassages)
+	if err != nil {
+		return Space{}, err
+	}
+	_, foreignMean, _, err := s.compare(ctx, foreignQueries, foreignPassages)
+	if err != nil {
+		return Space{}, err
+	}
+	const leastSpread = 0.005 // ten times the error of a stored vector
+	deviation = max(deviation, leastSpread)
+	space = Space{
+		Name: fmt.Sprintf("%s/%d", s.embedder.Model().ID, dims), Dims: dims,
+		Chance: float32(mean), Spread: float32(deviation), LatinOnly: foreignMean > mean+0.25*(1-mean),
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.measured = space
+	return space, nil
+}
+
+// compare sums up the cosines of each query with each passage.
+func (s *Service) compare(ctx context.Context, queries, passages []string) (dims int, mean, deviation float64, _ error) {
+	asked, err := s.embed(ctx, embedding.Query, queries...)
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	told, err := s.embed(ctx, embedding.Passage, passages...)
+	if err == nil {
+		err = vector.Check([][]float32{asked[0], told[0]})
+	}
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	n, squares := float64(len(asked)*len(told)), 0.0
+	for _, q := range asked {
+		for _, p := range told {
+			cosine := vector.Cosine(q, p)
+			mean, squares = mean+cosine/n, squares+cosine*cosine/n
+		}
+	}
+	return len(asked[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
+}
+
+// readState returns a state record, which has no Value if it is missing.
+func (s *Service) readState(ctx context.Context, tenant, kind, key string) (state store.State, err error) {
+	err = s.store.View(ctx, tenant, func(snap store.Snapshot) error {
+		state, err = stateIn(snap, kind, key)
+		return err
+	})
+	return state, err
+}
+
+func stateIn(snap store.Snapshot, kind, key string) (store.State, error) {
+	held, err := snap.States(kind, key)
+	if len(held) == 0 {
+		return store.State{Kind: kind, Key: key}, err
+	}
+	return held[0], err
+}

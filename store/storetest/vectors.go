@@ -1,0 +1,64 @@
+package storetest
+
+import (
+	"math"
+
+	"github.com/loam-memory/loam/store"
+)
+
+func vector(r *store.Record, model, data string) store.Vector {
+	return store.Vector{Shard: r.Shard(), Seq: r.Seq, Model: model, Data: []byte(data)}
+}
+
+func (s *suite) vectors(shard store.Shard, model string, after int64) []store.Vector {
+	return read(s, func(snap store.Snapshot) (all []store.Vector, _ error) {
+		for v, err := range snap.Vectors(shard, model, after) {
+			s.ok(err)
+			all = append(all, v)
+		}
+		return all, nil
+	})
+}
+
+func (s *suite) unembedded(shard store.Shard, model string, first, last int64) []int64 {
+	return read(s, func(snap store.Snapshot) ([]int64, error) { return snap.Unembedded(shard, model, first, last) })
+}
+
+func vectorsHaveAFeedForEachModel(s *suite) {
+	a, b, c, other := fact(api, "a"), fact(api, "b"), fact(api, "c"), fact(web, "w")
+	s.put(a, b, c, other)
+	planned := s.seen()
+	s.put(a) // a rewrite does not hold up the vectors
+	s.ok(s.commit(store.Batch{Seen: planned, Vectors: []store.Vector{vector(c, "small", "\x00\xff"), vector(b, "large", "B"), vector(other, "small", "w")}}))
+	s.ok(s.commit(store.Batch{Vectors: []store.Vector{vector(c, "small", "again"), vector(a, "small", "a")}}))
+
+	s.equal(s.seen()[api].Seq, int64(8))
+	s.equal(s.vectors(api, "small", 0), []store.Vector{vector(c, "small", "\x00\xff"), vector(a, "small", "a")})
+	s.equal(s.vectors(api, "small", 5), []store.Vector{vector(a, "small", "a")})
+	s.equal(s.vectors(anas, "small", 0), []store.Vector{})
+	s.equal(s.feed(api, 4), []string{})
+	s.equal(s.unembedded(api, "small", 0, math.MaxInt64), []int64{2})
+	s.equal(s.unembedded(api, "large", 1, 3), []int64{1, 3})
+	s.equal(s.unembedded(api, "none", 2, 2), []int64{2})
+	s.equal(s.unembedded(anas, "none", 0, 9), []int64{})
+
+	s.tenant = "other"
+	s.equal(s.vectors(api, "small", 0), []store.Vector{})
+	s.equal(s.unembedded(api, "none", 0, 9), []int64{})
+}
+
+func vectorsGoWithTheirRecord(s *suite) {
+	a, b := fact(api, "a"), fact(api, "b")
+	s.put(a, b)
+	s.ok(s.commit(store.Batch{Vectors: []store.Vector{vector(a, "small", "a"), vector(b, "small", "b")}}))
+	planned := s.seen()
+	s.ok(s.commit(store.Batch{Erase: []*store.Record{a}, Forget: true}))
+	s.fails(s.commit(store.Batch{Seen: planned, Vectors: []store.Vector{vector(a, "large", "late")}}), store.ErrStale)
+	s.equal(s.vectors(api, "small", 0), []store.Vector{vector(b, "small", "b")})
+	s.equal(s.vectors(api, "large", 0), []store.Vector{})
+
+	// A shard made again starts its numbers again, and none may find an old vector.
+	s.ok(s.commit(store.Batch{Erase: []*store.Record{b}, Forget: true}))
+	s.put(fact(api, "c"), fact(api, "d"))
+	s.equal(s.unembedded(api, "small", 0, 9), []int64{1, 2})
+}
