@@ -3,6 +3,7 @@
 //
 //	go run ./bench -n 100000,1000000
 //	go run ./bench -team 10000
+//	go run ./bench -model FOLDER
 package main
 
 import (
@@ -30,6 +31,8 @@ func main() {
 	queries := flag.Int("queries", 300, "queries in each measurement")
 	profile := flag.String("cpuprofile", "", "write a CPU profile of this process to `file`")
 	users := flag.Int("team", 0, "measure PostgreSQL and the server instead, with this `number` of users; needs PostgreSQL installed")
+	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
+	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -54,8 +57,12 @@ func main() {
 			(&team{trial: t}).run(*users)
 			continue
 		}
+		if *model != "" {
+			t.runWithModel(must(filepath.Abs(*model)), *vectors)
+			continue
+		}
 		r := t.run()
-		r.print(first)
+		r.print(r.rows(), first)
 		if first == nil {
 			first = r
 		}

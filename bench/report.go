@@ -33,10 +33,11 @@ type row struct {
 	against  string
 }
 
+func compare(name string, p pair, at int, against string) row {
+	return row{name: fmt.Sprintf("%s, p%d", name, at), time: percentile(p.loam, at), baseline: percentile(p.baseline, at), against: against}
+}
+
 func (r *results) rows() []row {
-	compare := func(name string, p pair, at int, against string) row {
-		return row{name: fmt.Sprintf("%s, p%d", name, at), time: percentile(p.loam, at), baseline: percentile(p.baseline, at), against: against}
-	}
 	return []row{
 		compare("Warm recall", r.warm, 50, "FTS5"),
 		compare("Warm recall", r.warm, 95, "FTS5"),
@@ -60,14 +61,14 @@ func (r *results) rows() []row {
 }
 
 // print prints a Markdown table, with the growth since an earlier trial if there was one.
-func (r *results) print(earlier *results) {
+func (r *results) print(rows []row, earlier *results) {
 	fmt.Printf("\n%d memories; the median query matches %.0f%% of them\n\n", r.memories, 100*float64(percentile(r.matched, 50))/float64(r.memories))
 	heading, rule := "| | Loam | Baseline | Ratio |", "|---|---|---|---|"
 	if earlier != nil {
 		heading, rule = heading+" Growth |", rule+"---|"
 	}
 	fmt.Printf("%s\n%s\n", heading, rule)
-	for i, row := range r.rows() {
+	for i, row := range rows {
 		figure, baseline, ratio := duration(row.time), "", ""
 		if row.time == 0 {
 			figure = fmt.Sprintf("%.0f MB", float64(row.bytes)/1e6)
@@ -75,7 +76,7 @@ func (r *results) print(earlier *results) {
 		if row.baseline != 0 {
 			baseline, ratio = duration(row.baseline)+", "+row.against, fmt.Sprintf("%.2f× the time", float64(row.time)/float64(row.baseline))
 			if row.baseline > 2*row.time {
-				ratio = fmt.Sprintf("%.0f× faster", float64(row.baseline)/float64(row.time))
+				ratio = fmt.Sprintf("%.3g× faster", float64(row.baseline)/float64(row.time))
 			}
 		}
 		fmt.Printf("| %s | %s | %s | %s |", row.name, figure, baseline, ratio)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/memory"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
@@ -23,6 +24,9 @@ type trial struct {
 	binary, dir   string
 	size, queries int
 	corpus        *corpus
+	// With a model, its folder too.
+	embedder embedding.Embedder
+	model    string
 
 	fts    *fts
 	engine *loam.Engine
@@ -58,7 +62,7 @@ func (t *trial) run() *results {
 }
 
 func (t *trial) open(name string) *loam.Engine {
-	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), loam.Options{CacheDir: filepath.Join(t.dir, "cache")}))
+	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), loam.Options{CacheDir: filepath.Join(t.dir, "cache"), Embedder: t.embedder, EmbedOnDemand: true}))
 }
 
 func (t *trial) measureImport() {
@@ -96,7 +100,11 @@ func (t *trial) measureRecall(between func()) (r pair) {
 			answer = must(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		})
 		theirs := timed(func() { texts = t.fts.top(words) })
-		if len(answer.Results) < len(texts) {
+		if answer.Backlog > 0 || answer.WordsOnly != "" {
+			panic("a recall did not go by meaning")
+		}
+		// A model may rule out memories that share only a word or two with the question.
+		if len(answer.Results) < len(texts) && t.embedder == nil || len(answer.Results) == 0 {
 			panic(fmt.Sprintf("%q has %d results, and in FTS5 %d", question, len(answer.Results), len(texts)))
 		}
 		if i >= warmUp {
@@ -118,8 +126,8 @@ func (t *trial) coldRecall() process {
 	question, _ := t.corpus.question()
 	p := t.runLoam("recall", question)
 	var answer loam.Recalled
-	if check(json.Unmarshal(p.Output, &answer)); len(answer.Results) == 0 {
-		panic(fmt.Sprintf("%q has no results", question))
+	if check(json.Unmarshal(p.Output, &answer)); len(answer.Results) == 0 || answer.Backlog > 0 || answer.WordsOnly != "" {
+		panic(fmt.Sprintf("%q has no results, or none by meaning", question))
 	}
 	return p
 }
