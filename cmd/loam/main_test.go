@@ -87,20 +87,22 @@ func runScripts(t *testing.T, remote bool) {
 			}
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": func(ts *testscript.TestScript, _ bool, args []string) {
-				err := ts.Exec(args[1], args[2:]...)
-				if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
-					ts.Fatalf("got %v, want exit status %s", err, args[0])
-				}
-			},
-			"id": func(ts *testscript.TestScript, _ bool, args []string) {
-				found := regexp.MustCompile(`"id":"(\w{12})"`).FindStringSubmatch(ts.ReadFile("stdout"))
-				if found == nil {
-					ts.Fatalf("there is no id in stdout")
-				}
-				ts.Setenv(args[0], found[1])
-			},
-		},
+		Cmds: commands,
 	})
+}
+
+var commands = map[string]func(*testscript.TestScript, bool, []string){
+	"status": func(ts *testscript.TestScript, _ bool, args []string) {
+		err := ts.Exec(args[1], args[2:]...)
+		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+			ts.Fatalf("got %v, want exit status %s", err, args[0])
+		}
+	},
+	"id": func(ts *testscript.TestScript, _ bool, args []string) {
+		found := regexp.MustCompile(`"id":"(\w{12})"`).FindStringSubmatch(ts.ReadFile("stdout"))
+		if found == nil {
+			ts.Fatalf("there is no id in stdout")
+		}
+		ts.Setenv(args[0], found[1])
+	},
 }
