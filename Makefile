@@ -37,11 +37,13 @@ check-all: check ## Also the slow checks: failover, other platforms (arm64 needs
 	go run ./bench -n 5000 -queries 20
 	go run ./bench -n 5000 -queries 20 -team 20
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
+	go run ./bench -turns 200
 
 bench: test-model
 	go run ./bench -n 100000,1000000
 	go run ./bench -team 10000
 	go run ./bench -model $(MODEL)
+	go run ./bench -turns 10000
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

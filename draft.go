@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -72,7 +73,10 @@ func (c *call) prepare(m memory.Memory) (_ *pending, err error) {
 	}
 
 	secrets := c.masker()
-	m.Text = secrets.value(m.Key, m.Text)
+	said := m.Text
+	if m.Text = secrets.value(m.Key, said); m.Text != said {
+		rekey(&m, said)
+	}
 	secrets.mask(&m.Key, &m.Speaker, &m.Ref)
 	m.Metadata = secrets.metadata(m.Metadata)
 	if m.Tags, err = secrets.tags(m.Tags); err != nil {
@@ -84,6 +88,21 @@ func (c *call) prepare(m memory.Memory) (_ *pending, err error) {
 		}
 	}
 	return &pending{Record: store.Record{Memory: m, Digest: digest(&m)}, masked: secrets.found}, nil
+}
+
+// rekey gives a frame the dedup key of its masked text. That of what was said would let
+// anyone test guesses at the secret.
+func rekey(m *memory.Memory, said string) {
+	e, err := policy.ParseEnvelope(m.Metadata)
+	key := func(text string) string { return policy.DedupKey(e.Kind, e.ConversationID, e.ChatRole, e.Scope, text) }
+	if err != nil || e.DedupKey != key(said) {
+		return
+	}
+	if m.Ref == e.DedupKey {
+		m.Ref = key(m.Text)
+	}
+	e.DedupKey, m.Metadata = key(m.Text), maps.Clone(m.Metadata)
+	maps.Copy(m.Metadata, e.Map())
 }
 
 // record returns p as written at now.

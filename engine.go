@@ -38,6 +38,8 @@ type Options struct {
 	// short-lived process. By default it goes on in the background, for each tenant
 	// that the engine has been called for.
 	EmbedOnDemand bool
+	// Reranker is for queries that ask for it.
+	Reranker embedding.Reranker
 	// CacheDir is where the indexes of large scopes are kept between runs. Without
 	// one, each process indexes a scope again when it first reads it, which takes
 	// about a second for 100,000 memories. The folder can be deleted at any time.

@@ -1,6 +1,7 @@
 package loam_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -145,4 +146,24 @@ func TestSecretsNeverReachTheEmbedder(t *testing.T) {
 		seen := strings.Join(e.seen(), "\n")
 		w.equal([]int{strings.Count(seen, "API_TOKEN"), strings.Count(seen, "0123456789")}, []int{3, 0})
 	})
+}
+
+// A picky reranker likes one word, and keeps what it has read.
+type picky struct{ read []string }
+
+func (p *picky) Score(_ context.Context, _ string, texts []string) (logits []float32, _ error) {
+	p.read = texts
+	for _, text := range texts {
+		logits = append(logits, 20*float32(strings.Count(text, "bakery")))
+	}
+	return logits, nil
+}
+
+func TestTheRerankerReadsEachTurnAfterTheOneBefore(t *testing.T) {
+	p := new(picky)
+	w := newWorld(t, "inmem:", loam.Options{Reranker: p})
+	w.chat("s", date("2026-01-05"), "Bo: Where is the van?", "Cy: Behind the bakery.")
+	w.equal(w.texts(loam.Query{Text: "van", Limit: 1}), []string{"Where is the van?"})
+	w.equal(w.texts(loam.Query{Text: "van", Limit: 1, Rerank: true}), []string{"Behind the bakery."})
+	w.equal(p.read, []string{"5 January 2026. Bo: Where is the van?", "5 January 2026. Bo: Where is the van? Cy: Behind the bakery."})
 }

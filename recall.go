@@ -28,6 +28,9 @@ type Query struct {
 	Budget int
 	// Explain fills in each result's Signals.
 	Explain bool
+	// Rerank has [Options.Reranker] read the best thirty results, and reorder them. It
+	// helps with conversations, and takes about a quarter of a second.
+	Rerank bool
 }
 
 // Recalled is the answer to a query.
@@ -69,6 +72,9 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 	q.Limit, err = cleanLimit(q.Limit, 10)
 	if q.Budget < 0 {
 		err = invalid("the budget is %d; it cannot be negative", q.Budget)
+	}
+	if q.Rerank && e.opts.Reranker == nil {
+		err = invalid("there is no reranker; run 'loam model pull cross-encoder/ms-marco-MiniLM-L6-v2' where the store is")
 	}
 	if err := cmp.Or(err, checkSize("query", len(q.Text), memory.MaxQueryBytes)); err != nil {
 		return Recalled{}, err
@@ -120,8 +126,11 @@ func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) (
 	return results, err
 }
 
+func round[T float32 | float64](score T) float64 { return math.Round(float64(score)*1e6) / 1e6 }
+
+func byScore(a, b Result) int { return cmp.Compare(b.Score, a.Score) }
+
 func newResult(m memory.Memory, shares rank.Shares, explain bool) Result {
-	round := func(v float32) float64 { return math.Round(float64(v)*1e6) / 1e6 }
 	r := Result{Memory: m, Score: round(shares.Sum())}
 	if explain {
 		r.Signals = map[string]float64{}

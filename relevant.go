@@ -1,7 +1,6 @@
 package loam
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/loam-memory/loam/internal/index"
@@ -13,18 +12,30 @@ import (
 
 // relevant answers a query that has text. It also returns the weights of its terms.
 func (c *call) relevant(q Query) (answer Recalled, weights map[string]float32, err error) {
+	limit := q.Limit
+	if q.Rerank {
+		q.Limit = max(limit, reranked)
+	}
+	var readings []string
 	meant, failure := c.embedQuery(q.Text, meaning.Patience)
 	err = c.search(q.Filter, meant.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: meant, Among: f}, views)
 		defer matches.Release()
-		weights = matches.Weights()
-		if answer, err = (&recalling{snap, views, f, q, matches}).answer(); failure != nil {
+		rc := &recalling{snap, views, f, q, matches}
+		if answer, err = rc.answer(); err == nil && q.Rerank {
+			readings, err = rc.readings(answer.Results)
+		}
+		if weights = matches.Weights(); failure != nil {
 			answer.WordsOnly = failure.Error()
 		} else {
 			answer.Backlog = c.backlog(views, meant.Name)
 		}
 		return err
 	})
+	if err == nil && q.Rerank {
+		err = c.rerank(q.Text, answer.Results, readings)
+		answer.Results = answer.Results[:min(len(answer.Results), limit)]
+	}
 	return answer, weights, err
 }
 
@@ -66,7 +77,7 @@ func (rc *recalling) result(r *store.Record, shares rank.Shares) Result {
 }
 
 func (rc *recalling) best(results []Result) []Result {
-	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(results, byScore)
 	return results[:min(len(results), rc.query.Limit)]
 }
 
@@ -81,7 +92,14 @@ func (rc *recalling) toBeat(results []Result) float32 {
 // withSuccessors adds the current versions of superseded matches: whoever asks about
 // MySQL wants to hear that it is PostgreSQL now.
 func (rc *recalling) withSuccessors(results []Result) ([]Result, error) {
-	superseded := index.Filter{Now: rc.filter.Now, Kinds: rc.filter.Kinds, Statuses: []memory.Status{memory.Superseded}}
+	// A summary may have thousands of versions, and what the last has left out is in the turns.
+	kinds := slices.DeleteFunc(memory.Kinds(), func(k memory.Kind) bool {
+		return k == memory.Summary || len(rc.filter.Kinds) > 0 && !slices.Contains(rc.filter.Kinds, k)
+	})
+	if len(kinds) == 0 {
+		return results, nil
+	}
+	superseded := index.Filter{Now: rc.filter.Now, Kinds: kinds, Statuses: []memory.Status{memory.Superseded}}
 	hits := rc.matches.Top(superseded, rc.query.Limit+runnersUp, rc.toBeat(results)/rank.Inherited)
 	former, err := fetch(rc.snap, rc.views, hits)
 	if err != nil {

@@ -4,9 +4,11 @@
 //	go run ./bench -n 100000,1000000
 //	go run ./bench -team 10000
 //	go run ./bench -model FOLDER
+//	go run ./bench -turns 10000
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -33,6 +35,8 @@ func main() {
 	users := flag.Int("team", 0, "measure PostgreSQL and the server instead, with this `number` of users; needs PostgreSQL installed")
 	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
 	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
+	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
+	evidence := flag.String("evidence", "", "measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -53,18 +57,19 @@ func main() {
 			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
 			size: must(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
 		}
-		if *users > 0 {
+		switch {
+		case *users > 0:
 			(&team{trial: t}).run(*users)
-			continue
-		}
-		if *model != "" {
+		case *model != "":
 			t.runWithModel(must(filepath.Abs(*model)), *vectors)
-			continue
-		}
-		r := t.run()
-		r.print(r.rows(), first)
-		if first == nil {
-			first = r
+		case *turns > 0:
+			t.runConversation(*turns)
+		case *evidence != "":
+			t.runEvidence(*evidence)
+		default:
+			r := t.run()
+			r.print(r.rows(), first)
+			first = cmp.Or(first, r)
 		}
 		check(os.RemoveAll(t.dir))
 	}

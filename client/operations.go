@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -28,8 +29,10 @@ func about(id, suffix string) string {
 // parameters returns the JSON fields of a value, and more, as a URL's parameters.
 func parameters(v any, more map[string]any) url.Values {
 	fields := map[string]any{}
-	data, _ := json.Marshal(v) // strings and booleans cannot fail
-	_ = json.Unmarshal(data, &fields)
+	data, _ := json.Marshal(v) // strings, numbers and booleans cannot fail
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	_ = dec.Decode(&fields)
 	values := url.Values{}
 	for _, set := range []map[string]any{fields, more} {
 		for name, value := range set {
@@ -65,7 +68,7 @@ func (c *Client) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 
 // Recall is [loam.Engine.Recall].
 func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
-	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain}
+	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Rerank: q.Rerank}
 	return call[loam.Recalled](ctx, c, caller, request{path: "recall", body: body})
 }
 

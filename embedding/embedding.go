@@ -37,3 +37,10 @@ const (
 	Passage Purpose = iota // to be stored and found
 	Query                  // to search with
 )
+
+// A Reranker reads a query beside each of some texts, which is slower than comparing
+// vectors, and more exact. It must be safe for concurrent use.
+type Reranker interface {
+	// Score returns a logit for each text, in order: the higher, the better it answers.
+	Score(ctx context.Context, query string, texts []string) ([]float32, error)
+}

@@ -17,6 +17,8 @@ type Event struct {
 	IDs []string
 	// Detail is a few words on what happened, such as the operation refused.
 	Detail string
+	// From and To are the old and new states, in an event about a change of state.
+	From, To string
 }
 
 // The names of events.
@@ -26,6 +28,8 @@ const (
 	EventErased           = "memory.erased"
 	EventUsed             = "memory.used"
 	EventIdentityRejected = "memory.identity_rejected"
+	EventHealthChanged    = "memory.health_changed"
+	EventRecoveryDropped  = "memory.recovery_dropped"
 )
 
 // A Bus carries events to subscribers without ever waiting for one. The zero

@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha1"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -29,7 +30,7 @@ func TestModelScripts(t *testing.T) {
 			service := httptest.NewServer(fakeServices(model))
 			env.Defer(service.Close)
 			env.Vars = append(append(env.Vars, environment(env.WorkDir)...), "HF_ENDPOINT="+service.URL, "SERVICE="+service.URL)
-			return berttest.Write(model)
+			return errors.Join(berttest.Write(model), berttest.WriteCrossEncoder(filepath.Join(env.WorkDir, "cross")))
 		},
 	})
 }

@@ -82,6 +82,7 @@ type Recall struct {
 	Limit   int  `json:"limit,omitempty"`
 	Budget  int  `json:"budget,omitempty" doc:"The most tokens to return. By default there is no limit"`
 	Explain bool `json:"explain,omitempty"`
+	Rerank  bool `json:"rerank,omitempty"`
 }
 
 // Stored is the answer to a remember.

@@ -82,6 +82,7 @@ func (a *app) options() (opts loam.Options, err error) {
 	if s.home != "" && s.Store != "inmem:" {
 		opts.CacheDir = filepath.Join(s.home, "cache")
 	}
+	opts.Reranker = s.newReranker()
 	opts.Embedder, err = s.newEmbedder()
 	return opts, err
 }

@@ -32,17 +32,23 @@ func isFolder(model string) bool {
 	return filepath.IsAbs(model) || strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~/")
 }
 
-// pulledFile holds the name of the model that was pulled last.
-func (s *settings) pulledFile() string { return filepath.Join(s.home, "models", "default") }
+// The roles of a model. A file of that name holds the one that was last pulled for it.
+const (
+	embedderRole = "embedder"
+	rerankerRole = "reranker"
+)
 
-// embedderName returns the embedder that is set, or else the model that was pulled, or "none".
-func (s *settings) embedderName() string {
-	if s.Embedder != "" || s.home == "" {
-		return cmp.Or(s.Embedder, "none")
+func (s *settings) roleFile(role string) string { return filepath.Join(s.home, "models", role+".txt") }
+
+func (s *settings) pulled(role string) string {
+	if s.home == "" {
+		return ""
 	}
-	pulled, _ := os.ReadFile(s.pulledFile())
-	return cmp.Or(strings.TrimSpace(string(pulled)), "none")
+	name, _ := os.ReadFile(s.roleFile(role))
+	return strings.TrimSpace(string(name))
 }
+
+func (s *settings) embedderName() string { return cmp.Or(s.Embedder, s.pulled(embedderRole), "none") }
 
 func (s *settings) localOptions() local.Options {
 	if s.home == "" {
@@ -103,4 +109,23 @@ func (m *lazyModel) Embed(ctx context.Context, purpose embedding.Purpose, texts 
 		return nil, err
 	}
 	return model.Embed(ctx, purpose, texts)
+}
+
+// newReranker returns nil if none has been pulled.
+func (s *settings) newReranker() embedding.Reranker {
+	name := s.pulled(rerankerRole)
+	if name == "" {
+		return nil
+	}
+	return lazyReranker(sync.OnceValues(func() (*local.Reranker, error) { return openModel(s, name, local.OpenReranker) }))
+}
+
+type lazyReranker func() (*local.Reranker, error)
+
+func (open lazyReranker) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
+	model, err := open()
+	if err != nil {
+		return nil, err
+	}
+	return model.Score(ctx, query, texts)
 }

@@ -25,6 +25,7 @@ With an embedder, the backlog is embedded first.`,
 	}
 	k := 10
 	intFlag(cmd, &k, "limit", memory.MaxResults, "the `number` of results to score, k (default 10)")
+	rerank := cmd.Flags().Bool("rerank", false, "recall with the reranker")
 
 	return a.command(cmd, 1, 1, a.inScope(func(args []string) error {
 		in, _, err := a.input(args[0])
@@ -46,7 +47,7 @@ With an embedder, the backlog is embedded first.`,
 				return err
 			}
 		}
-		report, err := eval.Run(a.ctx, a.engine, a.caller(), questions, k)
+		report, err := eval.Run(a.ctx, a.engine, a.caller(), questions, k, *rerank)
 		if err != nil {
 			return err
 		}

@@ -29,19 +29,21 @@ func (a *app) modelPull() *cobra.Command {
 		Long: `Download a model from huggingface.co, use it from now on, and embed the memories.
 
 MODEL is a BERT sentence model; the default is ` + defaultModel + `
-(90 MB). A folder that holds one is used where it is, with no network. HF_ENDPOINT,
+(90 MB). A cross-encoder, such as cross-encoder/ms-marco-MiniLM-L6-v2, is for --rerank.
+A folder that holds a model is used where it is, with no network. HF_ENDPOINT,
 HF_TOKEN and HTTPS_PROXY are honoured. No other command downloads anything.`,
 		Example:           "  loam model pull\n  loam model pull intfloat/e5-small-v2\n  loam model pull ./all-MiniLM-L6-v2",
 		ValidArgsFunction: completeFiles,
 	}
-	return a.command(cmd, 0, 1, func(args []string) (err error) {
+	return a.command(cmd, 0, 1, func(args []string) error {
 		s, name := &a.settings, defaultModel
 		if len(args) > 0 {
 			name = args[0]
 		} else if hub.ValidName(s.embedderName()) {
 			name = s.embedderName()
 		}
-		if name, err = a.pull(name); err != nil {
+		name, role, err := a.pull(name)
+		if err != nil {
 			return err
 		}
 		result := struct {
@@ -51,6 +53,8 @@ HF_TOKEN and HTTPS_PROXY are honoured. No other command downloads anything.`,
 		switch {
 		case s.Server != "":
 			a.notef("the server embeds with its own model; this one is for a store on this machine")
+		case role == rerankerRole:
+			return a.print(result, func() { a.out.printf("%s is ready, for 'loam recall --rerank'.\n", inert(name)) })
 		case s.embedderName() != name:
 			a.notef("it is not in use, since the embedder is set to something else")
 		default:
@@ -62,19 +66,24 @@ HF_TOKEN and HTTPS_PROXY are honoured. No other command downloads anything.`,
 	})
 }
 
-// pull gets a model, checks it and makes it the default. It returns the name that it is then known by.
-func (a *app) pull(name string) (_ string, err error) {
+// pull gets a model, checks it and makes it the default for its role. It returns the name
+// that it is then known by.
+func (a *app) pull(name string) (_, role string, err error) {
 	s := &a.settings
 	check := func(dir string) error {
+		if reranker, err := local.OpenReranker(dir, local.Options{}); err == nil {
+			role = rerankerRole
+			return reranker.Close()
+		}
 		model, err := local.Open(dir, local.Options{})
-		if err == nil {
+		if role = embedderRole; err == nil {
 			err = model.Close()
 		}
 		return err
 	}
 	switch {
 	case s.home == "":
-		return "", errors.New("there is no folder to keep a model in; set LOAM_HOME")
+		return "", "", errors.New("there is no folder to keep a model in; set LOAM_HOME")
 	case isFolder(name):
 		if name, err = filepath.Abs(expandHome(name)); err == nil {
 			err = check(name)
@@ -87,9 +96,9 @@ func (a *app) pull(name string) (_ string, err error) {
 		err = usagef("%q is neither a model's name, such as %s, nor a folder, such as ./model", name, defaultModel)
 	}
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return name, cmp.Or(os.MkdirAll(filepath.Dir(s.pulledFile()), 0o700), os.WriteFile(s.pulledFile(), []byte(name+"\n"), 0o600))
+	return name, role, cmp.Or(os.MkdirAll(filepath.Dir(s.roleFile(role)), 0o700), os.WriteFile(s.roleFile(role), []byte(name+"\n"), 0o600))
 }
 
 func (a *app) modelEmbed() *cobra.Command {

@@ -34,6 +34,7 @@ one, the answer is the most salient facts.`,
 	intFlag(cmd, &q.Budget, "budget", math.MaxInt32, "the most `tokens` that the results may take")
 	filterFlags(cmd, &q.Filter)
 	cmd.Flags().BoolVar(&q.Explain, "explain", false, "show each signal's share of the score")
+	cmd.Flags().BoolVar(&q.Rerank, "rerank", false, "have a second model reorder the best; slower, and better on conversations")
 
 	return a.command(cmd, 0, -1, a.inScope(func(args []string) (err error) {
 		if q.Text, err = a.text(args); err != nil {
@@ -80,12 +81,7 @@ func (a *app) noteEmpty(f loam.Filter) {
 // unless a budget has decided its length already.
 func (p *printer) results(results []loam.Result, q loam.Query) {
 	const longest = 600
-	weights := map[string]float32{}
-	for _, t := range text.Terms(q.Text) {
-		if t.Class != text.Stop {
-			weights[t.Text] = 1
-		}
-	}
+	weights := text.Weights(q.Text)
 	for _, r := range results {
 		var notes []string
 		if q.Budget == 0 && len(r.Text) > longest {

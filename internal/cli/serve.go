@@ -45,6 +45,9 @@ Until a key has been made, it listens on loopback only and needs none.`,
 		if cfg.Engine, err = a.options(); err != nil {
 			return err
 		}
+		if cfg.Summariser, err = s.newSummariser(); err != nil {
+			return err
+		}
 		cfg.Engine.IndexMemory = int64(megabytes) << 20
 		cfg.Engine.Logger = slog.New(slog.NewJSONHandler(a.err.w, &slog.HandlerOptions{Level: s.level}))
 		cfg.Local = memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "http")}

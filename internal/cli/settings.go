@@ -44,6 +44,10 @@ type config struct {
 	EmbedderQueryPrefix   string `yaml:"embedder_query_prefix"`
 	EmbedderPassagePrefix string `yaml:"embedder_passage_prefix"`
 
+	Summariser       string `yaml:"summariser"`
+	SummariserModel  string `yaml:"summariser_model"`
+	SummariserAPIKey string `yaml:"summariser_api_key"`
+
 	Retention retention `yaml:"retention"`
 }
 
@@ -81,6 +85,7 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 		"scope": &s.scope, "store": &s.Store, "server": &s.Server, "api_key": &s.APIKey,
 		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
 		"embedder": &s.Embedder, "embedder_model": &s.EmbedderModel, "embedder_api_key": &s.EmbedderAPIKey,
+		"summariser": &s.Summariser, "summariser_model": &s.SummariserModel, "summariser_api_key": &s.SummariserAPIKey,
 	} {
 		*value = cmp.Or(env(name), *value)
 		if flags.Changed(name) {

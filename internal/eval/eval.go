@@ -52,13 +52,13 @@ type Latency struct {
 }
 
 // Run asks each question, of which there must be some, and scores its first k results.
-func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions []Question, k int) (Report, error) {
+func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions []Question, k int, rerank bool) (Report, error) {
 	report := Report{K: k, Groups: []Scores{}}
 	groups := map[string]*Scores{}
 	times := make([]float64, len(questions))
 	for i, q := range questions {
 		start := time.Now()
-		answer, err := engine.Recall(ctx, caller, loam.Query{Text: q.Query, Filter: loam.Filter{Scope: q.Scope}, Limit: k})
+		answer, err := engine.Recall(ctx, caller, loam.Query{Text: q.Query, Filter: loam.Filter{Scope: q.Scope}, Limit: k, Rerank: rerank})
 		if answer.WordsOnly != "" { // a figure from a mix of rankings would describe neither
 			err = errors.New(answer.WordsOnly)
 		}

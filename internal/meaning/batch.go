@@ -22,7 +22,7 @@ const (
 type batch struct {
 	shard
 	space   Space
-	claim   string // the name of its claim
+	claim   string          // the name of its claim
 	records []*store.Record // newest first
 	done    int
 }

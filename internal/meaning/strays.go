@@ -39,6 +39,6 @@ var (
 		"New staff collect their badge from reception and sit a fire safety course.",
 	}
 
-	foreignQueries = []string{"郁金香应该种多深？", "象棋比赛是谁赢了？", "打印机为什么又卡纸了？", "去岛上的渡轮几点开？"}
+	foreignQueries  = []string{"郁金香应该种多深？", "象棋比赛是谁赢了？", "打印机为什么又卡纸了？", "去岛上的渡轮几点开？"}
 	foreignPassages = []string{"冰川比上次测量时后退了四百米。", "五千元以上的发票需要两个人签字。", "我们的前锋下半场拉伤了大腿。", "南方丰收以后，小麦价格下跌了。"}
 )

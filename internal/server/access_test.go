@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/memory"
 )
@@ -46,6 +47,15 @@ var attempts = map[string]attempt{
 	"GET /v1/audit":                    {memory.Admin, "", ""},
 	"GET /v1/check":                    {memory.Admin, "", ""},
 	"POST /v1/repair":                  {memory.Admin, "", ""},
+
+	"POST /v1/conversations/context":   {memory.Reader, "?scope=api", `{"query":"hush"}`},
+	"GET /v1/conversations/tokens":     {memory.Reader, "", ""},
+	"GET /v1/conversations/health":     {memory.Reader, "", ""},
+	"GET /v1/conversations/snapshot":   {memory.Reader, "", ""},
+	"POST /v1/conversations/turns":     {memory.Writer, "?scope=api", `{"messages":[{"role":"user","content":"x"}]}`},
+	"POST /v1/conversations/restore":   {memory.Writer, "?scope=api", `{"turns":[]}`},
+	"POST /v1/conversations/take-back": {memory.Writer, "", ""},
+	"POST /v1/conversations/clear":     {memory.Writer, "", ""},
 
 	"recall":    {memory.Reader, "", `{"query":"hush","scope":"api"}`},
 	"inspect":   {memory.Reader, "", `{"id":"{id}"}`},
@@ -95,13 +105,17 @@ func (n node) tryDoor(door string, a attempt, private bool) {
 		{Scope: "api", Key: "k", Text: "hush", Private: private}, {Scope: "api", Text: "hush too", Private: private},
 	}))
 	id, other := stored[0].Memory.ID, stored[1].Memory.ID
+	chatter := memory.Caller{Tenant: "acme", User: "ana", Session: "s", Within: "api"}
+	if strings.Contains(door, "conversations") {
+		must(n.conversations.Add(n.Context(), chatter, conversation.Exchange("hush", "hush")))
+	}
 	before := must(n.engine.History(n.Context(), ana, id))
 	try := func(token, id, other string, headers ...string) (status int, answer string) {
 		route, body, fill := door+a.query, a.body, strings.NewReplacer("{id}", id, "{other}", other)
 		if !strings.Contains(door, " ") {
 			route, body = "POST /mcp", toolCall(door, body)
 		}
-		status, answer, _ = n.do(token, fill.Replace(route), fill.Replace(body), headers...)
+		status, answer, _ = n.do(token, fill.Replace(route), fill.Replace(body), append(headers, "Loam-Session", "s")...)
 		if status == 200 && strings.Contains(answer, `"isError":true`) {
 			status = 403
 		}
@@ -133,6 +147,9 @@ func (n node) tryDoor(door string, a attempt, private bool) {
 	}
 	for _, role := range []memory.Role{memory.Reader, memory.Writer, memory.Admin} {
 		n.equal(must(n.engine.History(n.Context(), ana, id)), before)
+		if strings.Contains(door, "conversations") {
+			n.equal(len(must(n.conversations.Context(n.Context(), chatter, "")).Messages), 2)
+		}
 		if door == "POST /v1/erase" && !private {
 			a.needs = memory.Admin
 		}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/internal/mcp"
@@ -29,6 +30,8 @@ type Config struct {
 	Store, Addr string
 	// Engine's Logger, which is required, is the server's too.
 	Engine loam.Options
+	// Summariser is for conversations.
+	Summariser conversation.Summariser
 	// Certificate and PrivateKey are PEM files. With them the server speaks TLS.
 	Certificate, PrivateKey string
 	// Local is who calls while no key has ever existed, unless headers say otherwise.
@@ -43,15 +46,16 @@ type Config struct {
 // A Server is one node.
 type Server struct {
 	Config
-	engine   *loam.Engine
-	store    store.Store
-	keys     *keys.Ring
-	log      *slog.Logger
-	metrics  *metrics
-	listener net.Listener
-	url      string
-	loopback bool
-	limiters sync.Map // of *rate.Limiter, by key id
+	engine        *loam.Engine
+	conversations *conversation.Memory
+	store         store.Store
+	keys          *keys.Ring
+	log           *slog.Logger
+	metrics       *metrics
+	listener      net.Listener
+	url           string
+	loopback      bool
+	limiters      sync.Map // of *rate.Limiter, by key id
 }
 
 // Listen opens the store and the address. With no keys, that must be on loopback.
@@ -61,7 +65,10 @@ func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 		return nil, err
 	}
 	s.engine, s.keys = loam.New(s.store, cfg.Engine), keys.New(s.store)
-	if err := s.listen(ctx); err != nil {
+	if s.conversations, err = conversation.New(s.engine, conversation.Options{Summariser: cfg.Summariser}); err == nil {
+		err = s.listen(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.engine.Close())
 	}
 	return s, nil
@@ -127,7 +134,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	if errors.Is(err, http.ErrServerClosed) {
 		err = nil
 	}
-	return cmp.Or(err, s.engine.Close())
+	return cmp.Or(err, s.conversations.Close(), s.engine.Close())
 }
 
 func (s *Server) handler() http.Handler {

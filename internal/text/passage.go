@@ -48,6 +48,17 @@ func Passage(s string, weights map[string]float32, fits func(string) bool) strin
 	return ""
 }
 
+// Weights returns the terms of a query for [Passage], where nothing is known of their rarity.
+func Weights(query string) map[string]float32 {
+	weights := map[string]float32{}
+	for _, t := range Terms(query) {
+		if t.Class != Stop {
+			weights[t.Text] = 1
+		}
+	}
+	return weights
+}
+
 type segments interface {
 	Next() bool
 	End() int

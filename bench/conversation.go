@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/eval"
+	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A talker is one conversation in a store of its own, and what its turns have cost.
+type talker struct {
+	*trial
+	chats *conversation.Memory
+	costs [5][]time.Duration
+}
+
+var (
+	talkerCaller = memory.Caller{Tenant: "default", User: "bench", Session: "long"}
+	talkerCosts  = []string{"Add a turn", "Summarise it, in the background", "Context, rolling summary", "Context, truncation", "Context with a query"}
+)
+
+// runConversation compares a conversation around turn 100 with one around turn n. They take turns.
+func (t *trial) runConversation(n int) {
+	const measured = 100
+	var talkers [2]*talker
+	for i, turns := range []int{100, n} {
+		engine := t.open(fmt.Sprint("talk", i, ".db"))
+		defer engine.Close()
+		k := &talker{trial: t, chats: must(conversation.New(engine, conversation.Options{Window: conversation.Window{Scope: scope, Budget: 2000}, Summariser: conversation.Extractive{}}))}
+		defer k.chats.Close()
+		for range turns - measured/2 {
+			k.add()
+			must(k.chats.Flush(t.ctx, talkerCaller))
+		}
+		must(k.chats.Context(t.ctx, talkerCaller, "to have the index loaded"))
+		talkers[i] = k
+	}
+	for range measured {
+		question, _ := t.corpus.question()
+		for _, k := range talkers {
+			truncating := must(k.chats.With(conversation.Window{Strategy: conversation.Truncation}))
+			for i, step := range []func(){
+				k.add,
+				func() { must(k.chats.Flush(t.ctx, talkerCaller)) },
+				func() { must(k.chats.Context(t.ctx, talkerCaller, "")) },
+				func() { must(truncating.Context(t.ctx, talkerCaller, "")) },
+				func() { must(k.chats.Context(t.ctx, talkerCaller, question)) },
+			} {
+				k.costs[i] = append(k.costs[i], timed(step))
+			}
+		}
+	}
+	fmt.Printf("\n| p50 | Turn 100 | Turn %d | Ratio |\n|---|---|---|---|\n", n)
+	for i, name := range talkerCosts {
+		early, late := percentile(talkers[0].costs[i], 50), percentile(talkers[1].costs[i], 50)
+		fmt.Printf("| %s | %s | %s | %.2f× |\n", name, duration(early), duration(late), float64(late)/float64(early))
+	}
+}
+
+func (k *talker) add() {
+	must(k.chats.Add(k.ctx, talkerCaller, conversation.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
+}
+
+// runEvidence replays each scope of a folder's memories.jsonl as one conversation, and reports
+// how much of the evidence for its questions.jsonl is in the context, word for word.
+func (t *trial) runEvidence(dir string) {
+	engine := t.open("evidence.db")
+	defer engine.Close()
+	chats := must(conversation.New(engine, conversation.Options{Window: conversation.Window{Budget: 2000}, Summariser: conversation.Extractive{}}))
+	defer chats.Close()
+	in := func(scope string, strategy conversation.Strategy) (*conversation.Memory, memory.Caller) {
+		return must(chats.With(conversation.Window{Scope: scope, Strategy: strategy})), memory.Caller{Tenant: "default", User: "bench", Session: scope}
+	}
+	memories, questions := must(os.Open(filepath.Join(dir, "memories.jsonl"))), must(os.Open(filepath.Join(dir, "questions.jsonl")))
+	defer memories.Close()
+	defer questions.Close()
+	texts := map[[2]string]string{}
+	for row, err := range importer.Read(memories, importer.Options{}) {
+		check(err)
+		m, who := in(row.Scope, conversation.RollingSummary)
+		must(m.Add(t.ctx, who, conversation.Turn{ID: row.Ref, At: row.At, Messages: []conversation.Message{{Role: conversation.User, Speaker: row.Speaker, Content: row.Text}}}))
+		must(m.Flush(t.ctx, who))
+		texts[[2]string{row.Scope, row.Ref}] = row.Speaker + ": " + row.Text
+	}
+
+	asked := must(eval.Read(questions))
+	squeezed := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	share := func(strategy conversation.Strategy, recall bool) (sum float64) {
+		for _, q := range asked {
+			if !recall {
+				q.Query = ""
+			}
+			m, who := in(q.Scope, strategy)
+			c := must(m.Context(t.ctx, who, q.Query))
+			refs := slices.Compact(slices.Sorted(slices.Values(q.Refs)))
+			for _, ref := range refs {
+				text, known := texts[[2]string{q.Scope, ref}]
+				if known && slices.ContainsFunc(c.Messages, func(m conversation.Message) bool { return strings.Contains(squeezed(m.Content), squeezed(text)) }) {
+					sum += 1 / float64(len(refs))
+				}
+			}
+		}
+		return sum / float64(len(asked))
+	}
+	fmt.Printf("\n| Evidence in a context of 2,000 tokens | Alone | With recall |\n|---|---|---|\n")
+	for _, s := range []conversation.Strategy{conversation.Truncation, conversation.RollingSummary} {
+		fmt.Printf("| `%s` | %.3f | %.3f |\n", s, share(s, false), share(s, true))
+	}
+}

@@ -1,0 +1,68 @@
+package client
+
+import (
+	"context"
+
+	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Conversations is a [conversation.Memory] on the server, which does the summarising.
+type Conversations struct {
+	client *Client
+	window conversation.Window
+}
+
+var _ api.Conversations = (*Conversations)(nil)
+
+// Conversations returns the server's conversations, kept as w says. It makes no request.
+func (c *Client) Conversations(w conversation.Window) *Conversations { return &Conversations{c, w} }
+
+func converse[T any](ctx context.Context, c *Conversations, caller memory.Caller, path string, body any) (T, error) {
+	return call[T](ctx, c.client, caller, request{"conversations/" + path, parameters(c.window, nil), body})
+}
+
+// Add is [conversation.Memory.Add].
+func (c *Conversations) Add(ctx context.Context, caller memory.Caller, t conversation.Turn) (conversation.Added, error) {
+	return converse[conversation.Added](ctx, c, caller, "turns", t)
+}
+
+// Context is [conversation.Memory.Context].
+func (c *Conversations) Context(ctx context.Context, caller memory.Caller, query string) (conversation.Context, error) {
+	return converse[conversation.Context](ctx, c, caller, "context", api.ContextQuery{Query: query})
+}
+
+// Tokens is [conversation.Memory.Tokens].
+func (c *Conversations) Tokens(ctx context.Context, caller memory.Caller) (int, error) {
+	answer, err := converse[api.TokenCount](ctx, c, caller, "tokens", nil)
+	return answer.Tokens, err
+}
+
+// Health is [conversation.Memory.Health].
+func (c *Conversations) Health(ctx context.Context, caller memory.Caller) (conversation.Status, error) {
+	return converse[conversation.Status](ctx, c, caller, "health", nil)
+}
+
+// Snapshot is [conversation.Memory.Snapshot].
+func (c *Conversations) Snapshot(ctx context.Context, caller memory.Caller) (conversation.Snapshot, error) {
+	return converse[conversation.Snapshot](ctx, c, caller, "snapshot", nil)
+}
+
+// Restore is [conversation.Memory.Restore].
+func (c *Conversations) Restore(ctx context.Context, caller memory.Caller, s conversation.Snapshot) error {
+	_, err := converse[struct{}](ctx, c, caller, "restore", s)
+	return err
+}
+
+// TakeBack is [conversation.Memory.TakeBack].
+func (c *Conversations) TakeBack(ctx context.Context, caller memory.Caller) (conversation.Message, error) {
+	answer, err := converse[api.Taken](ctx, c, caller, "take-back", struct{}{})
+	return answer.Message, err
+}
+
+// Clear is [conversation.Memory.Clear].
+func (c *Conversations) Clear(ctx context.Context, caller memory.Caller) (int, error) {
+	answer, err := converse[api.Cleared](ctx, c, caller, "clear", struct{}{})
+	return answer.Erased, err
+}

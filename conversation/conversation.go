@@ -1,0 +1,160 @@
+// Package conversation keeps a conversation inside its token budget without losing a turn.
+//
+// Add each finished [Turn], and before each call to the model, ask for the [Context]:
+// chat messages that fit the budget. Every turn is stored as private episodes, so what has
+// left the window can still be recalled.
+//
+// A conversation is named by its caller's tenant, user and session, which are all required.
+// Nothing about it lives only in the process: any number of them may serve it at once.
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Strategy decides what is in the context.
+type Strategy string
+
+// The strategies.
+const (
+	None           Strategy = "none"            // nothing is stored, and the context is empty
+	Truncation     Strategy = "truncation"      // the latest turns that fit
+	RollingSummary Strategy = "rolling_summary" // the last few turns, and a summary of all before them
+)
+
+// Strategies lists every strategy.
+func Strategies() []Strategy { return []Strategy{None, Truncation, RollingSummary} }
+
+// ErrStrategyNotImplemented is the error for an unknown strategy. It is also [memory.ErrInvalid].
+var ErrStrategyNotImplemented = errors.New("strategy not implemented")
+
+// A Window says how conversations are kept. The zero value works, for a caller that is
+// confined to a scope.
+type Window struct {
+	// Scope is where a new conversation is stored, and what it recalls from. It stays there.
+	Scope string `json:"scope,omitempty"`
+	// Strategy defaults to [RollingSummary] if there is a summariser, and else to [Truncation].
+	Strategy Strategy `json:"strategy,omitempty"`
+	// Budget is the most tokens that a context takes; the default is 4,000. A summary is
+	// given a quarter of it.
+	Budget int `json:"budget,omitempty"`
+	// Recent is how many turns [RollingSummary] keeps word for word; the default is 4.
+	Recent int `json:"recent,omitempty"`
+}
+
+// Options configure a [Memory]. The zero value works.
+type Options struct {
+	Window
+	// Summariser is required by [RollingSummary].
+	Summariser Summariser
+	// RecoveryInterval is how long a degraded conversation leaves the summariser alone;
+	// the default is 10 seconds.
+	RecoveryInterval time.Duration
+	// RecoveryBacklogMax is how many batches, of a turn each, a degraded conversation keeps
+	// for the summariser; the default is 16. Older ones are left out of the summary.
+	RecoveryBacklogMax int
+}
+
+// A Memory keeps any number of conversations. It is safe for concurrent use.
+type Memory struct {
+	window Window
+	*shared
+}
+
+// shared is what a Memory has in common with those made from it by With.
+type shared struct {
+	opts   Options
+	engine *loam.Engine
+	inside inside.Engine
+
+	life    context.Context // ends with Close
+	end     context.CancelFunc
+	running sync.WaitGroup
+	slots   chan struct{} // bounds the calls to the summariser
+
+	mu   sync.Mutex
+	jobs map[identity]*job
+}
+
+// New returns a memory on an engine, whose clock, bus and count of tokens it uses.
+// Close it before the engine.
+func New(engine *loam.Engine, opts Options) (*Memory, error) {
+	if opts.RecoveryInterval < 0 || opts.RecoveryBacklogMax < 0 {
+		return nil, memory.Errorf(memory.ErrInvalid, "the recovery interval or backlog is negative; leave it zero for the default")
+	}
+	opts.RecoveryInterval, opts.RecoveryBacklogMax = cmp.Or(opts.RecoveryInterval, 10*time.Second), cmp.Or(opts.RecoveryBacklogMax, 16)
+	s := &shared{opts: opts, engine: engine, inside: inside.Of(engine), slots: make(chan struct{}, 16), jobs: map[identity]*job{}}
+	s.life, s.end = context.WithCancel(context.Background())
+	standard := Window{Strategy: Truncation, Budget: 4000, Recent: 4}
+	if opts.Summariser != nil {
+		standard.Strategy = RollingSummary
+	}
+	return (&Memory{standard, s}).With(opts.Window)
+}
+
+// With returns m with the fields that are set in w. Closing either closes both.
+func (m *Memory) With(w Window) (*Memory, error) {
+	was := m.window
+	w = Window{Scope: cmp.Or(w.Scope, was.Scope), Strategy: cmp.Or(w.Strategy, was.Strategy), Budget: cmp.Or(w.Budget, was.Budget), Recent: cmp.Or(w.Recent, was.Recent)}
+	switch {
+	case w.Strategy != None && w.Strategy != Truncation && w.Strategy != RollingSummary:
+		return nil, memory.Errorf(memory.ErrInvalid, "%w: %.40q; use none, truncation or rolling_summary", ErrStrategyNotImplemented, w.Strategy)
+	case w.Strategy == RollingSummary && m.opts.Summariser == nil:
+		return nil, memory.Errorf(memory.ErrInvalid, "the strategy rolling_summary needs a summariser; Extractive needs no model")
+	case w.Budget < 0 || w.Recent < 0:
+		return nil, memory.Errorf(memory.ErrInvalid, "the budget or the number of recent turns is negative; leave it zero for the default")
+	}
+	return &Memory{w, m.shared}, nil
+}
+
+// Close stops the work in the background, which the next use of each conversation takes up
+// again. Later calls return [memory.ErrClosed]. It may be called twice.
+func (m *Memory) Close() error {
+	m.mu.Lock()
+	m.end()
+	m.mu.Unlock()
+	m.running.Wait()
+	return nil
+}
+
+// do runs work on the caller's conversation, in one transaction, and then has any backlog seen to.
+func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) error {
+	for _, part := range [][2]string{{"tenant", caller.Tenant}, {"user", caller.User}, {"session", caller.Session}} {
+		if strings.TrimSpace(part[1]) == "" {
+			m.inside.Publish(caller, memory.Event{Name: memory.EventIdentityRejected, Detail: operation})
+			return memory.Errorf(memory.ErrIdentityRequired, "cannot %s without a %s", operation, part[0])
+		}
+	}
+	if m.life.Err() != nil {
+		return memory.Errorf(memory.ErrClosed, "cannot %s: the conversation memory is closed", operation)
+	}
+	l, err := m.transact(ctx, caller, operation, needs, work)
+	if err == nil && l.backlog() > 0 {
+		m.schedule(caller)
+	}
+	return err
+}
+
+func (m *Memory) transact(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) (l *log, _ error) {
+	if err := m.inside.Do(ctx, caller, operation, needs, func(tx inside.Tx) (err error) {
+		if l, err = m.open(tx, caller); err == nil {
+			err = work(l)
+		}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	for _, e := range l.events {
+		m.inside.Publish(caller, e)
+	}
+	return l, nil
+}

@@ -1,0 +1,121 @@
+package conversation
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+// A message is stored as an episode for its content and one for each tool call, so that
+// arguments are masked and searched like any text. Beside the frame envelope, their
+// metadata has these keys. This is a stored format.
+const (
+	turnKey     = "turn"    // the turn's number, from 0
+	messageKey  = "message" // the number of the message's first episode
+	callKey     = "tool_call_id"
+	functionKey = "function" // the text is this function's arguments
+	blankKey    = "blank"    // the true text, which a memory cannot have
+	namedKey    = "named"    // the speaker was given, and is not the role
+)
+
+// An episode is the nth of its conversation.
+type episode struct {
+	memory.Memory
+	n int
+}
+
+func (e episode) number(key string) int {
+	n, _ := strconv.Atoi(e.Metadata[key])
+	return n
+}
+
+// A turn is the episodes of a [Turn], in order.
+type turn []episode
+
+func (t turn) number() int { return t[0].number(turnKey) }
+
+// end returns the place after t.
+func (t turn) end() cursor { return cursor{Episode: t[len(t)-1].n + 1, Turn: t.number() + 1} }
+
+func (t turn) ids() []string {
+	ids := make([]string, len(t))
+	for i, e := range t {
+		ids[i] = e.ID
+	}
+	return ids
+}
+
+// frame returns a private memory of the conversation, in its envelope.
+func (l *log) frame(kind policy.FrameKind, role Role, text string) memory.Memory {
+	c := l.caller
+	m := memory.Memory{Scope: l.Scope, Kind: memory.Episode, Text: text, Private: true, User: c.User, Agent: c.Agent, Session: c.Session}
+	if kind == policy.CompactionSummary {
+		m.Kind = memory.Summary
+	}
+	m.Metadata = envelope(kind, c.Session, role, l.Scope, text)
+	return m
+}
+
+func envelope(kind policy.FrameKind, conversationID string, role Role, scope, text string) map[string]string {
+	key := policy.DedupKey(kind, conversationID, string(role), scope, text)
+	return policy.Envelope{Kind: kind, ConversationID: conversationID, ChatRole: string(role), Scope: scope, DedupKey: key}.Map()
+}
+
+// encode returns the episodes of t as they would be at the end of the conversation.
+func (l *log) encode(t Turn, number int) (episodes []memory.Memory) {
+	for _, m := range t.Messages {
+		first := l.End.Episode + len(episodes)
+		add := func(text, call, function string) {
+			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(first)}
+			if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }) {
+				text, metadata[blankKey] = "(blank)", strconv.Quote(text)
+			}
+			if metadata[callKey], metadata[functionKey] = call, function; m.Speaker != "" {
+				metadata[namedKey] = "true"
+			}
+			e := l.frame(policy.DemotedMessage, m.Role, text)
+			for key, value := range metadata {
+				if value != "" {
+					e.Metadata[key] = value
+				}
+			}
+			if e.ID, e.At, e.Speaker, e.Ref = l.id(l.End.Episode+len(episodes)), t.At, m.who(), t.ID; t.ID != "" && len(episodes) > 0 {
+				e.Ref = fmt.Sprint(t.ID, "#", len(episodes)+1)
+			}
+			episodes = append(episodes, e)
+		}
+		if m.Content != "" || len(m.ToolCalls) == 0 {
+			add(m.Content, m.ToolCallID, "")
+		}
+		for _, call := range m.ToolCalls {
+			add(call.Function.Arguments, call.ID, call.Function.Name)
+		}
+	}
+	return episodes
+}
+
+func (t turn) decode() Turn {
+	decoded := Turn{ID: t[0].Ref, At: t[0].At}
+	for i, e := range t {
+		if i == 0 || e.number(messageKey) != t[i-1].number(messageKey) {
+			decoded.Messages = append(decoded.Messages, Message{Role: Role(e.Metadata["chat_role"])})
+		}
+		m, text := &decoded.Messages[len(decoded.Messages)-1], e.Text
+		if blank, err := strconv.Unquote(e.Metadata[blankKey]); err == nil {
+			text = blank
+		}
+		if e.Metadata[namedKey] != "" {
+			m.Speaker = e.Speaker
+		}
+		if name := e.Metadata[functionKey]; name != "" {
+			m.ToolCalls = append(m.ToolCalls, ToolCall{ID: e.Metadata[callKey], Type: "function", Function: Function{Name: name, Arguments: text}})
+		} else {
+			m.Content, m.ToolCallID = text, e.Metadata[callKey]
+		}
+	}
+	return decoded
+}

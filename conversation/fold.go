@@ -1,0 +1,146 @@
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+const (
+	// attemptLife is how long other processes leave a conversation to the one that is
+	// calling the summariser for it.
+	attemptLife = 2 * time.Minute
+	// A summariser that has fallen behind without failing gets several turns at once, up to this size.
+	catchUpTokens = 3000
+)
+
+// An attempt is one call to the summariser.
+type attempt struct {
+	name     string
+	before   state
+	previous string
+	episodes turn // of all the turns
+	turns    []Turn
+	after    cursor
+}
+
+// fold folds the next of the backlog into the summary, if that is due. It returns how long
+// to wait before the next fold, or false if there is nothing left.
+func (m *Memory) fold(caller memory.Caller) (wait time.Duration, more bool, _ error) {
+	var a *attempt
+	l, err := m.transact(m.life, caller, "summarise", memory.Writer, func(l *log) (err error) {
+		a, err = l.beginAttempt()
+		return err
+	})
+	if err == nil && a != nil {
+		summary, failure := m.summarise(a)
+		// What has been paid for is kept, even by a process that is closing.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(m.life), 10*time.Second)
+		defer cancel()
+		l, err = m.transact(ctx, caller, "summarise", memory.Writer, func(l *log) error { return l.endAttempt(a, summary, failure) })
+	}
+	if err != nil {
+		return 0, false, err
+	}
+	return l.rest(), l.backlog() > 0, nil
+}
+
+// rest returns how long the summariser must be left alone. A time too far ahead was set
+// before the clock went back.
+func (l *log) rest() time.Duration {
+	if d := l.Due.Sub(l.inside.Now()); d > 0 && d <= 2*max(attemptLife, l.opts.RecoveryInterval) {
+		return d
+	}
+	return 0
+}
+
+func (l *log) beginAttempt() (*attempt, error) {
+	if l.backlog() == 0 || l.rest() > 0 {
+		return nil, nil
+	}
+	if l.state.Health == Degraded {
+		l.become(Recovering, "the recovery timer fired")
+	}
+	edge := l.End.Turn - l.window.Recent
+	a := &attempt{name: memory.NewID(), before: l.state, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
+	tokens := 0
+	for t, err := range l.turns(l.Folded.Episode, forward) {
+		if err != nil {
+			return nil, err
+		}
+		decoded := t.decode()
+		if tokens += l.cost(decoded.Messages...); t.number() >= edge || len(a.turns) > 0 && (l.state.Health != Healthy || tokens > catchUpTokens) {
+			break
+		}
+		a.episodes, a.turns, a.after = append(a.episodes, t...), append(a.turns, decoded), t.end()
+	}
+	if len(a.turns) == 0 { // they have been erased
+		l.Folded = a.after
+		l.succeeded()
+		return nil, l.save()
+	}
+	l.Attempt, l.Due = a.name, l.inside.Now().Add(attemptLife)
+	return a, l.save()
+}
+
+func (m *Memory) summarise(a *attempt) (string, error) {
+	ctx, cancel := context.WithTimeout(m.life, attemptLife*3/4)
+	defer cancel()
+	summary, err := m.opts.Summariser.Summarise(ctx, a.previous, a.turns, m.summaryBudget())
+	if summary = strings.TrimSpace(summary); err == nil && summary == "" {
+		err = errors.New("the summary is blank")
+	}
+	if err != nil && m.life.Err() == nil {
+		m.inside.Logger().Warn("the summariser failed, and will be tried again", "error", err)
+	}
+	return summary, err
+}
+
+func (m *Memory) summaryBudget() int { return max(32, m.window.Budget/4) }
+
+// endAttempt stores a summary only if all that it was made from is still there, so a late
+// one cannot bring back what was cleared, erased or taken back.
+func (l *log) endAttempt(a *attempt, summary string, failure error) error {
+	if l.Attempt != a.name {
+		return nil
+	}
+	l.Attempt, l.Due = "", time.Time{}
+	sources, err := l.tx.Get(a.episodes.ids()...)
+	outdated := l.Summary != a.before.Summary || l.Folded != a.before.Folded || l.End.Turn < a.after.Turn ||
+		slices.ContainsFunc(a.episodes, func(e episode) bool { return !l.counts(sources[e.ID]) })
+	switch {
+	case err != nil || outdated || failure != nil && l.life.Err() != nil:
+	case failure != nil:
+		err = l.failed()
+	default:
+		if refused := l.addSummary(summary, a.episodes.ids(), a.after); refused != nil {
+			l.inside.Logger().Warn("a summary cannot be stored", "error", refused)
+			err = l.failed()
+		} else {
+			l.succeeded()
+		}
+	}
+	return cmp.Or(err, l.save())
+}
+
+// addSummary stores a summary of all before end. It is linked to the summary that it replaces
+// and the episodes that are new in it, so erasing any episode that it covers takes it too.
+func (l *log) addSummary(text string, sources []string, end cursor) error {
+	m := l.frame(policy.CompactionSummary, System, text)
+	m.ID, m.Ref = memory.NewID(), fmt.Sprintf("turns 1-%d", end.Turn)
+	for _, id := range sources {
+		m.Links = append(m.Links, memory.Link{Type: memory.DerivedFrom, To: id})
+	}
+	if _, err := l.tx.Add(m, l.Summary); err != nil {
+		return err
+	}
+	l.Summary, l.Folded = m.ID, end
+	return nil
+}

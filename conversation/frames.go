@@ -1,0 +1,111 @@
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+// Frames is for a program that keeps its own window. It stores what leaves that window in
+// any backend, in frame envelopes, and commits if the writer is a [policy.Committer].
+//
+// The same conversation id and messages are written once. Across restarts that rests on the
+// backend knowing the envelope's dedup key, as [loam.Writer] does. It is safe for concurrent use.
+type Frames struct {
+	Writer policy.TextWriter
+	// Scope is optional, if the writer has one.
+	Scope string
+	// Summariser is for Compact; the default is [Extractive].
+	Summariser Summariser
+	// MaxTokens bounds a summary; the default is 1,000.
+	MaxTokens int
+
+	mu      sync.Mutex
+	written map[string]string // by dedup key: a summary, or nothing for a message
+}
+
+// maxWritten bounds what a long-lived Frames remembers.
+const maxWritten = 100_000
+
+// Demote is the hook for messages that leave the window whole. Blank ones are passed over.
+func (f *Frames) Demote(ctx context.Context, conversationID string, messages []Message) error {
+	var frames []frame
+	for _, m := range messages {
+		if text := m.said(); text != "" {
+			frames = append(frames, frame{text: text, metadata: envelope(policy.DemotedMessage, conversationID, m.Role, policy.NormalizeScope(f.Scope), text)})
+		}
+	}
+	return f.write(ctx, conversationID, frames...)
+}
+
+// Compact folds messages into the previous summary, which may be empty, and stores and returns the result.
+func (f *Frames) Compact(ctx context.Context, conversationID, previous string, messages []Message) (string, error) {
+	if len(messages) == 0 {
+		return previous, nil
+	}
+	t := Turn{Messages: messages}
+	// The key is of what goes in, since a model seldom says the same thing twice.
+	made := frame{metadata: envelope(policy.CompactionSummary, conversationID, System, policy.NormalizeScope(f.Scope), previous+"\x00"+transcript(t))}
+	if summary := f.summary(made); summary != "" {
+		return summary, nil
+	}
+	summariser := f.Summariser
+	if summariser == nil {
+		summariser = Extractive{}
+	}
+	var err error
+	if made.text, err = summariser.Summarise(ctx, previous, []Turn{t}, cmp.Or(f.MaxTokens, 1000)); err != nil {
+		return "", err
+	}
+	made.keep = made.text
+	if err := f.write(ctx, conversationID, made); err != nil {
+		return "", err
+	}
+	return cmp.Or(f.summary(made), made.text), nil
+}
+
+type frame struct {
+	text, keep string
+	metadata   map[string]string
+}
+
+func (fr frame) key() string { return fr.metadata["dedup_key"] }
+
+func (f *Frames) summary(fr frame) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.written[fr.key()]
+}
+
+func (f *Frames) write(ctx context.Context, conversationID string, frames ...frame) error {
+	if strings.TrimSpace(conversationID) == "" {
+		return memory.Errorf(memory.ErrIdentityRequired, "cannot store frames without a conversation id")
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.written == nil || len(f.written) > maxWritten {
+		f.written = map[string]string{}
+	}
+	for _, fr := range frames {
+		if _, done := f.written[fr.key()]; done {
+			continue
+		}
+		if _, err := f.Writer.WriteText(ctx, f.Scope, fr.text, fr.metadata); err != nil {
+			return err
+		}
+		f.written[fr.key()] = fr.keep
+	}
+	committer, commits := f.Writer.(policy.Committer)
+	if !commits {
+		return nil
+	}
+	err := committer.Commit(ctx)
+	for i := 0; err != nil && i < len(frames); i++ { // the backend may have lost what it had staged
+		delete(f.written, frames[i].key())
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+package conversation
+
+import (
+	"context"
+	"time"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// Health says how a conversation's summary is doing. Each change publishes
+// [memory.EventHealthChanged].
+type Health string
+
+// The states of health.
+const (
+	Healthy    Health = "healthy"
+	Retry      Health = "retry"      // the summariser has failed, and is tried again soon
+	Degraded   Health = "degraded"   // it has failed three times in a row; the last good summary is served
+	Recovering Health = "recovering" // it is being given the backlog
+)
+
+// Status is where a conversation stands.
+type Status struct {
+	Health Health `json:"health"`
+	Turns  int    `json:"turns"`
+	// Backlog counts the turns that wait for the summariser, and Dropped those that were
+	// left out of the summary.
+	Backlog int `json:"backlog"`
+	Dropped int `json:"dropped"`
+}
+
+// Health returns the conversation's status.
+func (m *Memory) Health(ctx context.Context, caller memory.Caller) (s Status, err error) {
+	err = m.do(ctx, caller, "read a conversation's health", memory.Reader, func(l *log) error {
+		s = Status{Health: l.state.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
+		return nil
+	})
+	return s, err
+}
+
+func (l *log) become(h Health, reason string) {
+	if was := l.state.Health; was != h {
+		l.state.Health = h
+		l.events = append(l.events, memory.Event{Name: memory.EventHealthChanged, From: string(was), To: string(h), Detail: reason})
+	}
+}
+
+func (l *log) succeeded() {
+	switch l.Failures = 0; {
+	case l.state.Health == Retry:
+		l.become(Healthy, "the summariser succeeded")
+	case l.state.Health == Recovering && l.backlog() == 0:
+		l.become(Healthy, "the backlog is drained")
+	}
+}
+
+func (l *log) failed() error {
+	if l.Failures++; l.Failures < 3 && l.state.Health != Recovering {
+		l.become(Retry, "the summariser failed")
+		l.Due = l.inside.Now().Add(time.Second << (l.Failures - 1))
+		return nil
+	}
+	reason := "the summariser failed three times in a row"
+	if l.state.Health == Recovering {
+		reason = "the summariser failed again"
+	}
+	l.become(Degraded, reason)
+	l.Due = l.inside.Now().Add(l.opts.RecoveryInterval)
+	return l.overflow()
+}
+
+// overflow leaves the oldest of a degraded conversation's backlog out of the summary.
+// A summariser that is only slow loses nothing.
+func (l *log) overflow() error {
+	over := l.backlog() - l.opts.RecoveryBacklogMax
+	if l.state.Health != Degraded || over <= 0 {
+		return nil
+	}
+	to := l.Folded.Turn + over
+	for t, err := range l.turns(l.Folded.Episode, forward) {
+		if err != nil {
+			return err
+		}
+		if t.number() >= to {
+			break
+		}
+		l.Folded, l.Dropped = t.end(), l.Dropped+1
+		l.events = append(l.events, memory.Event{Name: memory.EventRecoveryDropped, IDs: t.ids(), Detail: "the backlog is full"})
+	}
+	l.Folded.Turn = to
+	return nil
+}

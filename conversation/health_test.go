@@ -1,0 +1,156 @@
+package conversation_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store/inmem"
+)
+
+func (w world) setDown(down bool) { w.set(func() { w.down = down }) }
+
+// degrade has the summariser fail three times, given a backlog.
+func (w world) degrade() {
+	w.after(time.Second)
+	w.equal(w.after(2*time.Second).Health, conversation.Degraded)
+}
+
+func TestEveryTransitionOfHealth(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.setDown(true)
+		w.talk(1, 5)
+		w.setDown(false)
+		w.equal([]any{w.after(999 * time.Millisecond).Health, w.after(time.Millisecond).Health}, []any{conversation.Retry, conversation.Healthy})
+		w.equal(w.transitions(), []string{"healthy > retry: the summariser failed", "retry > healthy: the summariser succeeded"})
+
+		w.setDown(true)
+		w.talk(6, 7)
+		w.degrade()
+		w.after(9 * time.Second)
+		w.equal(w.transitions(), []string{"healthy > retry: the summariser failed", "retry > degraded: the summariser failed three times in a row"})
+		w.equal([]any{w.summary(), w.context("").Health}, []any{"q1 a1", conversation.Degraded})
+		w.after(time.Second)
+		w.equal(w.transitions(), []string{"degraded > recovering: the recovery timer fired", "recovering > degraded: the summariser failed again"})
+		w.setDown(false)
+		w.after(10 * time.Second)
+		w.equal(w.transitions(), []string{"degraded > recovering: the recovery timer fired", "recovering > healthy: the backlog is drained"})
+		w.equal(w.summary(), "q1 a1 q2 a2 q3 a3")
+	})
+}
+
+func TestFourteenTurnsAnOutageAndARestart(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.talk(1, 6)
+		w.setDown(true)
+		w.talk(7, 10)
+		w.degrade()
+		w.stop()
+		w = w.another()
+		w.equal(w.after(0), conversation.Status{Health: conversation.Degraded, Turns: 10, Backlog: 4})
+		w.talk(11, 14)
+		w.setDown(false)
+		w.equal(w.after(10*time.Second), conversation.Status{Health: conversation.Healthy, Turns: 14})
+		w.equal(w.folded, strings.Fields("q1 q2 q3 q4 q5 q6 q7 q8 q9 q10"))
+		w.equal(w.summary()+" | "+w.window(), "q1 a1 q2 a2 q3 a3 q4 a4 q5 a5 q6 a6 q7 a7 q8 a8 q9 a9 q10 a10 | q11 a11 q12 a12 q13 a13 q14 a14")
+	})
+}
+
+func TestOverflowLeavesTheOldestOutOfTheSummaryButNotOfRecall(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.setDown(true)
+		w.talk(1, 5)
+		w.degrade()
+		w.talk(6, 22)
+		w.equal([]any{w.after(0), len(w.published(memory.EventRecoveryDropped))}, []any{conversation.Status{Health: conversation.Degraded, Turns: 22, Backlog: 16, Dropped: 2}, 2})
+		w.setDown(false)
+		w.after(10 * time.Second)
+		w.equal([]any{w.folded[0], len(w.folded), strings.Contains(w.context("q1").Messages[1].Content, "user: q1\n")}, []any{"q3", 16, true})
+	})
+}
+
+func TestASlowSummariserHoldsUpNothingAndLosesNothing(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.talk(1, 4)
+		w.set(func() {
+			w.during = func() {
+				for range 40 {
+					w.add(user("more"))
+				}
+			}
+		})
+		w.talk(5, 5)
+		w.equal([]any{w.after(0), len(w.folded)}, []any{conversation.Status{Health: conversation.Healthy, Turns: 45}, 41})
+	})
+}
+
+func TestALateSummaryUndoesNothing(t *testing.T) {
+	for name, test := range map[string]struct {
+		meanwhile func(w world, first string)
+		want      string
+	}{
+		"clear":      {func(w world, _ string) { must(w.Clear(w.ctx(), ana)) }, ""},
+		"erase user": {func(w world, _ string) { w.erase(loam.Erasure{Selection: loam.Selection{User: "ana"}}) }, ""},
+		"erase turn": {func(w world, first string) { w.erase(loam.Erasure{IDs: []string{first}}) }, "q2 a2"},
+		"restore": {func(w world, _ string) {
+			w.ok(w.Restore(w.ctx(), ana, conversation.Snapshot{Turns: []conversation.Turn{}}))
+		}, ""},
+	} {
+		for _, folded := range []int{4, 5} { // the secret is being summarised, or has been
+			t.Run(name, func(t *testing.T) {
+				onEachDriver(t, func(w world) {
+					first := w.add(user("secret")).IDs[0]
+					w.talk(2, folded)
+					w.set(func() { w.during = func() { test.meanwhile(w, first) } })
+					w.talk(folded+1, folded+1)
+					if test.want != "" {
+						w.talk(folded+2, 6)
+					}
+					w.equal([]any{w.summary(), w.recall("secret", name != "restore")}, []any{test.want, []string{}})
+				})
+			})
+		}
+	}
+}
+
+func (w world) erase(er loam.Erasure) { must(w.engine.Erase(w.ctx(), ana, er)) }
+
+type hanging struct{}
+
+func (hanging) Summarise(ctx context.Context, _ string, _ []conversation.Turn, _ int) (string, error) {
+	<-ctx.Done()
+	return "", ctx.Err()
+}
+
+func TestTimersDriveRecoveryWithNobodyAsking(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := &rig{bus: new(memory.Bus), down: true}
+		r.events = r.bus.Subscribe(100)
+		w := world{T: t, rig: r, who: ana, engine: loam.New(inmem.New(), loam.Options{Bus: r.bus})}
+		opts := conversation.Options{Window: conversation.Window{Scope: "chat", Recent: 1}, Summariser: hanging{}}
+		w.Memory = must(conversation.New(w.engine, opts))
+		w.add(user("q1"))
+		w.add(user("q2"))
+		synctest.Wait()
+		w.ok(w.Close()) // which is no failure of the summariser, and leaves the conversation free
+
+		opts.Summariser = r
+		w.Memory = must(conversation.New(w.engine, opts))
+		defer w.stop()
+		began := time.Now()
+		w.add(user("q3"))
+		time.Sleep(20 * time.Second)
+		w.setDown(false)
+		time.Sleep(time.Hour)
+		var got []string
+		for _, e := range w.published(memory.EventHealthChanged) {
+			got = append(got, e.Time.Sub(began).String()+" "+e.To)
+		}
+		w.equal(got, []string{"0s retry", "3s degraded", "13s recovering", "13s degraded", "23s recovering", "23s healthy"})
+	})
+}

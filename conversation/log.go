@@ -1,0 +1,169 @@
+package conversation
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+const stateKind = "memory.state"
+
+// state is a conversation's state record. Its size does not grow with the conversation:
+// episodes are numbered, and the id of each follows from the seed and its number.
+type state struct {
+	Scope string `json:"scope"`
+	Seed  string `json:"seed"`
+	// End is after the last episode. All before Folded is in the summary, or was dropped from it.
+	End     cursor `json:"end"`
+	Folded  cursor `json:"folded"`
+	Summary string `json:"summary,omitempty"`
+	Dropped int    `json:"dropped,omitempty"`
+
+	Health   Health `json:"health"`
+	Failures int    `json:"failures,omitempty"` // in a row
+	// The summariser is not called before Due: it is resting, or the named Attempt is under way.
+	Due     time.Time `json:"due,omitzero"`
+	Attempt string    `json:"attempt,omitempty"`
+
+	// TookBack is what the last request to take back a message took, in case it is repeated.
+	TookBack receipt `json:"took_back,omitzero"`
+}
+
+type cursor struct {
+	Episode int `json:"episode"`
+	Turn    int `json:"turn"`
+}
+
+// A log is a conversation in a transaction.
+type log struct {
+	state
+	*Memory
+	tx      inside.Tx
+	caller  memory.Caller
+	record  store.State
+	summary string // its text
+	events  []memory.Event
+}
+
+func (m *Memory) open(tx inside.Tx, caller memory.Caller) (l *log, err error) {
+	l = &log{Memory: m, tx: tx, caller: caller, state: state{Health: Healthy}}
+	l.record, err = tx.State(stateKind, fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.User+"\x00"+caller.Session))))
+	if err != nil || !l.exists() {
+		return l, err
+	}
+	if err := json.Unmarshal(l.record.Value, &l.state); err != nil {
+		return nil, fmt.Errorf("the conversation's state record is damaged: %w", err)
+	}
+	if _, err := tx.Scope(l.Scope); err != nil || l.Summary == "" {
+		return l, err
+	}
+	found, err := tx.Get(l.Summary)
+	if summary := found[l.Summary]; l.counts(summary) {
+		l.summary = summary.Text
+	} else { // it has gone, as it does with any turn that it was made from
+		l.unfold()
+	}
+	return l, err
+}
+
+func (l *log) exists() bool { return l.record.Value != nil }
+
+// begin starts the conversation, or starts it afresh where it was.
+func (l *log) begin(scope string) (err error) {
+	l.state = state{Scope: cmp.Or(l.Scope, scope), Seed: memory.NewID(), Health: Healthy}
+	l.Scope, err = l.tx.Scope(l.Scope)
+	return err
+}
+
+// unfold has the summary made again from the first turn.
+func (l *log) unfold() { l.Summary, l.summary, l.Folded, l.Dropped = "", "", cursor{}, 0 }
+
+func (l *log) save() (err error) {
+	l.record.Owner = memory.Owner{User: l.caller.User}
+	l.record.Value, err = json.Marshal(l.state)
+	l.tx.PutState(l.record)
+	return err
+}
+
+// backlog counts the turns that have left the window and are not in the summary.
+func (l *log) backlog() int {
+	if l.window.Strategy != RollingSummary {
+		return 0
+	}
+	return max(0, l.End.Turn-l.window.Recent-l.Folded.Turn)
+}
+
+func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.inside.Now()) }
+
+// id returns the id of the nth episode. This is a stored format.
+func (l *log) id(n int) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", l.Seed, n))
+	return memory.IDFrom([8]byte(sum[:]))
+}
+
+// The directions in which to read.
+const (
+	forward  = 1
+	backward = -1
+)
+
+// episodes yields those that still count, from the nth on.
+func (l *log) episodes(n, direction int) iter.Seq2[episode, error] {
+	return func(yield func(episode, error) bool) {
+		for chunk := 12; n >= 0 && n < l.End.Episode; chunk = min(2*chunk, 1024) {
+			var ids []string
+			for at := n; at >= 0 && at < l.End.Episode && len(ids) < chunk; at += direction {
+				ids = append(ids, l.id(at))
+			}
+			found, err := l.tx.Get(ids...)
+			if err != nil {
+				yield(episode{}, err)
+				return
+			}
+			for _, id := range ids {
+				if l.counts(found[id]) && !yield(episode{found[id], n}, nil) {
+					return
+				}
+				n += direction
+			}
+		}
+	}
+}
+
+// turns yields the turns from the nth episode on.
+func (l *log) turns(n, direction int) iter.Seq2[turn, error] {
+	return func(yield func(turn, error) bool) {
+		var t turn
+		flush := func() bool {
+			if direction == backward {
+				slices.Reverse(t)
+			}
+			return len(t) == 0 || yield(t, nil)
+		}
+		for e, err := range l.episodes(n, direction) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(t) > 0 && e.number(turnKey) != t.number() {
+				if !flush() {
+					return
+				}
+				t = nil
+			}
+			t = append(t, e)
+		}
+		flush()
+	}
+}
+
+// latest yields the turns, newest first.
+func (l *log) latest() iter.Seq2[turn, error] { return l.turns(l.End.Episode-1, backward) }

@@ -1,0 +1,145 @@
+package loam
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+func init() {
+	inside.Of = func(engine any) inside.Engine { return insider{engine.(*Engine)} }
+}
+
+type insider struct{ e *Engine }
+
+func (i insider) Now() time.Time           { return i.e.now() }
+func (i insider) CountTokens(s string) int { return i.e.opts.CountTokens(s) }
+func (i insider) Logger() *slog.Logger     { return i.e.opts.Logger }
+
+func (i insider) Publish(caller memory.Caller, e memory.Event) {
+	e.Time, e.Tenant, e.Actor = i.e.now(), caller.Tenant, caller.Actor()
+	i.e.opts.Bus.Publish(e)
+}
+
+func (i insider) Do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(inside.Tx) error) error {
+	c, err := i.e.begin(ctx, caller, operation, needs)
+	if err != nil {
+		return err
+	}
+	defer c.end()
+	var t *tx
+	if err := c.write(func(p *plan) error {
+		t = &tx{plan: p, writes: needs != memory.Reader}
+		return work(t)
+	}); err != nil {
+		return err
+	}
+	if len(t.added) > 0 {
+		c.publish(memory.EventWritten, string(Created), t.added...)
+	}
+	c.publishRevised(memory.ActionRetract, t.retracted)
+	if len(t.batch.Erase) > 0 {
+		c.publish(memory.EventErased, "", idsOf(t.batch.Erase)...)
+	}
+	if t.erases {
+		return c.scrub()
+	}
+	return nil
+}
+
+type tx struct {
+	*plan
+	writes, erases bool
+	added          []string
+	retracted      []*store.Record
+}
+
+func (t *tx) Scope(named string) (string, error) {
+	scope, err := t.scope(named)
+	if err == nil && (!t.reaches(scope) || t.writes && t.mayWrite(scope) != nil) {
+		return "", memory.Errorf(memory.ErrForbidden, "that is outside %s, to which the caller is confined", t.Within)
+	}
+	return scope, err
+}
+
+func (t *tx) State(kind, key string) (store.State, error) {
+	held, err := t.snap.States(kind, key)
+	return append(held, store.State{Kind: kind, Key: key})[0], err
+}
+
+func (t *tx) PutState(s store.State) { t.batch.States = append(t.batch.States, s) }
+
+func (t *tx) Get(ids ...string) (map[string]memory.Memory, error) {
+	records, err := t.hold(t.snap.ByID(ids...))
+	found := make(map[string]memory.Memory, len(records))
+	for _, r := range records {
+		if t.mayRead(r.Shard()) {
+			found[r.ID] = r.Memory
+		}
+	}
+	return found, err
+}
+
+func (t *tx) Twin(m memory.Memory) (id string, same bool, _ error) {
+	p, err := t.prepare(m)
+	if err == nil {
+		err = t.load(p)
+	}
+	if err != nil {
+		return "", false, err
+	}
+	for _, twin := range t.twins(&p.Record) {
+		if twin.Status.Current() {
+			return twin.ID, twin.Text == p.Text, nil
+		}
+	}
+	return "", false, nil
+}
+
+func (t *tx) Add(m memory.Memory, replaces string) ([]string, error) {
+	p, err := t.prepare(m)
+	if err != nil {
+		return nil, err
+	}
+	r := p.record(t.now)
+	if old := t.records[replaces]; old != nil {
+		t.replace(old, r, "")
+	}
+	t.audit(r, memory.AuditEntry{Action: memory.ActionRemember})
+	t.added = append(t.added, r.ID)
+	return p.masked, nil
+}
+
+func (t *tx) Retract(reason string, ids ...string) {
+	for _, id := range ids {
+		if r := t.records[id]; r != nil && r.Status.Current() {
+			r.Status, r.RetiredAt = memory.Retracted, t.now
+			t.audit(r, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason})
+			t.retracted = append(t.retracted, r)
+		}
+	}
+}
+
+func (t *tx) Erase(scope string, pass func(*memory.Memory) bool) (int, error) {
+	d := new(doomed)
+	var summaries []*store.Record
+	for r, err := range t.snap.Changes(store.Shard{Scope: scope, Owner: memory.Owner{User: t.User}}, 0) {
+		if err != nil {
+			return 0, err
+		}
+		if pass(&r.Memory) {
+			d.add(r, "")
+		} else if r.Kind == memory.Summary {
+			summaries = append(summaries, r)
+		}
+	}
+	d.addSummaries(summaries)
+	_, _, err := t.remove(d)
+	t.owe()
+	t.erases = true
+	return len(d.records), err
+}
