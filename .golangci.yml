@@ -39,6 +39,10 @@ linters:
           files: ["**/policy/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/loam-memory/loam/memory, github.com/zeebo/blake3]
+        host:
+          files: ["**/session/*.go", "**/chat/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/loam-memory/loam/memory, github.com/loam-memory/loam/chat, github.com/loam-memory/loam/internal/gate, github.com/goccy/go-yaml, golang.org/x/text]
         stores:
           files: ["**/store/**", "!$test"]
           list-mode: lax
@@ -47,7 +51,7 @@ linters:
             - pkg: github.com/loam-memory/loam
               desc: a store knows no rules and does no searching
         engine:
-          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**", "!**/embedding/remote/**"]
+          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/examples/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**", "!**/internal/forge/**", "!**/embedding/remote/**"]
           list-mode: lax
           deny:
             - { pkg: github.com/loam-memory/loam/store/, desc: the engine imports no driver }

@@ -48,6 +48,15 @@ func (c *call) scope(named string) (string, error) {
 	return scope, err
 }
 
+// readScope is scope for a read.
+func (c *call) readScope(named string) (string, error) {
+	scope, err := c.scope(named)
+	if err == nil && !c.reaches(scope) {
+		err = memory.Errorf(memory.ErrForbidden, "cannot read scope %s: the caller is confined to %s", scope, c.Within)
+	}
+	return scope, err
+}
+
 func (c *call) mayWrite(scope string) error {
 	if c.Within != "" && !policy.ScopeContains(c.Within, scope) {
 		return memory.Errorf(memory.ErrForbidden, "cannot write to scope %s: the caller is confined to %s", scope, c.Within)

@@ -44,6 +44,7 @@ func operations(w world, id string) map[string]operation {
 		"History":     {memory.Reader, true, func() error { return errOf(w.History(ctx, who, id)) }},
 		"Recall":      {memory.Reader, false, func() error { return errOf(w.Recall(ctx, who, loam.Query{Filter: here})) }},
 		"Related":     {memory.Reader, false, func() error { return errOf(w.Related(ctx, who, memory.Memory{Scope: api})) }},
+		"Lookup":      {memory.Reader, false, func() error { return errOf(w.Lookup(ctx, who, api, "k")) }},
 		"List":        {memory.Reader, false, func() error { return errOf(w.List(ctx, who, loam.Listing{Filter: here})) }},
 		"Stats":       {memory.Reader, false, func() error { return errOf(w.Stats(ctx, who)) }},
 		"Export":      {memory.Reader, false, func() error { return w.Export(ctx, who, io.Discard, loam.Selection{}) }},

@@ -35,6 +35,9 @@ type Draft struct {
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Speaker   string    `json:"speaker,omitempty"`
 	Ref       string    `json:"ref,omitempty"`
+	// DerivedFrom names the memories that this one was made from, such as episodes. What
+	// is derived from something private must be private too.
+	DerivedFrom []string `json:"derived_from,omitempty"`
 }
 
 const (
@@ -50,10 +53,19 @@ type pending struct {
 }
 
 func (c *call) draft(d Draft) (*pending, error) {
+	if _, err := cleanLimit(len(d.DerivedFrom), 0); err != nil {
+		return nil, tooLarge("the memory has %d sources; the limit is %d", len(d.DerivedFrom), memory.MaxResults)
+	}
+	var links []memory.Link
+	for _, id := range d.DerivedFrom {
+		if link := (memory.Link{Type: memory.DerivedFrom, To: cleanID(id)}); !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+	}
 	return c.prepare(memory.Memory{
 		ID: memory.NewID(), Text: d.Text, Scope: d.Scope, Kind: d.Kind, Key: d.Key, Private: d.Private,
 		Tags: d.Tags, Metadata: d.Metadata, Importance: d.Importance, Pinned: d.Pinned, At: d.At, ExpiresAt: d.ExpiresAt,
-		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref,
+		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref, Links: links,
 	})
 }
 

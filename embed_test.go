@@ -117,6 +117,16 @@ func TestARefusedTextHoldsUpNoOther(t *testing.T) {
 	})
 }
 
+func TestATextThatAlwaysFailsStaysInTheBacklogAlone(t *testing.T) {
+	withToy(t, func(w world, _ *toy) {
+		id := w.note("Invoices", "jinx")
+		w.notes(300)
+		done, err := w.Embed(w.Context(), ana, loam.EmbedOptions{})
+		w.refused(err, memory.ErrUnavailable, id)
+		w.equal([]any{done, w.backlog()}, []any{loam.Embedded{Embedded: 301, Left: 1}, 1})
+	})
+}
+
 func TestWhatIsErasedWhileBeingEmbeddedLeavesNoVector(t *testing.T) {
 	withToy(t, func(w world, e *toy) {
 		id := w.note("note on releases")

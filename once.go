@@ -4,16 +4,18 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-// requestKind is the kind of a state record that holds a receipt. Retention deletes
-// those older than receiptLife.
+// The kinds of state record that hold a receipt. Retention deletes a request's when it is
+// older than receiptLife. An effect's is kept, and exported.
 const (
 	requestKind = "memory.request"
+	effectKind  = "memory.effect"
 	receiptLife = 24 * time.Hour
 )
 
@@ -44,9 +46,13 @@ func hashOf(parts ...any) string {
 func (c *call) writeOnce(arguments []any, build func(*plan) (effect, error)) (result effect, err error) {
 	err = c.write(func(p *plan) (err error) {
 		var key, hash string
+		kind := requestKind
+		if strings.HasPrefix(c.RequestID, memory.EffectPrefix) {
+			kind = effectKind
+		}
 		if c.RequestID != "" {
 			key, hash = hashOf(c.User, c.Agent, c.Within, c.RequestID), hashOf(c.Session, c.PrivateOnly, arguments)
-			held, err := p.snap.States(requestKind, key)
+			held, err := p.snap.States(kind, key)
 			if err != nil {
 				return err
 			}
@@ -60,7 +66,7 @@ func (c *call) writeOnce(arguments []any, build func(*plan) (effect, error)) (re
 			return err
 		}
 		value, err := json.Marshal(receipt{Arguments: hash, Time: p.now, IDs: idsOf(result.records), Outcomes: result.outcomes})
-		p.batch.States = append(p.batch.States, store.State{Kind: requestKind, Key: key, Owner: memory.Owner{User: c.User}, Value: value})
+		p.batch.States = append(p.batch.States, store.State{Kind: kind, Key: key, Owner: memory.Owner{User: c.User}, Value: value})
 		return err
 	})
 	return result, err

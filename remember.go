@@ -72,6 +72,9 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 			return done, err
 		}
 		for i, m := range memories {
+			if err := p.checkSources(&m.Record); err != nil {
+				return done, nth(err, i, len(memories))
+			}
 			r, outcome, err := p.settle(m, memory.ActionRemember)
 			if err != nil {
 				return done, nth(err, i, len(memories))
@@ -91,6 +94,21 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 		}
 	}
 	return results, nil
+}
+
+// checkSources refuses a memory that is derived from what the caller cannot read, or that
+// would have more readers than its source.
+func (p *plan) checkSources(r *store.Record) error {
+	if len(r.Links) == 0 {
+		return nil
+	}
+	sources, err := find(p.snap, parents(r), p.sees)
+	for _, source := range sources {
+		if owner := source.Owner(); owner != r.Owner() && owner != (memory.Owner{}) && (owner.Session != "" || r.Owner().User == "") {
+			return memory.Errorf(memory.ErrForbidden, "what is derived from %s must be as private as it is", source.ID)
+		}
+	}
+	return err
 }
 
 // settle decides what a loaded memory comes to, and plans that.

@@ -285,3 +285,14 @@ func TestASlowSubscriberNeverBlocksAWrite(t *testing.T) {
 	w.equal(<-sub.C, memory.Event{Name: memory.EventWritten, Time: w.Now(), Tenant: "acme", Actor: ana.Actor(), IDs: []string{first}, Detail: "created"})
 	w.equal(sub.Dropped(), int64(2))
 }
+
+func TestWhatIsDerivedIsAsPrivateAsItsSource(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		source := w.store(loam.Draft{Text: "I am vegan", Kind: memory.Episode, Private: true}).Memory.ID
+		d := loam.Draft{Text: "Ana is vegan", DerivedFrom: []string{source, source}}
+		w.refused(errOf(w.try(d)), memory.ErrForbidden, "as private")
+		d.Private = true
+		w.refused(errOf(w.as(bo).try(d)), memory.ErrNotFound, source)
+		w.equal(w.store(d).Memory.Links, []memory.Link{{Type: memory.DerivedFrom, To: source}})
+	})
+}

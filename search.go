@@ -44,12 +44,9 @@ type Filter struct {
 // search calls use with a snapshot, the indexes that f covers, and f as they take it.
 // If a model is named, the indexes hold its vectors.
 func (c *call) search(f Filter, model string, use func(store.Snapshot, []index.View, index.Filter) error) error {
-	scope, err := c.scope(f.Scope)
+	scope, err := c.readScope(f.Scope)
 	if err != nil {
 		return err
-	}
-	if !c.reaches(scope) {
-		return memory.Errorf(memory.ErrForbidden, "cannot read scope %s: the caller is confined to %s", scope, c.Within)
 	}
 	filter, err := f.compile(c.now())
 	if err != nil {

@@ -62,12 +62,16 @@ func (e *toy) Embed(ctx context.Context, _ embedding.Purpose, texts []string) (v
 	if slices.Contains(texts, "poison") {
 		err = memory.Errorf(memory.ErrInvalid, "refused")
 	}
+	if slices.Contains(texts, "jinx") {
+		err = memory.Errorf(memory.ErrUnavailable, "answered 500")
+	}
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	e.set(func() { e.texts = append(e.texts, texts...) })
 	for _, text := range texts {
 		v := make([]float32, dims)
+		v[0] = 1e-6
 		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
 			random := rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(cmp.Or(synonyms[word], word))))))
 			for i := range v {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/eval"
 	"github.com/loam-memory/loam/internal/importer"
@@ -65,7 +66,7 @@ func (t *trial) runConversation(n int) {
 }
 
 func (k *talker) add() {
-	must(k.chats.Add(k.ctx, talkerCaller, conversation.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
+	must(k.chats.Add(k.ctx, talkerCaller, chat.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
 }
 
 // runEvidence replays each scope of a folder's memories.jsonl as one conversation, and reports
@@ -85,7 +86,7 @@ func (t *trial) runEvidence(dir string) {
 	for row, err := range importer.Read(memories, importer.Options{}) {
 		check(err)
 		m, who := in(row.Scope, conversation.RollingSummary)
-		must(m.Add(t.ctx, who, conversation.Turn{ID: row.Ref, At: row.At, Messages: []conversation.Message{{Role: conversation.User, Speaker: row.Speaker, Content: row.Text}}}))
+		must(m.Add(t.ctx, who, chat.Turn{ID: row.Ref, At: row.At, Messages: []chat.Message{{Role: chat.User, Speaker: row.Speaker, Content: row.Text}}}))
 		must(m.Flush(t.ctx, who))
 		texts[[2]string{row.Scope, row.Ref}] = row.Speaker + ": " + row.Text
 	}
@@ -102,7 +103,7 @@ func (t *trial) runEvidence(dir string) {
 			refs := slices.Compact(slices.Sorted(slices.Values(q.Refs)))
 			for _, ref := range refs {
 				text, known := texts[[2]string{q.Scope, ref}]
-				if known && slices.ContainsFunc(c.Messages, func(m conversation.Message) bool { return strings.Contains(squeezed(m.Content), squeezed(text)) }) {
+				if known && slices.ContainsFunc(c.Messages, func(m chat.Message) bool { return strings.Contains(squeezed(m.Content), squeezed(text)) }) {
 					sum += 1 / float64(len(refs))
 				}
 			}

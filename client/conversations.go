@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
@@ -24,7 +25,7 @@ func converse[T any](ctx context.Context, c *Conversations, caller memory.Caller
 }
 
 // Add is [conversation.Memory.Add].
-func (c *Conversations) Add(ctx context.Context, caller memory.Caller, t conversation.Turn) (conversation.Added, error) {
+func (c *Conversations) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (conversation.Added, error) {
 	return converse[conversation.Added](ctx, c, caller, "turns", t)
 }
 
@@ -56,7 +57,7 @@ func (c *Conversations) Restore(ctx context.Context, caller memory.Caller, s con
 }
 
 // TakeBack is [conversation.Memory.TakeBack].
-func (c *Conversations) TakeBack(ctx context.Context, caller memory.Caller) (conversation.Message, error) {
+func (c *Conversations) TakeBack(ctx context.Context, caller memory.Caller) (chat.Message, error) {
 	answer, err := converse[api.Taken](ctx, c, caller, "take-back", struct{}{})
 	return answer.Message, err
 }

@@ -83,6 +83,11 @@ func (c *Client) Get(ctx context.Context, caller memory.Caller, id string) (memo
 	return one(call[api.One](ctx, c, caller, request{path: about(id, "")}))
 }
 
+// Lookup is [loam.Engine.Lookup].
+func (c *Client) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
+	return several(call[api.Several](ctx, c, caller, request{path: "lookup", body: api.Keys{Keys: keys, Scope: scope}}))
+}
+
 // History is [loam.Engine.History].
 func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (loam.History, error) {
 	return call[loam.History](ctx, c, caller, request{path: about(id, "/history")})

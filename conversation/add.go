@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
 )
 
 // Added is what became of a turn.
 type Added struct {
-	// IDs are those of its episodes. A duplicate gives only the first.
+	// IDs are those of its episodes.
 	IDs []string `json:"ids"`
 	// Duplicate says that a turn with its id was there already.
 	Duplicate bool `json:"duplicate,omitempty"`
@@ -20,13 +21,13 @@ type Added struct {
 // Add stores a turn, durably. It never waits for the summariser, or fails because of it.
 //
 // The caller's request id serves as the turn's id if it has none. An id that comes again
-// with another opening is [memory.ErrConflict]. A turn that opens with a tool's result
-// joins the one before, which has the call.
-func (m *Memory) Add(ctx context.Context, caller memory.Caller, t Turn) (added Added, err error) {
+// with other messages is [memory.ErrConflict], unless they only carry on the last turn.
+// A turn that opens with a tool's result joins the one before, which has the call.
+func (m *Memory) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (added Added, err error) {
 	t.ID = cmp.Or(t.ID, caller.RequestID)
 	err = m.do(ctx, caller, "add a turn", memory.Writer, func(l *log) (err error) {
 		added = Added{IDs: []string{}}
-		if err := t.check(); err != nil || m.window.Strategy == None {
+		if err := check(t); err != nil || m.window.Strategy == None {
 			return err
 		}
 		if !l.exists() {
@@ -34,52 +35,61 @@ func (m *Memory) Add(ctx context.Context, caller memory.Caller, t Turn) (added A
 				return err
 			}
 		}
-		if err := l.catchUp(); err != nil {
+		stored, err := l.stored(t)
+		if err != nil {
 			return err
 		}
-		switch id, same, err := l.tx.Twin(l.encode(t, 0)[0]); {
-		case err != nil:
-			return err
-		case id != "" && !same:
-			return memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
-		case id != "":
-			added = Added{IDs: []string{id}, Duplicate: true}
-			return nil
-		}
-		if added, err = l.append(t); err != nil {
+		if added, err = l.append(t, len(stored)); len(added.IDs) == 0 || err != nil {
+			added = Added{IDs: stored, Duplicate: true}
 			return err
 		}
+		added.IDs = append(stored, added.IDs...)
+		l.adopt()
 		return cmp.Or(l.overflow(), l.save())
 	})
 	return added, err
 }
 
-// catchUp moves the end past episodes that an import has brought from a later copy of
-// this conversation.
-func (l *log) catchUp() error {
-	for {
-		id := l.id(l.End.Episode)
-		found, err := l.tx.Get(id)
-		if len(found) == 0 {
-			return err
+// stored returns the ids of the episodes of t that are there already. They must be all of
+// it, or else its opening, with nothing said since.
+func (l *log) stored(t chat.Turn) (ids []string, _ error) {
+	taken := memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
+	episodes := l.encode(t, 0, 0)
+	for _, e := range episodes {
+		id, same, err := l.tx.Twin(e)
+		if err != nil || id != "" && !same {
+			return nil, cmp.Or(err, taken)
 		}
-		l.End = turn{{found[id], l.End.Episode}}.end()
+		if id == "" {
+			break
+		}
+		ids = append(ids, id)
 	}
+	if len(ids) > 0 && len(ids) < len(episodes) {
+		for last, err := range l.episodes(l.End.Episode-1, backward) {
+			if err != nil || last.ID == ids[len(ids)-1] {
+				return ids, err
+			}
+			break
+		}
+		return nil, taken
+	}
+	return ids, nil
 }
 
-func (l *log) append(t Turn) (added Added, _ error) {
+// append stores t, but for its first few episodes.
+func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 	number := l.End.Turn
-	if t.Messages[0].Role == Tool {
+	if skip > 0 || t.Messages[0].Role == chat.Tool {
 		number = max(0, number-1)
 	}
-	episodes := l.encode(t, number)
-	for _, e := range episodes {
+	for _, e := range l.encode(t, number, skip)[skip:] {
 		masked, err := l.tx.Add(e, "")
 		if err != nil {
 			return Added{}, err
 		}
 		added.IDs, added.Masked = append(added.IDs, e.ID), append(added.Masked, masked...)
+		l.End = cursor{Episode: l.End.Episode + 1, Turn: number + 1}
 	}
-	l.End = cursor{Episode: l.End.Episode + len(episodes), Turn: number + 1}
 	return added, nil
 }

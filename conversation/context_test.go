@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/tokens"
 )
@@ -25,12 +26,12 @@ func TestTheContextNeverExceedsItsBudget(t *testing.T) {
 	}
 	w := newWorld(t, "inmem:")
 	for i := range 40 {
-		messages := []conversation.Message{user(text())}
+		messages := []chat.Message{user(text())}
 		for j := range random.IntN(4) * random.IntN(4) {
 			id, arguments := fmt.Sprint("c", i, j), must(json.Marshal(map[string]string{"text": text()}))
 			messages = append(messages,
-				conversation.Message{Role: "assistant", ToolCalls: []conversation.ToolCall{{ID: id, Function: conversation.Function{Name: "f", Arguments: string(arguments)}}}},
-				conversation.Message{Role: "tool", ToolCallID: id, Content: text()})
+				chat.Message{Role: "assistant", ToolCalls: []chat.ToolCall{{ID: id, Function: chat.Function{Name: "f", Arguments: string(arguments)}}}},
+				chat.Message{Role: "tool", ToolCallID: id, Content: text()})
 		}
 		w.add(messages...)
 		w.after(0)
@@ -60,13 +61,23 @@ func TestAnOverlongTurnIsCutAndMarked(t *testing.T) {
 	onEachDriver(t, func(w world) {
 		long := "Start. " + strings.Repeat("filler ", 5000) + "What now?"
 		w.talk(1, 1)
-		must(w.Add(w.ctx(), ana, conversation.Exchange(long, "Short reply")))
+		must(w.Add(w.ctx(), ana, chat.Exchange(long, "Short reply")))
 		c := w.truncating(100).context("")
 		cut := c.Messages[0].Content
 		w.equal([]any{len(c.Messages), c.Messages[1].Content, cut[:6], strings.Contains(cut, "[…cut…]"), cut[len(cut)-9:], c.Tokens > 90},
 			[]any{2, "Short reply", "Start.", true, "What now?", true})
 		w.equal(must(w.Snapshot(w.ctx(), ana)).Turns[1].Messages[0].Content, long)
 	})
+}
+
+func TestALongTurnDoesNotPushOutThoseThatNoSummaryCovers(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	w.talk(1, 3)
+	w.add(user(strings.Repeat("filler ", 5000)))
+	w.add(user("thanks"))
+	w.after(0)
+	got := w.window()
+	w.equal([]any{w.summary(), got[:18], strings.Contains(got, "[…cut…]"), got[len(got)-6:]}, []any{"q1 a1", "q2 a2 q3 a3 filler", true, "thanks"})
 }
 
 func TestAQueryRecallsWhatIsNotInTheWindow(t *testing.T) {

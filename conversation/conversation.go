@@ -1,6 +1,6 @@
 // Package conversation keeps a conversation inside its token budget without losing a turn.
 //
-// Add each finished [Turn], and before each call to the model, ask for the [Context]:
+// Add each finished [chat.Turn], and before each call to the model, ask for the [Context]:
 // chat messages that fit the budget. Every turn is stored as private episodes, so what has
 // left the window can still be recalled.
 //

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -19,8 +20,8 @@ import (
 func operations(w world) map[string]func() error {
 	ctx, who := w.ctx(), w.who
 	ops := map[string]func() error{
-		"Add":      func() error { return errOf(w.Add(ctx, who, conversation.Exchange("q", "a"))) },
-		"Context":  func() error { return errOf(w.Memory.Context(ctx, who, "q")) },
+		"Add":      func() error { return errOf(w.Add(ctx, who, chat.Exchange("q", "a"))) },
+		"Context":  func() error { return errOf(w.Context(ctx, who, "q")) },
 		"Tokens":   func() error { return errOf(w.Tokens(ctx, who)) },
 		"Health":   func() error { return errOf(w.Health(ctx, who)) },
 		"Flush":    func() error { return errOf(w.Flush(ctx, who)) },
@@ -60,14 +61,14 @@ func TestBadSettingsAndTurnsAreRefused(t *testing.T) {
 	}
 	w.refused(build("sliding"), conversation.ErrStrategyNotImplemented, "sliding")
 	w.refused(build(conversation.RollingSummary), memory.ErrInvalid, "needs a summariser")
-	for phrase, messages := range map[string][]conversation.Message{
+	for phrase, messages := range map[string][]chat.Message{
 		"no messages":       nil,
 		"message 2 has the": {user("x"), {Role: "robot"}},
-		"tool_call_id":      {{Role: conversation.Tool, Content: "x"}},
-		"lacks an id":       {{Role: conversation.Assistant, ToolCalls: []conversation.ToolCall{{}}}},
+		"tool_call_id":      {{Role: chat.Tool, Content: "x"}},
+		"lacks an id":       {{Role: chat.Assistant, ToolCalls: []chat.ToolCall{{}}}},
 		"UTF-8":             {user("fine"), user("\xff")},
 	} {
-		w.refused(errOf(w.Add(w.ctx(), ana, conversation.Turn{Messages: messages})), memory.ErrInvalid, phrase)
+		w.refused(errOf(w.Add(w.ctx(), ana, chat.Turn{Messages: messages})), memory.ErrInvalid, phrase)
 	}
 	w.equal(w.after(0).Turns, 0)
 }
@@ -82,7 +83,7 @@ func TestEachStrategyKeepsItsWindow(t *testing.T) {
 		w.equal([]any{w.truncating(30).window(), must(w.truncating(30).Tokens(w.ctx(), ana)), w.folded}, []any{"q2 a2 q3 a3", 28, []string{}})
 		w.talk(4, 6)
 		w.equal([]string{w.summary(), w.window()}, []string{"q1 a1 q2 a2", "q3 a3 q4 a4 q5 a5 q6 a6"})
-		w.equal(w.context("").Messages[0], conversation.Message{Role: "system", Content: "Summary of the conversation so far:\nuser: q1\nassistant: a1\nuser: q2\nassistant: a2"})
+		w.equal(w.context("").Messages[0], chat.Message{Role: "system", Content: "Summary of the conversation so far:\nuser: q1\nassistant: a1\nuser: q2\nassistant: a2"})
 		w.equal(none.context("q1"), conversation.Context{Health: conversation.Healthy})
 	})
 }
@@ -106,7 +107,7 @@ func TestConversationsAreIsolated(t *testing.T) {
 	onEachDriver(t, func(w world) {
 		w.talk(1, 6)
 		for _, who := range []memory.Caller{{Tenant: "rival", User: "ana", Session: "trip"}, {Tenant: "acme", User: "bo", Session: "trip"}} {
-			w.equal(w.as(who).context("q1").Messages, []conversation.Message{})
+			w.equal(w.as(who).context("q1").Messages, []chat.Message{})
 			w.equal(must(w.Clear(w.ctx(), who)), 0)
 		}
 		other := w.as(memory.Caller{Tenant: "acme", User: "ana", Session: "work"})
@@ -116,11 +117,11 @@ func TestConversationsAreIsolated(t *testing.T) {
 	})
 }
 
-var toolTurn = []conversation.Message{
+var toolTurn = []chat.Message{
 	{Role: "user", Speaker: "Ana", Content: " Weather?\n"},
-	{Role: "assistant", ToolCalls: []conversation.ToolCall{
-		{ID: "call_9fceb02d0ae598e95dc970b7", Type: "function", Function: conversation.Function{Name: "forecast", Arguments: `{"city":"Lisbon"}`}},
-		{ID: "c2", Type: "function", Function: conversation.Function{Name: "now"}},
+	{Role: "assistant", ToolCalls: []chat.ToolCall{
+		{ID: "call_9fceb02d0ae598e95dc970b7", Type: "function", Function: chat.Function{Name: "forecast", Arguments: `{"city":"Lisbon"}`}},
+		{ID: "c2", Type: "function", Function: chat.Function{Name: "now"}},
 	}},
 	{Role: "tool", ToolCallID: "call_9fceb02d0ae598e95dc970b7", Content: "Sunny"},
 	{Role: "tool", ToolCallID: "c2", Content: " \n"},
@@ -140,15 +141,14 @@ func TestMessagesComeBackAsTheyWentIn(t *testing.T) {
 func TestACallAndItsResultAreNeverSentApart(t *testing.T) {
 	w := newWorld(t, "inmem:")
 	w.add(toolTurn[2])
-	w.add(toolTurn[1])
-	w.add(user("Never mind"))
-	w.equal(w.context("").Messages, []conversation.Message{user("tool: Sunny"), {Role: "assistant", Content: `forecast({"city":"Lisbon"}) now()`}, user("Never mind")})
+	w.add(toolTurn[1], user("Never mind"), toolTurn[2])
+	w.equal(w.context("").Messages, []chat.Message{user("tool: Sunny"), {Role: "assistant", Content: `forecast({"city":"Lisbon"}) now()`}, user("Never mind"), user("tool: Sunny")})
 }
 
 func TestSecretsAreMaskedInTextsArgumentsAndKeys(t *testing.T) {
 	w := newWorld(t, "inmem:")
 	const secret = "export API_TOKEN=fake-0123456789abcdef"
-	added := w.add(user(secret), conversation.Message{Role: "assistant", ToolCalls: []conversation.ToolCall{{ID: "c", Function: conversation.Function{Name: "sh", Arguments: `{"run":"` + secret + `"}`}}}})
+	added := w.add(user(secret), chat.Message{Role: "assistant", ToolCalls: []chat.ToolCall{{ID: "c", Function: chat.Function{Name: "sh", Arguments: `{"run":"` + secret + `"}`}}}})
 	var out bytes.Buffer
 	w.ok(w.engine.Export(w.ctx(), ana, &out, loam.Selection{}))
 	guess := policy.DedupKey(policy.DemotedMessage, "trip", "user", "chat", secret)
@@ -158,17 +158,40 @@ func TestSecretsAreMaskedInTextsArgumentsAndKeys(t *testing.T) {
 
 func TestATurnSentTwiceIsStoredOnce(t *testing.T) {
 	onEachDriver(t, func(w world) {
-		turn := conversation.Exchange("ok", "ok")
+		turn := chat.Exchange("ok", "ok")
 		turn.ID = "t1"
 		first := must(w.Add(w.ctx(), ana, turn))
 		w.talk(2, 7)
-		w.equal(must(w.another().Add(w.ctx(), ana, turn)), conversation.Added{IDs: first.IDs[:1], Duplicate: true})
+		w.equal(must(w.another().Add(w.ctx(), ana, turn)), conversation.Added{IDs: first.IDs, Duplicate: true})
 		turn.Messages[0].Content = "other"
 		w.refused(errOf(w.Add(w.ctx(), ana, turn)), memory.ErrConflict, "t1")
 		w.add(user("ok"))
 		w.add(user("ok"))
 		w.equal(w.after(0).Turns, 9)
 	})
+}
+
+func TestATurnCanBeCarriedOnUnderItsID(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		send := func(reply string) error {
+			turn := chat.Exchange("q", reply)
+			turn.ID = "t1"
+			return errOf(w.Add(w.ctx(), ana, turn))
+		}
+		w.ok(send("wrong"))
+		w.refused(send("right"), memory.ErrConflict, "t1")
+		must(w.TakeBack(w.ctx(), ana))
+		w.ok(send("right"))
+		w.equal([]any{w.window(), w.after(0).Turns}, []any{"q right", 1})
+	})
+}
+
+func TestAReadChangesNoSummary(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	w.talk(1, 6)
+	narrow := w.with(conversation.Window{Recent: 1})
+	narrow.after(0)
+	w.equal([]string{narrow.summary(), narrow.window()}, []string{"q1 a1 q2 a2", "q3 a3 q4 a4 q5 a5 q6 a6"})
 }
 
 func TestTakeBackUndoesOneMessageAtATime(t *testing.T) {
@@ -189,10 +212,10 @@ func TestTakeBackUndoesOneMessageAtATime(t *testing.T) {
 
 func TestClearErasesTurnsAndSummaries(t *testing.T) {
 	onEachDriver(t, func(w world) {
-		must(w.engine.Remember(w.ctx(), ana, loam.Draft{Scope: "chat", Text: "q1 is a fact too", Private: true}))
+		must(w.engine.Remember(w.ctx(), ana, loam.Draft{Scope: "chat", Kind: memory.Episode, Text: "q1 is in my diary too", Private: true}))
 		w.talk(1, 6)
 		must(w.TakeBack(w.ctx(), ana))
-		w.equal([]any{must(w.Clear(w.ctx(), ana)), w.recall("q1 a6", true), w.context("").Messages}, []any{14, []string{"q1 is a fact too"}, []conversation.Message{}})
+		w.equal([]any{must(w.Clear(w.ctx(), ana)), w.recall("q1 a6", true), w.context("").Messages}, []any{14, []string{"q1 is in my diary too"}, []chat.Message{}})
 		w.refused(errOf(w.TakeBack(w.ctx(), ana)), memory.ErrNotFound, "no message")
 		w.talk(7, 7)
 		w.equal(w.window(), "q7 a7")
@@ -234,6 +257,7 @@ func TestAConversationSurvivesExportAndImport(t *testing.T) {
 		w.equal(to.context(""), w.context(""))
 		w.talk(6, 6)
 		move()
+		w.equal(to.window(), "q3 a3 q4 a4 q5 a5 q6 a6")
 		to.talk(7, 7)
 		w.equal([]string{to.summary(), to.window()}, []string{"q1 a1 q2 a2 q3 a3", "q4 a4 q5 a5 q6 a6 q7 a7"})
 	})
@@ -250,11 +274,11 @@ func TestManyGoroutinesOnTwoNodesLoseNothing(t *testing.T) {
 				who := ana
 				who.Session = fmt.Sprint("s", i%4)
 				for _, n := range nodes {
-					turn := conversation.Turn{ID: fmt.Sprint(i), Messages: []conversation.Message{user(fmt.Sprint("q", i))}}
+					turn := chat.Turn{ID: fmt.Sprint(i), Messages: []chat.Message{user(fmt.Sprint("q", i))}}
 					if _, err := n.Add(w.ctx(), who, turn); err != nil {
 						w.Error(err)
 					}
-					if _, err := n.Memory.Context(w.ctx(), who, "q1"); err != nil {
+					if _, err := n.Context(w.ctx(), who, "q1"); err != nil {
 						w.Error(err)
 					}
 				}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 	"unicode/utf8"
+
+	"github.com/loam-memory/loam/chat"
 )
 
 const (
@@ -13,7 +15,7 @@ const (
 	cutMark = " […cut…] "
 )
 
-func (s *shared) cost(messages ...Message) (total int) {
+func (s *shared) cost(messages ...chat.Message) (total int) {
 	count := s.inside.CountTokens
 	for _, m := range messages {
 		if total += framing + count(m.Content); m.ToolCallID != "" {
@@ -69,8 +71,8 @@ func shorten(s string, fits func(string) bool) string {
 
 // cutTurn holds a turn's texts to one length, the greatest that fits, so short ones stay
 // whole. A turn of too many messages for that becomes one.
-func (s *shared) cutTurn(messages []Message, budget int) []Message {
-	cutTo := func(n int) []Message {
+func (s *shared) cutTurn(messages []chat.Message, budget int) []chat.Message {
+	cutTo := func(n int) []chat.Message {
 		cut := slices.Clone(messages)
 		for i := range cut {
 			m := &cut[i]
@@ -84,12 +86,12 @@ func (s *shared) cutTurn(messages []Message, budget int) []Message {
 		}
 		return cut
 	}
-	whole := transcript(Turn{Messages: messages})
+	whole := transcript(chat.Turn{Messages: messages})
 	if n := longest(len(whole), func(n int) bool { return s.cost(cutTo(n)...) <= budget }); n > 0 {
 		return cutTo(n)
 	}
-	if text := shorten(whole, func(text string) bool { return s.cost(Message{Content: text}) <= budget }); text != "" {
-		return []Message{{Role: User, Content: text}}
+	if text := shorten(whole, func(text string) bool { return s.cost(chat.Message{Content: text}) <= budget }); text != "" {
+		return []chat.Message{{Role: chat.User, Content: text}}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -33,7 +34,7 @@ func (e episode) number(key string) int {
 	return n
 }
 
-// A turn is the episodes of a [Turn], in order.
+// A turn is the episodes of a [chat.Turn], in order.
 type turn []episode
 
 func (t turn) number() int { return t[0].number(turnKey) }
@@ -50,7 +51,7 @@ func (t turn) ids() []string {
 }
 
 // frame returns a private memory of the conversation, in its envelope.
-func (l *log) frame(kind policy.FrameKind, role Role, text string) memory.Memory {
+func (l *log) frame(kind policy.FrameKind, role chat.Role, text string) memory.Memory {
 	c := l.caller
 	m := memory.Memory{Scope: l.Scope, Kind: memory.Episode, Text: text, Private: true, User: c.User, Agent: c.Agent, Session: c.Session}
 	if kind == policy.CompactionSummary {
@@ -60,15 +61,15 @@ func (l *log) frame(kind policy.FrameKind, role Role, text string) memory.Memory
 	return m
 }
 
-func envelope(kind policy.FrameKind, conversationID string, role Role, scope, text string) map[string]string {
+func envelope(kind policy.FrameKind, conversationID string, role chat.Role, scope, text string) map[string]string {
 	key := policy.DedupKey(kind, conversationID, string(role), scope, text)
 	return policy.Envelope{Kind: kind, ConversationID: conversationID, ChatRole: string(role), Scope: scope, DedupKey: key}.Map()
 }
 
-// encode returns the episodes of t as they would be at the end of the conversation.
-func (l *log) encode(t Turn, number int) (episodes []memory.Memory) {
+// encode returns the episodes of t as they would be if all but the first few were put at the end.
+func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 	for _, m := range t.Messages {
-		first := l.End.Episode + len(episodes)
+		first := l.End.Episode - skip + len(episodes)
 		add := func(text, call, function string) {
 			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(first)}
 			if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }) {
@@ -83,8 +84,8 @@ func (l *log) encode(t Turn, number int) (episodes []memory.Memory) {
 					e.Metadata[key] = value
 				}
 			}
-			if e.ID, e.At, e.Speaker, e.Ref = l.id(l.End.Episode+len(episodes)), t.At, m.who(), t.ID; t.ID != "" && len(episodes) > 0 {
-				e.Ref = fmt.Sprint(t.ID, "#", len(episodes)+1)
+			if e.ID, e.At, e.Speaker, e.Ref = l.id(l.End.Episode-skip+len(episodes)), t.At, who(m), t.ID; t.ID != "" && len(episodes) > 0 {
+				e.Ref = fmt.Sprintf("%s (part %d)", t.ID, len(episodes)+1)
 			}
 			episodes = append(episodes, e)
 		}
@@ -98,11 +99,11 @@ func (l *log) encode(t Turn, number int) (episodes []memory.Memory) {
 	return episodes
 }
 
-func (t turn) decode() Turn {
-	decoded := Turn{ID: t[0].Ref, At: t[0].At}
+func (t turn) decode() chat.Turn {
+	decoded := chat.Turn{ID: t[0].Ref, At: t[0].At}
 	for i, e := range t {
 		if i == 0 || e.number(messageKey) != t[i-1].number(messageKey) {
-			decoded.Messages = append(decoded.Messages, Message{Role: Role(e.Metadata["chat_role"])})
+			decoded.Messages = append(decoded.Messages, chat.Message{Role: chat.Role(e.Metadata["chat_role"])})
 		}
 		m, text := &decoded.Messages[len(decoded.Messages)-1], e.Text
 		if blank, err := strconv.Unquote(e.Metadata[blankKey]); err == nil {
@@ -112,7 +113,7 @@ func (t turn) decode() Turn {
 			m.Speaker = e.Speaker
 		}
 		if name := e.Metadata[functionKey]; name != "" {
-			m.ToolCalls = append(m.ToolCalls, ToolCall{ID: e.Metadata[callKey], Type: "function", Function: Function{Name: name, Arguments: text}})
+			m.ToolCalls = append(m.ToolCalls, chat.ToolCall{ID: e.Metadata[callKey], Type: "function", Function: chat.Function{Name: name, Arguments: text}})
 		} else {
 			m.Content, m.ToolCallID = text, e.Metadata[callKey]
 		}

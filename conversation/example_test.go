@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store/inmem"
@@ -25,8 +26,8 @@ func Example() {
 	defer chats.Close()
 
 	ana := memory.Caller{Tenant: "acme", User: "ana", Session: "trip"}
-	_, _ = chats.Add(ctx, ana, conversation.Exchange("We land in Lisbon on 3 May.", "Noted."))
-	_, _ = chats.Add(ctx, ana, conversation.Exchange("Find a hotel.", "How many nights?"))
+	_, _ = chats.Add(ctx, ana, chat.Exchange("We land in Lisbon on 3 May.", "Noted."))
+	_, _ = chats.Add(ctx, ana, chat.Exchange("Find a hotel.", "How many nights?"))
 	_, _ = chats.Flush(ctx, ana) // only so that the summary is ready at once
 
 	c, _ := chats.Context(ctx, ana, "")

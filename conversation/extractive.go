@@ -12,6 +12,7 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/internal/tokens"
 )
@@ -21,14 +22,14 @@ import (
 type Extractive struct{}
 
 // Summarise never fails.
-func (Extractive) Summarise(_ context.Context, previous string, turns []Turn, maxTokens int) (string, error) {
+func (Extractive) Summarise(_ context.Context, previous string, turns []chat.Turn, maxTokens int) (string, error) {
 	lines := slices.Collect(strings.Lines(previous))
 	longest := min(80, maxTokens-1)
 	for _, t := range turns {
 		for _, m := range t.Messages {
-			for it := sentences.FromString(m.said()); it.Next(); {
+			for it := sentences.FromString(said(m)); it.Next(); {
 				if sentence := strings.Join(strings.Fields(it.Value()), " "); sentence != "" {
-					lines = append(lines, shorten(m.who()+": "+sentence, func(s string) bool { return tokens.Estimate(s) <= longest }))
+					lines = append(lines, shorten(who(m)+": "+sentence, func(s string) bool { return tokens.Estimate(s) <= longest }))
 				}
 			}
 		}
@@ -80,7 +81,7 @@ func worth(line string) float64 {
 	if decision.MatchString(sentence) {
 		score += 2
 	}
-	if strings.HasSuffix(sentence, "?") || who == string(Tool) {
+	if strings.HasSuffix(sentence, "?") || who == string(chat.Tool) {
 		score /= 2
 	}
 	return score

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -27,7 +28,7 @@ type attempt struct {
 	before   state
 	previous string
 	episodes turn // of all the turns
-	turns    []Turn
+	turns    []chat.Turn
 	after    cursor
 }
 
@@ -68,7 +69,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 	if l.state.Health == Degraded {
 		l.become(Recovering, "the recovery timer fired")
 	}
-	edge := l.End.Turn - l.window.Recent
+	edge := l.End.Turn - l.Recent
 	a := &attempt{name: memory.NewID(), before: l.state, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
 	tokens := 0
 	for t, err := range l.turns(l.Folded.Episode, forward) {
@@ -93,7 +94,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 func (m *Memory) summarise(a *attempt) (string, error) {
 	ctx, cancel := context.WithTimeout(m.life, attemptLife*3/4)
 	defer cancel()
-	summary, err := m.opts.Summariser.Summarise(ctx, a.previous, a.turns, m.summaryBudget())
+	summary, err := m.opts.Summariser.Summarise(ctx, a.previous, a.turns, a.before.SummaryTokens)
 	if summary = strings.TrimSpace(summary); err == nil && summary == "" {
 		err = errors.New("the summary is blank")
 	}
@@ -133,7 +134,7 @@ func (l *log) endAttempt(a *attempt, summary string, failure error) error {
 // addSummary stores a summary of all before end. It is linked to the summary that it replaces
 // and the episodes that are new in it, so erasing any episode that it covers takes it too.
 func (l *log) addSummary(text string, sources []string, end cursor) error {
-	m := l.frame(policy.CompactionSummary, System, text)
+	m := l.frame(policy.CompactionSummary, chat.System, text)
 	m.ID, m.Ref = memory.NewID(), fmt.Sprintf("turns 1-%d", end.Turn)
 	for _, id := range sources {
 		m.Links = append(m.Links, memory.Link{Type: memory.DerivedFrom, To: id})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -32,10 +33,10 @@ type Frames struct {
 const maxWritten = 100_000
 
 // Demote is the hook for messages that leave the window whole. Blank ones are passed over.
-func (f *Frames) Demote(ctx context.Context, conversationID string, messages []Message) error {
+func (f *Frames) Demote(ctx context.Context, conversationID string, messages []chat.Message) error {
 	var frames []frame
 	for _, m := range messages {
-		if text := m.said(); text != "" {
+		if text := said(m); text != "" {
 			frames = append(frames, frame{text: text, metadata: envelope(policy.DemotedMessage, conversationID, m.Role, policy.NormalizeScope(f.Scope), text)})
 		}
 	}
@@ -43,13 +44,13 @@ func (f *Frames) Demote(ctx context.Context, conversationID string, messages []M
 }
 
 // Compact folds messages into the previous summary, which may be empty, and stores and returns the result.
-func (f *Frames) Compact(ctx context.Context, conversationID, previous string, messages []Message) (string, error) {
+func (f *Frames) Compact(ctx context.Context, conversationID, previous string, messages []chat.Message) (string, error) {
 	if len(messages) == 0 {
 		return previous, nil
 	}
-	t := Turn{Messages: messages}
+	t := chat.Turn{Messages: messages}
 	// The key is of what goes in, since a model seldom says the same thing twice.
-	made := frame{metadata: envelope(policy.CompactionSummary, conversationID, System, policy.NormalizeScope(f.Scope), previous+"\x00"+transcript(t))}
+	made := frame{metadata: envelope(policy.CompactionSummary, conversationID, chat.System, policy.NormalizeScope(f.Scope), previous+"\x00"+transcript(t))}
 	if summary := f.summary(made); summary != "" {
 		return summary, nil
 	}
@@ -58,7 +59,7 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 		summariser = Extractive{}
 	}
 	var err error
-	if made.text, err = summariser.Summarise(ctx, previous, []Turn{t}, cmp.Or(f.MaxTokens, 1000)); err != nil {
+	if made.text, err = summariser.Summarise(ctx, previous, []chat.Turn{t}, cmp.Or(f.MaxTokens, 1000)); err != nil {
 		return "", err
 	}
 	made.keep = made.text

@@ -22,7 +22,8 @@ const (
 // Status is where a conversation stands.
 type Status struct {
 	Health Health `json:"health"`
-	Turns  int    `json:"turns"`
+	// Turns counts those added and not taken back, even if they have since been erased.
+	Turns int `json:"turns"`
 	// Backlog counts the turns that wait for the summariser, and Dropped those that were
 	// left out of the summary.
 	Backlog int `json:"backlog"`
@@ -70,10 +71,10 @@ func (l *log) failed() error {
 }
 
 // overflow leaves the oldest of a degraded conversation's backlog out of the summary.
-// A summariser that is only slow loses nothing.
+// A summariser that is only slow loses nothing, and nor does a summary that is being made again.
 func (l *log) overflow() error {
 	over := l.backlog() - l.opts.RecoveryBacklogMax
-	if l.state.Health != Degraded || over <= 0 {
+	if l.state.Health != Degraded || over <= 0 || l.Folded.Turn < l.Redo {
 		return nil
 	}
 	to := l.Folded.Turn + over

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store/inmem"
@@ -74,6 +75,29 @@ func TestOverflowLeavesTheOldestOutOfTheSummaryButNotOfRecall(t *testing.T) {
 	})
 }
 
+func TestALostSummaryIsMadeAgainWhole(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	first := w.add(user("secret")).IDs[0]
+	w.talk(2, 30)
+	w.setDown(true)
+	w.erase(loam.Erasure{IDs: []string{first}})
+	w.after(0)
+	w.degrade()
+	w.setDown(false)
+	w.equal([]any{w.after(10 * time.Second).Dropped, w.summary()[:5]}, []any{0, "q2 a2"})
+}
+
+func TestTakingBackTheBacklogEndsAnOutage(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	w.setDown(true)
+	w.talk(1, 4)
+	w.add(user("q5"))
+	w.after(0)
+	w.degrade()
+	must(w.TakeBack(w.ctx(), ana))
+	w.equal(w.after(0).Health, conversation.Healthy)
+}
+
 func TestASlowSummariserHoldsUpNothingAndLosesNothing(t *testing.T) {
 	onEachDriver(t, func(w world) {
 		w.talk(1, 4)
@@ -98,7 +122,7 @@ func TestALateSummaryUndoesNothing(t *testing.T) {
 		"erase user": {func(w world, _ string) { w.erase(loam.Erasure{Selection: loam.Selection{User: "ana"}}) }, ""},
 		"erase turn": {func(w world, first string) { w.erase(loam.Erasure{IDs: []string{first}}) }, "q2 a2"},
 		"restore": {func(w world, _ string) {
-			w.ok(w.Restore(w.ctx(), ana, conversation.Snapshot{Turns: []conversation.Turn{}}))
+			w.ok(w.Restore(w.ctx(), ana, conversation.Snapshot{Turns: []chat.Turn{}}))
 		}, ""},
 	} {
 		for _, folded := range []int{4, 5} { // the secret is being summarised, or has been
@@ -122,7 +146,7 @@ func (w world) erase(er loam.Erasure) { must(w.engine.Erase(w.ctx(), ana, er)) }
 
 type hanging struct{}
 
-func (hanging) Summarise(ctx context.Context, _ string, _ []conversation.Turn, _ int) (string, error) {
+func (hanging) Summarise(ctx context.Context, _ string, _ []chat.Turn, _ int) (string, error) {
 	<-ctx.Done()
 	return "", ctx.Err()
 }

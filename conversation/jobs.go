@@ -12,20 +12,17 @@ type identity struct{ tenant, user, session string }
 
 // A job is the goroutine that sees to one conversation's backlog, while it has one.
 type job struct {
-	// The lock of the jobs guards these: the latest window asked for, and a channel that is
-	// closed after the next pass.
-	memory *Memory
-	passed chan struct{}
-
-	wake chan struct{}
+	passed chan struct{} // closed after the next pass; the lock of the jobs guards it
+	wake   chan struct{}
 }
 
-// schedule has a pass made over the caller's backlog, and returns a channel that is closed after it.
+// schedule has a pass made over the caller's backlog, and returns a channel that is closed after it, or nil
+// if there can be none.
 func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.life.Err() != nil {
-		return m.life.Done()
+	if m.life.Err() != nil || m.opts.Summariser == nil {
+		return nil
 	}
 	id := identity{caller.Tenant, caller.User, caller.Session}
 	j := m.jobs[id]
@@ -36,7 +33,6 @@ func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 			m.run(j, id, memory.Caller{Tenant: id.tenant, User: id.user, Session: id.session, Agent: caller.Agent, Role: memory.Writer})
 		})
 	}
-	j.memory = m
 	select {
 	case j.wake <- struct{}{}:
 	default:
@@ -44,30 +40,30 @@ func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 	return j.passed
 }
 
-func (s *shared) run(j *job, id identity, caller memory.Caller) {
+func (m *Memory) run(j *job, id identity, caller memory.Caller) {
 	var timer <-chan time.Time
 	for {
 		select {
 		case <-j.wake:
 		case <-timer:
-		case <-s.life.Done():
+		case <-m.life.Done():
 			return
 		}
-		s.mu.Lock()
-		m, passed := j.memory, j.passed
+		m.mu.Lock()
+		passed := j.passed
 		j.passed = make(chan struct{})
-		s.mu.Unlock()
+		m.mu.Unlock()
 
 		wait, more := m.pass(caller)
 		close(passed)
 
-		s.mu.Lock()
+		m.mu.Lock()
 		if !more && len(j.wake) == 0 {
-			delete(s.jobs, id)
-			s.mu.Unlock()
+			delete(m.jobs, id)
+			m.mu.Unlock()
 			return
 		}
-		s.mu.Unlock()
+		m.mu.Unlock()
 		timer = time.After(wait)
 	}
 }
@@ -99,8 +95,12 @@ func (m *Memory) Flush(ctx context.Context, caller memory.Caller) (Status, error
 	if err != nil || s.Backlog == 0 {
 		return s, err
 	}
+	passed := m.schedule(caller)
+	if passed == nil {
+		return s, nil
+	}
 	select {
-	case <-m.schedule(caller):
+	case <-passed:
 	case <-m.life.Done():
 	case <-ctx.Done():
 	}

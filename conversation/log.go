@@ -26,6 +26,12 @@ type state struct {
 	Folded  cursor `json:"folded"`
 	Summary string `json:"summary,omitempty"`
 	Dropped int    `json:"dropped,omitempty"`
+	// Redo is how many turns a summary covered that has been lost.
+	Redo int `json:"redo,omitempty"`
+	// Recent and SummaryTokens are those of the last write, or 0 if it wanted no summary. A
+	// read cannot change what is summarised.
+	Recent        int `json:"recent,omitempty"`
+	SummaryTokens int `json:"summary_tokens,omitempty"`
 
 	Health   Health `json:"health"`
 	Failures int    `json:"failures,omitempty"` // in a row
@@ -62,7 +68,10 @@ func (m *Memory) open(tx inside.Tx, caller memory.Caller) (l *log, err error) {
 	if err := json.Unmarshal(l.record.Value, &l.state); err != nil {
 		return nil, fmt.Errorf("the conversation's state record is damaged: %w", err)
 	}
-	if _, err := tx.Scope(l.Scope); err != nil || l.Summary == "" {
+	if _, err := tx.Scope(l.Scope); err != nil {
+		return nil, err
+	}
+	if err := l.catchUp(); err != nil || l.Summary == "" {
 		return l, err
 	}
 	found, err := tx.Get(l.Summary)
@@ -84,9 +93,35 @@ func (l *log) begin(scope string) (err error) {
 }
 
 // unfold has the summary made again from the first turn.
-func (l *log) unfold() { l.Summary, l.summary, l.Folded, l.Dropped = "", "", cursor{}, 0 }
+func (l *log) unfold() {
+	l.Summary, l.summary, l.Folded, l.Dropped, l.Redo = "", "", cursor{}, 0, l.Folded.Turn
+}
+
+// adopt has the conversation summarised, or not, as the window says.
+func (l *log) adopt() {
+	if l.Recent, l.SummaryTokens = 0, 0; l.window.Strategy == RollingSummary {
+		l.Recent, l.SummaryTokens = l.window.Recent, l.summaryBudget()
+	}
+}
+
+// catchUp moves the end past episodes that an import has brought from a later copy of
+// this conversation.
+func (l *log) catchUp() error {
+	for {
+		id := l.id(l.End.Episode)
+		found, err := l.tx.Get(id)
+		if len(found) == 0 {
+			return err
+		}
+		l.End = turn{{found[id], l.End.Episode}}.end()
+	}
+}
 
 func (l *log) save() (err error) {
+	if l.backlog() == 0 && l.state.Health != Healthy { // it has been taken back, or is no longer wanted
+		l.Failures, l.Due, l.Attempt = 0, time.Time{}, ""
+		l.become(Healthy, "the backlog is empty")
+	}
 	l.record.Owner = memory.Owner{User: l.caller.User}
 	l.record.Value, err = json.Marshal(l.state)
 	l.tx.PutState(l.record)
@@ -95,10 +130,10 @@ func (l *log) save() (err error) {
 
 // backlog counts the turns that have left the window and are not in the summary.
 func (l *log) backlog() int {
-	if l.window.Strategy != RollingSummary {
+	if l.Recent == 0 {
 		return 0
 	}
-	return max(0, l.End.Turn-l.window.Recent-l.Folded.Turn)
+	return max(0, l.End.Turn-l.Recent-l.Folded.Turn)
 }
 
 func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.inside.Now()) }

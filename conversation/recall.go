@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -67,9 +68,9 @@ func (found recalled) cost(inWindow map[string]bool) (total int) {
 }
 
 // recalledMessage returns a message of the best that fit, in order of time, or none.
-func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budget int) ([]Message, []string) {
+func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budget int) ([]chat.Message, []string) {
 	var chosen recalled
-	left := budget - m.cost(Message{Content: recallHeading})
+	left := budget - m.cost(chat.Message{Content: recallHeading})
 	for _, l := range found {
 		if !inWindow[l.ID] && l.cost <= left {
 			chosen, left = append(chosen, l), left-l.cost
@@ -84,8 +85,8 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 			content.WriteString(l.text)
 			ids = append(ids, l.ID)
 		}
-		if message := (Message{Role: System, Content: content.String()}); m.cost(message) <= budget {
-			return []Message{message}, ids
+		if message := (chat.Message{Role: chat.System, Content: content.String()}); m.cost(message) <= budget {
+			return []chat.Message{message}, ids
 		}
 	}
 	return nil, nil

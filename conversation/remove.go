@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 )
 
 type receipt struct {
@@ -16,7 +18,7 @@ type receipt struct {
 
 // TakeBack removes the last message and returns it, or [memory.ErrNotFound] if there is
 // none. It is retracted: recall leaves it out, and its history remains.
-func (m *Memory) TakeBack(ctx context.Context, caller memory.Caller) (taken Message, err error) {
+func (m *Memory) TakeBack(ctx context.Context, caller memory.Caller) (taken chat.Message, err error) {
 	var request string
 	if caller.RequestID != "" {
 		request = fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.RequestID)))
@@ -73,7 +75,8 @@ func (m *Memory) Clear(ctx context.Context, caller memory.Caller) (erased int, e
 			l.tx.PutState(l.record)
 		}
 		erased, err = l.tx.Erase(scope, func(m *memory.Memory) bool {
-			return m.Session == caller.Session && (m.Kind == memory.Episode || m.Kind == memory.Summary)
+			_, notFrame := policy.ParseEnvelope(m.Metadata)
+			return m.Session == caller.Session && notFrame == nil
 		})
 		return err
 	})

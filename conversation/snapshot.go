@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
 )
 
 // A Snapshot is a whole conversation, which can be restored in any store, for any caller.
 type Snapshot struct {
-	Scope string `json:"scope,omitempty"`
-	Turns []Turn `json:"turns"`
+	Scope string      `json:"scope,omitempty"`
+	Turns []chat.Turn `json:"turns"`
 	// Summary stands for the first Summarised turns.
 	Summary    string `json:"summary,omitempty"`
 	Summarised int    `json:"summarised,omitempty"`
@@ -22,7 +23,7 @@ type Snapshot struct {
 // Snapshot returns the conversation: every turn, and not only those in the window.
 func (m *Memory) Snapshot(ctx context.Context, caller memory.Caller) (s Snapshot, err error) {
 	err = m.do(ctx, caller, "take a snapshot", memory.Reader, func(l *log) error {
-		s = Snapshot{Scope: l.Scope, Turns: []Turn{}, Summary: l.summary, Health: l.state.Health}
+		s = Snapshot{Scope: l.Scope, Turns: []chat.Turn{}, Summary: l.summary, Health: l.state.Health}
 		for t, err := range l.turns(0, forward) {
 			if err != nil {
 				return err
@@ -57,11 +58,11 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 		}
 		var sources []string
 		for i, t := range s.Turns {
-			added, err := l.append(t)
+			added, err := l.append(t, 0)
 			if err != nil {
 				return fmt.Errorf("turn %d: %w", i+1, err)
 			}
-			if i < s.Summarised {
+			if i < s.Summarised && s.Summary != "" {
 				l.Folded, sources = l.End, append(sources, added.IDs...)
 			}
 		}
@@ -70,7 +71,7 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 				return fmt.Errorf("the summary: %w", err)
 			}
 		}
-		if l.backlog() > 0 {
+		if l.adopt(); l.backlog() > 0 {
 			l.state.Health = cmp.Or(s.Health, Healthy)
 		}
 		return l.save()
@@ -79,7 +80,7 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 
 func (s Snapshot) check() error {
 	for i, t := range s.Turns {
-		if err := t.check(); err != nil {
+		if err := check(t); err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}
 	}

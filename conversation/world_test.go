@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/pgtest"
 	"github.com/loam-memory/loam/memory"
@@ -62,7 +63,7 @@ func (r *rig) clock() (now time.Time) {
 	return now
 }
 
-func (r *rig) Summarise(ctx context.Context, previous string, turns []conversation.Turn, maxTokens int) (string, error) {
+func (r *rig) Summarise(ctx context.Context, previous string, turns []chat.Turn, maxTokens int) (string, error) {
 	var down bool
 	var during func()
 	r.set(func() {
@@ -89,7 +90,7 @@ func drivers(t *testing.T) map[string]func(*testing.T) string {
 	return map[string]func(*testing.T) string{
 		"inmem":    func(*testing.T) string { return "inmem:" },
 		"sqlite":   func(t *testing.T) string { return filepath.Join(t.TempDir(), "loam.db") },
-		"postgres": func(t *testing.T) string { return pgtest.URL(t) },
+		"postgres": pgtest.URL,
 	}
 }
 
@@ -167,18 +168,18 @@ func (w world) equal(got, want any) {
 	}
 }
 
-func (w world) add(messages ...conversation.Message) conversation.Added {
-	return must(w.Add(w.ctx(), w.who, conversation.Turn{Messages: messages}))
+func (w world) add(messages ...chat.Message) conversation.Added {
+	return must(w.Add(w.ctx(), w.who, chat.Turn{Messages: messages}))
 }
 
-func user(text string) conversation.Message {
-	return conversation.Message{Role: conversation.User, Content: text}
+func user(text string) chat.Message {
+	return chat.Message{Role: chat.User, Content: text}
 }
 
 // talk adds the turns q<first>, a<first> up to q<last>, a<last>, and lets the summary follow each.
 func (w world) talk(first, last int) {
 	for n := first; n <= last; n++ {
-		must(w.Add(w.ctx(), w.who, conversation.Exchange(fmt.Sprint("q", n), fmt.Sprint("a", n))))
+		must(w.Add(w.ctx(), w.who, chat.Exchange(fmt.Sprint("q", n), fmt.Sprint("a", n))))
 		w.after(0)
 	}
 }
@@ -190,14 +191,14 @@ func (w world) after(d time.Duration) conversation.Status {
 }
 
 func (w world) context(query string) conversation.Context {
-	return must(w.Memory.Context(w.ctx(), w.who, query))
+	return must(w.Context(w.ctx(), w.who, query))
 }
 
 // window returns the contents of the context, but for its system messages.
 func (w world) window() string {
 	var contents []string
 	for _, m := range w.context("").Messages {
-		if m.Role != conversation.System {
+		if m.Role != chat.System {
 			contents = append(contents, m.Content)
 		}
 	}

@@ -26,6 +26,9 @@ type Caller struct {
 	RequestID string
 }
 
+// EffectPrefix starts a request id that holds for good, and not only for a day.
+const EffectPrefix = "effect:"
+
 // Role is a level of access.
 type Role string
 

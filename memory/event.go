@@ -30,6 +30,7 @@ const (
 	EventIdentityRejected = "memory.identity_rejected"
 	EventHealthChanged    = "memory.health_changed"
 	EventRecoveryDropped  = "memory.recovery_dropped"
+	EventWriteFailed      = "memory.write_failed"
 )
 
 // A Bus carries events to subscribers without ever waiting for one. The zero

@@ -211,3 +211,26 @@ oops
 	}
 	equal(t, []int{bytes.Count(out, []byte("\n")), run[loam.Stats](t, home, "stats").Memories}, []int{22, 20})
 }
+
+func TestASpecShapesTheToolsAndOffersItsSlots(t *testing.T) {
+	t.Parallel()
+	spec, _ := filepath.Abs("../../examples/agent/spec.yaml")
+	for _, remote := range []bool{false, true} {
+		home := t.TempDir()
+		start := func() *sdk.ClientSession {
+			cmd := command(home, binary, "mcp", "--spec", spec)
+			if remote {
+				cmd.Args = append(cmd.Args, "--server", serve(t, filepath.Join(home, "team.db")).URL)
+			}
+			return connect(t, cmd, "")
+		}
+		first := start()
+		stored := call(t, first, "remember", args{"key": "diet", "text": "vegan"}).Memory
+		slots, err := first.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "loam://slots"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, []any{stored.Scope, stored.Private, slots.Contents[0].Text, strings.Contains(start().InitializeResult().Instructions, "diet: vegan")},
+			[]any{"examples/concierge", true, `{"user:diet":"vegan"}`, true})
+	}
+}

@@ -41,7 +41,7 @@ func fakeServices(model string) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/models/acme/tiny/revision/main", func(w http.ResponseWriter, _ *http.Request) {
 		var files []map[string]string
-		for _, name := range strings.Fields("config.json model.safetensors vocab.txt tokenizer_config.json modules.json 1_Pooling/config.json sentence_bert_config.json") {
+		for name := range strings.FieldsSeq("config.json model.safetensors vocab.txt tokenizer_config.json modules.json 1_Pooling/config.json sentence_bert_config.json") {
 			files = append(files, map[string]string{"rfilename": name})
 		}
 		_ = json.NewEncoder(w).Encode(map[string]any{"sha": strings.Repeat("a", 40), "siblings": files})

@@ -3,19 +3,20 @@ package api
 import (
 	"context"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 )
 
 // Conversations is the operations of a [conversation.Memory], be it in this process or on a server.
 type Conversations interface {
-	Add(context.Context, memory.Caller, conversation.Turn) (conversation.Added, error)
+	Add(context.Context, memory.Caller, chat.Turn) (conversation.Added, error)
 	Context(ctx context.Context, c memory.Caller, query string) (conversation.Context, error)
 	Tokens(context.Context, memory.Caller) (int, error)
 	Health(context.Context, memory.Caller) (conversation.Status, error)
 	Snapshot(context.Context, memory.Caller) (conversation.Snapshot, error)
 	Restore(context.Context, memory.Caller, conversation.Snapshot) error
-	TakeBack(context.Context, memory.Caller) (conversation.Message, error)
+	TakeBack(context.Context, memory.Caller) (chat.Message, error)
 	Clear(context.Context, memory.Caller) (int, error)
 }
 
@@ -33,7 +34,7 @@ type (
 	}
 	// Taken is a message that was taken back.
 	Taken struct {
-		Message conversation.Message `json:"message"`
+		Message chat.Message `json:"message"`
 	}
 	// Cleared counts the memories that a clear erased.
 	Cleared struct {

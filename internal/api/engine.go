@@ -18,6 +18,7 @@ type Engine interface {
 	Recall(context.Context, memory.Caller, loam.Query) (loam.Recalled, error)
 	List(context.Context, memory.Caller, loam.Listing) (loam.Page, error)
 	Get(ctx context.Context, c memory.Caller, id string) (memory.Memory, error)
+	Lookup(ctx context.Context, c memory.Caller, scope string, keys ...string) ([]memory.Memory, error)
 	History(ctx context.Context, c memory.Caller, id string) (loam.History, error)
 	MarkUsed(ctx context.Context, c memory.Caller, ids ...string) ([]memory.Memory, error)
 	Set(ctx context.Context, c memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error)

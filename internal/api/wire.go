@@ -162,3 +162,9 @@ type Several struct {
 type AuditLog struct {
 	Audit []memory.AuditEntry `json:"audit"`
 }
+
+// Keys asks for the nearest current memory with each key.
+type Keys struct {
+	Keys  []string `json:"keys"`
+	Scope string   `json:"scope,omitempty"`
+}

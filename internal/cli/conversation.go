@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/api"
@@ -93,9 +94,9 @@ the turn as JSON, which can have speakers and tool calls:
 	}
 	id := cmd.Flags().String("id", "", "the turn's id; sent twice, it is stored once")
 	return a.conversing(cmd, 1, 2, func(c api.Conversations, args []string) error {
-		t := conversation.Exchange(args[0], args[len(args)-1])
+		t := chat.Exchange(args[0], args[len(args)-1])
 		if t.Messages = t.Messages[:len(args)]; len(args) == 1 && args[0] == "-" {
-			t = conversation.Turn{}
+			t = chat.Turn{}
 			if err := a.readJSON("-", &t); err != nil {
 				return err
 			}
@@ -156,13 +157,13 @@ func (a *app) showContext() *cobra.Command {
 	})
 }
 
-func (p *printer) messages(messages ...conversation.Message) {
+func (p *printer) messages(messages ...chat.Message) {
 	for _, m := range messages {
-		text := m.Content
+		lines := []string{m.Content}
 		for _, call := range m.ToolCalls {
-			text += fmt.Sprintf("\n%s(%s)", call.Function.Name, call.Function.Arguments)
+			lines = append(lines, call.Function.Name+"("+call.Function.Arguments+")")
 		}
-		p.printf("%s %s\n", p.paint(cyan, fmt.Sprintf("%-10s", m.Role+":")), strings.ReplaceAll(inert(strings.TrimSpace(text)), "\n", "\n           "))
+		p.printf("%s %s\n", p.paint(cyan, fmt.Sprintf("%-10s", m.Role+":")), strings.ReplaceAll(inert(strings.TrimSpace(strings.Join(lines, "\n"))), "\n", "\n           "))
 	}
 }
 

@@ -27,7 +27,9 @@ type Config struct {
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
 	Scope, Dir string
 	// Remote says that Engine is a server, which places what is outside any repository itself.
-	Remote  bool
+	Remote bool
+	// Bound, if set, is a spec at work, whose tools and slots are served in place of the plain ones.
+	Bound   *Bound
 	Version string
 	Logger  *slog.Logger
 }
@@ -61,8 +63,12 @@ func Handler(configure func(*http.Request) (Config, workspace.Workspace)) http.H
 // newServer returns a server that finds its workspace, unless it is given one.
 func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
+	instructions := tools.Instructions
+	if cfg.Bound != nil {
+		instructions = cfg.Bound.Agent.Instructions()
+	}
 	srv := sdk.NewServer(&sdk.Implementation{Name: "loam", Title: "Loam", Version: cfg.Version}, &sdk.ServerOptions{
-		Instructions: tools.Instructions,
+		Instructions: instructions,
 		Logger:       cfg.Logger,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { //nolint:staticcheck // see roots.go
@@ -71,7 +77,13 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 			}
 		},
 	})
+	if cfg.Bound != nil {
+		cfg.Bound.addSlots(srv)
+	}
 	for _, t := range tools.All() {
+		if cfg.Bound != nil {
+			t = cfg.Bound.through(t)
+		}
 		srv.AddTool(&sdk.Tool{
 			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Schema,
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(t.Alters), OpenWorldHint: new(false)},

@@ -3,6 +3,8 @@ package meaning
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/loam-memory/loam/embedding"
@@ -16,7 +18,7 @@ func (s *Service) Wrote(tenant string, added []*store.Record) {
 		seqs[r.Shard()] = append(seqs[r.Shard()], r.Seq)
 	}
 	for in, seqs := range seqs {
-		s.queue.add(shard{tenant, in}, seqs)
+		s.queue.add(shard{tenant, in}, seqs, true)
 		s.queue.signal()
 	}
 }
@@ -56,7 +58,7 @@ func (s *Service) scan(ctx context.Context, tenant string) error {
 			if err != nil {
 				return err
 			}
-			s.queue.add(in, seqs)
+			s.queue.add(in, seqs, true)
 			s.queue.setScan(in, now)
 		}
 		return err
@@ -76,7 +78,9 @@ func (s *Service) Drain(ctx context.Context, tenant string, all bool, report fun
 	p.Shards = map[store.Shard]int{}
 	if all { // the embedder may have changed size, which would make everything backlog
 		_, err = s.embed(ctx, embedding.Query, strayQueries[0])
+		s.queue.forgetScans()
 	}
+	stuck := map[string]error{}
 	for busy := false; err == nil; {
 		if all && s.queue.len(tenant) == 0 {
 			if busy {
@@ -85,17 +89,20 @@ func (s *Service) Drain(ctx context.Context, tenant string, all bool, report fun
 			err = s.scan(ctx, tenant)
 		}
 		if p.Left = s.queue.len(tenant); p.Left == 0 || err != nil {
-			return p, err
+			break
 		}
 		report(p)
 		var b batch
 		b, err = s.step(ctx, tenant)
 		p.Done, p.Shards[b.Shard], busy = p.Done+b.done, p.Shards[b.Shard]+b.done, b.done == 0
+		maps.Copy(stuck, b.stuck)
 	}
-	if all && ctx.Err() == nil {
+	if all && err != nil && ctx.Err() == nil {
 		err = errors.Join(err, s.scan(ctx, tenant))
 	}
-	p.Left = s.queue.len(tenant)
+	if p.Left = s.queue.len(tenant) + len(stuck); err == nil && len(stuck) > 0 {
+		err = stuck[slices.Min(slices.Collect(maps.Keys(stuck)))]
+	}
 	return p, err
 }
 
@@ -103,8 +110,9 @@ func (s *Service) Drain(ctx context.Context, tenant string, all bool, report fun
 // other processes' within a poll.
 func (s *Service) Run(ctx context.Context) {
 	const poll, longestPause = 15 * time.Second, time.Minute
-	tick := time.NewTicker(poll)
+	tick, hourly := time.NewTicker(poll), time.NewTicker(time.Hour)
 	defer tick.Stop()
+	defer hourly.Stop()
 	var backOff time.Duration
 	for polled := false; ctx.Err() == nil; {
 		var err error
@@ -128,6 +136,8 @@ func (s *Service) Run(ctx context.Context) {
 		select {
 		case <-tick.C:
 			polled = true
+		case <-hourly.C:
+			s.queue.forgetScans()
 		case <-s.queue.wake:
 			polled = false
 		case <-ctx.Done():

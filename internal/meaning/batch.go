@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/loam-memory/loam/embedding"
@@ -25,6 +26,7 @@ type batch struct {
 	claim   string          // the name of its claim
 	records []*store.Record // newest first
 	done    int
+	stuck   map[string]error // by id: the memories that were set aside until the next full scan
 }
 
 // step embeds the next batch of a tenant, or with none named, of any. It returns the
@@ -34,7 +36,7 @@ func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) 
 	if b.shard, seqs = s.queue.take(tenant, batchMemories); seqs == nil {
 		return b, nil
 	}
-	defer func() { s.queue.add(b.shard, seqs) }()
+	defer func() { s.queue.add(b.shard, seqs, false) }()
 	if b.space, err = s.establish(ctx, b.tenant); err != nil {
 		return b, err
 	}
@@ -106,8 +108,8 @@ func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte
 			texts, owners = append(texts, passage), append(owners, r.ID)
 		}
 	}
-	vectors, err := s.embedPassages(ctx, texts)
-	if err != nil {
+	vectors, errs := make([][]float32, len(texts)), make([]error, len(texts))
+	if err := s.embedPassages(ctx, texts, vectors, errs); err != nil {
 		return nil, err
 	}
 	of := map[string][][]float32{}
@@ -122,29 +124,38 @@ func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte
 	for _, r := range b.records {
 		data[r.ID] = vector.Encode(of[r.ID])
 	}
+	// A refusal is final, and leaves a passage to its words. Any other failure may pass.
+	b.stuck = map[string]error{}
+	for i, err := range errs {
+		if err != nil && !errors.Is(err, memory.ErrInvalid) && data[owners[i]] != nil {
+			delete(data, owners[i])
+			b.stuck[owners[i]] = fmt.Errorf("the embedder works, but fails on %s: %w", owners[i], err)
+		}
+	}
 	return data, nil
 }
 
-// embedPassages leaves nil the vector of a text that the embedder refuses, so that
-// one bad memory cannot hold up the rest.
-func (s *Service) embedPassages(ctx context.Context, texts []string) ([][]float32, error) {
+// embedPassages gives each text its vector or its own error, so that one bad memory cannot
+// hold up the rest. It returns an error if the embedder fails on anything.
+func (s *Service) embedPassages(ctx context.Context, texts []string, vectors [][]float32, errs []error) error {
 	if len(texts) == 0 {
-		return nil, nil
+		return nil
 	}
-	vectors, err := s.embed(ctx, embedding.Passage, texts...)
-	if !errors.Is(err, memory.ErrInvalid) {
-		return vectors, err
+	got, failure := s.embed(ctx, embedding.Passage, texts...)
+	if copy(vectors, got); failure == nil || ctx.Err() != nil {
+		return failure
 	}
-	if len(texts) == 1 {
-		if _, err = s.embed(ctx, embedding.Passage, strayPassages[0]); err == nil { // else it refuses everything
-			s.log.Warn("the embedder refused a passage, which will be found by its words alone")
-		}
-		return [][]float32{nil}, err
+	if _, err := s.embed(ctx, embedding.Passage, strayPassages[0]); err != nil {
+		return err
 	}
-	first, err := s.embedPassages(ctx, texts[:len(texts)/2])
-	if err != nil {
-		return nil, err
+	half := len(texts) / 2
+	if half == 0 {
+		errs[0] = failure
+		s.log.Warn("the embedder fails on one passage, which will be found by its words alone", "error", failure)
+		return nil
 	}
-	second, err := s.embedPassages(ctx, texts[len(texts)/2:])
-	return slices.Concat(first, second), err
+	if err := s.embedPassages(ctx, texts[:half], vectors[:half], errs[:half]); err != nil {
+		return err
+	}
+	return s.embedPassages(ctx, texts[half:], vectors[half:], errs[half:])
 }

@@ -42,8 +42,8 @@ func newQueue() queue {
 	return queue{waiting: map[shard]*waiting{}, scanned: map[shard]scan{}, watched: map[string]bool{}, wake: make(chan struct{}, 1)}
 }
 
-// add queues memories, and gives their shard the next turn.
-func (q *queue) add(s shard, seqs []int64) {
+// add queues memories, and gives their shard the next turn, or else the last.
+func (q *queue) add(s shard, seqs []int64, next bool) {
 	if len(seqs) == 0 {
 		return
 	}
@@ -51,10 +51,12 @@ func (q *queue) add(s shard, seqs []int64) {
 	defer q.mu.Unlock()
 	w := q.waiting[s]
 	if w == nil {
-		w = &waiting{turn: q.turns.PushFront(s)}
+		w = &waiting{turn: q.turns.PushBack(s)}
 		q.waiting[s] = w
 	}
-	q.turns.MoveToFront(w.turn)
+	if next {
+		q.turns.MoveToFront(w.turn)
+	}
 	from, _ := slices.BinarySearch(w.seqs, slices.Min(seqs))
 	w.seqs = append(w.seqs, seqs...)
 	slices.Sort(w.seqs[from:])
@@ -106,6 +108,13 @@ func (q *queue) setScan(s shard, to scan) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.scanned[s] = to
+}
+
+// forgetScans has every shard searched again from the start.
+func (q *queue) forgetScans() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	clear(q.scanned)
 }
 
 // due returns the watched tenants that have never been scanned, or all of them.

@@ -15,8 +15,8 @@ const unembedded = -1
 type closeness struct {
 	floor, scale float32 // a cosine scores by what it has over the floor
 	best         float32
-	// onTopic says that the best cosine is more than chance would give among so many.
-	onTopic bool
+	// lucky is about the best cosine that chance would give among so many.
+	lucky float32
 }
 
 func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosine-c.floor) }
@@ -50,7 +50,7 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	luck := luckShare * float32(math.Sqrt(2*math.Log(n)))
 	return closeness{
 		floor: float32(mean) + meaningFloor*deviation, scale: meaningWeight / deviation,
-		best: best, onTopic: best >= q.Chance+luck*q.Spread,
+		best: best, lucky: q.Chance + luck*q.Spread,
 	}
 }
 
@@ -60,8 +60,9 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 	c := m.measure(q.Meaning, q.Among)
 	m.closeness = c
 	entry := float32(math.Inf(1)) // the cosine that matches without a word in common
-	if c.onTopic {
-		entry = c.floor + meaningEntry*(c.best-c.floor)
+	onTopic := c.best >= c.lucky
+	if onTopic { // and the less surely, the fewer may follow the best
+		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.lucky-2*(c.best-c.lucky))
 	}
 	var closestTurn float32
 	for _, s := range m.shards {
@@ -77,7 +78,7 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 			case named[uint32(doc)]:
 				sum.own += c.score(c.best)
 			case cosine == unembedded:
-			case !c.onTopic && cover < leastCover:
+			case !onTopic && cover < leastCover:
 				*sum = score{}
 				continue
 			case !episode:
@@ -130,7 +131,9 @@ func (m *Matches) named(s *shard) map[uint32]bool {
 		if !t.identifier {
 			continue
 		}
-		if s.postings = s.AppendPostings(s.postings[:0], t.text); docs == nil {
+		if s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text); len(s.postings) > fewHolders {
+			continue
+		} else if docs == nil {
 			docs = map[uint32]bool{}
 		}
 		for _, p := range s.postings {

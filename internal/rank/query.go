@@ -35,7 +35,7 @@ type term struct {
 	weight float32 // how rare it is, and how sure we are that it was meant
 	// name marks a speaker's name, which tells little inside the turns of a conversation.
 	name bool
-	// identifier marks the name of a thing that only a few memories speak of.
+	// identifier marks the name of a thing that only a few memories speak of, or that is only a tag.
 	identifier bool
 }
 
@@ -83,7 +83,8 @@ func read(q Query, views []index.View) reading {
 	terms, r.onlyNames = searchTerms(terms), len(terms) > 0
 	for _, t := range terms {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
-		found.identifier = isIdentifier(t) && frequency(views, t.Text) <= fewHolders
+		found.identifier = frequency(views, t.Text) <= fewHolders && q.Meaning.Vector != nil &&
+			(isIdentifier(t, q.Text) || frequency(views, t.Text) == 0)
 		if t.Class == text.Fragment || relative[t.Text] {
 			found.weight *= faintWeight
 		}
@@ -153,13 +154,22 @@ func isRole(term string) bool {
 	return slices.Contains([]string{"user", "human", "assist", "system", "tool", "agent"}, term)
 }
 
-// isIdentifier reports whether a term is written as code is, and not as "follow-up" or "2023".
-func isIdentifier(t text.Term) bool {
+// isIdentifier reports whether a term is written as code, a number or a name is, and not
+// as "follow-up" or "2023".
+func isIdentifier(t text.Term, query string) bool {
 	has := func(f func(rune) bool) bool { return strings.ContainsFunc(t.Word, f) }
-	if has(unicode.IsDigit) {
-		return has(unicode.IsLetter) && len(t.Word) > 4
+	switch {
+	case t.Class == text.Stop || len(t.Word) < 4:
+		return false
+	case has(unicode.IsDigit):
+		return has(unicode.IsLetter) || len(t.Word) > 4 || !strings.HasPrefix(t.Word, "19") && !strings.HasPrefix(t.Word, "20")
+	case t.Class == text.Compound:
+		return strings.Count(t.Word, "-") != 1 || strings.ContainsAny(t.Word, "_./")
 	}
-	return t.Class == text.Compound && (strings.Count(t.Word, "-") != 1 || strings.ContainsAny(t.Word, "_./"))
+	before, _, _ := strings.Cut(query, t.Word)
+	before = strings.TrimSpace(before)
+	opensSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".?!")
+	return has(unicode.IsUpper) && (!opensSentence || !has(unicode.IsLower)) && strings.ContainsFunc(query, unicode.IsLower)
 }
 
 func asksWhen(terms []text.Term) bool {

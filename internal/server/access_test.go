@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/memory"
 )
@@ -28,6 +28,7 @@ var attempts = map[string]attempt{
 	"GET /v1/memories/{id}":            {memory.Reader, "", ""},
 	"GET /v1/memories/{id}/history":    {memory.Reader, "", ""},
 	"POST /v1/related":                 {memory.Reader, "", `{"text":"hush","scope":"api"}`},
+	"POST /v1/lookup":                  {memory.Reader, "", `{"keys":["k"],"scope":"api"}`},
 	"GET /v1/stats":                    {memory.Reader, "", ""},
 	"GET /v1/export":                   {memory.Reader, "?of_scope=api", ""},
 	"POST /v1/memories":                {memory.Writer, "", `{"text":"HUSH","key":"k","scope":"api"}`},
@@ -107,7 +108,7 @@ func (n node) tryDoor(door string, a attempt, private bool) {
 	id, other := stored[0].Memory.ID, stored[1].Memory.ID
 	chatter := memory.Caller{Tenant: "acme", User: "ana", Session: "s", Within: "api"}
 	if strings.Contains(door, "conversations") {
-		must(n.conversations.Add(n.Context(), chatter, conversation.Exchange("hush", "hush")))
+		must(n.conversations.Add(n.Context(), chatter, chat.Exchange("hush", "hush")))
 	}
 	before := must(n.engine.History(n.Context(), ana, id))
 	try := func(token, id, other string, headers ...string) (status int, answer string) {

@@ -3,9 +3,11 @@ package server
 import (
 	"cmp"
 	"context"
+	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
@@ -41,14 +43,25 @@ func converse[In interface{ window() Window }, Out any](s *Server, rest huma.API
 	})
 }
 
+// ChatMessage describes what a [chat.Message] takes as JSON.
+type ChatMessage struct {
+	_          struct{}        `additionalProperties:"true"`
+	Role       string          `json:"role" enum:"system,developer,user,assistant,tool"`
+	Speaker    string          `json:"speaker,omitempty"`
+	Content    any             `json:"content,omitempty" doc:"Text, or a list of parts that have text"`
+	ToolCalls  []chat.ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string          `json:"tool_call_id,omitempty"`
+}
+
 func (s *Server) conversationRoutes(rest huma.API) {
+	rest.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chat.Message](), reflect.TypeFor[ChatMessage]())
 	converse(s, rest, "add", "POST /v1/conversations/turns", "Add a turn",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[conversation.Turn]) (conversation.Added, error) {
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[chat.Turn]) (conversation.Added, error) {
 			return m.Add(ctx, c, in.Body)
 		})
 	converse(s, rest, "context", "POST /v1/conversations/context", "Get the messages to send to the model",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[api.ContextQuery]) (conversation.Context, error) {
-			return m.Context(ctx, c, in.Body.Query)
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextQuery]) (conversation.Context, error) {
+			return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextQuery{}).Query)
 		})
 	converse(s, rest, "tokens", "GET /v1/conversations/tokens", "Estimate the size of the context",
 		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokenCount, err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -68,6 +67,10 @@ func (s *Server) readRoutes(rest huma.API) {
 			l := in.Body
 			return several(s.engine.Related(ctx, v.caller, memory.Memory{ID: l.ID, Key: l.Key, Text: l.Text, Scope: cmp.Or(l.Scope, v.home.Scope)}))
 		})
+	handle(rest, "lookup", "POST /v1/lookup", "Get the nearest current memory with each key",
+		func(ctx context.Context, v *visit, in *body[api.Keys]) (api.Several, error) {
+			return several(s.engine.Lookup(ctx, v.caller, cmp.Or(in.Body.Scope, v.home.Scope), in.Body.Keys...))
+		})
 	handle(rest, "stats", "GET /v1/stats", "Count what the caller may read",
 		func(ctx context.Context, v *visit, _ *Headers) (loam.Stats, error) {
 			return s.engine.Stats(ctx, v.caller)
@@ -82,10 +85,7 @@ type rememberInput struct {
 
 // placed gives a draft that names no scope the visit's.
 func (v *visit) placed(d loam.Draft) loam.Draft {
-	if strings.TrimSpace(d.Scope) == "" {
-		d.Scope, d.Private = v.home.Scope, d.Private || v.home.Personal
-	}
-	return d
+	return tools.Env{Scope: v.home.Scope, Private: v.home.Personal}.Place(d)
 }
 
 func (s *Server) writeRoutes(rest huma.API) {

@@ -118,6 +118,7 @@ func (s *Server) Serve(ctx context.Context) error {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	ctx, stop := context.WithCancel(ctx)
+	_, _ = s.engine.Embed(ctx, s.Local, loam.EmbedOptions{OwnWrites: true}) // any call starts the work on the tenant's backlog
 	var wg sync.WaitGroup
 	wg.Go(func() { s.retainDaily(ctx) })
 	wg.Go(func() {

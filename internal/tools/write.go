@@ -35,10 +35,7 @@ func remember() Tool {
 		}, "text"),
 	}, func(ctx context.Context, env Env, args rememberArgs) (any, error) {
 		d := loam.Draft{Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key, Tags: args.Tags, Importance: args.Importance, Private: args.Private}
-		if strings.TrimSpace(d.Scope) == "" {
-			d.Scope, d.Private = env.Scope, d.Private || env.Private
-		}
-		stored, related, err := Remember(ctx, env.Engine, env.Caller, d)
+		stored, related, err := Remember(ctx, env.Engine, env.Caller, env.Place(d))
 		return struct {
 			Memory  glimpse      `json:"memory"`
 			Outcome loam.Outcome `json:"outcome"`
@@ -46,6 +43,14 @@ func remember() Tool {
 			Related []glimpse    `json:"related"`
 		}{glimpses(stored.Memory)[0], stored.Outcome, stored.Masked, glimpses(related...)}, err
 	})
+}
+
+// Place gives a draft that names no scope the environment's.
+func (env Env) Place(d loam.Draft) loam.Draft {
+	if strings.TrimSpace(d.Scope) == "" {
+		d.Scope, d.Private = env.Scope, d.Private || env.Private
+	}
+	return d
 }
 
 // Remember stores d and, if it is a fact, then looks for related ones. The write

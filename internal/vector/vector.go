@@ -14,15 +14,17 @@ import (
 // MaxDims is the most dimensions that a vector may have.
 const MaxDims = 4096
 
-// Check returns an error unless the vectors have one length, which can be stored,
-// and hold only numbers.
+// Check returns an error unless the vectors have one length, which can be stored, and
+// each has a direction.
 func Check(vectors [][]float32) error {
 	for _, v := range vectors {
-		if len(v) == 0 || len(v) > MaxDims || len(v) != len(vectors[0]) {
-			return fmt.Errorf("the vectors must all have one size, from 1 to %d, and one has %d", MaxDims, len(v))
-		}
-		if n := norm(v); math.IsNaN(n) || math.IsInf(n, 0) {
-			return errors.New("a vector holds what is not a number")
+		switch n := norm(v); {
+		case len(v) != len(vectors[0]):
+			return fmt.Errorf("its vectors have both %d and %d dimensions; check that it serves one model by that name", len(vectors[0]), len(v))
+		case len(v) > MaxDims:
+			return fmt.Errorf("its vectors have %d dimensions; the limit is %d", len(v), MaxDims)
+		case n == 0 || math.IsNaN(n) || math.IsInf(n, 0):
+			return errors.New("a vector is empty, all zeros, or not numbers")
 		}
 	}
 	return nil

@@ -46,7 +46,7 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 			t.Errorf("%q was added", data)
 		}
 	}
-	for _, vectors := range [][][]float32{{{}}, {{1}, {1, 2}}, {{float32(math.NaN())}}, {{float32(math.Inf(1))}}, {make([]float32, MaxDims+1)}} {
+	for _, vectors := range [][][]float32{{{}}, {{0, 0}}, {{1}, {1, 2}}, {{float32(math.NaN())}}, {{float32(math.Inf(1))}}, {make([]float32, MaxDims+1)}} {
 		if Check(vectors) == nil {
 			t.Errorf("%.20v passed the check", vectors)
 		}

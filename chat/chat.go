@@ -1,0 +1,56 @@
+// Package chat is the vocabulary of a conversation: turns, messages and tool calls. It
+// imports no engine, so both sides of a binding can speak it.
+package chat
+
+import "time"
+
+// A Turn is messages that enter and leave the window together, such as a question, the
+// tool calls that it led to, and the answer.
+type Turn struct {
+	// ID is optional. A turn sent twice with one ID is stored once.
+	ID       string    `json:"id,omitempty"`
+	Messages []Message `json:"messages"`
+	// At defaults to now.
+	At time.Time `json:"at,omitzero"`
+}
+
+// A Message has the JSON form of OpenAI's chat messages, with a speaker for their name.
+type Message struct {
+	Role Role `json:"role"`
+	// Speaker is who spoke, where the role does not say. In a context it is part of Content.
+	Speaker string `json:"speaker,omitempty"`
+	Content string `json:"content"`
+	// ToolCalls is what an assistant asks for, and ToolCallID the call that a tool answers.
+	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+}
+
+// Role is the side that a message is from.
+type Role string
+
+// The roles.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// A ToolCall is a request to run a function.
+type ToolCall struct {
+	ID string `json:"id"`
+	// Type is "function", which is the default.
+	Type     string   `json:"type,omitempty"`
+	Function Function `json:"function"`
+}
+
+// A Function is a tool's name, and its arguments as JSON.
+type Function struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Exchange returns the turn of a user's text and the assistant's reply.
+func Exchange(text, reply string) Turn {
+	return Turn{Messages: []Message{{Role: User, Content: text}, {Role: Assistant, Content: reply}}}
+}

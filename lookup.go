@@ -1,0 +1,63 @@
+package loam
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// Lookup returns the nearest current memory with each key that has one, in the order of the
+// keys. Nearest is the session's working memory, then the user's private one, then the shared
+// one; and of each, that in scope before those in its ancestors.
+func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
+	c, err := e.begin(ctx, caller, "look up keys", memory.Reader)
+	if err != nil {
+		return nil, err
+	}
+	defer c.end()
+	scope, err = c.readScope(scope)
+	_, tooMany := cleanLimit(len(keys), 0)
+	err, keys = cmp.Or(err, tooMany), slices.Clone(keys)
+	for i := range keys {
+		keys[i] = strings.TrimSpace(keys[i])
+		err = cmp.Or(err, checkName("key", keys[i]))
+	}
+	if err != nil {
+		return nil, err
+	}
+	nearest := map[string]*store.Record{}
+	err = c.view(func(snap store.Snapshot) error {
+		heads, err := c.visible(snap, scope, false)
+		owners := c.owners()
+		slices.SortFunc(heads, func(a, b store.Head) int { // the farthest first
+			return cmp.Or(slices.Index(owners, a.Owner)-slices.Index(owners, b.Owner), depth(a.Scope)-depth(b.Scope))
+		})
+		for _, h := range heads {
+			records, err := snap.ByKey(h.Shard, false, keys...)
+			if err != nil {
+				return err
+			}
+			for _, r := range records {
+				if c.sees(r) {
+					nearest[r.Key] = r
+				}
+			}
+		}
+		return err
+	})
+	found := []memory.Memory{}
+	for _, key := range keys {
+		if r := nearest[key]; r != nil {
+			found = append(found, present(r, c.now()))
+			delete(nearest, key)
+		}
+	}
+	return found, err
+}
+
+// depth orders a scope after its ancestors.
+func depth(scope string) int { return len(strings.Trim(scope, "/")) }

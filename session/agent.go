@@ -1,0 +1,141 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/memory"
+)
+
+// An Agent is a [Host] for a program that runs its own loop: Begin, call the model and
+// its tools, End. The zero Agent is ready to use, and it is safe for concurrent use.
+type Agent struct {
+	state        State
+	toolbox      toolbox
+	instructions list[string]
+	before       list[func(context.Context, string) ([]chat.Message, error)]
+	after        list[func(context.Context, chat.Turn) error]
+	teardown     list[func(context.Context) error]
+}
+
+var _ Host = (*Agent)(nil)
+
+// Instruct is that of [Host].
+func (a *Agent) Instruct(template string) { a.instructions.add(template) }
+
+// AddTool is that of [Host].
+func (a *Agent) AddTool(t Tool) error { return a.toolbox.add(t) }
+
+// Tools is that of [Host].
+func (a *Agent) Tools() []Tool { return a.toolbox.all() }
+
+// State is that of [Host].
+func (a *Agent) State() *State { return &a.state }
+
+// BeforeTurn is that of [Host].
+func (a *Agent) BeforeTurn(step func(context.Context, string) ([]chat.Message, error)) {
+	a.before.add(step)
+}
+
+// AfterTurn is that of [Host].
+func (a *Agent) AfterTurn(step func(context.Context, chat.Turn) error) { a.after.add(step) }
+
+// OnClose is that of [Host].
+func (a *Agent) OnClose(step func(context.Context) error) { a.teardown.add(step) }
+
+// Instructions returns the instructions, filled from the state as it is.
+func (a *Agent) Instructions() string {
+	return a.state.Fill(strings.TrimSpace(strings.Join(a.instructions.all(), "\n\n")))
+}
+
+// Begin starts a turn, and returns the messages for the model. The last is the user's input.
+func (a *Agent) Begin(ctx context.Context, input string) ([]chat.Message, error) {
+	var messages []chat.Message
+	for _, step := range a.before.all() {
+		more, err := step(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		messages = append(messages, more...)
+	}
+	return opening(a.Instructions(), messages, input), nil
+}
+
+func opening(instructions string, past []chat.Message, input string) []chat.Message {
+	if instructions != "" {
+		past = slices.Insert(past, 0, chat.Message{Role: chat.System, Content: instructions})
+	}
+	return append(past, chat.Message{Role: chat.User, Content: input})
+}
+
+// Call runs the named tool.
+func (a *Agent) Call(ctx context.Context, name string, c Call) (any, error) {
+	return call(ctx, a.Tools(), name, c)
+}
+
+// End finishes a turn, which holds the user's input and all that followed it.
+func (a *Agent) End(ctx context.Context, turn chat.Turn) (err error) {
+	defer a.state.EndTurn()
+	for _, step := range a.after.all() {
+		err = errors.Join(err, step(ctx, turn))
+	}
+	return err
+}
+
+// Close seals the agent's memory, and returns the failures of all that was written in the
+// background. It may be called again, as after ctx has cut it short.
+func (a *Agent) Close(ctx context.Context) (err error) {
+	for _, step := range slices.Backward(a.teardown.all()) {
+		if failed := step(ctx); !errors.Is(err, failed) {
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}
+
+// A list only grows.
+type list[T any] struct {
+	mu    sync.Mutex
+	items []T
+}
+
+func (l *list[T]) add(item T) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.items = append(l.items, item)
+}
+
+func (l *list[T]) all() []T {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.items)
+}
+
+type toolbox struct{ list[Tool] }
+
+func (b *toolbox) add(t Tool) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case t.Name == "" || t.Call == nil:
+		return memory.Errorf(memory.ErrInvalid, "a tool needs a name, and a function to call")
+	case slices.ContainsFunc(b.items, named(t.Name)):
+		return memory.Errorf(memory.ErrConflict, "there is a tool named %s already", t.Name)
+	}
+	b.items = append(b.items, t)
+	return nil
+}
+
+func named(name string) func(Tool) bool { return func(t Tool) bool { return t.Name == name } }
+
+func call(ctx context.Context, tools []Tool, name string, c Call) (any, error) {
+	i := slices.IndexFunc(tools, named(name))
+	if i < 0 {
+		return nil, memory.Errorf(memory.ErrNotFound, "there is no tool named %.60q", name)
+	}
+	return tools[i].Call(ctx, c)
+}

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/memory"
+)
+
+// ErrSealed is the error for a write after the session has been sealed. It is [memory.ErrClosed].
+var ErrSealed = memory.Errorf(memory.ErrClosed, "the session is sealed, and takes no more writes")
+
+// A Host owns an agent's instructions, tools, state and turn loop. It must be safe for concurrent use.
+type Host interface {
+	// Instruct adds to the instructions. The host fills them from its state for each turn.
+	Instruct(template string)
+	// AddTool refuses a name that is taken.
+	AddTool(Tool) error
+	Tools() []Tool
+	State() *State
+	// BeforeTurn adds a step before the first call to the model. The messages that it returns
+	// go between the instructions and the user's input.
+	BeforeTurn(func(ctx context.Context, input string) ([]chat.Message, error))
+	// AfterTurn adds a step for each finished turn, before the state's turn ends.
+	AfterTurn(func(context.Context, chat.Turn) error)
+	// OnClose adds a step of teardown. They run last first, and may be run again.
+	OnClose(func(context.Context) error)
+}
+
+// A Binding plugs a memory engine into a host.
+type Binding interface {
+	// Install adds the tools, has each finished turn ingested, fills the slots, and registers
+	// teardown. [Apply] calls it once, if the spec has a memory section.
+	Install(context.Context, Host, *Spec) error
+	// Remember takes a note of the root conversation, and commits it in the background. It
+	// waits only while its queue is full. A note that it accepts is stored, or else teardown
+	// returns why not.
+	Remember(context.Context, Note) error
+}
+
+// A TaskBinding is a binding that also has memory for tasks.
+type TaskBinding interface {
+	Binding
+	// InstallTaskLifecycle registers one teardown for all the tasks, and adds no tools or
+	// ingestion to the host. [Apply] calls it once, if any task has a memory section.
+	InstallTaskLifecycle(Host) error
+	// TaskMemory returns a task's own slots over the same backend.
+	TaskMemory(TaskSpec) (TaskMemory, error)
+	// TaskTools returns the memory tools, which act for the Owner of each [Call].
+	TaskTools() []Tool
+}
+
+// A TaskMemory is one task's view of memory. Each method returns the whole projection as it
+// then is. It never holds or changes the task's state.
+type TaskMemory interface {
+	Project(context.Context) (Projection, error)
+	Ingest(context.Context, chat.Turn) (Projection, error)
+	Remember(context.Context, Note) (Projection, error)
+}
+
+// A Note is something to remember.
+type Note struct {
+	// ID, if set, makes the write happen once in its session, across restarts. The same ID
+	// with another text or key is [memory.ErrConflict].
+	ID   string
+	Text string
+	// Key, if set, makes the note supersede the last with that key.
+	Key string
+}
+
+// A Tool is something that a model can do.
+type Tool struct {
+	Name, Description string
+	// Schema is the JSON Schema of its arguments.
+	Schema json.RawMessage
+	// Policy is set on a binding's tools, and on no others.
+	Policy Policy
+	// Call's result marshals to JSON, and its errors are written for the model to read.
+	Call func(context.Context, Call) (any, error)
+}
+
+// Policy says what a task's call to a memory tool needs.
+type Policy string
+
+// The policies.
+const (
+	Read   Policy = "read"   // nothing: it runs at once
+	Commit Policy = "commit" // a request id, and the host's approval
+)
+
+// A Call is one use of a tool. Only its Arguments come from the model.
+type Call struct {
+	Arguments json.RawMessage
+	// RequestID makes a commit happen once in its session, as a [Note]'s ID does.
+	RequestID string
+	Approved  bool
+	// Owner is set by [Task.Call].
+	Owner TaskMemory
+}

@@ -1,0 +1,169 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/session"
+)
+
+// A view is one memory section at work: the root's, or a task's.
+type view struct {
+	*Binding
+	task  string
+	env   tools.Env
+	slots []session.Slot
+	chats api.Conversations // nil if it keeps no conversation
+}
+
+func (b *Binding) newView(task string, m *session.Memory) (_ *view, err error) {
+	if m == nil {
+		return nil, memory.Errorf(memory.ErrInvalid, "there is no memory section to bind")
+	}
+	caller := b.opts.Caller
+	caller.PrivateOnly = caller.PrivateOnly || caller.User != "" && !m.Shared
+	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Scope: cmp.Or(m.Scope, b.opts.Scope)}}
+	conv := cmp.Or(m.Conversation, &session.Conversation{})
+	switch w := (conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}); {
+	case b.local != nil && v.env.Scope == "" && caller.Within == "":
+		err = memory.Errorf(memory.ErrInvalid, "the memory section has no scope; give it one, such as app/travel")
+	case w.Strategy == conversation.None || caller.User == "" && m.Conversation == nil:
+	case caller.User == "":
+		err = memory.Errorf(memory.ErrIdentityRequired, "to keep a conversation takes a user; name one, or make the strategy none")
+	default:
+		v.chats, err = b.conversations(w)
+	}
+	return v, err
+}
+
+// talker is the caller of the view's conversation. A task has one of its own.
+func (v *view) talker() memory.Caller {
+	c := v.env.Caller
+	if v.task != "" {
+		c.Session += "/" + v.task
+	}
+	return c
+}
+
+// once returns the environment for a write with an id, which may be empty.
+func (v *view) once(kind, id string) tools.Env {
+	env := v.env
+	if id != "" {
+		env.Caller.RequestID = fmt.Sprintf("%s%.16x", memory.EffectPrefix, sha256.Sum256(fmt.Appendf(nil, "%q", []string{env.Caller.Session, v.task, kind, id})))
+	}
+	return env
+}
+
+func (v *view) project(ctx context.Context) (session.Projection, error) {
+	p := session.Projection{}
+	if len(v.slots) == 0 {
+		return p, nil
+	}
+	found, err := v.engine.Lookup(ctx, v.env.Caller, v.env.Scope, v.keys()...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot fill the slots: %w", err)
+	}
+	for _, m := range found {
+		for _, slot := range v.slots {
+			if strings.TrimSpace(slot.Key) == m.Key {
+				p[slot.To] = m.Text
+			}
+		}
+	}
+	v.markUsed(ctx, found)
+	return p, nil
+}
+
+func (v *view) keys() []string {
+	keys := make([]string, len(v.slots))
+	for i, slot := range v.slots {
+		keys[i] = slot.Key
+	}
+	return keys
+}
+
+// markUsed reports each memory that fills a slot once, if the caller may and the binding is not sealed.
+func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
+	var ids []string
+	v.mu.Lock()
+	for _, m := range filled {
+		if !v.used[m.ID] {
+			ids, v.used[m.ID] = append(ids, m.ID), true
+		}
+	}
+	v.mu.Unlock()
+	if len(ids) == 0 || !v.writing.Enter() {
+		return
+	}
+	defer v.writing.Leave()
+	v.report("the use of a slot", stand(ctx, func(ctx context.Context) error {
+		_, err := v.engine.MarkUsed(ctx, v.env.Caller, ids...)
+		if errors.Is(err, memory.ErrForbidden) || errors.Is(err, memory.ErrNotFound) { // a reader, or it has just gone
+			return nil
+		}
+		return err
+	}))
+}
+
+// remember stores a note as the remember tool would.
+func (v *view) remember(ctx context.Context, n session.Note) error {
+	env := v.once("note", n.ID)
+	_, err := v.engine.Remember(ctx, env.Caller, env.Place(loam.Draft{Text: n.Text, Key: n.Key}))
+	return err
+}
+
+func (v *view) ingest(ctx context.Context, t chat.Turn) error {
+	if v.chats == nil {
+		return v.extractLater(ctx, t, nil)
+	}
+	added, err := v.chats.Add(ctx, v.talker(), t)
+	if err != nil || added.Duplicate {
+		return err
+	}
+	v.mu.Lock()
+	v.talked[v.talker().Session] = v
+	v.mu.Unlock()
+	return v.extractLater(ctx, t, added.IDs)
+}
+
+// cloneMessages frees the host to reuse what it has handed over.
+func cloneMessages(messages []chat.Message) []chat.Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].ToolCalls = slices.Clone(messages[i].ToolCalls)
+	}
+	return messages
+}
+
+func (v *view) call(ctx context.Context, t tools.Tool, c session.Call) (result any, err error) {
+	if t.ReadOnly {
+		return t.Call(ctx, v.env, c.Arguments)
+	}
+	err = v.now(ctx, func(ctx context.Context) error {
+		result, err = t.Call(ctx, v.once("call", c.RequestID), c.Arguments)
+		return err
+	})
+	return result, err
+}
+
+// adapt returns one of Loam's tools as a host takes it.
+func adapt(t tools.Tool, call func(context.Context, session.Call) (any, error)) session.Tool {
+	schema, _ := json.Marshal(t.Schema) // it has only strings and numbers
+	adapted := session.Tool{Name: t.Name, Description: t.Description, Schema: schema, Policy: session.Commit, Call: call}
+	if t.ReadOnly {
+		adapted.Policy = session.Read
+	}
+	return adapted
+}

@@ -1,0 +1,120 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Task is one run of a [TaskSpec], with its own state. Its loop is like an [Agent]'s. It is
+// safe for concurrent use.
+type Task struct {
+	session *Session
+	spec    TaskSpec
+	state   State
+	toolbox toolbox // memory's, and its own
+
+	memory     TaskMemory    // nil without a memory section
+	projecting chan struct{} // a lock, so that an older projection never follows a newer
+}
+
+// Start starts the named task, with its slots filled.
+func (s *Session) Start(ctx context.Context, name string) (_ *Task, err error) {
+	i := slices.IndexFunc(s.spec.Tasks, func(t TaskSpec) bool { return t.Name == name })
+	if i < 0 {
+		return nil, memory.Errorf(memory.ErrNotFound, "the spec has no task named %.60q", name)
+	}
+	t := &Task{session: s, spec: s.spec.Tasks[i], projecting: make(chan struct{}, 1)}
+	if t.spec.Memory == nil {
+		return t, nil
+	}
+	own, root := *t.spec.Memory, cmp.Or(s.spec.Memory, &Memory{})
+	own.Scope, own.Conversation = cmp.Or(own.Scope, root.Scope), cmp.Or(own.Conversation, root.Conversation)
+	t.spec.Memory = &own
+	binding := s.binding.(TaskBinding)
+	if t.memory, err = binding.TaskMemory(t.spec); err != nil {
+		return nil, err
+	}
+	t.toolbox.items = slices.Clone(binding.TaskTools())
+	if err := t.refresh(ctx); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// State returns the task's own state.
+func (t *Task) State() *State { return &t.state }
+
+// AddTool gives the task a tool of its own. It refuses the name of a memory tool.
+func (t *Task) AddTool(tool Tool) error { return t.toolbox.add(tool) }
+
+// Tools returns memory's tools, the task's own, and those of the host's that its spec allows.
+// The host's memory tools are never among them: they act for the root conversation.
+func (t *Task) Tools() []Tool {
+	tools := t.toolbox.all()
+	for _, tool := range t.session.host.Tools() {
+		if tool.Policy == "" && (t.spec.Tools == nil || slices.Contains(t.spec.Tools, tool.Name)) && !slices.ContainsFunc(tools, named(tool.Name)) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// Begin fills the slots again, and returns the task's instructions and the user's input.
+func (t *Task) Begin(ctx context.Context, input string) ([]chat.Message, error) {
+	if err := t.refresh(ctx); err != nil {
+		return nil, err
+	}
+	return opening(t.state.Fill(t.spec.Instructions), nil, input), nil
+}
+
+// Call runs the named tool for this task. See [Policy] for what a memory tool needs.
+func (t *Task) Call(ctx context.Context, name string, c Call) (any, error) {
+	tools := t.Tools()
+	c.Owner = t.memory
+	result, err := call(ctx, tools, name, c)
+	if err == nil && tools[slices.IndexFunc(tools, named(name))].Policy == Commit {
+		_ = t.refresh(ctx) // the write stands, and the next Begin reports this if it lasts
+	}
+	return result, err
+}
+
+// End ingests a finished turn, and fires [OnTurn].
+func (t *Task) End(ctx context.Context, turn chat.Turn) error {
+	defer t.state.EndTurn()
+	return t.session.whole(ctx, func() error {
+		return errors.Join(t.project(func() (Projection, error) { return t.memory.Ingest(ctx, turn) }), t.fire(ctx, OnTurn, turn.ID))
+	})
+}
+
+// Fire is [Session.Fire] for the task's effects. They are committed when it returns.
+func (t *Task) Fire(ctx context.Context, event, occasion string) error {
+	return t.session.whole(ctx, func() error { return t.fire(ctx, event, occasion) })
+}
+
+func (t *Task) fire(ctx context.Context, event, occasion string) error {
+	return fire(t.spec.Effects, &t.state, event, occasion, func(n Note) error {
+		return t.project(func() (Projection, error) { return t.memory.Remember(ctx, n) })
+	})
+}
+
+func (t *Task) refresh(ctx context.Context) error {
+	return t.project(func() (Projection, error) { return t.memory.Project(ctx) })
+}
+
+func (t *Task) project(next func() (Projection, error)) error {
+	if t.memory == nil {
+		return nil
+	}
+	t.projecting <- struct{}{}
+	defer func() { <-t.projecting }()
+	p, err := next()
+	if err == nil {
+		t.state.Project(p)
+	}
+	return err
+}
