@@ -1,0 +1,70 @@
+// Package gitrepo reads Markdown from a git repository and proposes changes to it on branches
+// under loam/. It never touches a working tree, an index or HEAD, runs no hooks, and never prompts.
+package gitrepo
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Repo is a user's checkout, or a mirror of a remote. It is safe for concurrent use.
+type Repo struct {
+	dir    string
+	remote *remote // nil for a checkout
+}
+
+// Local returns the checkout that holds dir, and dir's slash path in it, which is "" at its top.
+func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, "", memory.Errorf(memory.ErrNotFound, "cannot open the folder: %w; check its path", err)
+	} else if !info.IsDir() {
+		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is a file; name the folder that holds it", dir)
+	}
+	r = &Repo{dir: dir}
+	top, err := r.git(ctx, "rev-parse", "--show-toplevel")
+	if said(err, "not a git repository", "must be run in a work tree") {
+		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is not in a git checkout; name a folder in one, or run git init there and commit", dir)
+	} else if err != nil {
+		return nil, "", err
+	}
+	if sub, err = r.git(ctx, "rev-parse", "--show-prefix"); err != nil {
+		return nil, "", err
+	}
+	r.dir = top
+	if commit, err := r.git(ctx, "rev-list", "--max-count=1", "--all"); err != nil {
+		return nil, "", err
+	} else if commit == "" {
+		return nil, "", memory.Errorf(memory.ErrInvalid, "the checkout at %s has no commits; commit the docs first", top)
+	}
+	return r, strings.TrimSuffix(sub, "/"), nil
+}
+
+// Origin returns the URL of the origin remote, or "" if there is none.
+// A checkout's is as configured, and so may hold credentials.
+func (r *Repo) Origin(ctx context.Context) (url string, err error) {
+	if r.remote != nil {
+		return r.remote.url, nil
+	}
+	return r.lookUp(ctx, "config", "--get", "remote.origin.url")
+}
+
+// MergeBase returns the best common ancestor of a and b, or [memory.ErrNotFound] if they have none.
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	base, err := r.lookUp(ctx, "merge-base", "--end-of-options", a, b)
+	if err == nil && base == "" {
+		err = memory.Errorf(memory.ErrNotFound, "%s and %s share no history; fetch all of it, or delete the branch that is out of date", a, b)
+	}
+	return base, err
+}
+
+// resolve returns the id of a commit, which is safe as an argument anywhere.
+func (r *Repo) resolve(ctx context.Context, commit string) (string, error) {
+	id, err := r.lookUp(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^{commit}")
+	if err == nil && (id == "" || id[0] == '^') {
+		return "", memory.Errorf(memory.ErrNotFound, "the repository has no commit %q", commit)
+	}
+	return id, err
+}

@@ -1,0 +1,85 @@
+package gitrepo
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+const (
+	maxPage    = 4 << 20
+	folderMode = "040000"
+	fileMode   = "100644"
+)
+
+type entry struct {
+	mode, kind, id string
+	size           int
+}
+
+func (e entry) regular() bool { return strings.HasPrefix(e.mode, "100") }
+
+// list returns what ls-tree finds, by path.
+func (r *Repo) list(ctx context.Context, args ...string) (map[string]entry, error) {
+	out, err := r.git(ctx, append([]string{"ls-tree", "-z", "--long", "--full-tree"}, args...)...)
+	entries := map[string]entry{}
+	for record := range strings.SplitSeq(out, "\x00") {
+		info, name, _ := strings.Cut(record, "\t")
+		if f := strings.Fields(info); len(f) == 4 {
+			size, _ := strconv.Atoi(f[3]) // "-" unless it is a blob
+			entries[name] = entry{f[0], f[1], f[2], size}
+		}
+	}
+	return entries, err
+}
+
+// Markdown returns the .md and .markdown files under dir in commit, by their path from the
+// top of the repository. It leaves out symbolic links, submodules and files over 4 MiB.
+func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]byte, error) {
+	if dir = path.Clean(dir); dir != "." && !validPath(dir) {
+		return nil, memory.Errorf(memory.ErrInvalid, "%q is not a folder in the repository; give its path from the top, such as docs", dir)
+	}
+	commit, err := r.resolve(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.list(ctx, "-r", commit, "--", dir+"/")
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	var ids []byte
+	for name, e := range entries {
+		if ext := strings.ToLower(path.Ext(name)); (ext == ".md" || ext == ".markdown") && e.regular() && e.size <= maxPage {
+			names, ids = append(names, name), append(ids, e.id+"\n"...)
+		}
+	}
+	out, err := r.pipe(ctx, ids, nil, "cat-file", "--batch", "--buffer")
+	if err != nil {
+		return nil, err
+	}
+	files := make(map[string][]byte, len(names))
+	for _, name := range names {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size := entries[name].size
+		if !bytes.HasSuffix(header, []byte(" blob "+strconv.Itoa(size))) || len(rest) <= size {
+			return nil, memory.Errorf(memory.ErrUnavailable, "git cannot read %q; check the repository with git fsck", name)
+		}
+		files[name], out = rest[:size:size], rest[size+1:]
+	}
+	return files, nil
+}
+
+// validPath reports whether name is a slash path that stays inside a checkout and out of its .git.
+func validPath(name string) bool {
+	for part := range strings.SplitSeq(strings.ReplaceAll(name, `\`, "/"), "/") {
+		if part == "" || part == "." || part == ".." || strings.EqualFold(strings.TrimRight(part, ". "), ".git") {
+			return false
+		}
+	}
+	return !strings.Contains(name, "\x00")
+}
