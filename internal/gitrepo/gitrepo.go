@@ -51,13 +51,9 @@ func (r *Repo) Origin(ctx context.Context) (url string, err error) {
 	return r.lookUp(ctx, "config", "--get", "remote.origin.url")
 }
 
-// MergeBase returns the best common ancestor of a and b, or [memory.ErrNotFound] if they have none.
+// MergeBase returns the best common ancestor of a and b, or "" if they have none.
 func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	base, err := r.lookUp(ctx, "merge-base", "--end-of-options", a, b)
-	if err == nil && base == "" {
-		err = memory.Errorf(memory.ErrNotFound, "%s and %s share no history; fetch all of it, or delete the branch that is out of date", a, b)
-	}
-	return base, err
+	return r.lookUp(ctx, "merge-base", "--end-of-options", a, b)
 }
 
 // resolve returns the id of a commit, which is safe as an argument anywhere.
