@@ -1,0 +1,71 @@
+package coverage
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/zeebo/blake3"
+)
+
+// A cache holds encoded vectors. That of a text which the model refuses is empty.
+//
+// Its file is cacheMagic, then for each vector its key, length and bytes, then a CRC-32.
+type cache map[key][]byte
+
+const cacheMagic = "loam coverage 1\n"
+
+// A key stands for a text and the model that read it.
+type key [16]byte
+
+func keyOf(model, text string) key {
+	sum := blake3.Sum256([]byte(model + "\x00" + text))
+	return key(sum[:])
+}
+
+// loadCache returns an empty cache if the file is missing or damaged.
+func loadCache(path string) cache {
+	data, err := os.ReadFile(path)
+	end := len(data) - crc32.Size
+	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return cache{}
+	}
+	const head = len(key{}) + 2
+	c := cache{}
+	data, ok := bytes.CutPrefix(data[:end], []byte(cacheMagic))
+	for ok && len(data) >= head {
+		size := head + int(binary.LittleEndian.Uint16(data[len(key{}):]))
+		if size > len(data) {
+			return cache{}
+		}
+		c[key(data)], data = data[head:size], data[size:]
+	}
+	return c
+}
+
+// save replaces the file in one step. It does not sync: the checksum shows a torn write.
+func (c cache) save(path string) error {
+	data := []byte(cacheMagic)
+	for _, k := range slices.SortedFunc(maps.Keys(c), func(a, b key) int { return bytes.Compare(a[:], b[:]) }) {
+		data = binary.LittleEndian.AppendUint16(append(data, k[:]...), uint16(len(c[k])))
+		data = append(data, c[k]...)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
+	if err = errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}

@@ -1,0 +1,143 @@
+package coverage
+
+import (
+	"context"
+	"slices"
+)
+
+// Levels of closeness, from 0 at the model's chance level to 1.
+const (
+	related    = 0.25 // worth showing
+	alike      = 0.45 // on the same subject
+	restated   = 0.70 // may say the same in other words
+	synonymous = 0.40 // of two words
+)
+
+// judge compares a sentence of a fact with a passage under its subject. Closeness alone
+// covers nothing, since a model barely tells a sentence from its opposite.
+func (d *Docs) judge(ctx context.Context, fact, passage, subject statement, closeness float32) (Verdict, error) {
+	matter, missing, spare := fact.matter(), fact.matter(passage, subject), passage.matter(fact)
+	shared := len(matter) - len(missing)
+	if len(fact.matter(passage)) == len(matter) {
+		return New, nil
+	}
+	// A value is at odds with another of its kind. What remains is what the fact adds.
+	added := slices.DeleteFunc(slices.Clone(missing), func(w word) bool {
+		return slices.ContainsFunc(spare, func(o word) bool { return w.kind != "" && o.kind == w.kind || antonyms(w.term, o.term) }) ||
+			len(missing) == 1 && replaces(fact, passage, w)
+	})
+	differs := len(added) < len(missing) || opposed(fact, passage) || reversed(fact, passage) || misplaced(fact, passage) ||
+		permits(fact, passage) || permits(passage, fact) || added.has("only") && len(spare) > 0
+	switch {
+	case differs && shared >= 2 && (len(added) == 0 || len(added) == 1 && (shared >= 4 || closeness >= restated)):
+		return Conflict, nil
+	case differs && len(added) == 0 && len(spare) <= 1:
+		return Conflict, nil
+	case differs:
+		return New, nil
+	case len(missing) == 0 && (shared >= 2 && (3*shared >= len(spare) || closeness >= alike) || len(spare) == 0):
+		return Covered, nil
+	}
+	words, others := missing.ordinary(), spare.ordinary()
+	if closeness < restated || len(words) == 0 || len(words) < len(missing) || 2*len(words) > shared || len(words) > len(others) {
+		return New, nil
+	}
+	if same, err := d.model.rewords(ctx, words, others); !same {
+		return New, err
+	}
+	return Covered, nil
+}
+
+// replaces reports whether the passage has a word of its own where the fact has w. That may
+// be a synonym, but a model cannot tell one from an alternative, so a person must.
+func replaces(fact, passage statement, w word) bool {
+	i := fact.index(w.term)
+	for j, o := range passage {
+		if !o.matters || fact.has(o.term) {
+			continue
+		}
+		before, after := passage.at(j-1) == fact.at(i-1), passage.at(j+1) == fact.at(i+1)
+		if before && (after || fact.at(i+1) == "." && passage.at(j-2) == fact.at(i-2)) {
+			return true
+		}
+	}
+	return false
+}
+
+// opposed reports whether one denies something that both speak of, and the other does not.
+func opposed(fact, passage statement) bool {
+	denies := func(s statement, term string) (ever, always bool) {
+		always = true
+		for _, w := range s {
+			if w.term == term {
+				ever, always = ever || w.negated, always && w.negated
+			}
+		}
+		return ever, ever && always
+	}
+	differ := false
+	for _, w := range fact.matter() {
+		everFact, alwaysFact := denies(fact, w.term)
+		everPassage, alwaysPassage := denies(passage, w.term)
+		if alwaysFact && alwaysPassage {
+			return false
+		}
+		differ = differ || alwaysFact && !everPassage || alwaysPassage && !everFact
+	}
+	return differ
+}
+
+// permits reports whether a leaves open what b demands.
+func permits(a, b statement) bool {
+	open := func(s statement) bool {
+		return slices.ContainsFunc(s, func(w word) bool { return !w.negated && (w.term == "may" || w.term == "can") })
+	}
+	demands := func(s statement) bool { return s.has("must") || s.has("need") || s.has("alway") }
+	return open(a) && !demands(a) && demands(b) && !open(b)
+}
+
+// reversed reports whether two things change places, as in "a calls b" and "b calls a".
+func reversed(fact, passage statement) bool {
+	for i, pivot := range fact {
+		j := passage.index(pivot.term)
+		if j < 0 || i == 0 || !pivot.matters && !directed[pivot.term] && pivot.term != "to" {
+			continue
+		}
+		// Around a verb, other function words mark the passive, which reverses nothing.
+		left, right := fact[:i].matter(), fact[i+1:].matter()
+		if len(left) == 0 || len(right) == 0 || !directed[pivot.term] && (!flanked(fact, i) || !flanked(passage, j)) {
+			continue
+		}
+		crossed := func(w word, from, to statement) bool { return to.has(w.term) && !from.has(w.term) }
+		before, after := passage[:j], passage[j+1:]
+		if crossed(left[len(left)-1], before, after) && crossed(right[0], after, before) {
+			return true
+		}
+	}
+	return false
+}
+
+func flanked(s statement, i int) bool {
+	return i > 0 && i+1 < len(s) && s[i-1].matters && s[i+1].matters
+}
+
+// misplaced reports whether the passage has a value of the fact, but gives it to something
+// else: "b is 2" against "a is 2 and b is 3".
+func misplaced(fact, passage statement) bool {
+	shared := func(part int, kind string) (n int) {
+		for _, w := range passage {
+			if w.part == part && w.matters && w.kind != kind && fact.has(w.term) {
+				n++
+			}
+		}
+		return n
+	}
+	for _, rival := range passage.matter(fact) {
+		for _, w := range passage {
+			if w.kind != "" && w.kind != kindName && w.kind == rival.kind && fact.has(w.term) && shared(rival.part, w.kind) > shared(w.part, w.kind) {
+				return true
+			}
+		}
+	}
+	return false
+}

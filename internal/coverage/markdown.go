@@ -1,0 +1,199 @@
+package coverage
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/clipperhouse/uax29/v2/sentences"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
+	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// A Section is a heading and what follows it, up to the next heading of any level.
+type Section struct {
+	Heading string
+	// Line is that of the heading, from 1, or 0 for what precedes the first heading.
+	// End is the last line that is not blank.
+	Line, End int
+}
+
+// A Passage is a sentence or a table row, as plain text.
+type Passage struct {
+	Path          string
+	Line          int
+	Heading, Text string
+}
+
+// Sections returns the sections of a page, in order. What precedes the first heading,
+// front matter included, is one unless it is blank. A heading in a quote or list starts none.
+func Sections(markdown []byte) []Section {
+	p := parsePage(markdown)
+	all := []Section{{}}
+	for n := p.root.FirstChild(); n != nil; n = n.NextSibling() {
+		if n.Kind() == ast.KindHeading {
+			all = append(all, Section{Heading: p.plain(n).String(), Line: p.start(n)})
+		}
+	}
+	end := len(p.lines)
+	for i := len(all) - 1; i >= 0; i-- {
+		for end > 0 && len(bytes.TrimSpace(p.lines[end-1])) == 0 {
+			end--
+		}
+		all[i].End, end = end, all[i].Line-1
+	}
+	if all[0].End == 0 {
+		return all[1:]
+	}
+	return all
+}
+
+var (
+	parser      = goldmark.New(goldmark.WithExtensions(extension.Table, extension.TaskList)).Parser()
+	frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\r?\n(?:(?:#[^\n]*\n)*[\w"'-]+ *:.*?\n)??---|\+\+\+\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
+	markup      = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<(?:script|style)\b.*?</(?:script|style)>|<[^>]*>`)
+)
+
+type page struct {
+	root   ast.Node
+	source []byte
+	lines  [][]byte // as written
+	starts []int    // of each line in source
+}
+
+func parsePage(markdown []byte) *page {
+	markdown = bytes.TrimPrefix(markdown, []byte("\ufeff"))
+	p := &page{source: markdown, lines: slices.Collect(bytes.Lines(markdown))}
+	at := 0
+	for _, line := range p.lines {
+		p.starts, at = append(p.starts, at), at+len(line)
+	}
+	if head := frontMatter.Find(markdown); head != nil {
+		p.source = append(blank(head), markdown[len(head):]...)
+	}
+	p.root = parser.Parse(source.NewReader(p.source))
+	return p
+}
+
+// blank returns white space with the length and the line ends of b.
+func blank(b []byte) []byte {
+	b = bytes.Clone(b)
+	for i := range b {
+		if b[i] != '\n' {
+			b[i] = ' '
+		}
+	}
+	return b
+}
+
+func (p *page) line(offset int) int { return sort.SearchInts(p.starts, offset+1) }
+
+func (p *page) start(heading ast.Node) int {
+	if heading.Lines().Len() == 0 {
+		return p.line(heading.Pos())
+	}
+	return p.line(heading.Lines().At(0).Start)
+}
+
+// An entry is a passage in its place.
+type entry struct {
+	Passage
+	subject string // the headings above it, and those of its table
+	follows bool   // the entry before is of the same paragraph
+}
+
+// split returns the passages of a page. Code blocks have none.
+func split(path string, markdown []byte) (entries []entry) {
+	p := parsePage(markdown)
+	var trail [6]string
+	var heading, subject string
+	_ = ast.Walk(p.root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.Heading:
+			if n.Parent() == p.root {
+				heading = p.plain(n).String()
+				clear(trail[n.Level:])
+				trail[n.Level-1] = heading
+				subject = strings.Join(trail[:], " ")
+			}
+		case *tables.TableRow:
+			if row := p.plain(n); len(row.lines) > 0 {
+				columns := p.plain(n.Parent().FirstChild()).String()
+				entries = append(entries, entry{Passage: Passage{path, row.lines[0], heading, row.String()}, subject: subject + " " + columns})
+			}
+		case *ast.Paragraph, *ast.TextBlock, *ast.HTMLBlock:
+			block, first := p.plain(n), len(entries)
+			for it := sentences.FromBytes(block.text); it.Next(); {
+				if s := squeeze(it.Value()); s != "" {
+					at := it.End() - len(bytes.TrimLeft(it.Value(), " "))
+					line := block.lines[sort.SearchInts(block.starts, at+1)-1]
+					entries = append(entries, entry{Passage{path, line, heading, s}, subject, len(entries) > first})
+				}
+			}
+		default:
+			return ast.WalkContinue, nil
+		}
+		return ast.WalkSkipChildren, nil
+	})
+	return entries
+}
+
+// prose is the text of a block on one line, with where each piece starts and came from.
+type prose struct {
+	text          []byte
+	starts, lines []int
+}
+
+func (t prose) String() string { return squeeze(t.text) }
+
+func squeeze(b []byte) string { return strings.Join(strings.Fields(string(b)), " ") }
+
+func (p *page) plain(block ast.Node) (t prose) {
+	add := func(offset int, b []byte) {
+		t.starts, t.lines = append(t.starts, len(t.text)), append(t.lines, p.line(offset))
+		if t.text = append(t.text, bytes.TrimRight(b, "\r\n")...); bytes.HasSuffix(b, []byte("\n")) {
+			t.text = append(t.text, ' ')
+		}
+	}
+	_ = ast.Walk(block, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.Text:
+			b := n.Segment.Value(p.source)
+			if !n.IsRaw() {
+				b = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(b)))
+			}
+			if add(n.Segment.Start, b); n.SoftLineBreak() || n.HardLineBreak() {
+				t.text = append(t.text, ' ')
+			}
+		case *ast.AutoLink:
+			add(n.Pos(), n.Label(p.source))
+		case *tables.TableCell:
+			if n.PreviousSibling() != nil {
+				t.text = append(t.text, " | "...)
+			}
+		case *ast.HTMLBlock:
+			from, to := n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop
+			if n.HasClosure() {
+				to = n.ClosureLine.Stop
+			}
+			for line := range bytes.Lines(markup.ReplaceAllFunc(p.source[from:to], blank)) {
+				add(from, line)
+				from += len(line)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return t
+}
