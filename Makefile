@@ -13,7 +13,7 @@ test:
 
 test-model: build ## Pulls the real model, 90 MB, and runs the tests that need it
 	LOAM_HOME=$(MODEL_HOME) bin/loam model pull
-	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/wordpiece
+	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/wordpiece ./internal/coverage
 
 race: ## Needs a C compiler
 	go test -race ./...
@@ -37,12 +37,14 @@ check-all: check ## Also the slow checks: failover, other platforms (arm64 needs
 	go run ./bench -n 5000 -queries 20
 	go run ./bench -n 5000 -queries 20 -team 20
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
+	go run ./bench -n 1000 -pages 10 -model $(MODEL)
 	go run ./bench -turns 200
 
 bench: test-model
 	go run ./bench -n 100000,1000000
 	go run ./bench -team 10000
 	go run ./bench -model $(MODEL)
+	go run ./bench -pages 1000 -model $(MODEL)
 	go run ./bench -turns 10000
 
 $(GOLANGCI_LINT):

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -16,9 +17,12 @@ func init() {
 
 type insider struct{ e *Engine }
 
-func (i insider) Now() time.Time           { return i.e.now() }
-func (i insider) CountTokens(s string) int { return i.e.opts.CountTokens(s) }
-func (i insider) Logger() *slog.Logger     { return i.e.opts.Logger }
+func (i insider) Now() time.Time               { return i.e.now() }
+func (i insider) CountTokens(s string) int     { return i.e.opts.CountTokens(s) }
+func (i insider) Logger() *slog.Logger         { return i.e.opts.Logger }
+func (i insider) Embedder() embedding.Embedder { return i.e.opts.Embedder }
+func (i insider) CacheDir() string             { return i.e.opts.CacheDir }
+func (i insider) Created() time.Time           { return i.e.store.Created() }
 
 func (i insider) Publish(caller memory.Caller, e memory.Event) {
 	e.Time, e.Tenant, e.Actor = i.e.now(), caller.Tenant, caller.Actor()
@@ -42,6 +46,7 @@ func (i insider) Do(ctx context.Context, caller memory.Caller, operation string,
 		c.publish(memory.EventWritten, string(Created), t.added...)
 	}
 	c.publishRevised(memory.ActionRetract, t.retracted)
+	c.publishRevised(memory.ActionArchive, t.archived)
 	if len(t.batch.Erase) > 0 {
 		c.publish(memory.EventErased, "", idsOf(t.batch.Erase)...)
 	}
@@ -53,9 +58,9 @@ func (i insider) Do(ctx context.Context, caller memory.Caller, operation string,
 
 type tx struct {
 	*plan
-	writes, erases bool
-	added          []string
-	retracted      []*store.Record
+	writes, erases      bool
+	added               []string
+	retracted, archived []*store.Record
 }
 
 func (t *tx) Scope(named string) (string, error) {
@@ -71,6 +76,8 @@ func (t *tx) State(kind, key string) (store.State, error) {
 	return append(held, store.State{Kind: kind, Key: key})[0], err
 }
 
+func (t *tx) States(kind string) ([]store.State, error) { return t.snap.States(kind, "") }
+
 func (t *tx) PutState(s store.State) { t.batch.States = append(t.batch.States, s) }
 
 func (t *tx) Get(ids ...string) (map[string]memory.Memory, error) {
@@ -82,6 +89,20 @@ func (t *tx) Get(ids ...string) (map[string]memory.Memory, error) {
 		}
 	}
 	return found, err
+}
+
+func (t *tx) Shared(pass func(string) bool, visit func(*store.Record) error) error {
+	return scan(t.snap, func(s store.Shard) bool { return s.Owner == memory.Owner{} && t.mayRead(s) && pass(s.Scope) }, visit)
+}
+
+func (t *tx) Uses(id string) ([]memory.Use, error) { return t.snap.Uses(id) }
+
+func (t *tx) Successor(id string) (string, error) {
+	next, err := follow(t.snap, t.records[id], t.sees)
+	if next == nil {
+		return "", err
+	}
+	return next.ID, err
 }
 
 func (t *tx) Twin(m memory.Memory) (id string, same bool, _ error) {
@@ -121,6 +142,23 @@ func (t *tx) Retract(reason string, ids ...string) {
 			t.audit(r, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason})
 			t.retracted = append(t.retracted, r)
 		}
+	}
+}
+
+func (t *tx) Archive(ids []string, why func(*store.Record) string) ([]string, error) {
+	records, err := t.hold(t.snap.ByID(ids...))
+	for _, r := range records {
+		if reason := why(r); reason != "" && t.mayChange(r) == nil {
+			t.archive(r, reason)
+			t.archived = append(t.archived, r)
+		}
+	}
+	return idsOf(t.archived), err
+}
+
+func (t *tx) Audit(id string, e memory.AuditEntry) {
+	if r := t.records[id]; r != nil {
+		t.audit(r, e)
 	}
 }
 

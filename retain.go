@@ -105,12 +105,7 @@ func judge(rules policy.Retention, r *store.Record, now time.Time) (_ fate, rule
 	case r.Expired(now):
 		return erased, "expired"
 	}
-	candidate := policy.Candidate{Scope: r.Scope, Kind: string(r.Kind), Seq: &r.Seq, Written: r.RecordedAt, Accessed: r.LastUsed, Labels: r.Tags}
-	for _, e := range r.Audit {
-		if e.Action == memory.ActionRestore {
-			candidate.Written = e.Time
-		}
-	}
+	candidate := policy.Candidate{Scope: r.Scope, Kind: string(r.Kind), Seq: &r.Seq, Written: r.Renewed(), Accessed: r.LastUsed, Labels: r.Tags}
 	if frame, err := policy.ParseEnvelope(r.Metadata); err == nil {
 		candidate.Envelope = &frame
 	}
@@ -122,6 +117,11 @@ func judge(rules policy.Retention, r *store.Record, now time.Time) (_ fate, rule
 	default:
 		return kept, decided.Name
 	}
+}
+
+func (p *plan) archive(r *store.Record, reason string) {
+	r.Status, r.RetiredAt = memory.Archived, p.now
+	p.audit(r, memory.AuditEntry{Action: memory.ActionArchive, Reason: reason})
 }
 
 // drop archives or erases those of a batch that still deserve it, and adds them to done.
@@ -149,8 +149,7 @@ func (c *call) drop(rules policy.Retention, want fate, batch []Dropped, done *[]
 			return err
 		}
 		for _, r := range d.records {
-			r.Status, r.RetiredAt = memory.Archived, p.now
-			p.audit(r, memory.AuditEntry{Action: memory.ActionArchive, Reason: d.reasons[r.ID]})
+			p.archive(r, d.reasons[r.ID])
 		}
 		return nil
 	})

@@ -24,6 +24,9 @@ type Stats struct {
 	ByKind   map[memory.Kind]int   `json:"by_kind"`
 	ByStatus map[memory.Status]int `json:"by_status"`
 	ByScope  map[string]int        `json:"by_scope"`
+	// Weeks is those of the last 52 in which something happened, oldest first.
+	Weeks           []Week          `json:"weeks,omitempty"`
+	TimeToPromotion TimeToPromotion `json:"time_to_promotion,omitzero"`
 }
 
 // Stats counts what the caller may read.
@@ -43,6 +46,7 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 	}
 	kinds, statuses := memory.Kinds(), memory.Statuses()
 	err = c.search(Filter{Scope: policy.RootScope, Subtree: true, All: true}, model, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		t := newTrend(f.Now)
 		for _, v := range views {
 			hits, err := snap.Hits(v.Shard)
 			if err != nil {
@@ -54,6 +58,10 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 					continue
 				}
 				s.Memories++
+				t.of(v.RecordedAt(doc)).Written++
+				for archived := range v.Became(doc, index.Archived) {
+					t.of(archived).Archived++
+				}
 				s.Hits += hits[int64(v.Details[doc].Seq)]
 				s.ByKind[kinds[d.Kind]]++
 				s.ByStatus[statuses[d.Status]]++
@@ -66,7 +74,9 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 				}
 			}
 		}
-		return nil
+		s.TimeToPromotion, err = c.promotions(snap, t)
+		s.Weeks = t.sorted()
+		return err
 	})
 	return s, err
 }

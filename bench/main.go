@@ -35,6 +35,7 @@ func main() {
 	users := flag.Int("team", 0, "measure PostgreSQL and the server instead, with this `number` of users; needs PostgreSQL installed")
 	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
 	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
+	pages := flag.Int("pages", 0, "with -model, measure lint instead, over this `number` of pages of docs")
 	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
 	evidence := flag.String("evidence", "", "measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	flag.Parse()
@@ -60,6 +61,8 @@ func main() {
 		switch {
 		case *users > 0:
 			(&team{trial: t}).run(*users)
+		case *pages > 0:
+			t.runLint(*pages, must(filepath.Abs(*model)))
 		case *model != "":
 			t.runWithModel(must(filepath.Abs(*model)), *vectors)
 		case *turns > 0:

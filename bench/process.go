@@ -21,7 +21,7 @@ const launchArg = "-launch"
 // memory of a process's parent into its peak, and this one holds a whole corpus.
 func (t *trial) runLoam(args ...string) (p process) {
 	cmd := exec.Command(must(os.Executable()), append([]string{launchArg, t.binary, "--json", "--scope", scope}, args...)...)
-	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "LOAM_EMBEDDER=" + t.model}, os.Stderr
+	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "PATH=" + os.Getenv("PATH"), "LOAM_EMBEDDER=" + t.model}, os.Stderr
 	check(json.Unmarshal(must(cmd.Output()), &p))
 	return p
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
 )
 
 func one(answer api.One, err error) (memory.Memory, error) { return answer.Memory, err }
@@ -206,4 +207,9 @@ func (c *Client) Check(ctx context.Context, caller memory.Caller) (loam.Checkup,
 func (c *Client) Repair(ctx context.Context, caller memory.Caller) error {
 	_, err := call[struct{}](ctx, c, caller, request{path: "repair", body: struct{}{}})
 	return err
+}
+
+// Lint is [promote.Lint] with the server's own options.
+func (c *Client) Lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
+	return call[promote.Report](ctx, c, caller, request{path: "lint", body: api.Trial{DryRun: dryRun}})
 }

@@ -41,6 +41,7 @@ const (
 	ActionResolve   Action = "resolve"
 	ActionRestore   Action = "restore"
 	ActionArchive   Action = "archive"
+	ActionPromote   Action = "promote" // it was merged into the docs, at the place in Change
 	ActionExport    Action = "export"
 	ActionErase     Action = "erase"
 )

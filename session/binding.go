@@ -59,6 +59,12 @@ type TaskMemory interface {
 	Remember(context.Context, Note) (Projection, error)
 }
 
+// A TaskHistory is a task memory that also gives the task's earlier turns back.
+type TaskHistory interface {
+	// Past returns the messages that go between the task's instructions and the user's input.
+	Past(ctx context.Context, input string) ([]chat.Message, error)
+}
+
 // A Note is something to remember.
 type Note struct {
 	// ID, if set, makes the write happen once in its session, across restarts. The same ID

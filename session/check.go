@@ -107,7 +107,7 @@ func (c *checker) spec(s *Spec) {
 			}
 			c.template(path+".remember.text", e.Remember.Text)
 			c.template(path+".remember.key", e.Remember.Key)
-			if p.memory == nil {
+			if c.line(path+".remember.key", e.Remember.Key); p.memory == nil {
 				c.fail(path+".remember", "has nowhere to write; add a memory section beside these effects")
 			}
 		}
@@ -129,6 +129,7 @@ func (c *checker) name(path, name string, taken map[string]bool) {
 }
 
 func (c *checker) memory(path string, m *Memory) {
+	c.line(path+".scope", m.Scope)
 	if conv := m.Conversation; conv != nil {
 		if !slices.Contains([]string{"", "rolling_summary", "truncation", "none"}, conv.Strategy) {
 			c.fail(path+".conversation.strategy", "%q is unknown; use rolling_summary, truncation or none", conv.Strategy)
@@ -158,8 +159,14 @@ func (c *checker) memory(path string, m *Memory) {
 func (c *checker) template(path, template string) {
 	for _, found := range placeholder.FindAllString(template, -1) {
 		if err := checkStateName(found[1 : len(found)-1]); err != nil {
-			c.fail(path, "%v", err)
+			c.fail(path, "%v (for plain text, put a space after the colon)", err)
 		}
+	}
+}
+
+func (c *checker) line(path, s string) {
+	if strings.ContainsFunc(strings.TrimSpace(s), unicode.IsControl) {
+		c.fail(path, "must be one line")
 	}
 }
 

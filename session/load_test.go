@@ -59,7 +59,7 @@ tasks:
 `)
 	equal(t, errors.Is(err, memory.ErrInvalid), true)
 	equal(t, err.Error(), `line 2: memroy: unknown field; use name, instructions, memory, effects, tasks
-line 3: instructions: "usr:diet" is no name of state; write user:, app:, session: or turn: and then a word
+line 3: instructions: "usr:diet" is no name of state; write user:, app:, session: or turn: and then a word (for plain text, put a space after the colon)
 line 7: effects[0].remember: has nowhere to write; add a memory section beside these effects
 line 11: tasks[0].memory.shared: must be true or false
 line 12: tasks[0].memory.conversation.budget: must be a whole number

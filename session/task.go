@@ -64,12 +64,29 @@ func (t *Task) Tools() []Tool {
 	return tools
 }
 
-// Begin fills the slots again, and returns the task's instructions and the user's input.
+// checkTools comes as late as it can, since tools may be added after the start.
+func (t *Task) checkTools() error {
+	for _, name := range t.spec.Tools {
+		if !slices.ContainsFunc(t.Tools(), named(name)) {
+			return memory.Errorf(memory.ErrInvalid, "the task %s lists the tool %.60q, which nobody has added", t.spec.Name, name)
+		}
+	}
+	return nil
+}
+
+// Begin fills the slots again, and returns the messages for the model, as [Agent.Begin] does.
 func (t *Task) Begin(ctx context.Context, input string) ([]chat.Message, error) {
-	if err := t.refresh(ctx); err != nil {
+	if err := cmp.Or(t.checkTools(), t.refresh(ctx)); err != nil {
 		return nil, err
 	}
-	return opening(t.state.Fill(t.spec.Instructions), nil, input), nil
+	var past []chat.Message
+	if history, ok := t.memory.(TaskHistory); ok {
+		var err error
+		if past, err = history.Past(ctx, input); err != nil {
+			return nil, err
+		}
+	}
+	return opening(t.state.Fill(t.spec.Instructions), past, input), nil
 }
 
 // Call runs the named tool for this task. See [Policy] for what a memory tool needs.

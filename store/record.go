@@ -27,6 +27,16 @@ type Record struct {
 // Shard returns the shard that r belongs to.
 func (r *Record) Shard() Shard { return Shard{Scope: r.Scope, Owner: r.Owner()} }
 
+// Renewed returns when r was recorded, or last restored: the time that it ages from.
+func (r *Record) Renewed() time.Time {
+	for _, e := range slices.Backward(r.Audit) {
+		if e.Action == memory.ActionRestore {
+			return e.Time
+		}
+	}
+	return r.RecordedAt
+}
+
 // Clone returns a copy of r that shares nothing with it.
 func (r *Record) Clone() *Record {
 	c := *r

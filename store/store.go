@@ -8,6 +8,7 @@ package store
 import (
 	"context"
 	"iter"
+	"time"
 
 	"github.com/loam-memory/loam/memory"
 )
@@ -18,6 +19,9 @@ import (
 type Store interface {
 	// ID is random, and fixed when the store is created. Copies of a store share it.
 	ID() string
+
+	// Created is when the store was, to the second below.
+	Created() time.Time
 
 	// View calls read with a snapshot that holds every commit acknowledged before
 	// the call, by any process, and no part of a commit made during it. It returns

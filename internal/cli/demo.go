@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -31,7 +32,7 @@ var demoQuestions = []struct{ query, point string }{
 func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "demo",
-		Short:   "See Loam answer questions about a made-up team, in a throw-away store",
+		Short:   "See a made-up team's memory be asked, corrected and promoted, in a throw-away store",
 		Example: "  loam demo",
 	}
 	return a.command(cmd, 0, 0, func([]string) (err error) {
@@ -45,7 +46,7 @@ func (a *app) demo() *cobra.Command {
 			return err
 		}
 		a.engine = engine
-		return a.tell(memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})
+		return a.tell(engine, dir, memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})
 	})
 }
 
@@ -54,7 +55,7 @@ type demoAnswer struct {
 	loam.Recalled
 }
 
-func (a *app) tell(caller memory.Caller) error {
+func (a *app) tell(engine *loam.Engine, dir string, caller memory.Caller) error {
 	stored, err := a.engine.Import(a.ctx, caller, strings.NewReader(demoHistory), loam.ImportOptions{Scope: demoScope})
 	if err != nil {
 		return err
@@ -66,7 +67,13 @@ func (a *app) tell(caller memory.Caller) error {
 			return err
 		}
 	}
-	return a.print(map[string]any{"created": stored.Created, "answers": answers}, func() {
+	report, err := a.demoPromotion(engine, caller, dir)
+	if errors.Is(err, exec.ErrNotFound) {
+		a.notef("the end of the story, a proposal for the docs, needs git")
+	} else if err != nil {
+		return err
+	}
+	return a.print(map[string]any{"created": stored.Created, "answers": answers, "lint": report}, func() {
 		p := a.out
 		p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", stored.Created)
 		for i, answer := range answers {
@@ -74,6 +81,10 @@ func (a *app) tell(caller memory.Caller) error {
 			for _, r := range answer.Results {
 				p.paragraph(r.Memory, demoScope, "→ "+demoQuestions[i].point)
 			}
+		}
+		if report.Proposals != nil {
+			p.printf("\nThree agents then rely on two facts, twice each. The docs have one, and are wrong about the other.\n\n%s\n", p.paint(bold, "$ loam lint --docs docs --dry-run"))
+			p.linted(report, true)
 		}
 		p.printf("\n%s", demoNext)
 	})

@@ -98,6 +98,7 @@ var deeds = map[memory.Action]struct{ alone, before string }{
 	memory.ActionResolve:   {alone: "resolved"},
 	memory.ActionRestore:   {alone: "restored"},
 	memory.ActionArchive:   {alone: "archived"},
+	memory.ActionPromote:   {alone: "promoted to"},
 	memory.ActionExport:    {alone: "exported"},
 	memory.ActionErase:     {alone: "erased"},
 }

@@ -76,7 +76,7 @@ func (a *app) serveSpec(cfg mcp.Config, file string) (err error) {
 	opts := binding.Options{Caller: cfg.Caller, Scope: a.workspace.Scope}
 	opts.Caller.Agent, opts.Caller.Session = cmp.Or(cfg.Caller.Agent, spec.Name, "mcp"), cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
 	// With a server, only the key may know the user.
-	opts.Caller.PrivateOnly = !section.Shared || section.Scope == "" && a.workspace.Personal
+	opts.Caller.PrivateOnly = (a.local == nil || cfg.Caller.User != "") && (!section.Shared || section.Scope == "" && a.workspace.Personal)
 	cfg.Bound, cfg.Scope = &mcp.Bound{Agent: new(session.Agent)}, cmp.Or(section.Scope, a.workspace.Scope, policy.RootScope)
 	if a.local != nil {
 		cfg.Bound.Binding, err = binding.Local(a.local, opts)

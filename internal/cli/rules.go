@@ -27,12 +27,9 @@ const ruleNames = "keep_summaries, keep_kind, keep_scope, keep_from_seq, keep_la
 
 // rules reads the config file again, so that a server follows changes to it.
 func (s *settings) rules(now time.Time) (p policy.Retention, err error) {
-	var c config
-	if s.home != "" {
-		err = c.load(s.file())
-	}
+	c, err := s.reread()
 	if err != nil {
-		return p, memory.Errorf(memory.ErrInvalid, "%w", err)
+		return p, err
 	}
 	if p, err = c.Retention.policy(now); err != nil {
 		return p, memory.Errorf(memory.ErrInvalid, "%s: %w", s.file(), err)

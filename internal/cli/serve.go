@@ -18,7 +18,8 @@ func (a *app) serve() *cobra.Command {
 		Use:   "serve",
 		Short: "Serve a store to a team, over HTTP and MCP",
 		Long: `Serve a store over HTTP: a REST API under /v1, and MCP at /mcp. It applies the
-retention rules daily. Several servers can share a PostgreSQL store.
+retention rules daily, and lints weekly if that is configured.
+Several servers can share a PostgreSQL store.
 
 Until a key has been made, it listens on loopback only and needs none.`,
 		Example: `  loam serve
@@ -54,6 +55,11 @@ Until a key has been made, it listens on loopback only and needs none.`,
 		cfg.Retention = func() (policy.Retention, error) { return s.rules(time.Now()) }
 		if _, err := cfg.Retention(); err != nil {
 			return err
+		}
+		if opts, err := s.lintOptions(); err != nil {
+			return err
+		} else if len(opts.Targets) > 0 {
+			cfg.Lint, cfg.LintSchedule = s.lintOptions, s.Lint.Schedule
 		}
 		node, err := server.Listen(a.ctx, cfg)
 		if err != nil {

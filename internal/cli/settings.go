@@ -48,7 +48,8 @@ type config struct {
 	SummariserModel  string `yaml:"summariser_model"`
 	SummariserAPIKey string `yaml:"summariser_api_key"`
 
-	Retention retention `yaml:"retention"`
+	Retention retention  `yaml:"retention"`
+	Lint      lintConfig `yaml:"lint"`
 }
 
 // settings are what flags, the environment and the config file come to, in that
@@ -167,6 +168,17 @@ func (c *config) load(path string) error {
 		c.Embedder = filepath.Join(filepath.Dir(path), c.Embedder)
 	}
 	return nil
+}
+
+// reread returns the config file as it is now.
+func (s *settings) reread() (c config, _ error) {
+	if s.home == "" {
+		return c, nil
+	}
+	if err := c.load(s.file()); err != nil {
+		return c, memory.Errorf(memory.ErrInvalid, "%w", err)
+	}
+	return c, nil
 }
 
 // keepSpelling has numbers read as they were typed: a tag 007 or a scope 1.10 is a name.

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
 )
 
 func (a *app) stats() *cobra.Command {
@@ -28,8 +31,24 @@ func (a *app) stats() *cobra.Command {
 			printCounts(a.out, "kind", s.ByKind)
 			printCounts(a.out, "status", s.ByStatus)
 			printCounts(a.out, "scope", s.ByScope)
+			a.out.trend(s)
 		})
 	}))
+}
+
+func (p *printer) trend(s loam.Stats) {
+	const shown = 8
+	rows := [][]string{{"week of", "written", "promoted", "archived"}}
+	for _, w := range s.Weeks[max(0, len(s.Weeks)-shown):] {
+		rows = append(rows, []string{w.Start.Format(time.DateOnly), fmt.Sprint(w.Written), fmt.Sprint(w.Promoted), fmt.Sprint(w.Archived)})
+	}
+	if len(rows) > 1 {
+		p.printf("\n")
+		p.table(rows)
+	}
+	if t := s.TimeToPromotion; t.Facts > 0 {
+		p.printf("\nTime to promotion, of %s: median %.1f days, p90 %.1f days\n", count(t.Facts, "fact", "facts"), t.MedianHours/24, t.P90Hours/24)
+	}
 }
 
 func printCounts[K ~string](p *printer, by string, counts map[K]int) {

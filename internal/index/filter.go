@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -46,6 +47,22 @@ func (x *Index) addLife(r *store.Record) uint32 {
 	}
 	x.lives = append(x.lives, l)
 	return uint32(len(x.lives) - 1)
+}
+
+// RecordedAt returns when the store learned of a doc.
+func (x *Index) RecordedAt(doc int) time.Time { return time.UnixMicro(x.Details[doc].recordedAt) }
+
+// Became yields each time that a doc came to have a status.
+func (x *Index) Became(doc int, status Status) iter.Seq[time.Time] {
+	return func(yield func(time.Time) bool) {
+		l, was := &x.lives[x.Details[doc].life], Active
+		for _, p := range x.phases[l.first:l.end] {
+			if p.status == status && was != status && !yield(time.UnixMicro(p.from)) {
+				return
+			}
+			was = p.status
+		}
+	}
 }
 
 // A Filter says which memories a read is about. Unset fields allow anything,

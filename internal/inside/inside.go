@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -24,6 +25,11 @@ type Engine interface {
 	Now() time.Time
 	CountTokens(string) int
 	Logger() *slog.Logger
+	// Embedder may be nil, and CacheDir empty.
+	Embedder() embedding.Embedder
+	CacheDir() string
+	// Created is when the store was.
+	Created() time.Time
 }
 
 // A Tx reads one snapshot, and plans writes. The engine's rules hold in it.
@@ -34,11 +40,18 @@ type Tx interface {
 
 	// State returns a state record, which has no Value if it is missing.
 	State(kind, key string) (store.State, error)
+	// States returns all those of a kind.
+	States(kind string) ([]store.State, error)
 	// PutState writes one that State returned, or with no Value, deletes it.
 	PutState(store.State)
 
 	// Get returns the memories of any status that have the ids, and that the caller may read.
 	Get(ids ...string) (map[string]memory.Memory, error)
+	// Shared visits every shared memory of the scopes that pass, which it does not hold for a change.
+	Shared(pass func(scope string) bool, visit func(*store.Record) error) error
+	Uses(id string) ([]memory.Use, error)
+	// Successor returns the current version of a superseded memory that Get has returned, or "".
+	Successor(id string) (string, error)
 	// Twin returns the id of the current memory that m repeats, or "", and whether
 	// their texts are the same.
 	Twin(m memory.Memory) (id string, same bool, err error)
@@ -48,6 +61,10 @@ type Tx interface {
 	Add(m memory.Memory, replaces string) (masked []string, err error)
 	// Retract retracts memories of any kind that Get has returned.
 	Retract(reason string, ids ...string)
+	// Archive archives those of the memories for which why gives a reason, and returns their ids.
+	Archive(ids []string, why func(*store.Record) string) ([]string, error)
+	// Audit adds an entry to a memory that Get has returned.
+	Audit(id string, e memory.AuditEntry)
 	// Erase erases those of the user's private memories in a scope that pass, and
 	// returns how many went.
 	Erase(scope string, pass func(*memory.Memory) bool) (int, error)

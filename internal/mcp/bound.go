@@ -32,6 +32,6 @@ func (b *Bound) addSlots(srv *sdk.Server) {
 			return nil, err
 		}
 		data, err := json.Marshal(b.Agent.State().All())
-		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: slots.URI, MIMEType: slots.MIMEType, Text: string(data)}}}, err
+		return &sdk.ReadResourceResult{Cacheable: sdk.Cacheable{CacheScope: "private"}, Contents: []*sdk.ResourceContents{{URI: slots.URI, MIMEType: slots.MIMEType, Text: string(data)}}}, err
 	})
 }

@@ -45,6 +45,7 @@ var attempts = map[string]attempt{
 	"POST /v1/memories/{id}/restore":   {memory.Writer, "", `{}`},
 	"POST /v1/erase":                   {memory.Writer, "", `{"ids":["{id}"]}`},
 	"POST /v1/retain":                  {memory.Admin, "", `{}`},
+	"POST /v1/lint":                    {memory.Admin, "", `{}`},
 	"GET /v1/audit":                    {memory.Admin, "", ""},
 	"GET /v1/check":                    {memory.Admin, "", ""},
 	"POST /v1/repair":                  {memory.Admin, "", ""},
@@ -159,7 +160,7 @@ func (n node) tryDoor(door string, a attempt, private bool) {
 			n.equal(status, 403)
 			continue
 		}
-		if status != 200 && status != 409 { // there is nothing to resolve or restore
+		if status != 200 && status != 409 && !strings.Contains(answer, "no docs") { // there is nothing to resolve, restore or lint
 			n.Errorf("the rightful caller got %d %s", status, answer)
 		}
 		break

@@ -63,9 +63,9 @@ func (s *Server) observe(mux *http.ServeMux) http.Handler {
 
 // metrics name no tenant, user or scope, since anyone may read them.
 type metrics struct {
-	registry            *prometheus.Registry
-	requests, retention *prometheus.CounterVec
-	seconds             *prometheus.HistogramVec
+	registry                  *prometheus.Registry
+	requests, retention, lint *prometheus.CounterVec
+	seconds                   *prometheus.HistogramVec
 }
 
 func newMetrics() *metrics {
@@ -76,9 +76,19 @@ func newMetrics() *metrics {
 		registry:  registry,
 		requests:  with.NewCounterVec(prometheus.CounterOpts{Name: "loam_http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
 		retention: with.NewCounterVec(prometheus.CounterOpts{Name: "loam_retention_runs_total", Help: "Daily passes of retention on this node."}, []string{"result"}),
+		lint:      with.NewCounterVec(prometheus.CounterOpts{Name: "loam_lint_runs_total", Help: "Scheduled passes of lint on this node."}, []string{"result"}),
 		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "loam_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.0005, 2.5, 12),
 		}, []string{"route"}),
+	}
+}
+
+// counted returns run, with its results counted.
+func counted(runs *prometheus.CounterVec, run func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		err := run(ctx)
+		runs.WithLabelValues(map[bool]string{true: "done", false: "failed"}[err == nil]).Inc()
+		return err
 	}
 }
 

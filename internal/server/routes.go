@@ -11,6 +11,7 @@ import (
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/tools"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
 )
 
 func (s *Server) routes(mux *http.ServeMux) {
@@ -159,6 +160,10 @@ func (s *Server) upkeepRoutes(rest huma.API) {
 				return loam.Retained{}, err
 			}
 			return s.engine.Retain(ctx, v.caller, loam.RetainOptions{Policy: rules, DryRun: in.Body.DryRun})
+		})
+	handle(rest, "lint", "POST /v1/lint", "Propose well-used facts for the server's docs targets, and archive unused ones",
+		func(ctx context.Context, v *visit, in *body[api.Trial]) (promote.Report, error) {
+			return s.lint(ctx, v.caller, in.Body.DryRun)
 		})
 	handle(rest, "audit", "GET /v1/audit", "List erasures, and exports of others' private memories",
 		func(ctx context.Context, v *visit, _ *Headers) (out api.AuditLog, err error) {

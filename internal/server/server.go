@@ -22,6 +22,7 @@ import (
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/promote"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -40,7 +41,10 @@ type Config struct {
 	Rate float64
 	// Retention returns the rules as they stand at the time.
 	Retention func() (policy.Retention, error)
-	Version   string
+	// Lint, if set, does the same for promotion, which runs on LintSchedule, a cron expression.
+	Lint         func() (promote.Options, error)
+	LintSchedule string
+	Version      string
 }
 
 // A Server is one node.
@@ -52,6 +56,7 @@ type Server struct {
 	keys          *keys.Ring
 	log           *slog.Logger
 	metrics       *metrics
+	jobs []job
 	listener      net.Listener
 	url           string
 	loopback      bool
@@ -61,6 +66,14 @@ type Server struct {
 // Listen opens the store and the address. With no keys, that must be on loopback.
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics()}
+	s.metrics.registry.MustRegister(&trend{server: s})
+	if s.jobs = []job{s.retention()}; cfg.Lint != nil {
+		linting, err := s.linting()
+		if err != nil {
+			return nil, err
+		}
+		s.jobs = append(s.jobs, linting)
+	}
 	if s.store, err = store.Open(ctx, cfg.Store); err != nil {
 		return nil, err
 	}
@@ -120,7 +133,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	_, _ = s.engine.Embed(ctx, s.Local, loam.EmbedOptions{OwnWrites: true}) // any call starts the work on the tenant's backlog
 	var wg sync.WaitGroup
-	wg.Go(func() { s.retainDaily(ctx) })
+	for _, j := range s.jobs {
+		wg.Go(func() { s.runJob(ctx, j) })
+	}
 	wg.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)

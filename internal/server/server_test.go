@@ -27,6 +27,7 @@ import (
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/promote"
 	_ "github.com/loam-memory/loam/store/inmem"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
@@ -305,12 +306,35 @@ func TestRetentionRunsDailyOnOneNode(t *testing.T) {
 		broken = hours == 24
 		var wg sync.WaitGroup
 		for _, s := range nodes {
-			wg.Go(func() { _ = s.retainIfDue(t.Context(), time.Unix(0, 0).Add(hours*time.Hour)) })
+			wg.Go(func() { _ = s.runIfDue(t.Context(), s.retention(), time.Unix(0, 0).Add(hours*time.Hour)) })
 		}
 		wg.Wait()
 		counts = append(counts, len(runs))
 	}
 	n.equal([]any{counts, must(n.engine.Get(t.Context(), caller, id)).Status}, []any{[]int{1, 1, 1, 2, 2, 3, 3}, memory.Archived})
+}
+
+func TestLintRunsOnItsScheduleOnOneNodeAndCatchesUp(t *testing.T) {
+	path, runs := filepath.Join(t.TempDir(), "loam.db"), make(chan bool, 100)
+	weekly := func(c *Config) {
+		c.Store, c.Lint = path, func() (promote.Options, error) { return promote.Options{}, nil }
+	}
+	nodes := []*Server{start(t, weekly).Server, start(t, weekly).Server}
+	var counts []int
+	for _, at := range []string{"03-04T12", "03-09T05", "03-09T06", "03-10T06", "03-31T00", "04-01T00"} { // the 9th is a Monday
+		var wg sync.WaitGroup
+		for _, s := range nodes {
+			j := s.jobs[1]
+			j.run = func(context.Context) error { runs <- true; return nil }
+			wg.Go(func() { _ = s.runIfDue(t.Context(), j, must(time.Parse("2006-01-02T15", "2026-"+at))) })
+		}
+		wg.Wait()
+		counts = append(counts, len(runs))
+	}
+	n := node{T: t, Server: nodes[0]}
+	n.equal(counts, []int{0, 0, 1, 1, 2, 2})
+	n.equal(errors.Is(errOf(Listen(t.Context(), config(weekly, func(c *Config) { c.LintSchedule = "weekly" }))), memory.ErrInvalid), true)
+	n.expect(200, `loam_memories_weekly{event="promoted",week="last"} 0`, "", "GET /metrics", "")
 }
 
 func TestShutdownFinishesARequestUnderWay(t *testing.T) {

@@ -28,6 +28,8 @@ type Env struct {
 	// Scope is used when a call names none, and Private makes such writes private.
 	Scope   string
 	Private bool
+	// Slots are keys that are always written in Scope: anywhere else, an older value would hide them.
+	Slots []string
 }
 
 // A Tool is one thing that a model can do.

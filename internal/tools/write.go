@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/loam-memory/loam"
@@ -47,7 +48,7 @@ func remember() Tool {
 
 // Place gives a draft that names no scope the environment's.
 func (env Env) Place(d loam.Draft) loam.Draft {
-	if strings.TrimSpace(d.Scope) == "" {
+	if strings.TrimSpace(d.Scope) == "" || slices.Contains(env.Slots, strings.TrimSpace(d.Key)) {
 		d.Scope, d.Private = env.Scope, d.Private || env.Private
 	}
 	return d

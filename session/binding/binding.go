@@ -95,7 +95,9 @@ func newBinding(engine api.Engine, opts Options) (b *Binding, err error) {
 	opts.Caller.RequestID = ""
 	b = &Binding{opts: opts, engine: engine, sealed: make(chan struct{}), used: map[string]bool{}, talked: map[string]*view{}}
 	b.writes.room, b.extractions.room = make(chan struct{}, max(1, cmp.Or(opts.Queue, 64))), make(chan struct{}, max(1, cmp.Or(opts.Queue, 64)))
-	if x := opts.Extractor; x.URL != "" {
+	if x := opts.Extractor; x.URL != "" && opts.Caller.User == "" {
+		err = memory.Errorf(memory.ErrIdentityRequired, "an extractor needs a user, to own the facts")
+	} else if x.URL != "" {
 		b.extractor, err = llm.New(x.URL, llm.Options{Model: x.Model, APIKey: x.APIKey})
 	}
 	return b, err
@@ -140,11 +142,10 @@ func (b *Binding) Install(ctx context.Context, host session.Host, spec *session.
 	}
 	host.Instruct(tools.Instructions)
 	host.BeforeTurn(func(ctx context.Context, input string) ([]chat.Message, error) {
-		if err := b.Refresh(ctx); err != nil || v.chats == nil {
+		if err := b.Refresh(ctx); err != nil {
 			return nil, err
 		}
-		c, err := v.chats.Context(ctx, v.talker(), input)
-		return c.Messages, err
+		return v.past(ctx, input)
 	})
 	host.AfterTurn(func(ctx context.Context, t chat.Turn) error {
 		t.Messages = cloneMessages(t.Messages)
@@ -173,7 +174,7 @@ func (b *Binding) Remember(ctx context.Context, n session.Note) error {
 	if r == nil {
 		return errNotInstalled
 	}
-	return b.later(ctx, strings.TrimSpace("the note "+n.ID), func(ctx context.Context) error {
+	return b.later(ctx, nameOf(n), func(ctx context.Context) error {
 		err := r.remember(ctx, n)
 		if err == nil && n.Key != "" {
 			_ = r.refresh(ctx) // as after a tool
@@ -181,6 +182,8 @@ func (b *Binding) Remember(ctx context.Context, n session.Note) error {
 		return err
 	})
 }
+
+func nameOf(n session.Note) string { return strings.TrimSpace("the note " + n.ID) }
 
 // Seal waits for the writes that have started, drains the queue, and finishes the summaries.
 // Later writes return [session.ErrSealed]. It returns every failure in the background, and may

@@ -60,7 +60,8 @@ func TestAUsersSessionWritesPrivatelyUnlessTheSpecAllows(t *testing.T) {
 	bothWays(t, func(w world) {
 		revise := with(args{"action": "retract", "ids": []string{w.store(ana, loam.Draft{Scope: "app/food", Text: "shared"})}, "reason": "x"})
 		r := w.start(dietSpec, binding.Options{})
-		must(r.Call(w.Context(), "remember", with(args{"text": "vegan", "key": "diet"})))
+		must(r.Call(w.Context(), "remember", with(args{"text": "meat", "key": "diet"})))
+		must(r.Call(w.Context(), "remember", with(args{"text": "vegan", "key": "diet", "scope": "/"})))
 		w.equal([]any{w.list(memory.Fact)[0].Private, r.State().All()}, []any{true, map[string]string{"user:diet": "vegan"}})
 		w.refused(errOf(r.Call(w.Context(), "revise", revise)), memory.ErrForbidden, "shared")
 
@@ -126,6 +127,8 @@ func TestTasksHaveTheirOwnSlotsAndNoGlobalTools(t *testing.T) {
 		w.ok(dinner.State().Set("turn:dish", "soup"), dinner.Fire(w.Context(), "served", "1"), r.End(w.Context(), chat.Exchange("not", "ingested")))
 		w.ok(dinner.End(w.Context(), chat.Exchange("q", "a")), trip.End(w.Context(), chat.Exchange("q", "a")))
 		w.equal([]any{dinner.State().All(), trip.State().All(), r.State().All(), names(r.Tools())}, []any{map[string]string{"session:dish": "soup"}, map[string]string{}, map[string]string{}, ""})
+		w.equal(must(trip.Begin(w.Context(), "next")), append(chat.Exchange("q", "a").Messages, chat.Message{Role: chat.User, Content: "next"}))
+		w.refused(errOf(dinner.Begin(w.Context(), "next")), memory.ErrInvalid, `the tool "today"`)
 		episodes := w.list(memory.Episode)
 		w.equal([]any{len(episodes), episodes[0].Session, episodes[3].Session}, []any{4, "s1/trip", "s1/dinner"})
 		w.ok(r.Close(w.Context()))
@@ -187,10 +190,18 @@ func TestTheExtractorKeepsOnlyWhatTheUserSaid(t *testing.T) {
 		prompt = must(turn("Fish is fine now", `{"facts":[{"key":"diet","text":"Eats fish","quote":"fish is fine"}]}`))
 		w.equal([]any{strings.Contains(prompt, "Eats no animals"), w.list(memory.Fact)[1].Status}, []any{true, memory.Superseded})
 		for _, bad := range []string{
-			"Sure!", `{}`, `{"facts":[{"key":"a","text":"Says hi","quote":"hi"},{"text":"No key","quote":"hi"}]}`, `{"facts":[{"key":"food","text":"Loves liver","quote":"love liver"}]}`,
+			"Sure!", `{}`, `{"facts":[{"key":"a","text":"b","quote":"."}]}`, `{"facts":[{"key":"a","text":"b","quote":"i"}]}`, `{"facts":[{"key":"a","text":"Says hi","quote":"hi"},{"text":"No key","quote":"hi"}]}`, `{"facts":[{"key":"food","text":"Loves liver","quote":"love liver"}]}`,
 		} {
 			_, err := turn("hi", bad)
 			w.equal([]any{err != nil && strings.Contains(err.Error(), "extractor's reply"), len(w.facts())}, []any{true, 2})
 		}
+
+		r := w.start(dietSpec, binding.Options{Extractor: binding.Extractor{URL: service.URL}})
+		w.ok(r.End(w.Context(), chat.Exchange("I eat fish", "Noted")))
+		<-asked
+		must(w.engine.Retract(w.Context(), ana, "wrong", w.list(memory.Fact)[0].ID))
+		replies <- `{"facts":[{"key":"diet","text":"Likes fish","quote":"I eat fish"}]}`
+		w.ok(r.Close(w.Context()))
+		w.equal(len(w.facts()), 2)
 	})
 }

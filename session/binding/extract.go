@@ -31,7 +31,7 @@ If a fact changes one that is known, give it the same key. Leave out what is kno
 Reply with JSON alone: {"facts": [{"key": "a.short.topic", "text": "one sentence that makes sense alone", "quote": "the user's exact words"}]}
 Most turns have none: {"facts": []}`
 
-// extractLater queues a turn for the extractor, given the ids of its episodes if it has any.
+// extractLater queues a turn for the extractor, given the ids of its episodes.
 func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) error {
 	var said, sources []string
 	for _, m := range t.Messages {
@@ -52,23 +52,24 @@ func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) erro
 	if at.IsZero() {
 		at = time.Now()
 	}
+	const longest = 16 << 10
+	heard, _ := redact.Text(strings.Join(said, "\n"))
+	if len(heard) > longest {
+		heard = text.Passage(heard, nil, func(s string) bool { return len(s) <= longest })
+	}
+	known, err := v.known(ctx, heard)
+	if err != nil {
+		return err
+	}
 	return v.extractions.add(context.WithoutCancel(ctx), func() {
 		v.report("the facts of a turn", stand(ctx, func(ctx context.Context) error {
-			return v.extract(ctx, strings.Join(said, "\n"), loam.Draft{At: at, DerivedFrom: sources, Private: v.env.Caller.User != ""})
+			return v.extract(ctx, heard, known, loam.Draft{At: at, DerivedFrom: sources, Private: true})
 		}))
 	})
 }
 
 // extract stores the facts in what a user said, each like template. It stores all or none.
-func (v *view) extract(ctx context.Context, said string, template loam.Draft) error {
-	const longest = 16 << 10
-	if said, _ = redact.Text(said); len(said) > longest {
-		said = text.Passage(said, nil, func(s string) bool { return len(s) <= longest })
-	}
-	known, err := v.known(ctx, said)
-	if err != nil {
-		return err
-	}
+func (v *view) extract(ctx context.Context, said string, known []fact, template loam.Draft) error {
 	material, _ := json.Marshal(map[string]any{"known": known, "wanted_keys": v.keys(), "user_said": said}) // strings cannot fail
 	reply, err := v.extractor.Chat(ctx, llm.Prompt{JSON: true, MaxTokens: 1000, Messages: []llm.Message{
 		{Role: string(chat.System), Content: extractInstructions}, {Role: string(chat.User), Content: string(material)},
@@ -82,6 +83,11 @@ func (v *view) extract(ctx context.Context, said string, template loam.Draft) er
 	}
 	var drafts []loam.Draft
 	for _, f := range facts {
+		if i := slices.IndexFunc(known, func(k fact) bool { return k.Key == f.Key }); i >= 0 {
+			if was, err := v.engine.Get(ctx, v.env.Caller, known[i].id); err != nil || was.Status == memory.Retracted {
+				continue // it has been retracted or erased since the turn, and must not come back
+			}
+		}
 		template.Key, template.Text = f.Key, f.Text
 		drafts = append(drafts, v.env.Place(template))
 	}
@@ -95,6 +101,7 @@ type fact struct {
 	Key   string `json:"key,omitempty"`
 	Text  string `json:"text"`
 	Quote string `json:"quote,omitempty"`
+	id string
 }
 
 // known returns the slots' facts, and others that bear on what was said.
@@ -109,12 +116,14 @@ func (v *view) known(ctx context.Context, said string) ([]fact, error) {
 	}
 	known := []fact{}
 	for _, m := range current {
-		if f := (fact{Key: m.Key, Text: m.Text}); !slices.Contains(known, f) {
+		if f := (fact{Key: m.Key, Text: m.Text, id: m.ID}); !slices.Contains(known, f) {
 			known = append(known, f)
 		}
 	}
 	return known, err
 }
+
+var quotable = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
 
 var fence = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
 
@@ -125,12 +134,14 @@ func parseFacts(reply, said string) ([]fact, error) {
 	if json.Unmarshal([]byte(fence.ReplaceAllString(reply, "$1")), &parsed) != nil || parsed.Facts == nil || len(parsed.Facts) > most {
 		return nil, errors.New("is not a short list of facts in JSON")
 	}
-	plain := func(s string) string { return strings.Join(strings.Fields(strings.ToLower(s)), " ") }
+	plain := func(s string) string { // its words, or in a script without spaces, its characters
+		return strings.Join(quotable.FindAllString(strings.ToLower(s), -1), " ")
+	}
 	for _, f := range parsed.Facts {
 		if plain(f.Key) == "" || plain(f.Text) == "" || plain(f.Quote) == "" {
 			return nil, errors.New("has a fact without a key, a text or a quote")
 		}
-		if !strings.Contains(plain(said), strings.Trim(plain(f.Quote), `.!"`)) {
+		if !strings.Contains(" "+plain(said)+" ", " "+plain(f.Quote)+" ") {
 			return nil, errors.New("quotes what the user did not say")
 		}
 	}

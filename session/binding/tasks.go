@@ -2,6 +2,7 @@ package binding
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/tools"
@@ -42,8 +43,15 @@ func (t task) Ingest(ctx context.Context, turn chat.Turn) (session.Projection, e
 }
 
 func (t task) Remember(ctx context.Context, n session.Note) (session.Projection, error) {
-	return t.after(ctx, func(ctx context.Context) error { return t.v.remember(ctx, n) })
+	return t.after(ctx, func(ctx context.Context) error {
+		if err := t.v.remember(ctx, n); err != nil {
+			return fmt.Errorf("cannot store %s: %w", nameOf(n), err)
+		}
+		return nil
+	})
 }
+
+func (t task) Past(ctx context.Context, input string) ([]chat.Message, error) { return t.v.past(ctx, input) }
 
 func (t task) after(ctx context.Context, write func(context.Context) error) (p session.Projection, err error) {
 	err = t.v.now(ctx, func(ctx context.Context) error {

@@ -35,6 +35,7 @@ func (b *Binding) newView(task string, m *session.Memory) (_ *view, err error) {
 	caller := b.opts.Caller
 	caller.PrivateOnly = caller.PrivateOnly || caller.User != "" && !m.Shared
 	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Scope: cmp.Or(m.Scope, b.opts.Scope)}}
+	v.env.Slots = v.keys()
 	conv := cmp.Or(m.Conversation, &session.Conversation{})
 	switch w := (conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}); {
 	case b.local != nil && v.env.Scope == "" && caller.Within == "":
@@ -126,7 +127,7 @@ func (v *view) remember(ctx context.Context, n session.Note) error {
 
 func (v *view) ingest(ctx context.Context, t chat.Turn) error {
 	if v.chats == nil {
-		return v.extractLater(ctx, t, nil)
+		return nil
 	}
 	added, err := v.chats.Add(ctx, v.talker(), t)
 	if err != nil || added.Duplicate {
@@ -136,6 +137,14 @@ func (v *view) ingest(ctx context.Context, t chat.Turn) error {
 	v.talked[v.talker().Session] = v
 	v.mu.Unlock()
 	return v.extractLater(ctx, t, added.IDs)
+}
+
+func (v *view) past(ctx context.Context, input string) ([]chat.Message, error) {
+	if v.chats == nil {
+		return nil, nil
+	}
+	c, err := v.chats.Context(ctx, v.talker(), input)
+	return c.Messages, err
 }
 
 // cloneMessages frees the host to reuse what it has handed over.

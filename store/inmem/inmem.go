@@ -5,6 +5,7 @@ package inmem
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -16,11 +17,12 @@ func init() {
 
 // New returns an empty store. Its commits wait for its views to end.
 func New() store.Store {
-	return &db{id: memory.NewID(), tenants: map[string]*tenant{}}
+	return &db{id: memory.NewID(), created: time.Now().Truncate(time.Second), tenants: map[string]*tenant{}}
 }
 
 type db struct {
 	id      string
+	created time.Time
 	mu      sync.RWMutex
 	tenants map[string]*tenant // nil once closed
 }
@@ -57,6 +59,8 @@ type vector struct {
 var errClosed = memory.Errorf(memory.ErrClosed, "the store is closed")
 
 func (d *db) ID() string { return d.id }
+
+func (d *db) Created() time.Time { return d.created }
 
 func (d *db) View(ctx context.Context, name string, read func(store.Snapshot) error) error {
 	d.mu.RLock()

@@ -60,7 +60,7 @@ func (d *db) format(ctx context.Context, tx pgx.Tx, newest int) (format int, err
 	err = tx.QueryRow(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_encoding'),
 		EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'loam_store')`).Scan(&version, &encoding, &exists)
 	if err == nil && exists {
-		err = tx.QueryRow(ctx, "SELECT id, format FROM loam_store").Scan(&d.id, &format)
+		err = tx.QueryRow(ctx, "SELECT id, date_trunc('second', created_at), format FROM loam_store").Scan(&d.id, &d.created, &format)
 	}
 	switch {
 	case err != nil:

@@ -28,9 +28,10 @@ func init() {
 }
 
 type db struct {
-	pool   *pgxpool.Pool
-	id     string
-	closed atomic.Bool
+	pool    *pgxpool.Pool
+	id      string
+	created time.Time
+	closed  atomic.Bool
 }
 
 // Open connects to the database at url, which is as libpq takes it and may name
@@ -63,6 +64,8 @@ func Open(ctx context.Context, url string) (store.Store, error) {
 }
 
 func (d *db) ID() string { return d.id }
+
+func (d *db) Created() time.Time { return d.created }
 
 // View tries again only to begin: read may have effects that cannot be repeated.
 func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {

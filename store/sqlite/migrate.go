@@ -38,7 +38,7 @@ func (d *db) prepare(ctx context.Context, c *conn) error {
 			return err
 		}
 	}
-	return c.row([]any{&d.id}, "SELECT id FROM store")
+	return c.row([]any{&d.id, &d.created}, "SELECT id, created_at FROM store")
 }
 
 // format returns the number of migrations that the file has had.

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -44,6 +45,7 @@ const writerWait = "60000"
 const maxReaders = 16
 
 type db struct {
+	created int64 // in microseconds
 	path, id string
 	conns    *pool
 	readers  chan struct{}
@@ -105,6 +107,8 @@ func create(path string) error {
 }
 
 func (d *db) ID() string { return d.id }
+
+func (d *db) Created() time.Time { return time.UnixMicro(d.created) }
 
 func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
 	return d.with(ctx, d.readers, func(c *conn) error {

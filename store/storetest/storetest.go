@@ -20,6 +20,7 @@ import (
 // the suite closes.
 func Run(t *testing.T, open func(*testing.T) store.Store) {
 	for name, test := range map[string]func(*suite){
+		"KnowsWhenItWasCreated":         func(s *suite) { s.equal(time.Since(s.store.Created()).Abs() < time.Hour, true) },
 		"EveryFieldComesBack":           everyFieldComesBack,
 		"RecordsBelongToTheCaller":      recordsBelongToTheCaller,
 		"LookupsStayInTheirShard":       lookupsStayInTheirShard,

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	cron "github.com/netresearch/go-cron"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
+)
+
+// linting is the job of promotion. A new schedule is a new job, so it takes effect at once.
+func (s *Server) linting() (job, error) {
+	expression := cmp.Or(s.LintSchedule, "0 6 * * 1")
+	schedule, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.StepWildcard).Parse(expression)
+	if err != nil || schedule.Next(time.Now()).IsZero() {
+		return job{}, memory.Errorf(memory.ErrInvalid, `the lint schedule %q is no cron expression that ever comes; Mondays at 06:00 UTC is "0 6 * * 1"`, expression)
+	}
+	next := func(now time.Time) time.Time { return schedule.Next(now.UTC()) }
+	return job{name: "lint " + expression, first: next, next: next, run: counted(s.metrics.lint, func(ctx context.Context) error {
+		r, err := s.lint(ctx, memory.Caller{Tenant: s.Local.Tenant, Agent: "lint"}, false)
+		s.log.Info("linted", "proposed", len(r.Proposed), "drift", len(r.Drift), "archived", len(r.Archived), "warnings", r.Warnings)
+		return err
+	})}, nil
+}
+
+// lint runs the server's targets, which are its own tenant's.
+func (s *Server) lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
+	var opts promote.Options
+	var err error
+	if s.Lint != nil && caller.Tenant == s.Local.Tenant {
+		opts, err = s.Lint()
+	}
+	if opts.DryRun = dryRun; err != nil {
+		return promote.Report{}, err
+	}
+	return promote.Lint(ctx, s.engine, caller, opts)
+}

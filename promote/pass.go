@@ -1,0 +1,117 @@
+package promote
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/loam-memory/loam/internal/coverage"
+	"github.com/loam-memory/loam/internal/forge"
+	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A pass is the work on one target.
+//
+// The truth is in git: a fact is promoted when its marker is on the base branch, and proposed
+// when it is on Loam's. The ledger adds what git forgets, such as that a reviewer removed one.
+type pass struct {
+	*linter
+	target Target
+	site
+
+	baseName, branch string
+	base, tip        revision // with no branch, the tip is the base
+	fork             revision // where they parted
+	live             bool     // there is a branch, and nobody has finished with it
+	pull             *forge.Pull
+
+	entries, saved map[string]ledger.Entry
+	facts          map[string]*fact // those that have a marker or an entry, or are candidates
+	candidates     []*fact
+	stale          []memory.Memory
+	popular        []memory.Memory
+	docs           *coverage.Docs
+}
+
+// A revision is the docs at a commit.
+type revision struct {
+	commit string
+	pages
+	marked map[string]string // the path of each marker
+}
+
+func (p *pass) run() error {
+	defer func() { _ = os.RemoveAll(p.scratch) }() // if it stays, it is only a copy
+	for _, step := range []func() error{p.open, p.readGit, p.survey, p.review, p.propose, p.archive, p.suggestMerges} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) readGit() (err error) {
+	if p.baseName = p.target.Base; p.baseName == "" {
+		if p.baseName, err = p.repo.DefaultBranch(p.ctx); err != nil {
+			return err
+		}
+	}
+	base, err := p.repo.Tip(p.ctx, p.baseName)
+	if err == nil && base == "" {
+		err = memory.Errorf(memory.ErrNotFound, "the repository has no branch %s", p.baseName)
+	}
+	if err != nil {
+		return err
+	}
+	if p.base, err = p.read(base); err != nil {
+		return err
+	}
+	p.tip, p.fork = p.base, p.base
+	tip, err := p.repo.Tip(p.ctx, p.branch)
+	if p.live = tip != ""; !p.live {
+		return err
+	}
+	fork, err := p.repo.MergeBase(p.ctx, base, tip)
+	if err == nil {
+		p.fork, err = p.read(cmp.Or(fork, base))
+	}
+	if err == nil {
+		p.tip, err = p.read(tip)
+	}
+	return err
+}
+
+func (p *pass) read(commit string) (revision, error) {
+	if commit == p.base.commit {
+		return p.base, nil
+	}
+	files, err := p.repo.Markdown(p.ctx, commit, p.dir)
+	return revision{commit, files, pages(files).markers()}, err
+}
+
+// check says how the base's docs stand to a text. They are embedded when they are first needed.
+func (p *pass) check(text string) (finding coverage.Finding, err error) {
+	opts := coverage.Options{Embedder: p.inside.Embedder(), Progress: p.Progress}
+	if dir := p.inside.CacheDir(); dir != "" {
+		opts.CacheFile = filepath.Join(dir, "docs", hash(p.caller.Tenant, p.target.Scope))
+	}
+	if p.docs == nil && opts.Embedder == nil {
+		p.warn("there is no model, so the docs were compared by words, which misses paraphrases; see 'loam model pull'")
+	}
+	for range 2 {
+		if p.docs == nil {
+			p.docs, err = coverage.Read(p.ctx, maps.Clone(p.base.pages), opts)
+		}
+		if err == nil {
+			finding, err = p.docs.Check(p.ctx, text)
+		}
+		if err == nil || p.ctx.Err() != nil {
+			break
+		}
+		p.warn("the docs were compared by words, since the embedder failed: %v", err)
+		p.docs, opts = nil, coverage.Options{}
+	}
+	return finding, err
+}

@@ -1,0 +1,110 @@
+package promote
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/forge"
+	"github.com/loam-memory/loam/internal/gitrepo"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+// A Target is the docs of a scope.
+type Target struct {
+	// Scope takes its descendants too, unless they have a nearer target. The root takes only itself.
+	Scope string
+	// Repository is a git URL. Without one, Docs is a folder in a checkout, and the branch
+	// is made there, or with a forge, at its origin.
+	Repository string
+	// Docs is the folder of Markdown.
+	Docs string
+	// Base is the branch that proposals are for; the default is the repository's own.
+	Base string
+
+	// Forge is "github", "gitea" or "forgejo", or empty for a branch with no pull request.
+	// API is its address, if that is not the usual one for the repository's host.
+	Forge, API, Token string
+}
+
+// covers reports whether a scope's facts go to this pass's target.
+func (p *pass) covers(scope string) bool {
+	if p.target.Scope == policy.RootScope || !policy.ScopeContains(p.target.Scope, scope) {
+		return scope == p.target.Scope
+	}
+	for _, t := range p.Targets {
+		if len(t.Scope) > len(p.target.Scope) && policy.ScopeContains(t.Scope, scope) {
+			return false
+		}
+	}
+	return true
+}
+
+func hash(parts ...string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+var unsafeInBranch = regexp.MustCompile(`[^a-z0-9]+`)
+
+// branchOf names a scope's branch. The hash keeps apart scopes that differ only in what the name drops.
+func branchOf(scope string) string {
+	name := strings.Trim(unsafeInBranch.ReplaceAllString(strings.ToLower(scope), "-"), "-")
+	return "loam/" + cmp.Or(name[:min(len(name), 60)], "team") + "-" + hash(scope)[:4]
+}
+
+// A site is where a target's docs are.
+type site struct {
+	repo  *gitrepo.Repo
+	forge *forge.Client // nil if there is none
+	dir   string        // of the docs, from the top
+	via   string        // a hash that tells it from other copies
+	// scratch is a folder to delete afterwards.
+	scratch string
+}
+
+func (p *pass) open() (err error) {
+	t, s := p.target, &p.site
+	url := t.Repository
+	if s.dir = strings.TrimPrefix(path.Clean("/"+filepath.ToSlash(t.Docs)), "/"); url == "" {
+		if t.Docs == "" {
+			return memory.Errorf(memory.ErrInvalid, "the target names neither a repository nor a folder of docs")
+		}
+		if s.repo, s.dir, err = gitrepo.Local(p.ctx, t.Docs); err != nil {
+			return err
+		}
+		if t.Forge == "" {
+			folder, err := filepath.Abs(t.Docs)
+			host, _ := os.Hostname()
+			s.via = hash(host, folder)
+			return err
+		}
+		if url, err = s.repo.Origin(p.ctx); err != nil {
+			return err
+		}
+	}
+	if t.Forge != "" {
+		if s.forge, err = forge.New(t.Forge, url, t.API, t.Token); err != nil {
+			return err
+		}
+		// This comes before the fetch: a merge that the base did not show yet would look like a refusal.
+		if p.pull, err = s.forge.Latest(p.ctx, p.branch); err != nil {
+			return err
+		}
+	}
+	cache := p.inside.CacheDir()
+	if cache == "" {
+		if s.scratch, err = os.MkdirTemp("", "loam-lint-"); err != nil {
+			return err
+		}
+		cache = s.scratch
+	}
+	s.via = "remote"
+	s.repo, err = gitrepo.Mirror(p.ctx, url, filepath.Join(cache, "repos"), t.Token)
+	return err
+}
