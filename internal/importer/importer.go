@@ -24,6 +24,8 @@ type Row struct {
 	State json.RawMessage `json:"state,omitempty"`
 	// Line is the line of the file on which the row starts, from 1.
 	Line int `json:"-"`
+	// Dir is the folder in which the row was written, if its source says.
+	Dir string `json:"-"`
 }
 
 // A RowError is one bad row. Its reason never quotes the row's text.
@@ -61,17 +63,21 @@ func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 			yield(Row{}, in.blame(err))
 			return
 		}
-		for {
-			row, err := f.next()
-			if err != nil {
-				err = in.blame(err)
-			}
-			if errors.Is(err, io.EOF) || !yield(row, err) {
-				return
-			}
-			if _, bad := errors.AsType[*RowError](err); err != nil && !bad {
-				return
-			}
+		drain(in, f, yield)
+	}
+}
+
+func drain(in *input, f format, yield func(Row, error) bool) {
+	for {
+		row, err := f.next()
+		if err != nil {
+			err = in.blame(err)
+		}
+		if errors.Is(err, io.EOF) || !yield(row, err) {
+			return
+		}
+		if _, bad := errors.AsType[*RowError](err); err != nil && !bad {
+			return
 		}
 	}
 }
