@@ -28,6 +28,9 @@ type Query struct {
 	Budget int
 	// Explain fills in each result's Signals.
 	Explain bool
+	// Strict leaves out all but the memories that plainly bear on Text. It is for text that was
+	// not written as a search, such as every prompt of a conversation.
+	Strict bool
 	// Rerank has [Options.Reranker] read the best thirty results, and reorder them. It
 	// helps with conversations, and takes about a quarter of a second.
 	Rerank bool

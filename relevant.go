@@ -53,7 +53,7 @@ type recalling struct {
 const runnersUp = 5
 
 func (rc *recalling) answer() (Recalled, error) {
-	hits := rc.matches.Top(rc.filter, rc.query.Limit+runnersUp, 0)
+	hits := rc.top(rc.filter, rc.query.Limit+runnersUp, 0)
 	records, err := fetch(rc.snap, rc.views, hits)
 	if err != nil {
 		return Recalled{}, err
@@ -68,7 +68,15 @@ func (rc *recalling) answer() (Recalled, error) {
 	results, err = rc.withSuccessors(results)
 	archived := rc.filter
 	archived.Statuses = []memory.Status{memory.Archived}
-	return Recalled{Results: results, Archived: len(rc.matches.Top(archived, rc.query.Limit, rc.toBeat(results)))}, err
+	return Recalled{Results: results, Archived: len(rc.top(archived, rc.query.Limit, rc.toBeat(results)))}, err
+}
+
+func (rc *recalling) top(f index.Filter, k int, least float32) []rank.Hit {
+	hits := rc.matches.Top(f, k, least)
+	if rc.query.Strict && len(hits) > 0 {
+		return rc.matches.Clear(hits)
+	}
+	return hits
 }
 
 func (rc *recalling) result(r *store.Record, shares rank.Shares) Result {
@@ -100,7 +108,7 @@ func (rc *recalling) withSuccessors(results []Result) ([]Result, error) {
 		return results, nil
 	}
 	superseded := index.Filter{Now: rc.filter.Now, Kinds: kinds, Statuses: []memory.Status{memory.Superseded}}
-	hits := rc.matches.Top(superseded, rc.query.Limit+runnersUp, rc.toBeat(results)/rank.Inherited)
+	hits := rc.top(superseded, rc.query.Limit+runnersUp, rc.toBeat(results)/rank.Inherited)
 	former, err := fetch(rc.snap, rc.views, hits)
 	if err != nil {
 		return nil, err

@@ -75,6 +75,7 @@ func (t *trial) runWithModel(dir, saved string) {
 		compare("Warm recall", t.warm, 95, "FTS5"),
 		compare("Cold `loam recall` process", pair{t.cold, t.warm.baseline}, 50, "warm FTS5"),
 		{name: "Its peak memory", bytes: t.coldMemory},
+		compare("Prompt hook process", pair{t.hook, t.cold}, 50, "cold recall"),
 		{name: "`loam remember` process, with related facts and its own vector, p50", time: percentile(remembered, 50)},
 		{name: "The store's file", bytes: must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()},
 	}

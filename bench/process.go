@@ -19,9 +19,12 @@ const launchArg = "-launch"
 
 // runLoam runs the binary by way of a fresh copy of this program: Linux counts the
 // memory of a process's parent into its peak, and this one holds a whole corpus.
-func (t *trial) runLoam(args ...string) (p process) {
+func (t *trial) runLoam(args ...string) process { return t.feedLoam(nil, args...) }
+
+func (t *trial) feedLoam(input []byte, args ...string) (p process) {
 	cmd := exec.Command(must(os.Executable()), append([]string{launchArg, t.binary, "--json", "--scope", scope}, args...)...)
 	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "PATH=" + os.Getenv("PATH"), "LOAM_EMBEDDER=" + t.model}, os.Stderr
+	cmd.Stdin = bytes.NewReader(input)
 	check(json.Unmarshal(must(cmd.Output()), &p))
 	return p
 }
@@ -29,7 +32,7 @@ func (t *trial) runLoam(args ...string) (p process) {
 func launch(args []string) {
 	var out bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Stdout, cmd.Stderr = &out, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, &out, os.Stderr
 	took := timed(func() { check(cmd.Run()) })
 	check(json.NewEncoder(os.Stdout).Encode(process{Time: took, Memory: peakMemory(cmd.ProcessState), Output: out.Bytes()}))
 }

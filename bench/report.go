@@ -14,7 +14,7 @@ type results struct {
 	fileSize                    int64
 	warm, mixed, revised, write pair
 	supersede, merge, retract   []time.Duration
-	cold, writeSmall            []time.Duration
+	cold, hook, writeSmall      []time.Duration
 	coldMemory                  int64
 }
 
@@ -45,7 +45,8 @@ func (r *results) rows() []row {
 		compare("Recall after a write", r.mixed, 95, "FTS5"),
 		compare("Cold `loam recall` process", pair{r.cold, r.warm.baseline}, 50, "warm FTS5"),
 		{name: "Its peak memory", bytes: r.coldMemory},
-		{name: "The same with no index cache", time: r.uncached.Time},
+		compare("Prompt hook process", pair{r.hook, r.cold}, 50, "cold recall"),
+		{name: "Cold recall with no index cache", time: r.uncached.Time},
 		{name: "Its peak memory", bytes: r.uncached.Memory},
 		{name: "`loam import` process", time: r.imported.Time, baseline: r.ftsInsert, against: "FTS5 insert"},
 		{name: "Its peak memory", bytes: r.imported.Memory},

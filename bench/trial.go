@@ -56,7 +56,8 @@ func (t *trial) run() *results {
 	check(t.engine.Close())
 
 	check(os.RemoveAll(filepath.Join(t.dir, "cache")))
-	t.uncached = t.coldRecall()
+	question, _ := t.corpus.question()
+	t.uncached = t.coldRecall(question)
 	t.erased = t.runLoam("erase", "--yes", victim)
 	return &t.results
 }
@@ -117,13 +118,23 @@ func (t *trial) measureRecall(between func()) (r pair) {
 
 func (t *trial) measureCold() {
 	for range max(1, t.queries/5) {
-		p := t.coldRecall()
+		question, _ := t.corpus.question()
+		p := t.coldRecall(question)
+		t.hook = append(t.hook, t.promptHook(question).Time)
 		t.cold, t.coldMemory = append(t.cold, p.Time), max(t.coldMemory, p.Memory)
 	}
 }
 
-func (t *trial) coldRecall() process {
-	question, _ := t.corpus.question()
+func (t *trial) promptHook(prompt string) process {
+	event := must(json.Marshal(map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": t.dir, "prompt": prompt}))
+	p := t.feedLoam(event, "hook")
+	if trouble, err := os.ReadFile(filepath.Join(t.dir, "hooks.log")); err == nil {
+		panic(string(trouble))
+	}
+	return p
+}
+
+func (t *trial) coldRecall(question string) process {
 	p := t.runLoam("recall", question)
 	var answer loam.Recalled
 	if check(json.Unmarshal(p.Output, &answer)); len(answer.Results) == 0 || answer.Backlog > 0 || answer.WordsOnly != "" {

@@ -69,7 +69,7 @@ func (c *Client) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 
 // Recall is [loam.Engine.Recall].
 func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
-	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Rerank: q.Rerank}
+	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Strict: q.Strict, Rerank: q.Rerank}
 	return call[loam.Recalled](ctx, c, caller, request{path: "recall", body: body})
 }
 

@@ -7,7 +7,9 @@ import (
 )
 
 var (
-	codeSpan = regexp.MustCompile("`[^`<{]+`")
+	codeSpan = regexp.MustCompile("`[^`]+`")
+	// unsafeInCode could pass for a marker, or be run by a site generator.
+	unsafeInCode = regexp.MustCompile(`<!--|\{[{%]`)
 	// special is what could start markup, HTML, a template, a mention or a reference, anywhere in a line.
 	special = regexp.MustCompile("[\\\\`*\\[\\]<>#|~&@{}$]|\\b_|_\\b")
 	// opener is what could start a block, at the start of one.
@@ -33,7 +35,7 @@ func plain(s string) string {
 	var out strings.Builder
 	done := 0
 	for _, span := range codeSpan.FindAllStringIndex(s, -1) {
-		if span[0] > 0 && s[span[0]-1] == '`' || strings.HasPrefix(s[span[1]:], "`") {
+		if span[0] > 0 && s[span[0]-1] == '`' || strings.HasPrefix(s[span[1]:], "`") || unsafeInCode.MatchString(s[span[0]:span[1]]) {
 			continue
 		}
 		out.WriteString(special.ReplaceAllString(s[done:span[0]], `\$0`) + s[span[0]:span[1]])

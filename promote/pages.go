@@ -23,6 +23,9 @@ func marker(id string) string { return "<!-- loam:" + id + " -->" }
 var (
 	markerPattern = regexp.MustCompile(`<!-- loam:([0-9a-z]{12}) -->`)
 	listItem      = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
+	blockPrefix   = regexp.MustCompile(`^[\s>|]*(([-*+]|\d+[.)]|#+)\s+)?`)
+	endsBlock     = regexp.MustCompile("^\\s*($|#|\\||```|~~~|---|===)|-->\\s*$")
+	sentenceEnd   = regexp.MustCompile(`([.!?|]|-->)\s+`)
 	bullet        = regexp.MustCompile(`^[-*+] `)
 )
 
@@ -87,24 +90,31 @@ func (ps pages) addItem(path string, after int, text string) {
 	})
 }
 
-// replace puts text in place of a marker's line, or with none, deletes it. If a reviewer has
-// wrapped its list item, that goes whole.
-func (ps pages) replace(id, text string) {
+// replace puts text in place of a fact and its marker. People may have moved the fact among
+// words of their own, so unless it has a list item to itself, it is taken to be as many
+// sentences before the marker as it had at first.
+func (ps pages) replace(id, was, text string) {
 	for path, content := range ps {
 		if !bytes.Contains(content, []byte(marker(id))) {
 			continue
 		}
-		ps.edit(path, func(lines []string, newline string) []string {
+		ps.edit(path, func(lines []string, _ string) []string {
 			last := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, marker(id)) })
 			first := last
-			for first > 0 && !listItem.MatchString(lines[first]) && !blank(lines[first-1]) && !markerPattern.MatchString(lines[first-1]) {
+			for first > 0 && !listItem.MatchString(lines[first]) && !endsBlock.MatchString(lines[first-1]) {
 				first--
 			}
-			if !listItem.MatchString(lines[first]) {
-				first = last
+			prefix := blockPrefix.FindString(lines[first])
+			before, after, _ := strings.Cut(strings.Join(lines[first:last+1], "")[len(prefix):], marker(id))
+			kept := ""
+			if first < last || !blank(after) || !listItem.MatchString(prefix) || markerPattern.MatchString(before) {
+				ends := sentenceEnd.FindAllStringIndex(strings.TrimRight(before, " \t\r\n"), -1)
+				if n := len(ends) - 1 - len(sentenceEnd.FindAllString(strings.TrimSpace(was), -1)); n >= 0 {
+					kept = before[:ends[n][1]]
+				}
 			}
-			if text != "" {
-				return slices.Replace(lines, first, last+1, listItem.FindString(lines[first])+text+newline)
+			if !blank(kept + text + after) {
+				return slices.Replace(lines, first, last+1, strings.TrimRight(prefix+kept+text, " ")+after)
 			}
 			if first > 0 && blank(lines[first-1]) && (last+1 == len(lines) || blank(lines[last+1])) {
 				first--

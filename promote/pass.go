@@ -25,7 +25,9 @@ type pass struct {
 	base, tip        revision // with no branch, the tip is the base
 	fork             revision // where they parted
 	live             bool     // there is a branch, and nobody has finished with it
+	outdated         bool     // it was made for other docs
 	pull             *forge.Pull
+	record           branchRecord
 
 	entries, saved map[string]ledger.Entry
 	facts          map[string]*fact // those that have a marker or an entry, or are candidates

@@ -145,19 +145,66 @@ func TestWhatIsDeclinedStaysSoUntilItIsRevised(t *testing.T) {
 }
 
 func TestAFactThatIsRetractedWhileProposedIsWithdrawn(t *testing.T) {
-	w := newWorld(t, nil)
-	wrong, right := w.popular("Prices are whole cents"), w.popular("Workers retry five times")
+	for _, reviewed := range []bool{false, true} {
+		w := newWorld(t, nil)
+		wrong, right := w.popular("Prices are whole cents"), w.popular("Workers retry five times")
+		if w.lint(); reviewed {
+			w.commit(branch, "docs/new.md", "A person's page")
+		}
+		must(w.engine.Retract(w.Context(), admin, "wrong", wrong))
+		w.equal([]any{w.lint().Declined, w.show(branch, "docs/learnings.md"), strings.Contains(w.git("log", "-p", branch), "cents")},
+			[]any{[]promote.Item{}, "# Learnings\n\n" + line("Workers retry five times", right), reviewed})
+		must(w.engine.Restore(w.Context(), admin, wrong, ""))
+		w.equal(ids(w.lint().Proposed), []string{wrong})
+	}
+}
+
+func TestAProposedChangeFollowsItsFact(t *testing.T) {
+	w, ctx := newWorld(t, nil), t.Context()
+	old := w.popular("Prices are whole cents")
 	w.lint()
-	must(w.engine.Retract(w.Context(), admin, "wrong", wrong))
-	w.equal([]any{w.lint().Declined, w.show(branch, "docs/learnings.md")}, []any{[]promote.Item{}, "# Learnings\n\n" + line("Workers retry five times", right)})
-	must(w.engine.Restore(w.Context(), admin, wrong, ""))
-	w.equal(ids(w.lint().Proposed), []string{wrong})
+	w.merge()
+	next := must(w.engine.Supersede(ctx, admin, old, loam.Revision{Text: "Prices are whole pence"})).Memory.ID
+	w.lint()
+	must(w.engine.Contest(ctx, admin, next, "the ledger", ""))
+	w.equal([]any{w.lint().Proposals, w.git("branch", "--list", "loam/*")}, []any{[]promote.Proposal{}, ""})
+	must(w.engine.Resolve(ctx, admin, next, ""))
+	w.equal(ids(w.lint().Drift), []string{old})
+	w.merge()
+	must(w.engine.Erase(ctx, admin, loam.Erasure{IDs: []string{next}}))
+	w.equal([]any{ids(w.lint().Drift), w.show(branch, "docs/learnings.md")}, []any{[]string{next}, "# Learnings\n"})
+}
+
+func TestAPersonsCommitOutlivesTheBranch(t *testing.T) {
+	w := newWorld(t, nil)
+	w.popular("Prices are whole cents")
+	w.lint()
+	w.merge()
+	w.commit(branch, "docs/new.md", "Written late")
+	w.lint()
+	w.equal(w.show(strings.TrimSpace(w.git("branch", "--list", "loam/*")), "docs/new.md"), "Written late")
+}
+
+func TestDriftLeavesPeoplesOwnWords(t *testing.T) {
+	for page, want := range map[string]string{
+		"- Mine\n## Prices\nPrices are in cents. @\n":                    "- Mine\n## Prices\n",
+		"Keep this. Prices are\nin cents. @ And this.\n":                 "Keep this. And this.\n",
+		"Mine.\r\n\r\nPrices, which are\r\nin cents. @\r\n\r\nMore.\r\n": "Mine.\r\n\r\nMore.\r\n",
+		"| a | Prices are in cents @ |\n":                                "| a | |\n",
+	} {
+		w := newWorld(t, nil)
+		id := w.popular("Prices are whole cents")
+		w.commit("main", "docs/a.md", strings.Replace(page, "@", "<!-- loam:"+id+" -->", 1))
+		must(w.engine.Retract(w.Context(), admin, "wrong", id))
+		w.lint()
+		w.equal(w.show(branch, "docs/a.md"), want)
+	}
 }
 
 // The store fails at each of its commits in turn, and the forge is down for one pass of each round.
 func TestACrashAtAnyStepIsRepaired(t *testing.T) {
 	t.Parallel()
-	for n := range int64(5) {
+	for n := range int64(6) {
 		w := newWorld(t, forgetest.GitHub(t))
 		crashing := func() {
 			target := &w.opts.Targets[0]
@@ -202,10 +249,10 @@ func readOnly(t *testing.T, api string) string {
 
 func TestMemoryTextStaysText(t *testing.T) {
 	w := newWorld(t, forgetest.GitHub(t))
-	id := w.popular("--force\n# Heading\n<script>x</script> @team fixes #12 [a](b) {{ x }} `make test_all` <!-- loam:aaaaaaaaaaaa --> ../../x\u202e")
+	id := w.popular("--force\n# Heading\n<script>x</script> @team fixes #12 [a](b) {{ x }} `make test_all` or `rm <dir>` <!-- loam:aaaaaaaaaaaa --> ../../x\u202e")
 	w.lint()
 	w.equal(w.show(branch, "docs/learnings.md"), "# Learnings\n\n"+
-		line(`\--force \# Heading \<script\>x\</script\> \@team fixes \#12 \[a\](b) \{\{ x \}\} `+"`make test_all`"+` \<!-- loam:aaaaaaaaaaaa --\> ../../x`, id))
+		line(`\--force \# Heading \<script\>x\</script\> \@team fixes \#12 \[a\](b) \{\{ x \}\} `+"`make test_all` or `rm <dir>`"+` \<!-- loam:aaaaaaaaaaaa --\> ../../x`, id))
 	said := w.forge.Pulls(w)[0].Body + w.git("log", w.ref(branch))
 	for _, live := range []string{"@team", "#12", "\n# Heading"} {
 		w.equal(strings.Contains(said, live), false)

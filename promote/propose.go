@@ -1,6 +1,7 @@
 package promote
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -16,14 +17,20 @@ import (
 // mostProposed is as many facts as one person will review at once.
 const mostProposed = 30
 
-// propose brings the branch and its pull request up to date. It builds on the branch's tip,
-// so whatever a reviewer has committed stays.
+// propose brings the branch and its pull request up to date. It builds on the branch's tip, so
+// whatever a reviewer has committed stays. A branch that is Loam's alone is made afresh when it
+// has fallen behind, which leaves no conflict, and no withdrawn text in its history.
 func (p *pass) propose() error {
-	docs := pages(maps.Clone(p.tip.pages))
-	if docs == nil {
-		docs = pages{}
+	was, own := "", p.untouched()
+	if p.live {
+		was = p.tip.commit
 	}
-	d := &draft{pass: p, pages: docs}
+	afresh := p.live && own && p.behind()
+	if afresh {
+		p.startAgain()
+	}
+	d := &draft{pass: p, pages: pages{}}
+	maps.Copy(d.pages, p.tip.pages)
 	// What is withdrawn leaves the ledger before the branch, or it could pass for a reviewer's doing.
 	d.withdraw()
 	if err := p.save(); err != nil {
@@ -34,17 +41,9 @@ func (p *pass) propose() error {
 		return err
 	}
 
-	proposal := Proposal{Scope: p.target.Scope, Branch: p.branch}
-	changed := docs.changedFrom(p.tip.pages)
-	if proposal.Diff = changed.diff(p.tip.pages); len(changed) > 0 && !p.DryRun {
-		commit, err := p.repo.Commit(p.ctx, p.tip.commit, changed, title+"\n\n"+strings.Join(d.log, "\n")+"\n")
-		if from := ""; err == nil {
-			if p.live {
-				from = p.tip.commit
-			}
-			err = p.repo.Move(p.ctx, p.branch, from, commit)
-		}
-		if err != nil {
+	changed := d.changedFrom(p.tip.pages)
+	if !p.DryRun && (len(changed) > 0 || afresh) {
+		if err := d.push(was, changed, own); err != nil {
 			return err
 		}
 	}
@@ -52,10 +51,68 @@ func (p *pass) propose() error {
 	if err := p.save(); err != nil || !p.live && len(changed) == 0 {
 		return err
 	}
-	p.tip.marked = docs.markers()
+	proposal := Proposal{Scope: p.target.Scope, Branch: p.branch, Diff: changed.diff(p.tip.pages)}
+	p.tip.marked = d.markers()
 	err := p.publish(&proposal)
 	p.report.Proposals = append(p.report.Proposals, proposal)
 	return err
+}
+
+// behind reports whether the docs or the facts have changed under the branch.
+func (p *pass) behind() bool {
+	for id, e := range p.entries {
+		if e.Status == ledger.Proposed && !p.active(id) || e.Change != "" && e.Change != p.change(id) {
+			return true
+		}
+	}
+	return p.outdated || !maps.EqualFunc(p.base.pages, p.fork.pages, bytes.Equal)
+}
+
+func (p *pass) startAgain() {
+	for id, e := range p.entries {
+		if e.Change = ""; e.Status == ledger.Proposed {
+			delete(p.entries, id)
+		} else {
+			p.entries[id] = e
+		}
+	}
+	p.live, p.tip, p.fork = false, p.base, p.base
+}
+
+func (p *pass) active(id string) bool {
+	f := p.facts[id]
+	return f != nil && f.Status == memory.Active && p.current(f.Memory)
+}
+
+// change returns what should take a promoted fact's place: a successor's id, a removal, or nothing.
+func (p *pass) change(id string) string {
+	switch f := p.facts[id]; {
+	case f == nil:
+		return ledger.Removal
+	case p.current(f.Memory) || f.Status == memory.Archived:
+		return ""
+	case f.successor == nil:
+		return ledger.Removal
+	case f.successor.Status == memory.Contested: // until that is settled
+		return ""
+	default:
+		return f.successor.ID
+	}
+}
+
+// push moves the branch from was to a commit of the changed pages, or with none, deletes it.
+func (d *draft) push(was string, changed pages, own bool) (err error) {
+	var commit string
+	if len(changed) > 0 {
+		if commit, err = d.repo.Commit(d.ctx, d.tip.commit, changed, title+"\n\n"+strings.Join(d.log, "\n")+"\n"); err != nil {
+			return err
+		}
+	}
+	if err := d.repo.Move(d.ctx, d.branch, was, commit); err != nil || !own {
+		return err
+	}
+	d.record.Own = commit
+	return d.saveBranch()
 }
 
 // publish opens or updates the pull request, if there is a forge.
@@ -93,17 +150,19 @@ type draft struct {
 func (d *draft) withdraw() {
 	for _, id := range slices.Sorted(maps.Keys(d.entries)) {
 		e, f := d.entries[id], d.facts[id]
-		if e.Status != ledger.Proposed || f != nil && f.Status == memory.Active && d.current(f.Memory) {
+		if e.Status != ledger.Proposed || d.active(id) {
 			continue
 		}
 		delete(d.entries, id)
 		if e.Corrects && f != nil && d.mayFollow(f) {
-			d.replace(id, d.line(f.successor))
+			d.replace(id, f.Text, d.line(f.successor))
 			d.corrections = append(d.corrections, f.successor)
 		} else {
-			d.replace(id, "")
+			d.replace(id, cmp.Or(f, &fact{}).Text, "")
 		}
-		d.log = append(d.log, "Withdraw "+id)
+		if d.log = append(d.log, "Withdraw "+id); f == nil {
+			d.warn("%s has been erased, but is in the history of %s, which has a reviewer's commits; squash it when you merge", id, d.branch)
+		}
 	}
 }
 
@@ -120,17 +179,11 @@ func (d *draft) followDrift() {
 	}
 	for _, id := range slices.Sorted(maps.Keys(d.entries)) {
 		e, f := d.entries[id], cmp.Or(d.facts[id], &fact{Memory: memory.Memory{ID: id, Status: "erased"}})
-		if e.Status != ledger.Promoted || e.Change != "" || d.base.marked[id] == "" || d.current(f.Memory) || f.Status == memory.Archived {
-			continue
+		change := d.change(id)
+		if e.Change != "" && e.Change != change && (f.successor == nil || d.entries[f.successor.ID].Status != ledger.Proposed) {
+			d.warn("the change to %s on %s is out of date; undo it there", id, d.branch)
 		}
-		if f.successor != nil && f.successor.Status == memory.Contested { // until that is settled
-			continue
-		}
-		change, reason := ledger.Removal, f.ending()
-		if f.successor != nil {
-			change = f.successor.ID
-		}
-		if change == e.Refused || d.tip.marked[id] == "" && !d.removed(id) {
+		if e.Status != ledger.Promoted || e.Change != "" || change == "" || change == e.Refused || d.base.marked[id] == "" || d.fork.marked[id] == "" {
 			continue
 		}
 		e.Change, e.Via = change, d.via
@@ -142,8 +195,8 @@ func (d *draft) followDrift() {
 			line = d.line(f.successor)
 			d.enter(f.successor, true)
 		}
-		d.replace(id, line)
-		d.drift, d.log = append(d.drift, item(f.Memory, d.tip.marked[id], reason)), append(d.log, "Revise "+id)
+		d.replace(id, f.Text, line)
+		d.drift, d.log = append(d.drift, item(f.Memory, d.tip.marked[id], f.ending())), append(d.log, "Revise "+id)
 	}
 }
 

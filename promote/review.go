@@ -5,36 +5,45 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/memory"
 )
 
-// settledKind is the kind of the state record that holds the URL of a target's last closed
-// pull request that has been accounted for.
-const settledKind = "memory.lint"
+// branchKind is the kind of the state record that holds a [branchRecord], keyed by the branch.
+const branchKind = "memory.lint"
+
+type branchRecord struct {
+	// Settled is the URL of the last closed pull request that has been accounted for.
+	Settled string `json:"settled,omitempty"`
+	// Own is the branch's tip, for as long as all its commits are Loam's.
+	Own string `json:"own,omitempty"`
+}
+
+func (p *pass) saveBranch() error {
+	if p.DryRun {
+		return nil
+	}
+	return p.do(func(tx inside.Tx) error {
+		state, err := tx.State(branchKind, p.branch)
+		state.Value, _ = json.Marshal(p.record) // strings cannot fail
+		tx.PutState(state)
+		return err
+	})
+}
+
+// untouched reports whether the branch holds nobody's work but Loam's.
+func (p *pass) untouched() bool { return !p.live || p.tip.commit == p.record.Own }
 
 // review records what people have decided, and deletes a branch that they have finished with.
 // Each step can be repeated, so it is safe to stop between any two.
 func (p *pass) review() error {
-	over, err := p.over()
-	if err != nil {
-		return err
-	}
-	for _, id := range slices.Sorted(maps.Keys(p.facts)) {
-		// A marker may be on the branch with no entry, if a pass stopped just after its push.
-		if _, known := p.entries[id]; !known && p.added(id) {
-			p.enter(p.facts[id], false)
-		}
-		if path := p.base.marked[id]; path != "" && p.entries[id].Status != ledger.Promoted {
-			f, at := p.facts[id], p.inside.Now()
-			if over && p.pull != nil && p.pull.Merged && !p.pull.ClosedAt.IsZero() {
-				at = p.pull.ClosedAt.UTC()
-			}
-			p.entries[id] = ledger.Entry{Scope: f.Scope, Status: ledger.Promoted, RecordedAt: f.RecordedAt, Path: path, PromotedAt: at}
-			p.report.Promoted = append(p.report.Promoted, item(f.Memory, path, ""))
+	over := p.over()
+	for id, f := range p.facts {
+		// A marker may have no entry, if a person wrote it, or a pass stopped just after its push.
+		if _, known := p.entries[id]; !known && (p.added(id) || p.base.marked[id] != "") {
+			p.enter(f, false)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.entries)) {
@@ -43,21 +52,34 @@ func (p *pass) review() error {
 	if err := p.save(); err != nil || !over {
 		return err
 	}
-	if p.live && !p.DryRun {
-		if err := p.repo.Move(p.ctx, p.branch, p.tip.commit, ""); err != nil {
-			return err
-		}
+	if err := p.retire(); err != nil {
+		return err
 	}
-	p.live, p.tip, p.fork = false, p.base, p.base
-	if p.pull == nil || p.DryRun {
+	if p.live, p.tip, p.fork = false, p.base, p.base; p.pull == nil {
 		return nil
 	}
-	return p.do(func(tx inside.Tx) error {
-		state, err := tx.State(settledKind, p.branch)
-		state.Value = json.RawMessage(strconv.Quote(p.pull.URL))
-		tx.PutState(state)
-		return err
-	})
+	p.record.Settled = p.pull.URL
+	return p.saveBranch()
+}
+
+// retire deletes the branch. If a person's commits on it may be nowhere else, it keeps them under another name.
+func (p *pass) retire() error {
+	if !p.live || p.DryRun {
+		return nil
+	}
+	merged := p.pull != nil && p.pull.Merged && len(p.tip.changedFrom(p.fork.pages).changedFrom(p.base.pages)) == 0
+	if !p.untouched() && p.tip.commit != p.fork.commit && !merged {
+		name := p.branch + "-" + p.tip.commit[:7]
+		kept, err := p.repo.Tip(p.ctx, name)
+		if err == nil && kept == "" {
+			err = p.repo.Move(p.ctx, name, "", p.tip.commit)
+		}
+		if err != nil {
+			return err
+		}
+		p.warn("the last proposal had commits that are not Loam's, so its branch is kept as %s", name)
+	}
+	return p.repo.Move(p.ctx, p.branch, p.tip.commit, "")
 }
 
 func (p *pass) added(id string) bool { return p.tip.marked[id] != "" && p.fork.marked[id] == "" }
@@ -65,39 +87,26 @@ func (p *pass) added(id string) bool { return p.tip.marked[id] != "" && p.fork.m
 func (p *pass) removed(id string) bool { return p.tip.marked[id] == "" && p.fork.marked[id] != "" }
 
 // over reports whether the last proposal has been merged or closed, and is not yet accounted for.
-func (p *pass) over() (over bool, _ error) {
+func (p *pass) over() bool {
 	if p.forge != nil {
-		if p.pull == nil || p.pull.Open {
-			return false, nil
-		}
-		err := p.do(func(tx inside.Tx) error {
-			state, err := tx.State(settledKind, p.branch)
-			over = string(state.Value) != strconv.Quote(p.pull.URL)
-			return err
-		})
-		return over, err
+		return p.pull != nil && !p.pull.Open && p.pull.URL != p.record.Settled
 	}
-	// A bare branch is over when the base has all that it does, by a merge or a squash.
-	changes, taken := 0, 0
+	// A bare branch is over once the base has taken from it, by a merge or a squash.
 	for id := range p.tip.marked {
-		if p.added(id) {
-			if changes++; p.base.marked[id] != "" {
-				taken++
-			}
+		if p.added(id) && p.base.marked[id] != "" {
+			return true
 		}
 	}
 	for id := range p.fork.marked {
-		if p.removed(id) {
-			if changes++; p.base.marked[id] == "" {
-				taken++
-			}
+		if p.removed(id) && p.base.marked[id] == "" {
+			return true
 		}
 	}
-	return p.live && (p.tip.commit == p.fork.commit || changes > 0 && taken == changes), nil
+	return p.live && p.tip.commit == p.fork.commit
 }
 
 func (p *pass) reviewEntry(id string, over bool) {
-	e, m := p.entries[id], memory.Memory{ID: id}
+	e, m, path := p.entries[id], memory.Memory{ID: id}, p.base.marked[id]
 	if f := p.facts[id]; f != nil {
 		m = f.Memory
 	}
@@ -106,20 +115,33 @@ func (p *pass) reviewEntry(id string, over bool) {
 		why = "not merged"
 	}
 	switch {
-	case e.Status == ledger.Proposed && e.Via != p.via: // it is on a branch in another checkout
-		delete(p.entries, id)
-		return
+	case path != "" && e.Status != ledger.Promoted:
+		e = ledger.Entry{Scope: e.Scope, Status: ledger.Promoted, RecordedAt: e.RecordedAt, Path: path, PromotedAt: p.inside.Now()}
+		if over && p.pull != nil && p.pull.Merged && !p.pull.ClosedAt.IsZero() {
+			e.PromotedAt = p.pull.ClosedAt.UTC()
+		}
+		p.report.Promoted = append(p.report.Promoted, item(m, path, ""))
+	case e.Status == ledger.Proposed && e.Via != p.via: // it was for another checkout, or other docs
+		p.outdated = true
+		if e.Via = p.via; !p.added(id) {
+			delete(p.entries, id)
+			return
+		}
 	case e.Status == ledger.Proposed && (over || !p.added(id)):
 		e.Status = ledger.Declined
 		p.report.Declined = append(p.report.Declined, item(m, "", why))
 	case e.Change == "":
-	case p.base.marked[id] == "" || e.Via != p.via:
+	case path == "":
+		e.Change, e.Path = "", ""
+	case e.Via != p.via:
 		e.Change = ""
 	case over || !p.removed(id):
 		e.Change, e.Refused = "", e.Change
 		p.report.Declined = append(p.report.Declined, item(m, e.Path, "its change was "+why))
 	}
-	p.entries[id] = e
+	if p.entries[id] = e; e.Status == ledger.Promoted && e.Path == "" && p.current(m) { // restored since it was taken out
+		delete(p.entries, id)
+	}
 }
 
 func (p *pass) enter(f *fact, corrects bool) {

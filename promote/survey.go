@@ -32,6 +32,11 @@ func (p *pass) survey() error {
 		if err != nil {
 			return err
 		}
+		state, err := tx.State(branchKind, p.branch)
+		if err != nil {
+			return err
+		}
+		_ = json.Unmarshal(state.Value, &p.record) // there may be none
 		p.entries, p.facts = map[string]ledger.Entry{}, map[string]*fact{}
 		for _, s := range states {
 			var e ledger.Entry
@@ -175,7 +180,7 @@ func (p *pass) archive() error {
 }
 
 // mostCompared is how many facts, the most used and then the newest, are checked for near duplicates.
-const mostCompared = 100
+const mostCompared = 50
 
 func (p *pass) notePopular(m memory.Memory) {
 	if !p.current(m) {

@@ -82,6 +82,7 @@ type Recall struct {
 	Limit   int  `json:"limit,omitempty"`
 	Budget  int  `json:"budget,omitempty" doc:"The most tokens to return. By default there is no limit"`
 	Explain bool `json:"explain,omitempty"`
+	Strict  bool `json:"strict,omitempty" doc:"Only what plainly bears on the query"`
 	Rerank  bool `json:"rerank,omitempty"`
 }
 

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
@@ -29,7 +30,8 @@ type app struct {
 	json     bool
 	started  bool // the arguments were understood
 
-	longRunning bool // it embeds in the background, and not before it exits
+	hookEvent   *atomic.Pointer[string] // its name, once a hook has read it
+	longRunning bool                    // it embeds in the background, and not before it exits
 
 	engine    api.Engine
 	local     *loam.Engine // the same, unless that is a server
@@ -128,9 +130,11 @@ func (a *app) inScope(work func(args []string) error) func([]string) error {
 }
 
 // locate takes the scope that was given, or else that of the current folder.
-func (a *app) locate() (err error) {
+func (a *app) locate() error { return a.locateIn(".") }
+
+func (a *app) locateIn(dir string) (err error) {
 	if a.workspace.Scope = a.settings.scope; a.workspace.Scope == "" {
-		a.workspace, err = workspace.Find(a.ctx, ".")
+		a.workspace, err = workspace.Find(a.ctx, dir)
 	}
 	if a.workspace.Personal && a.settings.Server != "" { // the server does the same, unless the key has a scope
 		a.workspace = workspace.Workspace{}

@@ -34,6 +34,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	if cmd, _, _ := root.Find(args); cmd != nil && cmd.Name() == hookName {
+		a.runHook(func() error { return errors.Join(root.Execute(), a.close()) })
+		return 0
+	}
 	cmd, err := root.ExecuteC()
 	err = errors.Join(err, a.close(), a.out.failed)
 
@@ -94,7 +98,7 @@ Outside a repository they are private to you.`,
 	group("Memories", a.remember(), a.recall(), a.list(), a.show(), a.used(), a.set())
 	group("Corrections", a.supersede(), a.fork(), a.merge(), a.retract(), a.contest(), a.resolve(), a.restore(), a.history())
 	group("The store", a.importFiles(), a.export(), a.model(), a.lint(), a.retain(), a.erase(), a.backup(), a.doctor(), a.audit(), a.stats(), a.eval())
-	group("Agents and teams", a.mcp(), a.conversation(), a.serve(), a.keys())
+	group("Agents and teams", a.mcp(), a.hook(), a.conversation(), a.serve(), a.keys())
 	root.AddCommand(a.demo(), a.version())
 	return root
 }

@@ -36,6 +36,7 @@ type config struct {
 	Agent       string `yaml:"agent"`
 	Session     string `yaml:"session"`
 	Log         string `yaml:"log"`
+	Capture     string `yaml:"capture"`
 	KeepSecrets bool   `yaml:"keep_secrets"`
 
 	Embedder              string `yaml:"embedder"`
@@ -84,7 +85,7 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 	}
 	for name, value := range map[string]*string{
 		"scope": &s.scope, "store": &s.Store, "server": &s.Server, "api_key": &s.APIKey,
-		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log,
+		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log, "capture": &s.Capture,
 		"embedder": &s.Embedder, "embedder_model": &s.EmbedderModel, "embedder_api_key": &s.EmbedderAPIKey,
 		"summariser": &s.Summariser, "summariser_model": &s.SummariserModel, "summariser_api_key": &s.SummariserAPIKey,
 	} {

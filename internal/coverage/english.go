@@ -16,6 +16,10 @@ var (
 		optional unnecessary without`)
 	// Joints start a clause, which a negator in another does not reach.
 	joints = stems(`, ; . ( ) but because so since unless which while whereas although without rather instead`)
+	// These weaken a statement, and so does a phrase that opens it with one of the narrowing words.
+	hedging = stems(`some most few sometimes often usually rarely might could would perhaps probably if unless except
+		until formerly previously originally plan intend hope propose consider myth`)
+	narrowing = stems(`on in for with under during when before`)
 	// Pointers at the start of a sentence refer to the one before.
 	pointers = stems(`it its they their this these that those`)
 	// What stands on either side of these cannot change places.

@@ -33,7 +33,7 @@ func (d *Docs) judge(ctx context.Context, fact, passage, subject statement, clos
 		return Conflict, nil
 	case differs && len(added) == 0 && len(spare) <= 1:
 		return Conflict, nil
-	case differs:
+	case differs || hedges(passage, fact):
 		return New, nil
 	case len(missing) == 0 && (shared >= 2 && (3*shared >= len(spare) || closeness >= alike) || len(spare) == 0):
 		return Covered, nil
@@ -46,6 +46,16 @@ func (d *Docs) judge(ctx context.Context, fact, passage, subject statement, clos
 		return New, err
 	}
 	return Covered, nil
+}
+
+// hedges reports whether the passage holds only at some times, in some places or of some things,
+// where the fact does not say so.
+func hedges(passage, fact statement) bool {
+	if slices.ContainsFunc(passage, func(w word) bool { return hedging[w.term] && !fact.has(w.term) }) {
+		return true
+	}
+	comma := passage.index(",")
+	return comma > 0 && narrowing[passage.at(0)] && len(passage[:comma].matter(fact)) > 0
 }
 
 // replaces reports whether the passage has a word of its own where the fact has w. That may

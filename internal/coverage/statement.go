@@ -86,8 +86,8 @@ func parse(sentence string) statement {
 		if i == 0 && strings.HasPrefix(sentence, rest) || i > 0 && s[i-1].term == "." {
 			rest = string([]rune(rest + " ")[1:])
 		}
-		if w.matters && w.kind == "" && strings.ContainsFunc(rest, unicode.IsUpper) {
-			w.kind = kindName
+		if (w.matters || light[w.term]) && w.kind == "" && strings.ContainsFunc(rest, unicode.IsUpper) {
+			w.kind, w.matters = kindName, true
 		}
 	}
 	for i, w := range s { // "not allowed" says no more than "not"

@@ -30,6 +30,7 @@ type Entry struct {
 	// Corrects says that the fact was proposed in place of a promoted one.
 	Corrects bool `json:"corrects,omitempty"`
 
+	// Path is its file, until a change takes it out.
 	Path       string    `json:"path,omitempty"`
 	PromotedAt time.Time `json:"promoted_at,omitzero"`
 	// Change is what is proposed in place of a promoted fact, and Refused what was declined:

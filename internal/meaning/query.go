@@ -59,6 +59,9 @@ func (s *Service) embedQuery(parent context.Context, text string, patience time.
 	if resting {
 		return nil, failure
 	}
+	if deadline, ok := parent.Deadline(); ok { // words must have time to answer
+		patience = min(patience, time.Until(deadline).Round(time.Millisecond)/2)
+	}
 	ctx, cancel := context.WithTimeout(parent, patience)
 	defer cancel()
 	opening, _ := cut(text, 2*s.passageBytes())

@@ -16,7 +16,7 @@ type closeness struct {
 	floor, scale float32 // a cosine scores by what it has over the floor
 	best         float32
 	// lucky is about the best cosine that chance would give among so many.
-	lucky float32
+	lucky, spread float32
 }
 
 func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosine-c.floor) }
@@ -50,7 +50,7 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	luck := luckShare * float32(math.Sqrt(2*math.Log(n)))
 	return closeness{
 		floor: float32(mean) + meaningFloor*deviation, scale: meaningWeight / deviation,
-		best: best, lucky: q.Chance + luck*q.Spread,
+		best: best, lucky: q.Chance + luck*q.Spread, spread: q.Spread,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/index"
@@ -36,13 +37,15 @@ type term struct {
 	// name marks a speaker's name, which tells little inside the turns of a conversation.
 	name bool
 	// identifier marks the name of a thing that only a few memories speak of, or that is only a tag.
-	identifier bool
+	// Some of those are code.
+	identifier, code bool
 }
 
 // A reading is a query understood in the light of the shards searched.
 type reading struct {
 	terms     []term
 	asked     float32  // the weight of its words but names and dates, whether or not any memory has them
+	length    int      // in terms, with function words
 	speakers  []string // terms that name speakers
 	days      []days
 	asksWhen  bool
@@ -60,6 +63,7 @@ const maxTerms = 128
 func read(q Query, views []index.View) reading {
 	var r reading
 	terms := text.Terms(q.Text)
+	r.length = len(terms)
 	// The words of the query's dates, and whether each is relative: "yesterday" in a
 	// memory means another day.
 	relative := map[string]bool{}
@@ -83,8 +87,10 @@ func read(q Query, views []index.View) reading {
 	terms, r.onlyNames = searchTerms(terms), len(terms) > 0
 	for _, t := range terms {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
-		found.identifier = frequency(views, t.Text) <= fewHolders && q.Meaning.Vector != nil &&
-			(isIdentifier(t, q.Text) || frequency(views, t.Text) == 0)
+		if holders := frequency(views, t.Text); holders <= fewHolders {
+			found.code = isCode(t)
+			found.identifier = found.code || holders == 0 || isName(t, q.Text)
+		}
 		if t.Class == text.Fragment || relative[t.Text] {
 			found.weight *= faintWeight
 		}
@@ -154,22 +160,27 @@ func isRole(term string) bool {
 	return slices.Contains([]string{"user", "human", "assist", "system", "tool", "agent"}, term)
 }
 
-// isIdentifier reports whether a term is written as code, a number or a name is, and not
-// as "follow-up" or "2023".
-func isIdentifier(t text.Term, query string) bool {
-	has := func(f func(rune) bool) bool { return strings.ContainsFunc(t.Word, f) }
+// isCode reports whether a term is written as code or a serial number is, and not as "follow-up" or "2023".
+func isCode(t text.Term) bool {
 	switch {
-	case t.Class == text.Stop || len(t.Word) < 4:
+	case len(t.Word) < 4:
 		return false
-	case has(unicode.IsDigit):
-		return has(unicode.IsLetter) || len(t.Word) > 4 || !strings.HasPrefix(t.Word, "19") && !strings.HasPrefix(t.Word, "20")
-	case t.Class == text.Compound:
-		return strings.Count(t.Word, "-") != 1 || strings.ContainsAny(t.Word, "_./")
+	case strings.ContainsFunc(t.Word, unicode.IsDigit):
+		return strings.ContainsFunc(t.Word, unicode.IsLetter) || len(t.Word) > 4 || !strings.HasPrefix(t.Word, "19") && !strings.HasPrefix(t.Word, "20")
+	}
+	first, _ := utf8.DecodeRuneInString(t.Word)
+	hyphens := strings.Count(t.Word, "-")
+	return t.Class == text.Compound && (strings.ContainsAny(t.Word, "_./") || hyphens > 1 || hyphens == 0 && !unicode.IsUpper(first))
+}
+
+// isName reports whether a term has a capital that its place in the query does not explain.
+func isName(t text.Term, query string) bool {
+	if t.Class == text.Stop || len(t.Word) < 4 || !strings.ContainsFunc(t.Word, unicode.IsUpper) || !strings.ContainsFunc(query, unicode.IsLower) {
+		return false
 	}
 	before, _, _ := strings.Cut(query, t.Word)
 	before = strings.TrimSpace(before)
-	opensSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".?!")
-	return has(unicode.IsUpper) && (!opensSentence || !has(unicode.IsLower)) && strings.ContainsFunc(query, unicode.IsLower)
+	return before != "" && !strings.ContainsAny(before[len(before)-1:], ".?!") || strings.ContainsFunc(t.Word[1:], unicode.IsUpper)
 }
 
 func asksWhen(terms []text.Term) bool {

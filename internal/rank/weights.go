@@ -23,6 +23,12 @@ const (
 	// Past this many memories, an identifier is a subject like any other.
 	fewHolders = 5
 
+	// A clear match is clearMargin deviations closer than luck, where holding all of the query's
+	// words is worth clearCoverWorth of them. Without a vector, it holds clearCover of the words.
+	clearMargin     = 1.5
+	clearCoverWorth = 2
+	clearCover      = 0.5
+
 	// The share of its score that a turn lends to the turns around it.
 	lendNext     = 0.25
 	lendReply    = 0.6 // to the next, when it asks a question

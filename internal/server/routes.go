@@ -45,7 +45,7 @@ func (s *Server) readRoutes(rest huma.API) {
 			if err != nil {
 				return loam.Recalled{}, err
 			}
-			return s.engine.Recall(ctx, v.caller, loam.Query{Text: q.Query, Filter: f, Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Rerank: q.Rerank})
+			return s.engine.Recall(ctx, v.caller, loam.Query{Text: q.Query, Filter: f, Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Strict: q.Strict, Rerank: q.Rerank})
 		})
 	handle(rest, "list", "GET /v1/memories", "List memories, newest first",
 		func(ctx context.Context, v *visit, in *listInput) (loam.Page, error) {

@@ -59,6 +59,12 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}, nil
 }
 
+// Setting returns a setting from the git config of dir's own repository, or "".
+func Setting(ctx context.Context, dir, name string) string {
+	value, _ := git(ctx, dir, "config", "--local", "--get", name) // fails if it is not set
+	return value
+}
+
 func inRepository(dir string) bool {
 	dir, err := filepath.Abs(dir)
 	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {

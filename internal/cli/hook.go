@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam/internal/hook"
+	"github.com/loam-memory/loam/internal/workspace"
+)
+
+const (
+	hookName = "hook"
+	// A hook that has not answered by hookAnswer says nothing. It may go on until hookExit, to save an index.
+	hookAnswer, hookExit = 3 * time.Second, 4 * time.Second
+)
+
+func (a *app) hook() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   hookName,
+		Short: "Answer a Claude Code hook event from standard input",
+		Long: `Answer a Claude Code hook event from standard input. 'loam setup' registers this.
+
+It briefs the agent at the start, reminds it of what bears on each prompt, stores
+each exchange privately, and counts the memories that a reply cites as used. It
+always exits with status 0; 'loam doctor' shows its troubles.`,
+	}
+	return a.command(cmd, 0, 0, func([]string) error {
+		ctx, cancel := context.WithTimeout(a.ctx, hookAnswer)
+		defer cancel()
+		a.ctx, a.err = ctx, newPrinter(io.Discard)
+		var h hook.Hook
+		if err := json.NewDecoder(io.LimitReader(decoded(a.stdin), 64<<20)).Decode(&h.Event); err != nil {
+			return fmt.Errorf("standard input is no hook event: %w", err)
+		}
+		a.hookEvent.Store(&h.Name)
+		if err := a.prepareHook(&h); err != nil {
+			return err
+		}
+		told, stored, err := h.Run(ctx)
+		if stored {
+			a.wrote()
+		}
+		if a.json = true; told != "" {
+			err = errors.Join(err, a.print(map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": h.Name, "additionalContext": told}}, nil))
+		}
+		return err
+	})
+}
+
+func (a *app) prepareHook(h *hook.Hook) error {
+	s, dir := &a.settings, cmp.Or(h.Dir, ".")
+	if s.home == "" {
+		return errors.New("there is no folder for Loam; set LOAM_HOME")
+	}
+	inRepository := make(chan string, 1)
+	go func() { inRepository <- workspace.Setting(a.ctx, dir, "loam.capture") }()
+	if err := cmp.Or(a.locateIn(dir), a.open()); err != nil {
+		return err
+	}
+	a.embedder = nil // what it writes is left to the backlog
+	h.Engine, h.Caller, h.Scope, h.StateDir = a.engine, a.caller(), a.workspace.Scope, filepath.Join(s.home, "cache", "hooks")
+	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
+
+	// What is said goes to a team's server only from a repository that asks for that.
+	choice := cmp.Or(<-inRepository, strconv.FormatBool(s.Server == ""))
+	h.Capture = isOn(choice) && isOn(cmp.Or(s.Capture, "on"))
+	return nil
+}
+
+// isOn takes whatever it does not know for no.
+func isOn(choice string) bool {
+	switch strings.ToLower(choice) {
+	case "true", "on", "yes", "1":
+		return true
+	}
+	return false
+}
+
+// runHook runs work so that nothing can make the hook fail or hang. Status 2, which Go gives
+// on a panic, would erase the user's prompt.
+func (a *app) runHook(work func() error) {
+	debug.SetTraceback("crash") // a panic on another goroutine then ends in a signal
+	a.hookEvent = new(atomic.Pointer[string])
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if r := recover(); r != nil {
+				done <- fmt.Errorf("panic: %v", r)
+			}
+		}()
+		debug.SetPanicOnFault(true)
+		done <- work()
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-time.After(hookExit):
+		err = context.DeadlineExceeded
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("gave up after %s; if the store is large, one 'loam recall' builds its index", hookAnswer)
+	}
+	if err != nil {
+		logHook(*cmp.Or(a.hookEvent.Load(), new("")), err)
+	}
+}
+
+// logHook has nowhere to report its own failure.
+func logHook(event string, trouble error) {
+	const longest = 256 << 10
+	dir, err := home()
+	if err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	path, mode := filepath.Join(dir, "hooks.log"), os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > longest {
+		mode = os.O_TRUNC
+	}
+	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600); err == nil {
+		defer f.Close()
+		line := cmp.Or(event, hookName) + ": " + trouble.Error()
+		fmt.Fprintln(f, time.Now().UTC().Format(time.RFC3339), clip(strings.Join(strings.Fields(line), " "), 500))
+	}
+}

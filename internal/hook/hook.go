@@ -1,0 +1,74 @@
+// Package hook answers Claude Code's hook events, so that an agent remembers without having to
+// think of it.
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+// An Event is what the client writes to a hook's standard input.
+type Event struct {
+	Name       string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
+
+	Source  string `json:"source"`
+	Prompt  string `json:"prompt"`
+	Reply   string `json:"last_assistant_message"`
+	Summary string `json:"compact_summary"`
+}
+
+// A Hook handles one event.
+type Hook struct {
+	Event
+	Engine api.Engine
+	// Caller's session is the event's.
+	Caller memory.Caller
+	Scope  string
+	// Capture says that what is said may be stored.
+	Capture bool
+	// StateDir is for disposable files.
+	StateDir string
+}
+
+// Run returns what to tell the agent, which may be nothing, and whether it stored anything.
+// What it returns holds even with an error.
+func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
+	if strings.TrimSpace(h.Session) == "" {
+		return "", false, errors.New("the event has no session_id")
+	}
+	h.Caller.Session = h.Session
+	notes := h.loadNotes()
+	switch h.Name {
+	case "SessionStart":
+		if h.Source == "compact" || h.Source == "clear" {
+			notes.Shown = nil
+		}
+		told, err = h.brief(ctx, &notes)
+		h.dropOldNotes()
+	case "UserPromptSubmit":
+		h.notePrompt(&notes)
+		told, err = h.remind(ctx, &notes)
+	case "Stop":
+		stored, err = h.captureExchange(ctx, &notes)
+		err = errors.Join(err, h.markCited(ctx, notes))
+	case "PostCompact":
+		notes.Shown = nil
+		stored, err = h.captureSummary(ctx)
+	case "":
+		return "", false, errors.New("the event has no hook_event_name")
+	default:
+		return "", false, nil
+	}
+	if failed := h.saveNotes(notes); failed != nil {
+		err = errors.Join(err, fmt.Errorf("cannot note what was shown, so it may be shown again: %w", failed))
+	}
+	return told, stored, err
+}
