@@ -2,19 +2,34 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
 )
+
+type diagnosis struct {
+	loam.Checkup
+	// ConnectionOnly says that the server answers, but the key may not check its store.
+	ConnectionOnly bool           `json:"connection_only,omitempty"`
+	Agents         []checkedAgent `json:"agents,omitempty"`
+	HookTroubles   []string       `json:"hook_troubles,omitempty"`
+}
 
 func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check that the store is sound",
+		Short: "Check the store, and the coding agents that use it",
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
-the indexes equal the store, and no erasure is unfinished. The exit status is 1 if
-there is a problem.`,
+the indexes equal the store, and no erasure is unfinished. Then start the server as each
+coding agent would in this folder, and show the store and scope that it gets, and the
+hooks' troubles of the past week. The exit status is 1 if there is a problem.`,
 		Example: "  loam doctor\n  loam doctor --repair",
 	}
 	repair := cmd.Flags().Bool("repair", false, "first rebuild the index caches, finish erasures, and drop links that lead nowhere")
@@ -24,21 +39,50 @@ there is a problem.`,
 				return err
 			}
 		}
-		checkup, err := a.engine.Check(a.ctx, a.caller())
+		d, err := a.diagnose()
 		if err != nil {
 			return err
 		}
-		err = a.print(checkup, func() {
-			for _, p := range checkup.Problems {
-				a.out.printf("%s %s\n", a.out.paint(red, strings.TrimSpace(p.Check+" "+p.ID)+":"), inert(p.Detail))
-			}
-			if len(checkup.Problems) == 0 {
-				a.out.printf("No problems in %s, in %s\n", count(checkup.Memories, "memory", "memories"), inert(cmp.Or(a.settings.Server, a.settings.storeName())))
-			}
-		})
-		if err == nil && len(checkup.Problems) > 0 {
-			err = fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", count(len(checkup.Problems), "problem", "problems"))
+		err = a.print(d, func() { a.out.diagnosis(d, cmp.Or(a.settings.Server, a.settings.storeName())) })
+		if len(d.Problems) > 0 {
+			err = errors.Join(err, fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", count(len(d.Problems), "problem", "problems")))
+		}
+		if slices.ContainsFunc(d.Agents, func(c checkedAgent) bool { return c.Problem != "" }) {
+			err = errors.Join(err, errors.New("a coding agent cannot use Loam; its problem says what to do"))
 		}
 		return err
 	}))
+}
+
+func (a *app) diagnose() (d diagnosis, err error) {
+	d.Checkup, err = a.engine.Check(a.ctx, a.caller())
+	if a.settings.Server != "" && errors.Is(err, memory.ErrForbidden) {
+		d.Problems, d.ConnectionOnly = []loam.Finding{}, true
+		_, err = a.engine.List(a.ctx, a.caller(), loam.Listing{Limit: 1})
+	}
+	if err == nil {
+		d.HookTroubles = a.settings.hookTroubles(time.Now())
+		d.Agents, err = a.checkAgents()
+	}
+	return d, err
+}
+
+func (p *printer) diagnosis(d diagnosis, store string) {
+	for _, f := range d.Problems {
+		p.printf("%s %s\n", p.paint(red, strings.TrimSpace(f.Check+" "+f.ID)+":"), inert(f.Detail))
+	}
+	if d.ConnectionOnly {
+		p.printf("%s accepts the key. Checking its store takes an admin's.\n", inert(store))
+	} else if len(d.Problems) == 0 {
+		p.printf("No problems in %s, in %s\n", count(d.Memories, "memory", "memories"), inert(store))
+	}
+	for _, c := range d.Agents {
+		p.agent(c)
+	}
+	if len(d.Agents) == 0 {
+		p.printf("No coding agent is set up; 'loam setup' does that.\n")
+	}
+	for _, line := range d.HookTroubles {
+		p.printf("%s %s\n", p.paint(yellow, "hook warning:"), inert(line))
+	}
 }

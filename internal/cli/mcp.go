@@ -29,13 +29,19 @@ The agent's client starts this. The scope is that of the client's workspace, and
 the agent is the client's name, unless they are set.
 
 With --spec, the tools follow an agent's spec, and its slots are the resource loam://slots.`,
-		Example: `  claude mcp add loam -- loam mcp
+		Example: `  loam setup
 
   or in a client's config file:
   {"mcpServers": {"loam": {"command": "loam", "args": ["mcp"]}}}`,
 	}
 	spec := cmd.Flags().String("spec", "", "apply the agent spec in this YAML or JSON `file`")
+	dir := cmd.Flags().String("dir", "", "the client's workspace `folder`, unless it lists roots (default: the current one)")
 	return a.command(cmd, 0, 0, func([]string) error {
+		// A client with no folder open passes "", or its variable unexpanded.
+		if info, err := os.Stat(expandHome(*dir)); err != nil || !info.IsDir() {
+			a.logger().Info("using the current folder", "dir", *dir)
+			*dir = "."
+		}
 		a.longRunning = true
 		if err := a.open(); err != nil {
 			return err
@@ -48,7 +54,7 @@ With --spec, the tools follow an agent's spec, and its slots are the resource lo
 		}
 		caller := a.caller()
 		caller.Agent = a.settings.Agent
-		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: ".", Remote: a.settings.Server != "", Version: version(), Logger: a.logger()}
+		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: expandHome(*dir), Store: a.settings.where(), Remote: a.settings.Server != "", Version: version(), Logger: a.logger()}
 		if cmd.Flags().Changed("spec") {
 			return a.serveSpec(cfg, *spec)
 		}
@@ -66,7 +72,7 @@ func (a *app) serveSpec(cfg mcp.Config, file string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s is not a valid spec:\n%w", file, err)
 	}
-	if err := a.locate(); err != nil {
+	if err := a.locateIn(cfg.Dir); err != nil {
 		return err
 	}
 	// A client shows a server no turns, and runs no tasks.

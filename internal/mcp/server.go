@@ -28,6 +28,8 @@ type Config struct {
 	Scope, Dir string
 	// Remote says that Engine is a server, which places what is outside any repository itself.
 	Remote bool
+	// Store, if set, names the store to [Probe].
+	Store string
 	// Bound, if set, is a spec at work, whose tools and slots are served in place of the plain ones.
 	Bound   *Bound
 	Version string
@@ -79,6 +81,9 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 	})
 	if cfg.Bound != nil {
 		cfg.Bound.addSlots(srv)
+	}
+	if cfg.Store != "" {
+		_ = sdk.AddReceivingCustomMethod(srv, statusMethod, s.status) // fails only for a standard name
 	}
 	for _, t := range tools.All() {
 		if cfg.Bound != nil {
