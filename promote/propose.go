@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/coverage"
 	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/markdown"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -278,5 +279,5 @@ func (d *draft) line(f *fact) string {
 	if err != nil {
 		d.warn("some facts went in as written: %v", err)
 	}
-	return plain(text) + " " + marker(f.ID)
+	return markdown.Plain(text) + " " + marker(f.ID)
 }
