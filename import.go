@@ -58,6 +58,7 @@ const (
 // lines and reports the bad. A line that was imported before adds nothing, whatever
 // has become of it, so an import that failed half way can simply be run again.
 //
+// It refuses other tools' exports, which the loam command converts.
 // Only an admin may import ids, authors, uses or history. After an error, the
 // result counts what was stored before it.
 func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, opts ImportOptions) (Imported, error) {
@@ -72,6 +73,12 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		if err := checkOneOf("date order", order, []dates.Order{dates.DayFirst, dates.MonthFirst}); err != nil {
 			return result, err
 		}
+	}
+
+	// Read as plain rows, another tool's file would lose who may see what.
+	format, r := importer.Recognise(r, ".jsonl")
+	if format != importer.Rows {
+		return result, invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
 	}
 
 	// One batch is committed while the next is read.

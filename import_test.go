@@ -126,3 +126,16 @@ func TestOnlyAnAdminImportsIdentityOrThePast(t *testing.T) {
 		`{"text":"g","user":"ana","at":"2020-01-01"}`,
 	)), []int{1, 0, 7})
 }
+
+func TestImportRefusesAnotherToolsExport(t *testing.T) {
+	e, err := loam.Open(t.Context(), "inmem:", loam.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.Close()
+	file := strings.NewReader(`{"results":[{"memory":"Is allergic to peanuts","user_id":"alice"}]}`)
+	got, err := e.Import(t.Context(), memory.Caller{Tenant: "default", User: "bo"}, file, loam.ImportOptions{Scope: "team"})
+	if err == nil || !strings.Contains(err.Error(), "mem0 format") || got.Created != 0 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -1,80 +1,136 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/internal/workspace"
 )
 
-// imported is [loam.Imported] summed over files.
-type imported struct {
-	loam.Imported
-	Rejected []rejection `json:"rejected"`
-}
+// An importRun is one use of the import command.
+type importRun struct {
+	*app
+	opts   loam.ImportOptions
+	format importer.Format
+	dryRun bool
 
-type rejection struct {
-	File string `json:"file"`
-	loam.Rejection
+	total   imported
+	folders map[string]*workspace.Workspace // of the rows' own folders; nil if not a repository
+	owners  map[string]bool                 // the users named by private rows
+	errs    []error
 }
 
 func (a *app) importFiles() *cobra.Command {
-	var opts loam.ImportOptions
+	run := &importRun{app: a}
 	cmd := &cobra.Command{
-		Use:   "import FILE...",
-		Short: "Store the memories in JSON Lines, JSON or CSV files",
-		Long: `Store the memories in JSON Lines, JSON or CSV files. A FILE of - reads standard input.
+		Use:   "import PATH...",
+		Short: "Store notes, chat exports, transcripts or another tool's memories",
+		Long: `Store what is in files, folders or zip archives. A PATH of - reads standard input.
 
-A row has a memory's fields, of which only text is required. Good rows are kept,
-and each bad one is named. Importing a file again adds nothing.`,
-		Example: `  loam import notes.csv --scope repo/acme/api --date-order dmy
+The format is recognised by content: rows of JSON or CSV, Markdown, ChatGPT and Claude
+exports, Claude Code transcripts, mem0, engram, rig-memory-mcp, and the reference MCP
+memory server. Conversations become private episodes. Good rows are kept, and bad
+ones are named. Importing again adds nothing.`,
+		Example: `  loam import CLAUDE.md docs/notes --dry-run
+  loam import ~/Downloads/chatgpt-export.zip ~/.claude/projects
+  loam import notes.csv --scope repo/acme/api --date-order dmy
   loam export --store old.db | loam import -`,
 		ValidArgsFunction: completeFiles,
 	}
-	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy", func(s string) { opts.DateOrder = s })
-	cmd.Flags().BoolVar(&opts.Private, "private", false, "make every row private")
-
-	return a.command(cmd, 1, -1, a.inScope(func(files []string) error {
-		opts.Scope, opts.PrivateUnscoped = a.workspace.Scope, a.workspace.Personal
-		total := imported{Imported: loam.Imported{Scopes: map[string]int{}}, Rejected: []rejection{}}
-		var errs []error
-		for _, file := range files {
-			result, err := a.importFile(file, opts)
-			if total.add(file, result); err != nil {
-				errs = append(errs, err)
-			}
-		}
-		if total.Scopes[opts.Scope] > 0 {
-			a.wrote()
-		}
-		if len(total.Rejected) > 0 {
-			errs = append(errs, fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(len(total.Rejected), "row was", "rows were")))
-		}
-		return errors.Join(append(errs, a.print(total, func() { a.printImported(total) }))...)
-	}))
+	var formats []string
+	for _, f := range importer.Formats() {
+		formats = append(formats, string(f))
+	}
+	choiceFlag(cmd, "format", importer.Formats(), "read as this `format`: "+strings.Join(formats, ", "), func(f importer.Format) { run.format = f })
+	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy", func(s string) { run.opts.DateOrder = s })
+	cmd.Flags().BoolVar(&run.opts.Private, "private", false, "make every row private")
+	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "show what the files hold and where it would go, and store nothing")
+	return a.command(cmd, 1, -1, run.paths)
 }
 
-func (a *app) importFile(name string, opts loam.ImportOptions) (loam.Imported, error) {
-	in, size, err := a.input(name)
-	if err != nil {
-		return loam.Imported{}, err
+func (run *importRun) paths(paths []string) error {
+	err := run.locate()
+	if err == nil && !run.dryRun && run.engine == nil {
+		err = run.open()
 	}
-	defer in.Close()
-	bar := a.progress(name, true)
+	if err != nil {
+		return err
+	}
+	run.opts.Scope, run.opts.PrivateUnscoped = run.workspace.Scope, run.workspace.Personal
+	run.total = imported{Imported: loam.Imported{Scopes: map[string]int{}}, Rejected: []rejection{}, Formats: map[importer.Format]int{}, DryRun: run.dryRun}
+	run.folders, run.owners = map[string]*workspace.Workspace{}, map[string]bool{}
+	for _, path := range paths {
+		if err := run.path(path); err != nil {
+			run.errs = append(run.errs, fmt.Errorf("%s: %w", path, err))
+		}
+	}
+	if !run.dryRun {
+		run.pinScopes()
+	}
+	if n := len(run.total.Rejected); n > 0 && run.dryRun {
+		run.errs = append(run.errs, fmt.Errorf("%s would be rejected", count(n, "row", "rows")))
+	} else if n > 0 {
+		run.errs = append(run.errs, fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(n, "row was", "rows were")))
+	}
+	return errors.Join(append(run.errs, run.print(run.total, run.report))...)
+}
+
+func (run *importRun) find(source *importer.Source, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return source.Folder(path, run.format)
+	}
+	in, size, err := run.input(path)
+	if err != nil {
+		return cmp.Or(errors.Unwrap(err), err) // without the path, which the caller adds
+	}
+	return source.File(path, in, size, run.format)
+}
+
+func (run *importRun) path(path string) error {
+	var source importer.Source
+	defer source.Close()
+	if err := run.find(&source, path); err != nil {
+		return err
+	}
+	run.total.Skipped = append(run.total.Skipped, source.Skipped...)
+	var size int64
+	for _, file := range source.Files {
+		size += file.Size
+	}
+	bar := run.progress(path, true)
 	defer bar.end()
-	r := io.TeeReader(in, &tally{report: func(n int64) { bar.set(n, size) }})
-	result, err := a.engine.Import(a.ctx, a.caller(), r, opts)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
+	read := &tally{report: func(n int64) { bar.set(n, size) }}
+	rows := run.rows(source.Files, read)
+	switch file := source.Files[0]; {
+	case run.dryRun:
+		run.preview(rows)
+		return run.ctx.Err()
+	case file.Format != importer.Rows:
+		return run.store(rows)
+	default: // sent whole, since a row is known by how many like it came before
+		in, err := file.Open()
+		if err != nil {
+			return err
+		}
+		defer in.Close()
+		found, r := importer.Recognise(io.TeeReader(in, read), ".jsonl")
+		if found != importer.Rows { // the engine would refuse what --format insists on
+			file.Open = func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+			return run.store(run.rows([]importer.File{file}, io.Discard))
+		}
+		result, err := run.engine.Import(run.ctx, run.caller(), r, run.opts)
+		run.total.Formats[importer.Rows] += result.Created + result.Duplicates
+		run.total.add(result, func(line int) origin { return origin{&file, line} })
+		return err
 	}
-	return result, err
 }
 
 // input opens a file, or standard input for "-". The size is -1 if it is unknown.
@@ -90,34 +146,4 @@ func (a *app) input(name string) (_ io.ReadCloser, size int64, _ error) {
 	}
 	f, err := os.Open(name)
 	return f, size, err
-}
-
-func (t *imported) add(file string, r loam.Imported) {
-	t.Created, t.Duplicates, t.Masked = t.Created+r.Created, t.Duplicates+r.Duplicates, t.Masked+r.Masked
-	t.Ignored = slices.Compact(slices.Sorted(slices.Values(append(t.Ignored, r.Ignored...))))
-	for scope, n := range r.Scopes {
-		t.Scopes[scope] += n
-	}
-	for _, bad := range r.Rejected {
-		t.Rejected = append(t.Rejected, rejection{file, bad})
-	}
-}
-
-func (a *app) printImported(t imported) {
-	for _, bad := range t.Rejected {
-		a.notef("%s: line %d: %s", bad.File, bad.Line, bad.Reason)
-	}
-	if len(t.Ignored) > 0 {
-		a.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
-	}
-	if t.Masked > 0 {
-		a.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
-	}
-	var where string
-	if scopes := slices.Sorted(maps.Keys(t.Scopes)); len(scopes) > 5 {
-		where = fmt.Sprintf(" into %d scopes", len(scopes))
-	} else if len(scopes) > 0 {
-		where = " into " + inert(strings.Join(scopes, ", "))
-	}
-	a.out.printf("Imported %s%s; %s, %d rejected.\n", count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"), len(t.Rejected))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -43,4 +44,64 @@ func paragraphs(texts ...string) string {
 		}
 	}
 	return strings.Join(kept, "\n\n")
+}
+
+// converters make rows of one record of each JSON format.
+var converters = map[Format]func(record []byte) ([]Row, error){
+	MCPMemory: convert(mcpRecord.rows),
+	Mem0:      convert(mem0Record.rows),
+	Engram:    convert(engramExport.rows),
+	Rig:       convert(rigRecord.rows),
+	ChatGPT:   convert(chatGPTConversation.rows),
+	Claude:    convert(claudeConversation.rows),
+}
+
+func convert[T any](rows func(T) ([]Row, error)) func([]byte) ([]Row, error) {
+	return func(data []byte) ([]Row, error) {
+		var record T
+		if err := unmarshal(data, &record); err != nil {
+			return nil, err
+		}
+		return rows(record)
+	}
+}
+
+func lacks(field string) error {
+	return fmt.Errorf("the record has no %q; remove it, or check --format", field)
+}
+
+// A foreignID is a string or a number.
+type foreignID string
+
+func (id *foreignID) UnmarshalJSON(data []byte) error {
+	s, err := jsonValue(data).string()
+	*id = foreignID(s)
+	return err
+}
+
+// A level is an importance, in any spelling.
+type level int
+
+func (l *level) UnmarshalJSON(data []byte) error {
+	v := jsonValue(data)
+	if v.placeholder() {
+		return nil
+	}
+	n, err := v.importance()
+	*l = level(n)
+	return err
+}
+
+// A tagList is a list, or one string of tags.
+type tagList []string
+
+func (t *tagList) UnmarshalJSON(data []byte) (err error) {
+	*t, err = jsonValue(data).tags()
+	return err
+}
+
+// labels returns the pairs of name and value that have a value.
+func labels(pairs map[string]string) map[string]string {
+	maps.DeleteFunc(pairs, func(_, value string) bool { return value == "" })
+	return pairs
 }

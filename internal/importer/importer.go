@@ -1,6 +1,6 @@
 // Package importer parses files of memories as people save them: JSON Lines,
-// JSON arrays and CSV, in the common encodings. It only parses. The engine
-// validates, masks and stores what it yields.
+// JSON arrays and CSV, in the common encodings, and what other tools export. It only
+// parses. The engine validates, masks and stores what it yields.
 package importer
 
 import (
@@ -38,6 +38,10 @@ func (e *RowError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.
 
 // Options adjust [Read]. The zero value works.
 type Options struct {
+	// Format is how to read the file; [Recognise] can tell.
+	Format Format
+	// Name is the path of the file, with slashes. Markdown rows refer to it.
+	Name string
 	// DateOrder settles dates such as 03/05/2024, which are otherwise refused.
 	DateOrder dates.Order
 	// Ignored, if set, is called once with the name of each column or field that
@@ -51,20 +55,35 @@ type format interface {
 	next() (Row, error)
 }
 
-// Read yields the rows of r, recognising its format and encoding by content,
-// and holding no more of it than one row. Reading goes on after a [*RowError].
+// Read yields the rows of r, recognising its dialect and encoding by content,
+// and holding no more of it than one record. Reading goes on after a [*RowError].
 // Any other error ends the sequence, and is a [memory.ErrInvalid] if the file
 // is at fault.
 func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		in := newInput(r)
-		f, err := detect(in, newBinder(opts))
+		f, err := open(in, opts)
 		if err != nil {
 			yield(Row{}, in.blame(err))
 			return
 		}
 		drain(in, f, yield)
 	}
+}
+
+func open(in *input, opts Options) (format, error) {
+	switch opts.Format {
+	case "", Rows:
+		return detect(in, newBinder(opts))
+	case Markdown:
+		return readPage(in, opts)
+	case ClaudeCode:
+		return &transcriptFile{in}, nil
+	}
+	if opts.Format != Mem0 && opts.Format != Rig { // their wrappers are scanned up to the limit
+		in.limit = maxRecordBytes
+	}
+	return &jsonFile{in: in, binder: newBinder(Options{}), convert: converters[opts.Format]}, nil
 }
 
 func drain(in *input, f format, yield func(Row, error) bool) {

@@ -9,26 +9,29 @@ import (
 
 const (
 	maxRowBytes = 16 << 20
-	chunkBytes  = 128 << 10
+	// maxRecordBytes is for a record that holds many rows, such as a conversation.
+	maxRecordBytes = 64 << 20
+	chunkBytes     = 128 << 10
 )
 
 var (
 	errShort    = errors.New("the row is cut short; complete or remove it")
-	errTooLarge = errors.New("the row is over the limit of 16 MiB, or a quote or bracket in it is never closed")
+	errTooLarge = errors.New("the row is over the limit")
 )
 
 // An input is a window on the decoded file. A parser looks at a whole row
 // before it consumes any, so that it can start over inside a broken one.
 type input struct {
-	r    io.Reader
-	buf  []byte
-	data []byte // the part of buf that is not consumed yet
-	line int    // of data[0]
-	err  error  // why there will be no more data
+	r     io.Reader
+	buf   []byte
+	data  []byte // the part of buf that is not consumed yet
+	line  int    // of data[0]
+	limit int    // of a row, in bytes
+	err   error  // why there will be no more data
 }
 
 func newInput(r io.Reader) *input {
-	in := &input{r: decode(r), line: 1}
+	in := &input{r: decode(r), line: 1, limit: maxRowBytes}
 	in.more()
 	return in
 }
@@ -36,10 +39,10 @@ func newInput(r io.Reader) *input {
 // more extends data if it can. It moves what is there.
 func (in *input) more() {
 	kept := len(in.data)
-	if in.err != nil || kept > maxRowBytes {
+	if in.err != nil || kept > in.limit {
 		return
 	}
-	if size := min(2*kept+chunkBytes, maxRowBytes+1); size > len(in.buf) {
+	if size := min(2*kept+chunkBytes, in.limit+1); size > len(in.buf) {
 		in.buf = make([]byte, size)
 	}
 	n := copy(in.buf, in.data)
@@ -66,8 +69,8 @@ func (in *input) parse(try func(data []byte, final bool) error) error {
 		switch err := try(in.data, final); {
 		case !errors.Is(err, errShort) || final:
 			return err
-		case len(in.data) > maxRowBytes:
-			return errTooLarge
+		case len(in.data) > in.limit:
+			return fmt.Errorf("%w of %d MiB, or a quote or bracket in it is never closed", errTooLarge, in.limit>>20)
 		case in.err != nil:
 			return err
 		}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"unicode/utf8"
@@ -18,6 +17,10 @@ type jsonFile struct {
 	wrapped bool // the list is a member of an object
 	damaged bool // the last row was broken, and may have taken the list's end with it
 
+	// convert, if set, makes the rows of an object in place of the binder.
+	convert func(object []byte) ([]Row, error)
+	pending []Row
+
 	members []member
 	columns []column
 	values  []value
@@ -25,6 +28,11 @@ type jsonFile struct {
 
 func (j *jsonFile) next() (Row, error) {
 	for in := j.in; ; {
+		if len(j.pending) > 0 {
+			row := j.pending[0]
+			j.pending = j.pending[1:]
+			return row, nil
+		}
 		if len(in.peek(1)) == 0 {
 			if j.inList && !j.damaged {
 				j.inList = false
@@ -37,8 +45,8 @@ func (j *jsonFile) next() (Row, error) {
 			in.consume(1)
 		case c == '{':
 			j.begun = true
-			if row, err := j.object(); !errors.Is(err, errWrapper) {
-				return row, err
+			if err := j.object(); err != nil {
+				return Row{}, err
 			}
 		case c == '[' && (!j.begun || startsList(in.peek(1024))):
 			in.consume(1)
@@ -68,9 +76,8 @@ func startsList(b []byte) bool {
 	return len(b) > 0 && b[0] == '[' && bytes.IndexByte([]byte("{]/\x00"), s.skipSpace()) >= 0
 }
 
-var errWrapper = errors.New("the object is not a row, but holds them")
-
-func (j *jsonFile) object() (Row, error) {
+// object reads an object's rows into pending, or steps into it if it wraps a list.
+func (j *jsonFile) object() error {
 	in, size := j.in, 0
 	err := in.parse(func(data []byte, _ bool) error {
 		s := jsonScanner{data: data}
@@ -80,27 +87,32 @@ func (j *jsonFile) object() (Row, error) {
 		return err
 	})
 	if !j.inList && j.openWrapper() {
-		return Row{}, errWrapper
+		return nil
 	}
 
 	line := in.line
-	var row Row
 	if j.damaged = err != nil; j.damaged {
 		skipBroken(in)
 	} else {
-		row, err = j.row(in.data[:size])
+		j.pending, err = j.rows(in.data[:size])
 		in.consume(size)
 	}
 	if err != nil {
-		return Row{}, &RowError{line, err.Error()}
+		j.pending = nil
+		return &RowError{line, err.Error()}
 	}
-	row.Line = line
-	return row, nil
+	for i := range j.pending {
+		j.pending[i].Line = line
+	}
+	return nil
 }
 
-func (j *jsonFile) row(object []byte) (Row, error) {
+func (j *jsonFile) rows(object []byte) ([]Row, error) {
+	if j.convert != nil {
+		return j.convert(object)
+	}
 	if !utf8.Valid(object) {
-		return Row{}, errEncoding
+		return nil, errEncoding
 	}
 	j.columns, j.values = j.columns[:0], j.values[:0]
 	for _, m := range j.members {
@@ -110,9 +122,10 @@ func (j *jsonFile) row(object []byte) (Row, error) {
 		}
 	}
 	if err := j.binder.settle(j.columns); err != nil {
-		return Row{}, err
+		return nil, err
 	}
-	return j.binder.row(j.columns, j.values)
+	row, err := j.binder.row(j.columns, j.values)
+	return []Row{row}, err
 }
 
 // openWrapper steps into the list of an object like {"memories": […]}, if that

@@ -16,11 +16,7 @@ import (
 // transcript, as private episodes with no scope. r may be the tail of a file that
 // is being written: a broken first or last line is passed over. Errors are as for [Read].
 func Transcript(r io.Reader) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		in := newInput(r)
-		in.skip(bom)
-		drain(in, &transcriptFile{in}, yield)
-	}
+	return Read(r, Options{Format: ClaudeCode})
 }
 
 type transcriptFile struct{ in *input }
@@ -40,10 +36,11 @@ func (t *transcriptFile) next() (Row, error) {
 		if err == nil && len(bytes.TrimSpace(line)) > 0 {
 			row, err = transcriptLine(bytes.TrimPrefix(line, []byte(bom)))
 		}
+		whole := bytes.HasSuffix(bytes.TrimSpace(line), []byte("}"))
 		in.skipLine()
 		switch {
 		case errors.Is(err, errTooLarge): // an image, or a tool's output
-		case err != nil && number > 1 && ended && len(in.peek(1)) > 0:
+		case err != nil && number > 1 && ended && (whole || len(in.peek(1)) > 0):
 			return Row{}, &RowError{number, err.Error()}
 		case row.Text != "":
 			row.Line = number
@@ -100,17 +97,17 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 var (
 	// injected also matches a block that the client cut short.
 	injected = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
-	wrappers = func() *regexp.Regexp {
-		pattern := `(?s)\A\[Request interrupted by user[^\]]*\]`
-		for _, tag := range []string{
-			"system-reminder", "command-(?:name|message|args|contents)", "local-command-[a-z]+", "bash-(?:input|stdout|stderr)",
-			"ide_[a-z_]+", "task-notification", "user-prompt-submit-hook",
-		} {
-			pattern += "|<" + tag + ">.*?</" + tag + ">"
-		}
-		return regexp.MustCompile(pattern)
-	}()
+	wrappers = regexp.MustCompile(`(?s)\A\[Request interrupted by user[^\]]*\]|` + elements(
+		"system-reminder", "command-(?:name|message|args|contents)", "local-command-[a-z]+", "bash-(?:input|stdout|stderr)",
+		"ide_[a-z_]+", "task-notification", "user-prompt-submit-hook"))
 )
+
+func elements(tags ...string) string {
+	for i, tag := range tags {
+		tags[i] = "<" + tag + ">.*?</" + tag + ">"
+	}
+	return strings.Join(tags, "|")
+}
 
 // Spoken returns a message without what Claude Code and Loam's hooks put in it.
 func Spoken(text string) string {

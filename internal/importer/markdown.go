@@ -1,0 +1,201 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/memory"
+)
+
+var (
+	markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	frontMatter    = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
+	listMarker     = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
+	endComment     = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
+	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
+	pointer    = regexp.MustCompile(`\A(?:(?:@\S+|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[[^\]]*\]\(#[^)]*\))\s*)+\z`)
+	indexEntry = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
+)
+
+// A page is a Markdown file, and the facts found in it so far.
+type page struct {
+	name     string
+	source   []byte
+	starts   []int // of each line, and of the end
+	template memory.Memory
+	headings [7]string // by level; the title is level 0
+	rows     []Row
+	open     bool // a code block would belong to the last row
+}
+
+func readPage(in *input, opts Options) (format, error) {
+	in.skip(bom)
+	if err := in.parse(func(_ []byte, final bool) error {
+		if !final {
+			return errShort
+		}
+		return nil
+	}); err != nil {
+		return nil, memory.Errorf(memory.ErrInvalid, "the page is over the limit of %d MiB; split it", in.limit>>20)
+	}
+	if !utf8.Valid(in.data) || isBinary(in.data) {
+		return nil, memory.Errorf(memory.ErrInvalid, "the page is binary, or text in an unknown encoding; save it as UTF-8")
+	}
+	p := &page{name: opts.Name, source: in.data, starts: []int{0}}
+	p.template.Private = strings.HasSuffix(p.name, ".local.md")
+	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
+		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
+	}
+	for line := range bytes.Lines(p.source) {
+		p.starts = append(p.starts, p.starts[len(p.starts)-1]+len(line))
+	}
+	p.blocks(markdownParser.Parse(text.NewReader(p.source)), len(p.starts))
+	return p, nil
+}
+
+func (p *page) next() (row Row, _ error) {
+	if len(p.rows) == 0 {
+		return Row{}, io.EOF
+	}
+	row, p.rows = p.rows[0], p.rows[1:]
+	return row, nil
+}
+
+func (p *page) takeFrontMatter(order dates.Order) (err error) {
+	found := frontMatter.FindSubmatch(p.source)
+	if found == nil {
+		return nil
+	}
+	p.source = append(bytes.Repeat([]byte("\n"), bytes.Count(found[0], []byte("\n"))), p.source[len(found[0]):]...)
+	// Line by line, since agents write descriptions that are not valid YAML.
+	var front struct{ Title, Name, Type, Date, Created string }
+	for line := range bytes.Lines(found[1]) {
+		if line[0] != ' ' || bytes.Contains(line, []byte(" type:")) {
+			_ = yaml.Unmarshal(line, &front)
+		}
+	}
+	if p.headings[0] = cmp.Or(front.Title, front.Name); front.Type != "" {
+		p.template.Tags = []string{front.Type}
+	}
+	p.template.Private = p.template.Private || front.Type == "user"
+	if when := cmp.Or(front.Date, front.Created); when != "" {
+		p.template.At, err = dates.Parse(when, order)
+	}
+	return err
+}
+
+// blocks takes the children of parent, which ends before the line end.
+func (p *page) blocks(parent ast.Node, end int) {
+	var lead string // the paragraph that introduces a list
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		from, to := p.span(n, end)
+		source := p.lines(from, to)
+		introduced := lead
+		lead = ""
+		switch n := n.(type) {
+		case *ast.Heading:
+			clear(p.headings[n.Level:])
+			if title := strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " "); !strings.HasSuffix(title, ".md") {
+				p.headings[n.Level] = title
+			}
+			p.open = false
+		case *ast.List:
+			for item := n.FirstChild(); item != nil; item = item.NextSibling() {
+				from, to := p.span(item, to)
+				text := p.lines(from, to)
+				marker := listMarker.FindString(text)
+				p.add(from, introduced, strings.ReplaceAll(text[len(marker):], "\n"+strings.Repeat(" ", len(marker)), "\n"))
+			}
+		case *tables.Table:
+			p.table(n)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			if p.open {
+				p.rows[len(p.rows)-1].Text += "\n\n" + source
+			} else {
+				p.add(from, "", "\n\n"+source)
+			}
+		case *ast.Paragraph, *ast.Blockquote:
+			if _, isList := n.NextSibling().(*ast.List); isList && strings.HasSuffix(strings.TrimRight(source, "*_"), ":") {
+				lead = source + " "
+			} else {
+				p.add(from, "", source)
+			}
+		case *ast.HTMLBlock:
+			p.add(from, "", strings.TrimSpace(markup.ReplaceAllString(source, "")))
+		}
+	}
+}
+
+var markup = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<(?:script|style)\b.*?</(?:script|style)>|<[^>]*>`)
+
+// table takes each row as a fact, with the names of its columns.
+func (p *page) table(t *tables.Table) {
+	header := t.FirstChild()
+	for row := header.NextSibling(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for name, cell := header.FirstChild(), row.FirstChild(); name != nil && cell != nil; name, cell = name.NextSibling(), cell.NextSibling() {
+			if value := string(cell.Lines().Value(p.source)); value != "" {
+				cells = append(cells, strings.TrimPrefix(string(name.Lines().Value(p.source))+": "+value, ": "))
+			}
+		}
+		p.add(p.line(row), "", strings.Join(cells, "; "))
+	}
+}
+
+func (p *page) add(line int, lead, body string) {
+	body = endComment.ReplaceAllString(body, "")
+	if p.open = strings.TrimSpace(body) != "" && !pointer.MatchString(body) && (path.Base(p.name) != "MEMORY.md" || !indexEntry.MatchString(body)); !p.open {
+		return
+	}
+	row := Row{Memory: p.template, Line: line}
+	row.Text, row.Ref = lead+body, fmt.Sprint(p.name, ":", line)
+	if trail := slices.Compact(slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })); len(trail) > 0 {
+		row.Text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + row.Text
+	}
+	row.Text = strings.TrimSpace(row.Text)
+	p.rows = append(p.rows, row)
+}
+
+// span returns the first line of n, and the line after its last.
+func (p *page) span(n ast.Node, end int) (from, to int) {
+	if next := n.NextSibling(); next != nil {
+		end = p.line(next)
+	}
+	return p.line(n), end
+}
+
+func (p *page) line(n ast.Node) int {
+	offset := n.Pos()
+	switch n.Kind() {
+	case tables.KindTable, tables.KindTableHeader, tables.KindTableRow:
+		return p.line(n.FirstChild())
+	case ast.KindHeading, ast.KindParagraph, tables.KindTableCell:
+		if n.Lines().Len() > 0 {
+			offset = n.Lines().At(0).Start
+		}
+	}
+	return max(1, sort.SearchInts(p.starts, offset+1))
+}
+
+func (p *page) lines(from, to int) string {
+	if to = min(to, len(p.starts)); from >= to {
+		return ""
+	}
+	return strings.TrimRight(string(p.source[p.starts[from-1]:p.starts[to-1]]), " \t\n")
+}
