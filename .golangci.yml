@@ -51,7 +51,7 @@ linters:
             - pkg: github.com/loam-memory/loam
               desc: a store knows no rules and does no searching
         engine:
-          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/examples/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**", "!**/internal/forge/**", "!**/embedding/remote/**"]
+          files: ["$all", "!$test", "!**/store/**", "!**/cmd/**", "!**/bench/**", "!**/examples/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/pgtest/**", "!**/internal/server/**", "!**/internal/api/**", "!**/client/**", "!**/internal/hub/**", "!**/internal/llm/**", "!**/internal/web/**", "!**/internal/forge/**", "!**/embedding/remote/**"]
           list-mode: lax
           deny:
             - { pkg: github.com/loam-memory/loam/store/, desc: the engine imports no driver }

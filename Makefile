@@ -38,6 +38,7 @@ check-all: check ## Also the slow checks: failover, other platforms (arm64 needs
 	go run ./bench -n 5000 -queries 20 -team 20
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
 	go run ./bench -n 1000 -pages 10 -model $(MODEL)
+	go run ./bench -n 1000 -queries 20 -web
 	go run ./bench -turns 200
 
 bench: test-model
@@ -45,6 +46,7 @@ bench: test-model
 	go run ./bench -team 10000
 	go run ./bench -model $(MODEL)
 	go run ./bench -pages 1000 -model $(MODEL)
+	go run ./bench -web
 	go run ./bench -turns 10000
 
 $(GOLANGCI_LINT):

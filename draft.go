@@ -35,6 +35,8 @@ type Draft struct {
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Speaker   string    `json:"speaker,omitempty"`
 	Ref       string    `json:"ref,omitempty"`
+	// Reason goes in the audit entry.
+	Reason string `json:"reason,omitempty"`
 	// DerivedFrom names the memories that this one was made from, such as episodes. What
 	// is derived from something private must be private too.
 	DerivedFrom []string `json:"derived_from,omitempty"`
@@ -50,6 +52,7 @@ const (
 type pending struct {
 	store.Record
 	masked []string
+	reason string
 }
 
 func (c *call) draft(d Draft) (*pending, error) {
@@ -62,11 +65,19 @@ func (c *call) draft(d Draft) (*pending, error) {
 			links = append(links, link)
 		}
 	}
-	return c.prepare(memory.Memory{
+	reason, err := c.masker().note("reason", d.Reason)
+	if err != nil {
+		return nil, err
+	}
+	p, err := c.prepare(memory.Memory{
 		ID: memory.NewID(), Text: d.Text, Scope: d.Scope, Kind: d.Kind, Key: d.Key, Private: d.Private,
 		Tags: d.Tags, Metadata: d.Metadata, Importance: d.Importance, Pinned: d.Pinned, At: d.At, ExpiresAt: d.ExpiresAt,
 		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref, Links: links,
 	})
+	if err == nil {
+		p.reason = reason
+	}
+	return p, err
 }
 
 // prepare is the one way in for a new memory: defaults, checks, then masking.

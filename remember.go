@@ -79,6 +79,9 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 			if err != nil {
 				return done, nth(err, i, len(memories))
 			}
+			if outcome != Duplicate {
+				r.Audit[0].Reason = m.reason
+			}
 			done.records, done.outcomes = append(done.records, r), append(done.outcomes, outcome)
 		}
 		return done, nil

@@ -31,8 +31,9 @@ type Filter struct {
 	// After and Before bound a memory's At. After is inclusive, and Before is not.
 	After, Before time.Time
 
-	// All allows every status.
-	All bool
+	// All allows every status, and Statuses any of these.
+	All      bool
+	Statuses []memory.Status
 	// AsOf asks what was true then, by what is known today: At is no later, and Until
 	// is. Archived memories count, and retracted ones never do.
 	AsOf time.Time
@@ -90,18 +91,25 @@ func (c *call) index(grown map[store.Shard]int) {
 }
 
 // isPresent reports whether f is about what is current now.
-func (f Filter) isPresent() bool { return !f.All && f.AsOf.IsZero() && f.KnownAt.IsZero() }
+func (f Filter) isPresent() bool {
+	return !f.All && len(f.Statuses) == 0 && f.AsOf.IsZero() && f.KnownAt.IsZero()
+}
 
 func (f Filter) compile(now time.Time) (index.Filter, error) {
 	tags, err := cleanTags(f.Tags)
 	for _, kind := range f.Kinds {
 		err = cmp.Or(err, checkOneOf("kind", kind, memory.Kinds()))
 	}
+	for _, status := range f.Statuses {
+		err = cmp.Or(err, checkOneOf("status", status, memory.Statuses()))
+	}
 	compiled := index.Filter{
 		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
 		After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
 	}
 	switch {
+	case len(f.Statuses) > 0:
+		compiled.Statuses = f.Statuses
 	case !f.AsOf.IsZero():
 		compiled.Statuses = []memory.Status{memory.Active, memory.Contested, memory.Superseded, memory.Archived}
 	case !f.All:

@@ -36,6 +36,7 @@ func main() {
 	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
 	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
 	pages := flag.Int("pages", 0, "with -model, measure lint instead, over this `number` of pages of docs")
+	page := flag.Bool("web", false, "measure the search page instead")
 	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
 	evidence := flag.String("evidence", "", "measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	flag.Parse()
@@ -61,6 +62,8 @@ func main() {
 		switch {
 		case *users > 0:
 			(&team{trial: t}).run(*users)
+		case *page:
+			t.runWeb()
 		case *pages > 0:
 			t.runLint(*pages, must(filepath.Abs(*model)))
 		case *model != "":

@@ -19,8 +19,9 @@ const stateKind = "memory.state"
 // state is a conversation's state record. Its size does not grow with the conversation:
 // episodes are numbered, and the id of each follows from the seed and its number.
 type state struct {
-	Scope string `json:"scope"`
-	Seed  string `json:"seed"`
+	Scope   string `json:"scope"`
+	Session string `json:"session"`
+	Seed    string `json:"seed"`
 	// End is after the last episode. All before Folded is in the summary, or was dropped from it.
 	End     cursor `json:"end"`
 	Folded  cursor `json:"folded"`
@@ -87,7 +88,7 @@ func (l *log) exists() bool { return l.record.Value != nil }
 
 // begin starts the conversation, or starts it afresh where it was.
 func (l *log) begin(scope string) (err error) {
-	l.state = state{Scope: cmp.Or(l.Scope, scope), Seed: memory.NewID(), Health: Healthy}
+	l.state = state{Scope: cmp.Or(l.Scope, scope), Session: l.caller.Session, Seed: memory.NewID(), Health: Healthy}
 	l.Scope, err = l.tx.Scope(l.Scope)
 	return err
 }

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/loam-memory/loam/internal/coverage"
 	"github.com/loam-memory/loam/internal/forge"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 )
 
 // A pass is the work on one target.
@@ -20,6 +22,9 @@ type pass struct {
 	*linter
 	target Target
 	site
+	// For an outlook, a pass covers every target, and looks some way ahead.
+	everywhere bool
+	horizon    time.Duration
 
 	baseName, branch string
 	base, tip        revision // with no branch, the tip is the base
@@ -32,7 +37,7 @@ type pass struct {
 	entries, saved map[string]ledger.Entry
 	facts          map[string]*fact // those that have a marker or an entry, or are candidates
 	candidates     []*fact
-	stale          []memory.Memory
+	stale          []*store.Record
 	popular        []memory.Memory
 	docs           *coverage.Docs
 }

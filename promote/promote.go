@@ -81,7 +81,7 @@ type Proposal struct {
 // engine's embedder, or else by words. A target that fails does not stop the others, and the
 // report has what was done.
 func Lint(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (Report, error) {
-	l := &linter{Options: opts, ctx: ctx, engine: engine, inside: inside.Of(engine), caller: caller}
+	l := &linter{Options: opts, ctx: ctx, engine: engine, inside: inside.Of(engine), caller: caller, needs: memory.Admin}
 	l.report = Report{Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{}, Promoted: []Item{}, Declined: []Item{}, Merges: [][]string{}, Proposals: []Proposal{}}
 	if err := l.do(l.prepare); err != nil {
 		return l.report, err
@@ -102,12 +102,13 @@ type linter struct {
 	engine   *loam.Engine
 	inside   inside.Engine
 	caller   memory.Caller
+	needs    memory.Role
 	polisher *polisher
 	report   Report
 }
 
 func (l *linter) do(work func(inside.Tx) error) error {
-	return l.inside.Do(l.ctx, l.caller, "lint", memory.Admin, work)
+	return l.inside.Do(l.ctx, l.caller, "lint", l.needs, work)
 }
 
 func (l *linter) prepare(tx inside.Tx) (err error) {
@@ -117,9 +118,7 @@ func (l *linter) prepare(tx inside.Tx) (err error) {
 	case l.MinImportance < 0 || l.MinImportance > 5 || l.MinHits < 0 || l.MinAgents < 0:
 		return memory.Errorf(memory.ErrInvalid, "a threshold is negative, or the importance is over 5")
 	}
-	l.MinImportance, l.MinHits, l.MinAgents = cmp.Or(l.MinImportance, 4), cmp.Or(l.MinHits, 5), cmp.Or(l.MinAgents, 3)
-	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.inside.Created()), cmp.Or(l.ArchiveAfter, 30*24*time.Hour)
-	l.Targets = slices.Clone(l.Targets)
+	l.setDefaults()
 	for i := range l.Targets {
 		t := &l.Targets[i]
 		if t.Scope, err = tx.Scope(t.Scope); err != nil {
@@ -131,6 +130,14 @@ func (l *linter) prepare(tx inside.Tx) (err error) {
 	}
 	l.polisher, err = newPolisher(l.Polish)
 	return err
+}
+
+const day = 24 * time.Hour
+
+func (l *linter) setDefaults() {
+	l.MinImportance, l.MinHits, l.MinAgents = cmp.Or(l.MinImportance, 4), cmp.Or(l.MinHits, 5), cmp.Or(l.MinAgents, 3)
+	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.inside.Created()), cmp.Or(l.ArchiveAfter, 30*day)
+	l.Targets = slices.Clone(l.Targets)
 }
 
 func (l *linter) warn(format string, args ...any) {

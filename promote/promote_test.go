@@ -204,7 +204,7 @@ func TestDriftLeavesPeoplesOwnWords(t *testing.T) {
 // The store fails at each of its commits in turn, and the forge is down for one pass of each round.
 func TestACrashAtAnyStepIsRepaired(t *testing.T) {
 	t.Parallel()
-	for n := range int64(6) {
+	for n := range int64(7) {
 		w := newWorld(t, forgetest.GitHub(t))
 		crashing := func() {
 			target := &w.opts.Targets[0]

@@ -50,13 +50,21 @@ func (p *pass) propose() error {
 	}
 	p.report.Proposed, p.report.Drift = append(p.report.Proposed, d.proposed...), append(p.report.Drift, d.drift...)
 	if err := p.save(); err != nil || !p.live && len(changed) == 0 {
-		return err
+		return cmp.Or(err, p.noteOpen(false, ""))
 	}
 	proposal := Proposal{Scope: p.target.Scope, Branch: p.branch, Diff: changed.diff(p.tip.pages)}
 	p.tip.marked = d.markers()
 	err := p.publish(&proposal)
 	p.report.Proposals = append(p.report.Proposals, proposal)
-	return err
+	return cmp.Or(err, p.noteOpen(true, proposal.URL))
+}
+
+func (p *pass) noteOpen(open bool, url string) error {
+	if p.record.Open == open && p.record.URL == url {
+		return nil
+	}
+	p.record.Open, p.record.Scope, p.record.URL = open, p.target.Scope, url
+	return p.saveBranch()
 }
 
 // behind reports whether the docs or the facts have changed under the branch.

@@ -19,6 +19,10 @@ type branchRecord struct {
 	Settled string `json:"settled,omitempty"`
 	// Own is the branch's tip, for as long as all its commits are Loam's.
 	Own string `json:"own,omitempty"`
+	// Open says that a proposal for Scope waits for review, at URL if there is a forge.
+	Open  bool   `json:"open,omitempty"`
+	Scope string `json:"scope,omitempty"`
+	URL   string `json:"url,omitempty"`
 }
 
 func (p *pass) saveBranch() error {

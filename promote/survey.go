@@ -52,7 +52,7 @@ func (p *pass) survey() error {
 				return nil
 			}
 			if facts++; p.unused(r) != "" {
-				p.stale = append(p.stale, r.Memory)
+				p.stale = append(p.stale, r)
 			}
 			p.notePopular(r.Memory)
 			near := p.current(r.Memory) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
@@ -148,10 +148,11 @@ const longestFact = 2000
 // unused returns why a record is to be archived, or "". What is in the docs, or on its way, stays.
 func (p *pass) unused(r *store.Record) string {
 	age := p.inside.Now().Sub(r.Renewed())
-	if p.ArchiveAfter < 0 || age <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) || p.base.marked[r.ID] != "" || p.entries[r.ID].Status == ledger.Proposed {
+	if p.ArchiveAfter < 0 || age+p.horizon <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) || p.base.marked[r.ID] != "" ||
+		p.entries[r.ID].Status == ledger.Proposed || p.entries[r.ID].Path != "" {
 		return ""
 	}
-	return fmt.Sprintf("not used in %d days", age/(24*time.Hour))
+	return fmt.Sprintf("not used in %d days", age/day)
 }
 
 func (p *pass) archive() error {
@@ -172,7 +173,7 @@ func (p *pass) archive() error {
 		}
 		for _, m := range batch {
 			if slices.Contains(ids, m.ID) {
-				p.report.Archived = append(p.report.Archived, item(m, "", "never used"))
+				p.report.Archived = append(p.report.Archived, item(m.Memory, "", "never used"))
 			}
 		}
 	}

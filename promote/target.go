@@ -35,15 +35,16 @@ type Target struct {
 
 // covers reports whether a scope's facts go to this pass's target.
 func (p *pass) covers(scope string) bool {
-	if p.target.Scope == policy.RootScope || !policy.ScopeContains(p.target.Scope, scope) {
-		return scope == p.target.Scope
-	}
+	nearest := ""
 	for _, t := range p.Targets {
-		if len(t.Scope) > len(p.target.Scope) && policy.ScopeContains(t.Scope, scope) {
-			return false
+		if s := policy.NormalizeScope(t.Scope); len(s) > len(nearest) && (s == scope || s != policy.RootScope && policy.ScopeContains(s, scope)) {
+			nearest = s
 		}
 	}
-	return true
+	if p.everywhere {
+		return nearest != "" || len(p.Targets) == 0
+	}
+	return nearest == p.target.Scope
 }
 
 func hash(parts ...string) string {

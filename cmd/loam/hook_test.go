@@ -124,7 +124,7 @@ func TestCaptureCanBeSwitchedAndWithAServerStartsOff(t *testing.T) {
 	c := newCoder(t)
 	server := "LOAM_SERVER=" + serve(t, filepath.Join(c.home, "loam", "loam.db")).URL
 	stop := func(reply string, env ...string) {
-		c.env = append(env, "LOAM_TENANT=default")
+		c.env = env
 		c.hook("Stop", "s", args{"last_assistant_message": reply})
 	}
 	stop("switched off", "LOAM_CAPTURE=false")

@@ -26,18 +26,19 @@ const (
 
 // Filter is [loam.Filter] as a body's fields or a URL's parameters. Times may be plain dates.
 type Filter struct {
-	Scope   string        `json:"scope,omitempty" query:"scope" doc:"Read with its ancestors. The default is the key's scope, or /"`
-	Subtree bool          `json:"subtree,omitempty" query:"subtree"`
-	Kind    memory.Kind   `json:"kind,omitempty" query:"kind"`
-	Kinds   []memory.Kind `json:"kinds,omitempty" query:"kinds,explode" doc:"Any of these"`
-	Tags    []string      `json:"tags,omitempty" query:"tags,explode" doc:"All of these"`
-	OfAgent string        `json:"of_agent,omitempty" query:"of_agent"`
-	OfUser  string        `json:"of_user,omitempty" query:"of_user"`
-	After   string        `json:"after,omitempty" query:"after"`
-	Before  string        `json:"before,omitempty" query:"before"`
-	All     bool          `json:"all,omitempty" query:"all" doc:"Every status"`
-	AsOf    string        `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
-	KnownAt string        `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
+	Scope    string          `json:"scope,omitempty" query:"scope" doc:"Read with its ancestors. The default is the key's scope, or /"`
+	Subtree  bool            `json:"subtree,omitempty" query:"subtree"`
+	Kind     memory.Kind     `json:"kind,omitempty" query:"kind"`
+	Kinds    []memory.Kind   `json:"kinds,omitempty" query:"kinds,explode" doc:"Any of these"`
+	Tags     []string        `json:"tags,omitempty" query:"tags,explode" doc:"All of these"`
+	OfAgent  string          `json:"of_agent,omitempty" query:"of_agent"`
+	OfUser   string          `json:"of_user,omitempty" query:"of_user"`
+	After    string          `json:"after,omitempty" query:"after"`
+	Before   string          `json:"before,omitempty" query:"before"`
+	All      bool            `json:"all,omitempty" query:"all" doc:"Every status"`
+	Statuses []memory.Status `json:"statuses,omitempty" query:"statuses,explode" doc:"Any of these"`
+	AsOf     string          `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
+	KnownAt  string          `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
 }
 
 // FilterOf is the inverse of [Filter.Parse].
@@ -49,7 +50,7 @@ func FilterOf(f loam.Filter) Filter {
 		return t.UTC().Format(time.RFC3339Nano)
 	}
 	return Filter{
-		Scope: f.Scope, Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, OfAgent: f.Agent, OfUser: f.User, All: f.All,
+		Scope: f.Scope, Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, OfAgent: f.Agent, OfUser: f.User, All: f.All, Statuses: f.Statuses,
 		After: format(f.After), Before: format(f.Before), AsOf: format(f.AsOf), KnownAt: format(f.KnownAt),
 	}
 }
@@ -69,7 +70,7 @@ func (f Filter) Parse(scope string) (_ loam.Filter, err error) {
 		f.Kinds = append(f.Kinds, f.Kind)
 	}
 	parsed := loam.Filter{
-		Scope: cmp.Or(f.Scope, scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All,
+		Scope: cmp.Or(f.Scope, scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All, Statuses: f.Statuses,
 		After: parse("after", f.After), Before: parse("before", f.Before), AsOf: parse("as_of", f.AsOf), KnownAt: parse("known_at", f.KnownAt),
 	}
 	return parsed, err

@@ -33,8 +33,10 @@ func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "See a made-up team's memory be asked, corrected and promoted, in a throw-away store",
-		Example: "  loam demo",
+		Example: "  loam demo\n  loam demo --serve",
 	}
+	serve := cmd.Flags().Bool("serve", false, "open the web page on the demo's data instead")
+	addr := cmd.Flags().String("addr", "127.0.0.1:0", "with --serve, the `host:port` to listen on")
 	return a.command(cmd, 0, 0, func([]string) (err error) {
 		dir, err := os.MkdirTemp("", "loam-demo-")
 		if err != nil {
@@ -46,7 +48,11 @@ func (a *app) demo() *cobra.Command {
 			return err
 		}
 		a.engine = engine
-		return a.tell(engine, dir, memory.Caller{Tenant: "demo", User: "you", Agent: "demo"})
+		caller := memory.Caller{Tenant: "demo", User: "you", Agent: "demo"}
+		if *serve {
+			return a.serveDemo(engine, dir, caller, *addr)
+		}
+		return a.tell(engine, dir, caller)
 	})
 }
 
@@ -95,5 +101,5 @@ const demoNext = `Now try it on your own project:
   go install ./cmd/loam      # in Loam's checkout; then, in any git repository:
   loam remember "We deploy on Tuesdays, after the standup"
   loam recall "when do we deploy?"
-  loam mcp --help            # to give the same memory to your coding agent
+  loam setup                 # to give the same memory to your coding agent
 `

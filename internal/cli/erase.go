@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,20 +75,10 @@ func (a *app) confirm() error {
 	if !isTerminal(a.stdin) {
 		return usagef("nothing was erased; there is no terminal to ask at, so add --yes")
 	}
-	a.err.printf("It cannot be undone. Erase? [y/N] ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case said := <-answer:
-		if slices.Contains([]string{"y", "yes"}, said) {
-			return nil
-		}
-	case <-a.ctx.Done():
+	if !a.agrees("It cannot be undone. Erase?") {
+		return errors.New("nothing was erased")
 	}
-	return errors.New("nothing was erased")
+	return nil
 }
 
 // erasure prints a report, with at most so many memories of each list.

@@ -43,7 +43,7 @@ tree is never touched. Without --docs, the targets are those in config.yaml.`,
 		var report promote.Report
 		var err error
 		if a.local == nil {
-			for _, name := range strings.Fields("docs forge base min-importance min-hits min-agents since archive-after") {
+			for name := range strings.FieldsSeq("docs forge base min-importance min-hits min-agents since archive-after") {
 				if flags.Changed(name) {
 					return usagef("a server lints by its own config.yaml, so --%s needs --store", name)
 				}

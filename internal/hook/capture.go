@@ -19,11 +19,9 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-var injected = regexp.MustCompile(`(?s)<loam-memories>.*?</loam-memories>`)
-
-// storable returns what was said without what Loam said, and within the limit on a text.
+// storable returns what was said without what Loam or the client added, and within the limit on a text.
 func storable(s string) string {
-	s = strings.TrimSpace(injected.ReplaceAllString(strings.ReplaceAll(s, "\x00", ""), ""))
+	s = importer.Spoken(strings.ReplaceAll(s, "\x00", ""))
 	if most := memory.MaxTextBytes / 2; len(s) > most { // masks can lengthen it
 		s = strings.ToValidUTF8(s[:most], "") + " […cut…]"
 	}

@@ -20,6 +20,8 @@ type Engine interface {
 	// Do checks the caller, and commits what work plans, all or nothing. If another writer
 	// gets in between it calls work again, so work must start afresh each time.
 	Do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(Tx) error) error
+	// Around returns an episode with up to n turns on each side of it in its conversation, in order.
+	Around(ctx context.Context, caller memory.Caller, m memory.Memory, n int) ([]memory.Memory, error)
 	// Publish fills in the event's time, tenant and actor.
 	Publish(memory.Caller, memory.Event)
 	Now() time.Time

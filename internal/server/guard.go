@@ -76,6 +76,18 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+// admitBrowser is admit for the web page, whose key comes from a cookie or a form.
+func (s *Server) admitBrowser(w http.ResponseWriter, r *http.Request, token string) (memory.Caller, error) {
+	if r = r.Clone(r.Context()); token != "" {
+		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" { // a link from elsewhere, which cannot read the answer
+		r.Header.Del("Sec-Fetch-Site")
+	}
+	err := s.admit(w, r)
+	return visitOf(r.Context()).caller, err
+}
+
 // identify returns the caller that a request's key and headers make.
 func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller, error) {
 	tenant, user := r.Header.Get(api.HeaderTenant), r.Header.Get(api.HeaderUser)

@@ -26,13 +26,16 @@ func (s *Server) linting() (job, error) {
 	})}, nil
 }
 
-// lint runs the server's targets, which are its own tenant's.
-func (s *Server) lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
-	var opts promote.Options
-	var err error
-	if s.Lint != nil && caller.Tenant == s.Local.Tenant {
-		opts, err = s.Lint()
+// lintOptions returns the server's options, whose targets are its own tenant's.
+func (s *Server) lintOptions(tenant string) (promote.Options, error) {
+	if s.Lint == nil || tenant != s.Local.Tenant {
+		return promote.Options{}, nil
 	}
+	return s.Lint()
+}
+
+func (s *Server) lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
+	opts, err := s.lintOptions(caller.Tenant)
 	if opts.DryRun = dryRun; err != nil {
 		return promote.Report{}, err
 	}

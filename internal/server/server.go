@@ -19,6 +19,7 @@ import (
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/internal/mcp"
+	"github.com/loam-memory/loam/internal/web"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -56,7 +57,7 @@ type Server struct {
 	keys          *keys.Ring
 	log           *slog.Logger
 	metrics       *metrics
-	jobs []job
+	jobs          []job
 	listener      net.Listener
 	url           string
 	loopback      bool
@@ -162,6 +163,7 @@ func (s *Server) handler() http.Handler {
 		caller.RequestID = "" // one request can hold several calls
 		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version}, v.home
 	})))
+	web.Mount(mux, web.Config{Engine: s.engine, Admit: s.admitBrowser, Lint: s.lintOptions, Failed: func(r *http.Request, err error) { visitOf(r.Context()).failure = err }})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 	mux.Handle("GET /metrics", s.metrics.handler())

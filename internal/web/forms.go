@@ -1,0 +1,93 @@
+package web
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+// change makes a change and goes to the memory that it gives, or else shows its form again, with why not.
+func (v *visit) change(form func() error, do func(reason string) (memory.Memory, error)) error {
+	m, err := memory.Memory{}, memory.Errorf(memory.ErrInvalid, "give a reason, for whoever reads the history")
+	if reason := v.Form("reason"); reason != "" {
+		m, err = do(reason)
+	}
+	if err != nil {
+		v.refuse(err)
+		return form()
+	}
+	return v.redirect("/m/" + m.ID)
+}
+
+func made(r loam.Remembered, err error) (memory.Memory, error) { return r.Memory, err }
+
+func (v *visit) addForm() error { return v.render("new", "Add a memory", nil) }
+
+func (v *visit) add() error {
+	return v.change(v.addForm, func(reason string) (memory.Memory, error) {
+		importance, _ := strconv.Atoi(v.Form("importance"))
+		d := loam.Draft{
+			Text: v.Form("text"), Scope: cmp.Or(v.Form("scope"), v.Caller.Within), Key: v.Form("key"), Tags: strings.Split(v.Form("tags"), ","),
+			Importance: importance, Private: v.Form("private") != "", Reason: reason,
+		}
+		if d.Scope == "" { // sharing with everyone takes an explicit scope
+			d.Scope, d.Private = policy.RootScope, true
+		}
+		return made(v.Engine.Remember(v.r.Context(), v.Caller, d))
+	})
+}
+
+func (v *visit) revise() error {
+	return v.change(v.memory, func(reason string) (memory.Memory, error) {
+		ctx, id := v.r.Context(), v.r.PathValue("id")
+		switch next := (loam.Revision{Text: v.Form("text"), Reason: reason}); memory.Action(v.Form("action")) {
+		case memory.ActionSupersede:
+			return made(v.Engine.Supersede(ctx, v.Caller, id, next))
+		case memory.ActionContest:
+			return v.Engine.Contest(ctx, v.Caller, id, v.Form("by"), reason)
+		case memory.ActionResolve:
+			return v.Engine.Resolve(ctx, v.Caller, id, reason)
+		case memory.ActionRestore:
+			return v.Engine.Restore(ctx, v.Caller, id, reason)
+		case memory.ActionRetract:
+			retracted, err := v.Engine.Retract(ctx, v.Caller, reason, id)
+			return append(retracted, memory.Memory{})[0], err
+		}
+		return memory.Memory{}, memory.Errorf(memory.ErrInvalid, "there is no such action")
+	})
+}
+
+func (v *visit) ids() []string {
+	const most = 20
+	ids := strings.FieldsFunc(strings.Join(v.r.Form["id"], " "), func(r rune) bool { return r == ' ' || r == ',' })
+	return ids[:min(len(ids), most)]
+}
+
+func (v *visit) mergeForm() error {
+	var sources []memory.Memory
+	for _, id := range v.ids() {
+		m, err := v.Engine.Get(v.r.Context(), v.Caller, id)
+		if err != nil {
+			return err
+		}
+		sources = append(sources, m)
+	}
+	if len(sources) < 2 {
+		return memory.Errorf(memory.ErrInvalid, "a merge takes two or more memories; go back and choose another")
+	}
+	return v.render("merge", "Merge", sources)
+}
+
+func (v *visit) merge() error {
+	return v.change(v.mergeForm, func(reason string) (memory.Memory, error) {
+		merged := loam.Revision{Text: v.Form("text"), Reason: reason}
+		if key := v.Form("key"); key != "" {
+			merged.Key = &key
+		}
+		return made(v.Engine.Merge(v.r.Context(), v.Caller, v.ids(), merged))
+	})
+}

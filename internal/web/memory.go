@@ -1,0 +1,123 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/memory"
+)
+
+type detail struct {
+	memory.Memory
+	Users    []user
+	Timeline []moment
+	// Older is the address of the next page of the timeline.
+	Older   string
+	Lineage lineage
+	Turns   []memory.Memory
+	// Others are current facts that it could be merged with.
+	Others []memory.Memory
+}
+
+// A user is an agent that has used a memory.
+type user struct {
+	memory.Actor
+	Hits int
+	Last time.Time
+}
+
+// A moment is an audit entry, and for one that made a memory, how its text differs from its source's.
+type moment struct {
+	memory.AuditEntry
+	Deed  string
+	Edits []text.Edit
+}
+
+func (v *visit) memory() error {
+	ctx := v.r.Context()
+	m, err := v.Engine.Get(ctx, v.Caller, v.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	h, err := v.Engine.History(ctx, v.Caller, m.ID)
+	if err != nil {
+		return err
+	}
+	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID)}
+	d.Timeline, d.Older = page(v, "page", timeline(h))
+	for i := range d.Timeline {
+		d.Timeline[i].compare(h.Memories)
+	}
+	switch {
+	case m.Kind == memory.Episode:
+		d.Turns, err = inside.Of(v.Engine).Around(ctx, v.Caller, m, 4)
+	case m.Status.Current() && v.Writes():
+		d.Others, err = v.Engine.Related(ctx, v.Caller, m)
+	}
+	if err != nil {
+		return err
+	}
+	return v.render("memory", clip(60, m.Text), d)
+}
+
+func users(uses []memory.Use) (all []user) {
+	const most = 30
+	at := map[memory.Actor]int{}
+	for _, u := range uses {
+		u.Actor.Session = ""
+		if _, seen := at[u.Actor]; !seen {
+			at[u.Actor], all = len(all), append(all, user{Actor: u.Actor})
+		}
+		one := &all[at[u.Actor]]
+		if one.Hits++; u.Time.After(one.Last) {
+			one.Last = u.Time
+		}
+	}
+	slices.SortStableFunc(all, func(a, b user) int { return b.Hits - a.Hits })
+	return all[:min(len(all), most)]
+}
+
+var deeds = map[memory.Action]string{
+	memory.ActionRemember: "Remembered", memory.ActionImport: "Imported", memory.ActionConfirm: "Confirmed", memory.ActionSet: "Changed",
+	memory.ActionSupersede: "Corrected", memory.ActionFork: "Forked", memory.ActionMerge: "Merged", memory.ActionRetract: "Retracted",
+	memory.ActionContest: "Contested", memory.ActionResolve: "Resolved", memory.ActionRestore: "Restored", memory.ActionArchive: "Archived",
+	memory.ActionPromote: "Promoted to the docs",
+}
+
+// timeline is newest first. A revision has an entry on each side, and is shown once, by what it made.
+func timeline(h loam.History) (all []moment) {
+	for _, e := range slices.Backward(h.Audit) {
+		if e.Ref == "" || e.Action == memory.ActionContest || !slices.ContainsFunc(h.Memories, func(m memory.Memory) bool { return m.ID == e.Ref }) {
+			all = append(all, moment{AuditEntry: e, Deed: cmp.Or(deeds[e.Action], string(e.Action))})
+		}
+	}
+	return all
+}
+
+func (t *moment) compare(members []memory.Memory) {
+	const longest = 4000
+	find := func(id string) (m memory.Memory) {
+		if i := slices.IndexFunc(members, func(m memory.Memory) bool { return m.ID == id }); i >= 0 {
+			m = members[i]
+		}
+		return m
+	}
+	made := []memory.Action{memory.ActionRemember, memory.ActionImport, memory.ActionSupersede, memory.ActionFork, memory.ActionMerge}
+	if !slices.Contains(made, t.Action) || t.Ref != "" {
+		return
+	}
+	m := find(t.ID)
+	t.Edits = []text.Edit{{Same: clip(longest, m.Text)}}
+	for _, link := range m.Links {
+		if source := find(link.To); link.Type != memory.ContestedBy && source.Kind == m.Kind {
+			if t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text)); link.Type == memory.Supersedes {
+				t.Deed = deeds[memory.ActionSupersede]
+			}
+			return
+		}
+	}
+}

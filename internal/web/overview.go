@@ -1,0 +1,82 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/conversation"
+)
+
+type overview struct {
+	loam.Stats
+	Charts                 []chart
+	Scopes                 []measure
+	Waits                  []measure
+	Ailing                 []conversation.Ailing
+	MoreScopes, MoreAiling string
+}
+
+type chart struct {
+	Name, Class string
+	Total       int
+	Columns     []column
+}
+
+// A column is one week, in a chart that is 100 high, and 20 wide for each week.
+type column struct {
+	Start               time.Time
+	Count, X, Y, Height int
+}
+
+// A measure is a horizontal bar, in hundredths of the longest.
+type measure struct {
+	Name  string
+	Value float64
+	Width int
+}
+
+func (v *visit) overview() error {
+	stats, err := v.Engine.Stats(v.r.Context(), v.Caller)
+	if err != nil {
+		return err
+	}
+	o := overview{Stats: stats, Charts: []chart{
+		weekly("Written", "words", stats.Weeks, func(w loam.Week) int { return w.Written }),
+		weekly("Promoted", "meaning", stats.Weeks, func(w loam.Week) int { return w.Promoted }),
+		weekly("Archived", "salience", stats.Weeks, func(w loam.Week) int { return w.Archived }),
+	}}
+	scopes := slices.SortedFunc(maps.Keys(stats.ByScope), func(a, b string) int { return cmp.Or(stats.ByScope[b]-stats.ByScope[a], cmp.Compare(a, b)) })
+	for _, scope := range scopes {
+		o.Scopes = append(o.Scopes, measure{scope, float64(stats.ByScope[scope]), max(1, 100*stats.ByScope[scope]/stats.ByScope[scopes[0]])})
+	}
+	if t := stats.TimeToPromotion; t.Facts > 0 {
+		o.Waits = []measure{{"Half within", t.MedianHours, max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))}, {"Nine in ten within", t.P90Hours, 100}}
+	}
+	if o.Ailing, err = conversation.Unhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
+		return err
+	}
+	o.Scopes, o.MoreScopes = page(v, "scopes", o.Scopes)
+	o.Ailing, o.MoreAiling = page(v, "ailing", o.Ailing)
+	return v.render("overview", "Overview", o)
+}
+
+func weekly(name, class string, weeks []loam.Week, of func(loam.Week) int) chart {
+	const shown, week = 12, 7 * 24 * time.Hour
+	c, most := chart{Name: name, Class: class}, 1
+	for i := range shown {
+		col := column{Start: time.Now().UTC().Truncate(week).Add(time.Duration(i+1-shown) * week), X: 20*i + 2}
+		if at := slices.IndexFunc(weeks, func(w loam.Week) bool { return w.Start.Equal(col.Start) }); at >= 0 {
+			col.Count = of(weeks[at])
+		}
+		c.Columns, c.Total, most = append(c.Columns, col), c.Total+col.Count, max(most, col.Count)
+	}
+	for i := range c.Columns {
+		col := &c.Columns[i]
+		col.Height = 2 + 98*col.Count/most
+		col.Y = 100 - col.Height
+	}
+	return c
+}

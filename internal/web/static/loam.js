@@ -1,0 +1,45 @@
+// Search as you type, and move among the results by keyboard. The pages work without this.
+const form = document.getElementById("search");
+let pending, timer;
+
+async function search() {
+  const fields = [...new FormData(form)].filter(([, value]) => value !== "");
+  const address = fields.length ? "/?" + new URLSearchParams(fields) : "/";
+  pending?.abort();
+  pending = new AbortController();
+  try {
+    const response = await fetch(address, { signal: pending.signal });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const results = page.getElementById("results");
+    if (!results) return location.assign(address); // signed out, or refused
+    document.getElementById("results").replaceChildren(...results.childNodes);
+    document.title = page.title;
+    history.replaceState(null, "", address);
+  } catch (error) {
+    if (error.name !== "AbortError") document.getElementById("results").textContent = "The server cannot be reached.";
+  }
+}
+
+form?.addEventListener("input", () => {
+  clearTimeout(timer);
+  timer = setTimeout(search, 120);
+});
+form?.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("input")) {
+    event.preventDefault();
+    search();
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    return form ? form.q.select() : location.assign("/");
+  }
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const stops = form && step ? [form.q, ...document.querySelectorAll("#results a.text")] : [];
+  if (stops.includes(event.target)) {
+    event.preventDefault();
+    stops[stops.indexOf(event.target) + step]?.focus();
+  }
+});
