@@ -101,7 +101,7 @@ type fact struct {
 	Key   string `json:"key,omitempty"`
 	Text  string `json:"text"`
 	Quote string `json:"quote,omitempty"`
-	id string
+	id    string
 }
 
 // known returns the slots' facts, and others that bear on what was said.

@@ -51,7 +51,9 @@ func (t task) Remember(ctx context.Context, n session.Note) (session.Projection,
 	})
 }
 
-func (t task) Past(ctx context.Context, input string) ([]chat.Message, error) { return t.v.past(ctx, input) }
+func (t task) Past(ctx context.Context, input string) ([]chat.Message, error) {
+	return t.v.past(ctx, input)
+}
 
 func (t task) after(ctx context.Context, write func(context.Context) error) (p session.Projection, err error) {
 	err = t.v.now(ctx, func(ctx context.Context) error {

@@ -45,7 +45,7 @@ const writerWait = "60000"
 const maxReaders = 16
 
 type db struct {
-	created int64 // in microseconds
+	created  int64 // in microseconds
 	path, id string
 	conns    *pool
 	readers  chan struct{}
