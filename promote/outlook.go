@@ -15,7 +15,7 @@ import (
 
 // An Outlook is what the next pass is likely to do, judged without the docs.
 type Outlook struct {
-	// Near is the facts that meet a threshold and are not in the docs, most used first. One
+	// Near is the facts that have been used, meet a threshold and are not in the docs, most used first. One
 	// with no reason meets them all.
 	Near []Item
 	// Ageing is the facts that are due to be archived within two weeks, soonest first.
@@ -50,7 +50,7 @@ func Foresee(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 		}
 	}
 	for _, f := range p.candidates {
-		if reason, near := p.shortfall(f); near && p.entries[f.ID].Status == "" {
+		if reason, near := p.shortfall(f); near && f.Hits > 0 && p.entries[f.ID].Status == "" {
 			o.Near = append(o.Near, item(f.Memory, "", reason))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func (c *coder) raw(stdin string, args ...string) string {
 	c.Helper()
 	var stderr strings.Builder
 	cmd := command(c.home, binary, args...)
-	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(stdin), &stderr, append(cmd.Env, c.env...)
+	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(stdin), &stderr, slices.Concat(cmd.Env, []string{"LOAM_HOOK_TIMEOUT=2m"}, c.env)
 	out, err := cmd.Output()
 	if err != nil || stderr.Len() > 0 {
 		c.Fatalf("%v: %s", err, &stderr)
@@ -107,6 +108,37 @@ func TestHooksRemindCaptureAndCountUses(t *testing.T) {
 	equal(t, c.git("-C", c.repo, "status", "--porcelain"), "")
 }
 
+func (c *coder) exchange(session, prompt, reply string) string {
+	told := c.hook("UserPromptSubmit", session, args{"prompt": prompt})
+	c.hook("Stop", session, args{"last_assistant_message": reply})
+	return told
+}
+
+func TestOldPromptsAndOutdatedRepliesAreNotInjected(t *testing.T) {
+	c := newCoder(t)
+	id := c.remember("We deploy on Tuesdays")
+	for range 2 {
+		c.exchange("s1", "how do we deploy", "We deploy on Tuesdays ["+id+"]")
+	}
+	equal(t, []int{len(c.stored("episode")), strings.Count(c.exchange("s2", "how do we deploy", "Hm"), "\n- [")}, []int{4, 2})
+	run[struct{}](t, c.home, "retract", id, "--reason", "wrong")
+	equal(t, c.exchange("s3", "how do we deploy", "Hm"), "")
+}
+
+func TestWhatIsSaidElsewhereStaysOutOfARepository(t *testing.T) {
+	c := newCoder(t)
+	repo := c.repo
+	c.repo = c.home
+	c.exchange("s1", "Draft my resignation letter for Globex", "Here is the Globex resignation letter")
+	c.repo = filepath.Join(c.home, "secret")
+	c.git("init", "-q", c.repo)
+	c.git("-C", c.repo, "config", "loam.capture", "false")
+	c.hook("UserPromptSubmit", "s2", args{"prompt": "hush"})
+	c.repo = repo
+	c.hook("Stop", "s2", args{"last_assistant_message": "hush indeed"})
+	equal(t, []int{len(c.stored("episode")), run[loam.Stats](t, c.home, "stats").ByScope["chats/claude-code"]}, []int{0, 2})
+}
+
 func TestWhatAHookCapturedIsNotImportedAgain(t *testing.T) {
 	c := newCoder(t)
 	var lines []string
@@ -118,6 +150,10 @@ func TestWhatAHookCapturedIsNotImportedAgain(t *testing.T) {
 	equal(t, os.WriteFile(transcript, []byte(strings.Join(lines, "\n")+"\n"), 0o600), nil)
 	c.hook("Stop", "s1", args{"transcript_path": transcript, "last_assistant_message": "A flaky test."})
 	equal(t, []any{c.stored("episode"), run[loam.Imported](t, c.home, "import", transcript).Duplicates}, []any{[]string{"Why is CI red?", "A flaky test."}, 2})
+
+	c.git("-C", c.repo, "config", "loam.capture", "false")
+	hushed := run[loam.Imported](t, c.home, "import", transcript)
+	equal(t, hushed.Created+hushed.Duplicates, 0)
 }
 
 func TestCaptureCanBeSwitchedAndWithAServerStartsOff(t *testing.T) {
@@ -145,7 +181,7 @@ func TestABriefingHoldsWholeFactsAndCountsTheRest(t *testing.T) {
 	c.raw(lines.String(), "import", "-")
 	pinned := c.remember("Pinned", "--pin", "--importance", "1")
 	told := c.hook("SessionStart", "s", args{"source": "startup"})
-	equal(t, []any{len(told) < 10_000, strings.Contains(strings.Split(told, "\n")[2], pinned), strings.Count(told, " end\"\n"), strings.Contains(told, "\n497 more facts")}, []any{true, true, 3, true})
+	equal(t, []any{len(told) < 10_000, strings.Contains(strings.Split(told, "\n")[2], pinned), strings.Count(told, " end\"\n"), strings.Contains(told, "left out: 496.")}, []any{true, true, 4, true})
 }
 
 func TestAHookNeverFailsAndLogsWhy(t *testing.T) {
@@ -160,6 +196,9 @@ func TestAHookNeverFailsAndLogsWhy(t *testing.T) {
 		{"unknown flag", event, "hook", "--bad"}, {"unexpected argument", event, "--json", "hook", "x"}, {"no hook event", "{", "hook"}, {"no session_id", "{}", "hook"},
 		{"UserPromptSubmit: ", event, "hook", "--store", c.repo}, {"gave up", event, "hook", "--server", "http://" + silent.Addr().String()},
 	} {
+		if test[0] == "gave up" {
+			c.env = []string{"LOAM_HOOK_TIMEOUT=1s"}
+		}
 		equal(t, c.raw(test[1], test[2:]...), "")
 		if logged := strings.Split(c.troubles(), "\n")[i]; !strings.Contains(logged, test[0]) {
 			t.Errorf("got %q, want %q", logged, test[0])

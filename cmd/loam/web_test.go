@@ -148,6 +148,7 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 		return run[loam.Remembered](t, home, append([]string{"remember", text, "--scope", "team", "--importance", "5"}, flags...)...).Memory.ID
 	}
 	private, shared := remember("hush", "--private"), remember("open")
+	run[struct{}](t, home, "used", shared, private)
 	remember("Before it", "--kind", "episode", "--session", "s")
 	turn := remember("The turn", "--kind", "episode", "--session", "s")
 	keys := map[string]string{
@@ -181,7 +182,7 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 	}
 	_, body := send(keys["reader"], "/m/"+turn, nil)
 	_, review := send(keys["reader"], "/review", nil)
-	equal(t, []bool{strings.Contains(body, "Before it"), strings.Contains(review, "0 of 5 hits")}, []bool{true, true})
+	equal(t, []bool{strings.Contains(body, "Before it"), strings.Contains(review, "1 of 5 hits")}, []bool{true, true})
 
 	status := func(key, token, reason string, headers ...string) int {
 		resp, _ := send(key, "/m/"+shared, url.Values{"action": {"retract"}, "reason": {reason}, "token": {token}}, headers...)

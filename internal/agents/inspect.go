@@ -100,6 +100,9 @@ func (c Client) inspectHooks(d *document) (r Registration, registered bool) {
 	if len(missing) > 0 {
 		r.Warning = fmt.Sprintf("there is no hook for %s; run '%s'", strings.Join(missing, ", "), r.Setup)
 	}
+	if d.get(path{"disableAllHooks"}) == true {
+		r.Warning = "disableAllHooks is set, so none of them runs; remove it to let Loam brief and capture"
+	}
 	return r, len(missing) < len(hookEvents)
 }
 

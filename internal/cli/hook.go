@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -21,11 +20,7 @@ import (
 	"github.com/loam-memory/loam/internal/workspace"
 )
 
-const (
-	hookName = "hook"
-	// A hook that has not answered by hookAnswer says nothing. It may go on until hookExit, to save an index.
-	hookAnswer, hookExit = 3 * time.Second, 4 * time.Second
-)
+const hookName = "hook"
 
 func (a *app) hook() *cobra.Command {
 	cmd := &cobra.Command{
@@ -38,7 +33,7 @@ each exchange privately, and counts the memories that a reply cites as used. It
 always exits with status 0; 'loam doctor' shows its troubles.`,
 	}
 	return a.command(cmd, 0, 0, func([]string) error {
-		ctx, cancel := context.WithTimeout(a.ctx, hookAnswer)
+		ctx, cancel := context.WithTimeout(a.ctx, hookPatience())
 		defer cancel()
 		a.ctx, a.err = ctx, newPrinter(io.Discard)
 		var h hook.Hook
@@ -65,28 +60,27 @@ func (a *app) prepareHook(h *hook.Hook) error {
 	if s.home == "" {
 		return errors.New("there is no folder for Loam; set LOAM_HOME")
 	}
-	inRepository := make(chan string, 1)
-	go func() { inRepository <- workspace.Setting(a.ctx, dir, "loam.capture") }()
+	captures := make(chan bool, 1)
+	go func() { captures <- workspace.Captures(a.ctx, dir, s.Server == "") }()
 	if err := cmp.Or(a.locateIn(dir), a.open()); err != nil {
 		return err
 	}
 	a.embedder = nil // what it writes is left to the backlog
 	h.Engine, h.Caller, h.Scope, h.StateDir = a.engine, a.caller(), a.workspace.Scope, filepath.Join(s.home, "cache", "hooks")
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
-
-	// What is said goes to a team's server only from a repository that asks for that.
-	choice := cmp.Or(<-inRepository, strconv.FormatBool(s.Server == ""))
-	h.Capture = isOn(choice) && isOn(cmp.Or(s.Capture, "on"))
+	h.Capture, h.CaptureScope = <-captures && workspace.IsOn(cmp.Or(s.Capture, "on")), h.Scope
+	if a.workspace.Personal { // every repository reads the root
+		h.CaptureScope = "chats/claude-code"
+	}
 	return nil
 }
 
-// isOn takes whatever it does not know for no.
-func isOn(choice string) bool {
-	switch strings.ToLower(choice) {
-	case "true", "on", "yes", "1":
-		return true
+// hookPatience is how long a hook has to answer. It may go on a second longer, to save an index.
+func hookPatience() time.Duration {
+	if d, err := time.ParseDuration(env("hook_timeout")); err == nil && d > 0 {
+		return d
 	}
-	return false
+	return 3 * time.Second
 }
 
 // runHook runs work so that nothing can make the hook fail or hang. Status 2, which Go gives
@@ -107,11 +101,11 @@ func (a *app) runHook(work func() error) {
 	var err error
 	select {
 	case err = <-done:
-	case <-time.After(hookExit):
+	case <-time.After(hookPatience() + time.Second):
 		err = context.DeadlineExceeded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("gave up after %s; if the store is large, one 'loam recall' builds its index", hookAnswer)
+		err = fmt.Errorf("gave up after %s; the store or server is busy, or a large index is missing, which one 'loam recall' builds", hookPatience())
 	}
 	if err != nil {
 		logHook(*cmp.Or(a.hookEvent.Load(), new("")), err)

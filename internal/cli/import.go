@@ -24,6 +24,7 @@ type importRun struct {
 
 	total   imported
 	folders map[string]*workspace.Workspace // of the rows' own folders; nil if not a repository
+	hushed  map[string]bool                 // whether capture is off in each of those folders
 	owners  map[string]bool                 // the users named by private rows
 	errs    []error
 }
@@ -66,7 +67,7 @@ func (run *importRun) paths(paths []string) error {
 	}
 	run.opts.Scope, run.opts.PrivateUnscoped = run.workspace.Scope, run.workspace.Personal
 	run.total = imported{Imported: loam.Imported{Scopes: map[string]int{}}, Rejected: []rejection{}, Formats: map[importer.Format]int{}, DryRun: run.dryRun}
-	run.folders, run.owners = map[string]*workspace.Workspace{}, map[string]bool{}
+	run.folders, run.hushed, run.owners = map[string]*workspace.Workspace{}, map[string]bool{}, map[string]bool{}
 	for _, path := range paths {
 		if err := run.path(path); err != nil {
 			run.errs = append(run.errs, fmt.Errorf("%s: %w", path, err))
@@ -77,6 +78,8 @@ func (run *importRun) paths(paths []string) error {
 	}
 	if n := len(run.total.Rejected); n > 0 && run.dryRun {
 		run.errs = append(run.errs, fmt.Errorf("%s would be rejected", count(n, "row", "rows")))
+	} else if n > 0 && run.total.Created+run.total.Duplicates == 0 {
+		run.errs = append(run.errs, fmt.Errorf("%s rejected and nothing was stored", count(n, "row was", "rows were")))
 	} else if n > 0 {
 		run.errs = append(run.errs, fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(n, "row was", "rows were")))
 	}

@@ -91,6 +91,9 @@ func (run *importRun) report() {
 	if t.Masked > 0 {
 		run.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
 	}
+	if maps.DeleteFunc(run.hushed, func(_ string, off bool) bool { return !off }); len(run.hushed) > 0 {
+		run.notef("left out what was said where git's loam.capture is off: %s", firstFew(slices.Sorted(maps.Keys(run.hushed))))
+	}
 	if len(run.owners) > 0 {
 		run.notef("rows with a user id are private to that user (%s); read them with --user", firstFew(slices.Sorted(maps.Keys(run.owners))))
 	}

@@ -55,6 +55,9 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
 			return true, err
 		}
+		if file.Format == importer.ClaudeCode && run.captureIsOff(row.Dir) {
+			continue
+		}
 		if row.State == nil {
 			run.total.Formats[file.Format]++
 		}
@@ -66,6 +69,15 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 		}
 	}
 	return true, nil
+}
+
+func (run *importRun) captureIsOff(dir string) bool {
+	off, known := run.hushed[dir]
+	if !known {
+		off = filepath.IsAbs(dir) && !workspace.Captures(run.ctx, dir, true)
+		run.hushed[dir] = off
+	}
+	return off
 }
 
 // place gives a converted row its scope, or leaves it none to take the workspace's.

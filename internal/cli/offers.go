@@ -24,14 +24,11 @@ func (a *app) offers(clients []agents.Client) (offers []offer) {
 		offers = append(offers, offer{"download a model (90 MB) to recall by meaning", "loam model pull", []string{"model", "pull"}})
 	}
 	for _, c := range clients {
-		if c.Transcripts == "" {
+		if c.Transcripts == "" || s.Server != "" { // a team's server gets only what each repository agrees to send
 			continue
 		}
 		if found, _ := fs.Glob(os.DirFS(c.Transcripts), "*/*.jsonl"); len(found) > 0 {
 			purpose := "import " + count(len(found), "past conversation", "past conversations") + " as private memories"
-			if s.Server != "" {
-				purpose += " on the team's server"
-			}
 			offers = append(offers, offer{purpose, "loam import " + agents.Quote(c.Transcripts), []string{"import", c.Transcripts}})
 		}
 	}

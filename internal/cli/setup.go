@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/agents"
+	"github.com/loam-memory/loam/internal/workspace"
 )
 
 type setupOptions struct{ project, remove, dryRun bool }
@@ -148,7 +149,7 @@ func (a *app) setupNotes(clients []agents.Client, changes []agents.Change, opts 
 	s := &a.settings
 	switch {
 	case !slices.ContainsFunc(clients, agents.Client.HasHooks):
-	case s.Capture != "" && !isOn(s.Capture):
+	case s.Capture != "" && !workspace.IsOn(s.Capture):
 		a.notef("exchanges with Claude Code are not captured, since capture is off in %s", s.file())
 	case s.Server != "":
 		a.notef("exchanges with Claude Code go to the server, as private memories, only from a repository where you run 'git config loam.capture true'")

@@ -33,10 +33,20 @@ func masked(s string) string {
 	return s
 }
 
+func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
+
+func (n *notes) wait(speaker, text string, at time.Time) {
+	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
+	if text = masked(storable(text)); text != "" {
+		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], said{Speaker: speaker, Text: text, At: at})
+	}
+}
+
 func (h *Hook) notePrompt(n *notes) {
-	const mostWaiting = 10 // a prompt that is interrupted has no Stop of its own
-	if prompt := storable(h.Prompt); h.Capture && prompt != "" {
-		n.Prompts = append(n.Prompts[max(0, len(n.Prompts)-mostWaiting):], said{masked(prompt), time.Now()})
+	n.Heard, n.Withheld, n.Replied = true, !h.Capture, ""
+	// Hooks that are registered twice hear each prompt twice.
+	if last := len(n.Waiting) - 1; h.Capture && (last < 0 || n.Waiting[last].Speaker != "user" || n.Waiting[last].Text != masked(storable(h.Prompt))) {
+		n.wait("user", h.Prompt, time.Now())
 	}
 }
 
@@ -44,50 +54,54 @@ func (h *Hook) notePrompt(n *notes) {
 // ids, so that importing it later adds nothing twice.
 func (h *Hook) captureExchange(ctx context.Context, n *notes) (bool, error) {
 	recent := h.transcriptTail()
-	if h.Reply == "" && len(recent) > 0 && recent[len(recent)-1].Speaker == "assistant" {
-		h.Reply = recent[len(recent)-1].Text
-	}
-	if !h.Capture {
-		n.Prompts = nil
-		return false, nil
-	}
 	last := func(match func(importer.Row) bool) (row importer.Row) {
 		for _, r := range recent {
-			if match(r) {
+			if match(r) && !slices.Contains(n.Refs, r.Ref) {
 				row = r
 			}
 		}
 		return row
 	}
-	prompts := n.Prompts
-	if row := last(func(r importer.Row) bool { return r.Speaker == "user" }); len(prompts) == 0 && row.Text != "" {
-		prompts = []said{{masked(storable(row.Text)), row.At}}
+	if h.Reply == "" {
+		h.Reply = last(func(r importer.Row) bool { return r.Speaker == "assistant" }).Text
+	}
+	if !h.Capture {
+		n.Waiting = nil
+		return false, nil
+	}
+	if !n.Withheld && n.Replied != hash(h.Reply) {
+		if row := last(func(r importer.Row) bool { return r.Speaker == "user" }); !n.Heard {
+			n.wait("user", row.Text, row.At)
+		}
+		n.wait("assistant", h.Reply, time.Now())
+		n.Replied = hash(h.Reply)
 	}
 	var drafts []loam.Draft
-	add := func(speaker string, s said, occasion any) {
-		row := last(func(r importer.Row) bool { return r.Speaker == speaker && masked(storable(r.Text)) == s.Text })
-		if s.Text != "" {
-			ref := cmp.Or(row.Ref, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, s.Text, occasion))))
-			drafts = append(drafts, loam.Draft{Scope: h.Scope, Kind: memory.Episode, Private: true, Speaker: speaker, Text: s.Text, At: s.At, Ref: ref})
+	for i := range n.Waiting {
+		s := &n.Waiting[i]
+		if s.Ref == "" {
+			row := last(func(r importer.Row) bool { return r.Speaker == s.Speaker && masked(storable(r.Text)) == s.Text })
+			s.Ref = cmp.Or(row.Ref, hash(s.Speaker, s.At.UnixNano()))
+			n.Refs = append(n.Refs[max(0, len(n.Refs)-2*mostRecent):], s.Ref)
 		}
+		drafts = append(drafts, loam.Draft{Scope: h.CaptureScope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref})
 	}
-	for _, prompt := range prompts {
-		add("user", prompt, prompt.At.UnixMicro())
-	}
-	add("assistant", said{Text: masked(storable(h.Reply))}, "")
 	if len(drafts) == 0 {
 		return false, nil
 	}
+	_ = h.saveNotes(*n) // in case the write outlasts the hook; the next save reports a failure
 	_, err := h.Engine.RememberAll(ctx, h.Caller, drafts)
 	if err == nil || errors.Is(err, memory.ErrInvalid) { // otherwise they wait for the next Stop
-		n.Prompts = nil
+		n.Waiting = nil
 	}
 	return err == nil, err
 }
 
+const mostRecent = 40
+
 // transcriptTail returns the last messages of the transcript, which may lag or be missing.
 func (h *Hook) transcriptTail() (rows []importer.Row) {
-	const tail, most = 4 << 20, 40
+	const tail = 4 << 20
 	info, err := os.Stat(h.Transcript)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
@@ -109,7 +123,7 @@ func (h *Hook) transcriptTail() (rows []importer.Row) {
 			kept = append(kept, row)
 		}
 	}
-	return kept[max(0, len(kept)-most):]
+	return kept[max(0, len(kept)-mostRecent):]
 }
 
 func (h *Hook) captureSummary(ctx context.Context) (bool, error) {
@@ -117,21 +131,23 @@ func (h *Hook) captureSummary(ctx context.Context) (bool, error) {
 	if !h.Capture || summary == "" {
 		return false, nil
 	}
-	ref := fmt.Sprintf("%.8x", sha256.Sum256([]byte(summary)))
-	_, err := h.Engine.Remember(ctx, h.Caller, loam.Draft{Scope: h.Scope, Kind: memory.Summary, Private: true, Text: summary, Ref: ref})
+	_, err := h.Engine.Remember(ctx, h.Caller, loam.Draft{Scope: h.CaptureScope, Kind: memory.Summary, Private: true, Text: summary, Ref: hash(summary)})
 	return err == nil, err
 }
 
 var idLike = regexp.MustCompile(`\b[0-9a-z]{12}\b`)
 
+// cited returns the ids in a text. One with i, l, o or u is a word, unless it was shown.
+func cited(s string, shown []string) []string {
+	const most = 30
+	ids := slices.DeleteFunc(idLike.FindAllString(s, -1), func(id string) bool { return strings.ContainsAny(id, "ilou") && !slices.Contains(shown, id) })
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	return ids[:min(len(ids), most)]
+}
+
 // markCited counts each memory that the reply cites as used.
 func (h *Hook) markCited(ctx context.Context, n notes) error {
-	const most = 30
-	ids := slices.DeleteFunc(idLike.FindAllString(storable(h.Reply), -1), func(id string) bool {
-		return !slices.Contains(n.Shown, id) && strings.ContainsAny(id, "ilou") // a word: Loam makes no id with these
-	})
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	for _, id := range ids[:min(len(ids), most)] {
+	for _, id := range cited(storable(h.Reply), n.Shown) {
 		if _, err := h.Engine.MarkUsed(ctx, h.Caller, id); err != nil && !errors.Is(err, memory.ErrNotFound) && !errors.Is(err, memory.ErrForbidden) {
 			return err
 		}

@@ -32,8 +32,9 @@ type Hook struct {
 	// Caller's session is the event's.
 	Caller memory.Caller
 	Scope  string
-	// Capture says that what is said may be stored.
-	Capture bool
+	// Capture says that what is said may be stored, in CaptureScope.
+	Capture      bool
+	CaptureScope string
 	// StateDir is for disposable files.
 	StateDir string
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -15,13 +14,22 @@ import (
 type notes struct {
 	// Shown is the ids that the agent has been told of since it was last compacted.
 	Shown []string `json:"shown,omitempty"`
-	// Prompts, which are masked, wait for the reply that they will be stored with.
-	Prompts []said `json:"prompts,omitempty"`
+	// Waiting is what has been said, masked, and is not stored yet.
+	Waiting []said `json:"waiting,omitempty"`
+	// Heard says that prompts come here as events, so the transcript is not needed for them.
+	// Withheld says that the last one was not to be captured, and so nor is its reply.
+	Heard    bool `json:"heard,omitempty"`
+	Withheld bool `json:"withheld,omitempty"`
+	// Replied is a hash of the last reply, until the next prompt. Refs is the latest refs given.
+	Replied string   `json:"replied,omitempty"`
+	Refs    []string `json:"refs,omitempty"`
 }
 
 type said struct {
-	Text string    `json:"text"`
-	At   time.Time `json:"at"`
+	Speaker string    `json:"speaker"`
+	Text    string    `json:"text"`
+	At      time.Time `json:"at"`
+	Ref     string    `json:"ref,omitempty"`
 }
 
 func (h *Hook) notesFile() string {
@@ -36,12 +44,6 @@ func (h *Hook) loadNotes() (n notes) {
 }
 
 func (h *Hook) saveNotes(n notes) error {
-	if len(n.Shown)+len(n.Prompts) == 0 {
-		if err := os.Remove(h.notesFile()); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
 	data, err := json.Marshal(n)
 	return errors.Join(err, os.MkdirAll(h.StateDir, 0o700), os.WriteFile(h.notesFile(), data, 0o600))
 }

@@ -1,10 +1,10 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -90,13 +90,13 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 
 	f, shown := &frame{notes: n}, 0
 	for _, r := range facts {
-		if (r.Pinned || shown < mostBriefed && !resumed) && f.add("", r.Memory, mostBytes*3/4) {
+		if (r.Pinned || shown < mostBriefed && !resumed) && f.add("", r.Memory, mostBytes-2*glimpseBytes) {
 			shown++
 		}
 	}
 	if left := len(facts) - shown; left > 0 && !resumed {
-		more := map[bool]string{true: "At least "}[len(salient.Results) == memory.MaxResults]
-		fmt.Fprintf(f, "%s%d more facts are left out; the recall tool finds them.\n", more, left)
+		more := map[bool]string{true: " or more"}[len(salient.Results) == memory.MaxResults]
+		fmt.Fprintf(f, "Facts left out: %d%s. The recall tool finds them.\n", left, more)
 	}
 	if resumed || h.Source == "compact" || h.Source == "resume" { // it has its own past to go on
 		return f.close(), nil
@@ -113,9 +113,9 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 
 // leftOff returns the last two things that were stored of the user's last other conversation in this scope.
 func (h *Hook) leftOff(ctx context.Context) (last []memory.Memory, _ error) {
-	page, err := h.Engine.List(ctx, h.Caller, loam.Listing{Filter: loam.Filter{Scope: h.Scope, Kinds: []memory.Kind{memory.Episode, memory.Summary}}})
+	page, err := h.Engine.List(ctx, h.Caller, loam.Listing{Filter: loam.Filter{Scope: h.CaptureScope, Kinds: []memory.Kind{memory.Episode, memory.Summary}}})
 	for _, m := range page.Memories {
-		here := m.Scope == cmp.Or(h.Scope, m.Scope) && m.Private && m.Session != "" && m.Session != h.Session
+		here := m.Scope == h.CaptureScope && m.Private && m.Session != "" && m.Session != h.Session
 		if here && (len(last) == 0 || len(last) == 1 && last[0].Session == m.Session) {
 			last = slices.Insert(last, 0, m)
 		}
@@ -133,17 +133,33 @@ func (h *Hook) remind(ctx context.Context, n *notes) (string, error) {
 	if query == "" {
 		return "", nil
 	}
-	answer, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Text: query, Strict: true, Filter: loam.Filter{Scope: h.Scope}})
-	// The conversation has its own turns already, and an old prompt is like a new one but answers nothing.
-	found := slices.DeleteFunc(answer.Results, func(r loam.Result) bool {
-		return r.Kind != memory.Fact && r.Kind != memory.Working && (r.Session == h.Session || r.Speaker == "user" && strings.HasSuffix(r.Text, "?"))
-	})
-	f := &frame{notes: n}
-	for _, r := range found[:min(len(found), mostReminded)] {
-		if !slices.Contains(n.Shown, r.ID) {
+	answer, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Text: query, Strict: true, Limit: 30, Filter: loam.Filter{Scope: h.Scope}})
+	f, said := &frame{notes: n}, map[string]bool{}
+	for _, r := range answer.Results {
+		if len(said) == mostReminded || said[r.Text] || !h.worthTelling(ctx, r.Memory, query) {
+			continue
+		}
+		if said[r.Text] = true; !slices.Contains(n.Shown, r.ID) {
 			r.Text = glimpse(r.Text, query, 2*glimpseBytes)
 			f.add("", r.Memory, mostBytes)
 		}
 	}
 	return f.close(), err
+}
+
+// worthTelling passes over what was said in this conversation, an old prompt that asks or
+// only repeats the new one, and a reply that rested on a memory which no longer holds.
+func (h *Hook) worthTelling(ctx context.Context, m memory.Memory, prompt string) bool {
+	if m.Kind == memory.Fact || m.Kind == memory.Working {
+		return true
+	}
+	news, asked := text.Weights(glimpse(m.Text, prompt, glimpseBytes)), text.Weights(prompt)
+	maps.DeleteFunc(news, func(term string, _ float32) bool { return asked[term] > 0 })
+	if m.Session == h.Session || len(news) == 0 || m.Speaker == "user" && strings.HasSuffix(m.Text, "?") {
+		return false
+	}
+	return !slices.ContainsFunc(cited(m.Text, nil), func(id string) bool {
+		source, err := h.Engine.Get(ctx, h.Caller, id)
+		return err == nil && !source.Status.Current()
+	})
 }

@@ -46,6 +46,9 @@ func (v *visit) revise() error {
 		ctx, id := v.r.Context(), v.r.PathValue("id")
 		switch next := (loam.Revision{Text: v.Form("text"), Reason: reason}); memory.Action(v.Form("action")) {
 		case memory.ActionSupersede:
+			if m, err := v.Engine.Get(ctx, v.Caller, id); err == nil && m.Text == next.Text {
+				return m, memory.Errorf(memory.ErrInvalid, "the text is unchanged, so there is nothing to correct")
+			}
 			return made(v.Engine.Supersede(ctx, v.Caller, id, next))
 		case memory.ActionContest:
 			return v.Engine.Contest(ctx, v.Caller, id, v.Form("by"), reason)

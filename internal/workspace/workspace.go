@@ -59,10 +59,20 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}, nil
 }
 
-// Setting returns a setting from the git config of dir's own repository, or "".
-func Setting(ctx context.Context, dir, name string) string {
-	value, _ := git(ctx, dir, "config", "--local", "--get", name) // fails if it is not set
-	return value
+// Captures reports whether what is said in dir may be stored, by git's loam.capture setting.
+// Any of git's files can turn that off. If it starts off, only the repository's own turns it on.
+func Captures(ctx context.Context, dir string, byDefault bool) bool {
+	found, _ := git(ctx, dir, "config", "--show-scope", "--get", "loam.capture") // fails if it is not set
+	where, value, set := strings.Cut(found, "\t")
+	if !set {
+		return byDefault
+	}
+	return IsOn(value) && (byDefault || where == "local" || where == "worktree")
+}
+
+// IsOn reads a switch, and takes whatever it does not know for off.
+func IsOn(value string) bool {
+	return slices.Contains([]string{"true", "on", "yes", "1"}, strings.ToLower(value))
 }
 
 func inRepository(dir string) bool {
