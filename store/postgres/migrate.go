@@ -48,11 +48,14 @@ func (d *db) prepare(ctx context.Context) error {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		return tx.QueryRow(ctx, "UPDATE loam_store SET format = $1 RETURNING id", len(names)).Scan(&d.id)
+		if _, err = tx.Exec(ctx, "UPDATE loam_store SET format = $1", len(names)); err == nil {
+			_, err = d.format(ctx, tx, len(names))
+		}
+		return err
 	})
 }
 
-// format returns the number of migrations that the store has had, and reads its id if any.
+// format returns the number of migrations that the store has had, and reads its id and age if any.
 func (d *db) format(ctx context.Context, tx pgx.Tx, newest int) (format int, err error) {
 	var version int
 	var encoding string
