@@ -23,6 +23,7 @@ var kinds = []struct {
 	status int
 }{
 	{memory.ErrInvalid, "invalid", http.StatusBadRequest},
+	{memory.ErrInvalid, "invalid", http.StatusMethodNotAllowed},
 	{memory.ErrInvalid, "invalid", http.StatusUnsupportedMediaType},
 	{memory.ErrIdentityRequired, "identity_required", http.StatusUnauthorized},
 	{memory.ErrForbidden, "forbidden", http.StatusForbidden},

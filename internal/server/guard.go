@@ -45,7 +45,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	}
 	shared := r.Header.Get(api.HeaderShared)
 	shares, err := strconv.ParseBool(cmp.Or(shared, "false"))
-	if err != nil {
+	if values, sent := r.Header[api.HeaderShared]; err != nil || sent && (len(values) != 1 || shared == "") {
 		return memory.Errorf(memory.ErrInvalid, "%s must be true or false", api.HeaderShared)
 	}
 	if v.caller, err = s.identify(r, v, shares); err != nil {

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -50,8 +50,8 @@ func (s *Server) newAPI(mux *http.ServeMux) huma.API {
 	format := huma.Format{
 		Marshal: func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
 		Unmarshal: func(data []byte, v any) error {
-			if !utf8.Valid(data) { // the decoder would replace the bytes without a word
-				return errors.New("it is not valid UTF-8")
+			if err := checkUnicode(data); err != nil {
+				return err
 			}
 			return json.Unmarshal(data, v)
 		},
@@ -79,10 +79,36 @@ func (s *Server) newAPI(mux *http.ServeMux) huma.API {
 	return rest
 }
 
+// admitNulls has the document say what the framework does: it takes null for an optional
+// field of a body as if the field were left out.
+func admitNulls(doc *huma.OpenAPI) {
+	var admit func(*huma.Schema)
+	admit = func(s *huma.Schema) {
+		if s == nil {
+			return
+		}
+		if s.Ref != "" {
+			s = doc.Components.Schemas.SchemaFromRef(s.Ref)
+		}
+		admit(s.Items)
+		for name, field := range s.Properties {
+			field.Nullable = field.Nullable || field.Type != "" && !slices.Contains(s.Required, name)
+			admit(field)
+		}
+	}
+	for _, path := range doc.Paths {
+		if path.Post != nil && path.Post.RequestBody != nil {
+			for _, content := range path.Post.RequestBody.Content {
+				admit(content.Schema)
+			}
+		}
+	}
+}
+
 // Headers documents the headers that the guard reads.
 type Headers struct {
 	Session string `header:"Loam-Session" doc:"The conversation, which owns working memories"`
-	User    string `header:"Loam-User" doc:"The user that a service key acts for"`
+	User    string `header:"Loam-User" minLength:"1" doc:"The user that a service key acts for"`
 	Shared  bool   `header:"Loam-Shared" doc:"Lets a service key's user write shared memories"`
 	Home    string `header:"Loam-Scope" doc:"The scope for what names none"`
 	Within  string `header:"Loam-Within" doc:"Confines this request more narrowly than its key does"`

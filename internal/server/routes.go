@@ -22,6 +22,7 @@ func (s *Server) routes(mux *http.ServeMux) {
 	s.conversationRoutes(rest)
 	s.upkeepRoutes(rest)
 	s.transferRoutes(rest)
+	admitNulls(rest.OpenAPI())
 }
 
 func one(m memory.Memory, err error) (api.One, error) { return api.One{Memory: m}, err }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/internal/mcp"
 	"github.com/loam-memory/loam/internal/web"
@@ -167,9 +166,7 @@ func (s *Server) handler() http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 	mux.Handle("GET /metrics", s.metrics.handler())
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, api.NewProblem(http.StatusNotFound, "there is no such route for "+r.Method+"; /v1/openapi.json lists them"))
-	})
+	mux.Handle("/", unrouted(mux))
 	return s.observe(mux)
 }
 
