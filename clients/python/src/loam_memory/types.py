@@ -1,0 +1,302 @@
+"""The shapes of arguments and answers.
+
+An answer is the server's JSON, as plain dicts: an empty field is left out, a time is an
+RFC 3339 string, and a field that a newer server adds is passed on.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from typing_extensions import NotRequired, Required, TypedDict
+
+Kind = Literal["fact", "episode", "summary", "working"]
+Status = Literal["active", "contested", "superseded", "retracted", "archived"]
+Time = datetime | str
+"""A datetime with a time zone, or an RFC 3339 string."""
+
+
+class Caller(TypedDict, total=False):
+    """Who is calling, beside the key. `tenant` and `agent` are for a server without keys."""
+
+    user: str
+    session: str
+    scope: str
+    within: str
+    shared: bool
+    tenant: str
+    agent: str
+    idempotency_key: str
+
+
+class Filter(TypedDict, total=False):
+    """Which memories a read sees. Its times may also be plain dates, as YYYY-MM-DD."""
+
+    scope: str
+    subtree: bool
+    kinds: list[Kind]
+    tags: list[str]
+    of_agent: str
+    of_user: str
+    after: Time
+    before: Time
+    all: bool
+    statuses: list[Status]
+    as_of: Time
+    known_at: Time
+
+
+class Query(Filter, total=False):
+    """The options of a recall."""
+
+    limit: int
+    budget: int
+    explain: bool
+    strict: bool
+    rerank: bool
+
+
+class _Attributes(TypedDict, total=False):
+    importance: int
+    pinned: bool
+    tags: list[str]
+    expires_at: Time
+    reason: str
+
+
+class Changes(_Attributes, total=False):
+    """What can change in place. An `expires_at` of "0001-01-01T00:00:00Z" means never."""
+
+    add_tags: list[str]
+    remove_tags: list[str]
+
+
+class Revision(_Attributes, total=False):
+    """What a revision may say beside its text."""
+
+    scope: str
+    key: str
+    private: bool
+    metadata: dict[str, str]
+    at: Time
+    ref: str
+
+
+class Details(Revision, total=False):
+    """What a new memory may have beside its text."""
+
+    kind: Kind
+    speaker: str
+    derived_from: list[str]
+
+
+class Draft(Details):
+    """A memory that is yet to be stored."""
+
+    text: str
+
+
+class Erasure(TypedDict, total=False):
+    """What to erase, other than by id, and how."""
+
+    of_user: str
+    of_scope: str
+    subtree: bool
+    shared: bool
+    dry_run: bool
+    approved: list[str]
+
+
+class Link(TypedDict):
+    type: str
+    to: str
+
+
+class Contest(TypedDict):
+    by: str
+    reason: NotRequired[str]
+
+
+class Memory(TypedDict, total=False):
+    id: Required[str]
+    text: Required[str]
+    scope: Required[str]
+    kind: Required[Kind]
+    status: Required[Status]
+    at: Required[str]
+    key: str
+    private: bool
+    tags: list[str]
+    metadata: dict[str, str]
+    importance: int
+    pinned: bool
+    until: str
+    recorded_at: str
+    retired_at: str
+    expires_at: str
+    agent: str
+    user: str
+    session: str
+    speaker: str
+    ref: str
+    links: list[Link]
+    seq: int
+    hits: int
+    contests: list[Contest]
+    salience: float
+
+
+class Remembered(TypedDict):
+    """`masked` names each secret that was masked."""
+
+    memory: Memory
+    outcome: str
+    masked: NotRequired[list[str]]
+
+
+class Result(Memory, total=False):
+    score: Required[float]
+    cut: bool
+    via: str
+    signals: dict[str, float]
+
+
+class Recalled(TypedDict, total=False):
+    results: Required[list[Result]]
+    omitted: Required[int]
+    archived: int
+    backlog: int
+    words_only: str
+
+
+class Page(TypedDict):
+    memories: list[Memory]
+    next: NotRequired[str]
+
+
+class Actor(TypedDict, total=False):
+    agent: str
+    user: str
+    session: str
+
+
+class AuditEntry(TypedDict, total=False):
+    action: Required[str]
+    time: Required[str]
+    id: str
+    actor: Actor
+    status: Status
+    change: str
+    reason: str
+    ref: str
+    at: str
+    until: str
+
+
+class Use(TypedDict):
+    time: str
+    actor: NotRequired[Actor]
+
+
+class History(TypedDict):
+    memories: list[Memory]
+    audit: list[AuditEntry]
+    uses: NotRequired[dict[str, list[Use]]]
+
+
+class Erased(TypedDict, total=False):
+    erased: Required[int]
+    memories: list[Memory]
+    shared: list[Memory]
+    blanked: int
+    unlinked: int
+
+
+class Week(TypedDict):
+    start: str
+    written: int
+    promoted: int
+    archived: int
+
+
+class TimeToPromotion(TypedDict):
+    facts: int
+    median_hours: float
+    p90_hours: float
+
+
+class Stats(TypedDict):
+    memories: int
+    private: int
+    hits: int
+    backlog: int
+    by_kind: dict[str, int]
+    by_scope: dict[str, int]
+    by_status: dict[str, int]
+    model: NotRequired[str]
+    weeks: NotRequired[list[Week]]
+    time_to_promotion: NotRequired[TimeToPromotion]
+
+
+class Window(TypedDict, total=False):
+    """How a conversation is kept."""
+
+    scope: str
+    strategy: Literal["rolling_summary", "truncation", "none"]
+    budget: int
+    recent: int
+
+
+class Function(TypedDict):
+    name: str
+    arguments: str
+
+
+class ToolCall(TypedDict):
+    id: str
+    function: Function
+    type: NotRequired[str]
+
+
+class Message(TypedDict, total=False):
+    """A message in OpenAI's chat form."""
+
+    role: Required[Literal["system", "developer", "user", "assistant", "tool"]]
+    content: str
+    speaker: str
+    tool_calls: list[ToolCall]
+    tool_call_id: str
+
+
+class Turn(TypedDict, total=False):
+    messages: Required[list[Message]]
+    id: str
+    at: str
+
+
+class Added(TypedDict, total=False):
+    ids: Required[list[str]]
+    duplicate: bool
+    masked: list[str]
+
+
+class Context(TypedDict):
+    messages: list[Message]
+    tokens: int
+    health: str
+    summary: NotRequired[str]
+    recalled: NotRequired[list[str]]
+
+
+class Health(TypedDict):
+    health: str
+    turns: int
+    backlog: int
+    dropped: int
+
+
+class Snapshot(TypedDict, total=False):
+    turns: Required[list[Turn]]
+    scope: str
+    summary: str
+    summarised: int
+    health: str

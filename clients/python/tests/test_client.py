@@ -1,0 +1,63 @@
+from datetime import datetime, timezone
+
+import pytest
+
+import loam_memory as lm
+
+
+def test_a_fact_is_recalled_revised_and_erased(loam):
+    at = datetime(2024, 5, 3, tzinfo=timezone.utc)
+    old = loam.remember("Orders are in MySQL", key="db", tags=["x", "y"], at=at)["memory"]
+    assert old["at"] == "2024-05-03T00:00:00Z"
+    new = loam.supersede(old["id"], "Orders are in Postgres")["memory"]
+    assert [r["text"] for r in loam.recall("orders")["results"]] == ["Orders are in Postgres"]
+    assert [m["id"] for m in loam.lookup("db", "other")] == [new["id"]]
+    assert [m["id"] for m in loam.memories(all=True, tags=["x", "y"])] == [new["id"], old["id"]]
+    with pytest.raises(lm.ConflictError, match="superseded"):
+        loam.supersede(old["id"], "Orders are in SQLite")
+    assert loam.erase(new["id"])["erased"] == 2
+    assert loam.stats()["memories"] == 0
+
+
+@pytest.mark.anyio
+async def test_both_clients_page_through_everything(loam, login):
+    async with lm.AsyncClient(**login) as client:
+        await client.remember_all([{"text": f"note {n}"} for n in range(501)])
+        texts = [m["text"] async for m in client.memories()]
+    assert sorted(texts) == sorted(f"note {n}" for n in range(501))
+    assert [m["text"] for m in loam.memories()] == texts
+
+
+def test_each_kind_of_refusal_has_its_error(loam, server):
+    episode = loam.remember("hello", kind="episode")["memory"]["id"]
+    for error, call in [
+        (lm.InvalidError, lambda: loam.remember(" ")),
+        (lm.InvalidError, lambda: loam.remember("\ud83d")),
+        (lm.InvalidError, lambda: loam.remember("x", at=datetime(2024, 5, 3))),
+        (lm.InvalidError, lambda: loam.using(user=None).stats()),
+        (lm.InvalidError, lambda: loam.using(session="a\nb").stats()),
+        (lm.InvalidError, lambda: lm.Client("loam.example")),
+        (TypeError, lambda: loam.using(usr="bo")),
+        (lm.IdentityRequiredError, lambda: lm.Client(server.url, api_key="wrong").stats()),
+        (lm.ForbiddenError, lambda: loam.using(user="bo").stats()),
+        (lm.NotFoundError, lambda: loam.get("aaaaaaaaaaaa")),
+        (lm.ImmutableError, lambda: loam.supersede(episode, "bye")),
+        (lm.TooLargeError, lambda: loam.recall("x", limit=1001)),
+        (lm.TooLargeError, lambda: loam.remember("x" * (32 << 20))),
+    ]:
+        with pytest.raises(error):
+            call()
+
+
+@pytest.mark.parametrize("id", ["", "..", "../stats", "?x"])
+def test_what_is_no_id_reaches_no_other_route(loam, id):
+    with pytest.raises((lm.InvalidError, lm.NotFoundError)) as raised:
+        loam.get(id)
+    assert "route" not in str(raised.value)
+
+
+def test_a_service_keeps_its_users_apart(server):
+    with lm.Client(server.url, api_key=server.key("--service")) as app:
+        assert app.using(user="Zoë").remember("Likes tea")["memory"]["user"] == "Zoë"
+        assert list(app.using(user="bo").memories()) == []
+        assert "private" not in app.using(user="bo", shared=True, scope="a").remember("Open at 9")["memory"]
