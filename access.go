@@ -2,6 +2,7 @@ package loam
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -107,42 +108,26 @@ func (c *call) visible(snap store.Snapshot, scope string, subtree bool) ([]store
 	}), err
 }
 
-// find returns the records with the given ids, in that order and once each. One
-// that the caller may not read looks exactly like one that does not exist.
-func find(snap store.Snapshot, ids []string, readable func(*store.Record) bool) ([]*store.Record, error) {
-	if len(ids) == 0 {
-		return nil, invalid("no id given")
-	}
-	wanted := make([]string, len(ids))
-	for i, id := range ids {
-		if wanted[i] = cleanID(id); !memory.ValidID(wanted[i]) {
-			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %.40q; an id is 12 letters and digits", id)
-		}
-	}
-	found, err := snap.ByID(wanted...)
-	if err != nil {
-		return nil, err
-	}
-	byID := make(map[string]*store.Record, len(found))
-	for _, r := range found {
-		if readable(r) {
-			byID[r.ID] = r
-		}
-	}
-	var records []*store.Record
-	for _, id := range wanted {
-		r, ok := byID[id]
-		if !ok {
-			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %s", id)
-		}
-		if r != nil {
-			records, byID[id] = append(records, r), nil
-		}
-	}
-	return records, nil
-}
-
-func cleanID(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
-
 // sees reports whether a read may return r.
 func (c *call) sees(r *store.Record) bool { return c.mayRead(r.Shard()) && !r.Expired(c.now()) }
+
+// beginUpkeep is begin for what takes an admin of the whole tenant.
+func (e *Engine) beginUpkeep(ctx context.Context, caller memory.Caller, operation string) (*call, error) {
+	c, err := e.begin(ctx, caller, operation, memory.Admin)
+	if err == nil && !c.governs() {
+		c.end()
+		return nil, memory.Errorf(memory.ErrForbidden, "a caller that is confined to %s may not %s", c.Within, operation)
+	}
+	return c, err
+}
+
+// owns reports whether an owner is the caller, in this session or any other.
+func (c *call) owns(owner memory.Owner) bool {
+	return owner.User == c.User && (owner.User != "" || owner.Session != "" && owner.Session == c.Session)
+}
+
+// keeps reports whether a shard is the caller's to export or look after: an
+// admin's reach is everyone's.
+func (c *call) keeps(s store.Shard) bool {
+	return c.reaches(s.Scope) && (c.Role == memory.Admin || c.owns(s.Owner) || s.Owner == memory.Owner{})
+}

@@ -30,7 +30,7 @@ func operations(w world, id string) map[string]operation {
 		"Supersede":   {memory.Writer, true, func() error { return errOf(w.Supersede(ctx, who, id, next)) }},
 		"Fork":        {memory.Writer, true, func() error { return errOf(w.Fork(ctx, who, id, next)) }},
 		"Merge":       {memory.Writer, true, func() error { return errOf(w.Merge(ctx, who, []string{id, id}, next)) }},
-		"Retract":     {memory.Writer, true, func() error { return errOf(w.Retract(ctx, who, "", id)) }},
+		"Retract":     {memory.Writer, true, func() error { return errOf(w.Retract(ctx, who, []string{id}, "")) }},
 		"Contest":     {memory.Writer, true, func() error { return errOf(w.Contest(ctx, who, id, "url", "")) }},
 		"Resolve":     {memory.Writer, true, func() error { return errOf(w.Resolve(ctx, who, id, "")) }},
 		"Restore":     {memory.Writer, true, func() error { return errOf(w.Restore(ctx, who, id, "")) }},

@@ -119,39 +119,3 @@ func brokenLinks(snap store.Snapshot, r *store.Record) ([]memory.Link, error) {
 	ids = idsOf(found)
 	return slices.DeleteFunc(slices.Clone(r.Links), func(l memory.Link) bool { return slices.Contains(ids, l.To) }), nil
 }
-
-// Repair mends what it can without touching any text: it finishes interrupted erasures,
-// drops links that lead nowhere, and throws away the index caches, which are rebuilt
-// as they are read.
-func (e *Engine) Repair(ctx context.Context, caller memory.Caller) error {
-	c, err := e.beginUpkeep(ctx, caller, "repair the store")
-	if err != nil {
-		return err
-	}
-	defer c.end()
-	if err := e.indexes.Reset(); err != nil {
-		return err
-	}
-	if err := c.write(func(p *plan) error {
-		return scan(p.snap, everyShard, func(r *store.Record) error {
-			broken, err := brokenLinks(p.snap, r)
-			for _, l := range broken {
-				r.Links = slices.DeleteFunc(r.Links, func(m memory.Link) bool { return m == l })
-				p.audit(r, memory.AuditEntry{Action: memory.ActionSet, Reason: "repair", Change: fmt.Sprintf("dropped the link %s %s", l.Type, l.To)})
-			}
-			return err
-		})
-	}); err != nil {
-		return err
-	}
-	return c.scrub()
-}
-
-func (e *Engine) beginUpkeep(ctx context.Context, caller memory.Caller, operation string) (*call, error) {
-	c, err := e.begin(ctx, caller, operation, memory.Admin)
-	if err == nil && !c.governs() {
-		c.end()
-		return nil, memory.Errorf(memory.ErrForbidden, "a caller that is confined to %s may not %s", c.Within, operation)
-	}
-	return c, err
-}

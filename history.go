@@ -9,24 +9,6 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// Get returns a memory, of any status. It returns [memory.ErrNotFound] alike for
-// one that does not exist, has expired, or is not the caller's to read.
-func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m memory.Memory, err error) {
-	c, err := e.begin(ctx, caller, "get", memory.Reader)
-	if err != nil {
-		return m, err
-	}
-	defer c.end()
-	err = c.view(func(snap store.Snapshot) error {
-		found, err := find(snap, []string{id}, c.sees)
-		if err == nil {
-			m = present(found[0], c.now())
-		}
-		return err
-	})
-	return m, err
-}
-
 // A History is a memory's lineage: its earlier and later versions, and theirs.
 type History struct {
 	// Memories is in order of At.

@@ -29,7 +29,7 @@ func (p *plan) settleKey(r *store.Record, dated bool, action memory.Action) (*st
 		if _, err := p.hold(p.snap.ByKey(r.Shard(), true, r.Key)); err != nil {
 			return nil, "", err
 		}
-		ended, after = around(r, dated, p.shard(r.Shard()).byKey[r.Key])
+		ended, after = neighbours(r, dated, p.shard(r.Shard()).byKey[r.Key])
 	}
 	if i := slices.IndexFunc(ended, func(v *store.Record) bool { return v.Text == r.Text }); i >= 0 && after != nil {
 		p.confirm(ended[i], r.At)
@@ -79,9 +79,9 @@ func (p *plan) settleKey(r *store.Record, dated bool, action memory.Action) (*st
 	return r, outcome, nil
 }
 
-// around returns the versions that r cuts short, and the one that follows r, if any.
+// neighbours returns the versions that r cuts short, and the one that follows r, if any.
 // One without a date of its own follows them all.
-func around(r *store.Record, dated bool, versions []*store.Record) (ended []*store.Record, after *store.Record) {
+func neighbours(r *store.Record, dated bool, versions []*store.Record) (ended []*store.Record, after *store.Record) {
 	for _, v := range versions {
 		switch {
 		case !v.Status.Current() && !held(v):

@@ -10,6 +10,24 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
+// Get returns a memory, of any status. It returns [memory.ErrNotFound] alike for
+// one that does not exist, has expired, or is not the caller's to read.
+func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m memory.Memory, err error) {
+	c, err := e.begin(ctx, caller, "get", memory.Reader)
+	if err != nil {
+		return m, err
+	}
+	defer c.end()
+	err = c.view(func(snap store.Snapshot) error {
+		found, err := find(snap, []string{id}, c.sees)
+		if err == nil {
+			m = present(found[0], c.now())
+		}
+		return err
+	})
+	return m, err
+}
+
 // Lookup returns the nearest current memory with each key that has one, in the order of the
 // keys. Nearest is the session's working memory, then the user's private one, then the shared
 // one; and of each, that in scope before those in its ancestors.

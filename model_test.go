@@ -159,7 +159,7 @@ func (m *model) step(w world, r *rand.Rand, n int) {
 			m.add(next, f, g)
 		}
 	case 3:
-		if agree(f.status.Current(), errOf(w.Retract(ctx, ana, "", f.id))) {
+		if agree(f.status.Current(), errOf(w.Retract(ctx, ana, []string{f.id}, ""))) {
 			f.status = memory.Retracted
 		}
 	case 4:

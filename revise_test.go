@@ -122,7 +122,7 @@ func TestWhatCannotBeRevisedSaysWhy(t *testing.T) {
 				w.refused(run(wrong), memory.ErrConflict, "was retracted", "a mistake", "restore")
 			}
 		}
-		w.refused(errOf(w.Retract(w.Context(), ana, "", third, first)), memory.ErrConflict)
+		w.refused(errOf(w.Retract(w.Context(), ana, []string{third, first}, "")), memory.ErrConflict)
 		w.refused(errOf(w.Supersede(w.Context(), ana, third, loam.Revision{})), memory.ErrInvalid, "blank")
 		w.refused(errOf(w.Resolve(w.Context(), ana, third, "")), memory.ErrConflict, "not contested")
 		w.refused(errOf(w.Restore(w.Context(), ana, third, "")), memory.ErrConflict, "nothing to restore")

@@ -40,49 +40,6 @@ func names(user string, r *store.Record, uses []memory.Use) bool {
 		slices.ContainsFunc(uses, func(u memory.Use) bool { return u.Actor.User == user })
 }
 
-func usesOf(snap store.Snapshot, r *store.Record) ([]memory.Use, error) {
-	if r.Hits == 0 {
-		return nil, nil
-	}
-	return snap.Uses(r.ID)
-}
-
-// owns reports whether an owner is the caller, in this session or any other.
-func (c *call) owns(owner memory.Owner) bool {
-	return owner.User == c.User && (owner.User != "" || owner.Session != "" && owner.Session == c.Session)
-}
-
-// keeps reports whether a shard is the caller's to export or look after: an
-// admin's reach is everyone's.
-func (c *call) keeps(s store.Shard) bool {
-	return c.reaches(s.Scope) && (c.Role == memory.Admin || c.owns(s.Owner) || s.Owner == memory.Owner{})
-}
-
-// scan visits every record of the shards that pass, in order.
-func scan(snap store.Snapshot, pass func(store.Shard) bool, visit func(*store.Record) error) error {
-	heads, err := snap.Heads(nil, nil)
-	if err != nil {
-		return err
-	}
-	slices.SortFunc(heads, func(a, b store.Head) int { return a.Compare(b.Shard) })
-	for _, h := range heads {
-		if !pass(h.Shard) {
-			continue
-		}
-		for r, err := range snap.Changes(h.Shard, 0) {
-			if err == nil {
-				err = visit(r)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func everyShard(store.Shard) bool { return true }
-
 // states returns the selected state records. They have no scope, so a selection
 // or a caller that is limited to one has none.
 func (c *call) states(snap store.Snapshot, sel Selection) ([]store.State, error) {

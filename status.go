@@ -11,7 +11,7 @@ import (
 
 // Retract says that current memories were never true, in one transaction. They are
 // kept for audit, and remembering their text again is refused.
-func (e *Engine) Retract(ctx context.Context, caller memory.Caller, reason string, ids ...string) ([]memory.Memory, error) {
+func (e *Engine) Retract(ctx context.Context, caller memory.Caller, ids []string, reason string) ([]memory.Memory, error) {
 	return e.restate(ctx, caller, ids, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason}, func(p *plan, entry memory.AuditEntry) ([]*store.Record, error) {
 		records, err := p.revisable(ids)
 		for _, r := range records {

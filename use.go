@@ -57,11 +57,3 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 func (c *call) visibleUses(uses []memory.Use) []memory.Use {
 	return slices.DeleteFunc(uses, func(u memory.Use) bool { return c.PrivateOnly && u.Actor.User != c.User })
 }
-
-func idsOf(records []*store.Record) []string {
-	ids := make([]string, len(records))
-	for i, r := range records {
-		ids[i] = r.ID
-	}
-	return ids
-}

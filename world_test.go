@@ -271,7 +271,7 @@ func (w world) supersede(id string, rev loam.Revision) memory.Memory {
 
 func (w world) retract(id string) {
 	w.Helper()
-	w.ok(errOf(w.Retract(w.Context(), w.who, "a mistake", id)))
+	w.ok(errOf(w.Retract(w.Context(), w.who, []string{id}, "a mistake")))
 }
 
 func (w world) retain(rules ...policy.Rule) loam.Retained {

@@ -158,7 +158,7 @@ func (t *trial) measureWrites() {
 		t.supersede = append(t.supersede, timed(func() { old = must(t.engine.Supersede(t.ctx, caller, old, next)).Memory.ID }))
 		next.Text = t.corpus.next().Text
 		t.merge = append(t.merge, timed(func() { old = must(t.engine.Merge(t.ctx, caller, []string{old, ids[2*i+1]}, next)).Memory.ID }))
-		t.retract = append(t.retract, timed(func() { must(t.engine.Retract(t.ctx, caller, "a mistake", old)) }))
+		t.retract = append(t.retract, timed(func() { must(t.engine.Retract(t.ctx, caller, []string{old}, "a mistake")) }))
 		t.write.baseline = append(t.write.baseline, timed(func() { must(t.fts.bare.Exec(text)) }))
 		t.writeSmall = append(t.writeSmall, timed(func() { t.remember(small, text) }))
 	}

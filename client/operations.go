@@ -132,7 +132,7 @@ func (c *Client) Merge(ctx context.Context, caller memory.Caller, ids []string, 
 }
 
 // Retract is [loam.Engine.Retract].
-func (c *Client) Retract(ctx context.Context, caller memory.Caller, reason string, ids ...string) ([]memory.Memory, error) {
+func (c *Client) Retract(ctx context.Context, caller memory.Caller, ids []string, reason string) ([]memory.Memory, error) {
 	return several(call[api.Several](ctx, c, caller, request{path: "retract", body: api.Retraction{IDs: ids, Why: api.Why{Reason: reason}}}))
 }
 

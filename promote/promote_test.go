@@ -113,7 +113,7 @@ func TestAProposalFromBranchToDocsToCorrection(t *testing.T) {
 			[]any{2, []promote.Item{}, []promote.Proposal{}, memory.ActionPromote, "docs/deploy.md", 2})
 
 		next := must(w.engine.Supersede(ctx, admin, port, loam.Revision{Text: "Staging listens on port 7070"})).Memory.ID
-		must(w.engine.Retract(ctx, admin, "wrong", retry))
+		must(w.engine.Retract(ctx, admin, []string{retry}, "wrong"))
 		w.equal([]int{len(w.lint().Drift), len(w.lint().Drift)}, []int{2, 0})
 		w.equal([]string{w.show(branch, "docs/deploy.md"), w.show(branch, "docs/learnings.md")},
 			[]string{strings.Replace(deployPage, "Staging listens on port 8080.\n", line("Staging listens on port 7070", next), 1), "# Learnings\n"})
@@ -130,7 +130,7 @@ func TestWhatIsDeclinedStaysSoUntilItIsRevised(t *testing.T) {
 		w.lint()
 		w.merge()
 		cents := w.popular("Prices are whole cents")
-		must(w.engine.Retract(w.Context(), admin, "wrong", kept))
+		must(w.engine.Retract(w.Context(), admin, []string{kept}, "wrong"))
 		r := w.lint()
 		w.equal([][]string{ids(r.Proposed), ids(r.Drift)}, [][]string{{cents}, {kept}})
 		w.decline()
@@ -151,7 +151,7 @@ func TestAFactThatIsRetractedWhileProposedIsWithdrawn(t *testing.T) {
 		if w.lint(); reviewed {
 			w.commit(branch, "docs/new.md", "A person's page")
 		}
-		must(w.engine.Retract(w.Context(), admin, "wrong", wrong))
+		must(w.engine.Retract(w.Context(), admin, []string{wrong}, "wrong"))
 		w.equal([]any{w.lint().Declined, w.show(branch, "docs/learnings.md"), strings.Contains(w.git("log", "-p", branch), "cents")},
 			[]any{[]promote.Item{}, "# Learnings\n\n" + line("Workers retry five times", right), reviewed})
 		must(w.engine.Restore(w.Context(), admin, wrong, ""))
@@ -195,7 +195,7 @@ func TestDriftLeavesPeoplesOwnWords(t *testing.T) {
 		w := newWorld(t, nil)
 		id := w.popular("Prices are whole cents")
 		w.commit("main", "docs/a.md", strings.Replace(page, "@", "<!-- loam:"+id+" -->", 1))
-		must(w.engine.Retract(w.Context(), admin, "wrong", id))
+		must(w.engine.Retract(w.Context(), admin, []string{id}, "wrong"))
 		w.lint()
 		w.equal(w.show(branch, "docs/a.md"), want)
 	}

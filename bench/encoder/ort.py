@@ -18,9 +18,7 @@ from tokenizers import Tokenizer
 BATCH = 8
 
 
-def embed(
-    session: ort.InferenceSession, tokenizer: Tokenizer, texts: list[str]
-) -> None:
+def embed(session: ort.InferenceSession, tokenizer: Tokenizer, texts: list[str]) -> None:
     rows = sorted((tokenizer.encode(text).ids for text in texts), key=len)
     for start in range(0, len(rows), BATCH):
         batch = rows[start : start + BATCH]

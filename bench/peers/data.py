@@ -20,9 +20,7 @@ def spoken(memory: Memory) -> str:
     return f"{memory['speaker']}: {memory['text']}"
 
 
-def scopes(
-    folder: Path, sample: int | None
-) -> Iterator[tuple[str, list[Memory], list[Question]]]:
+def scopes(folder: Path, sample: int | None) -> Iterator[tuple[str, list[Memory], list[Question]]]:
     """Yield each scope. A sample is the start of the first, and what that answers."""
     memories = read(folder / "memories.jsonl")
     questions = read(folder / "questions.jsonl")

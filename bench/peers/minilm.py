@@ -13,9 +13,7 @@ DIMS = 384
 TOKENS = 256
 DESCRIPTION = f"{NAME} (fp32 ONNX, the first {TOKENS} tokens) through fastembed"
 
-TextEmbedding.add_custom_model(
-    NAME, PoolingType.MEAN, normalization=True, sources=ModelSource(hf=NAME), dim=DIMS
-)
+TextEmbedding.add_custom_model(NAME, PoolingType.MEAN, normalization=True, sources=ModelSource(hf=NAME), dim=DIMS)
 
 
 def tune(model: Any) -> Any:
@@ -36,10 +34,7 @@ def precomputed(model: Any, texts: list[str]) -> list[list[float]]:
         known = dict(db.execute("SELECT text, vector FROM vectors"))
         missing = sorted(set(texts) - known.keys(), key=len)
         vectors = model.embed(missing, batch_size=8) if missing else []
-        new = {
-            text: vector.astype(np.float32).tobytes()
-            for text, vector in zip(missing, vectors, strict=True)
-        }
+        new = {text: vector.astype(np.float32).tobytes() for text, vector in zip(missing, vectors, strict=True)}
         with db:
             db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
     known |= new

@@ -70,9 +70,7 @@ def markdown(
     for name, figures in results.items():
         lines.append(f"- **{SYSTEMS[name].label}.** {figures['configuration']}")
         if figures.get("from_eval"):
-            lines[-1] += (
-                " Its recall@10 is from `loam eval`, on one store for each set."
-            )
+            lines[-1] += " Its recall@10 is from `loam eval`, on one store for each set."
     return "\n".join(lines)
 
 

@@ -18,9 +18,7 @@ SYSTEMS = {
     "loam": System("Loam", "with_loam"),
     "loam-words": System("Loam, no model", "with_loam"),
     "mem0": System("mem0, hybrid", "with_mem0", ("mem0ai[nlp]", "fastembed")),
-    "mem0-faiss": System(
-        "mem0, FAISS", "with_mem0", ("mem0ai", "fastembed", "faiss-cpu")
-    ),
+    "mem0-faiss": System("mem0, FAISS", "with_mem0", ("mem0ai", "fastembed", "faiss-cpu")),
     "langgraph": System(
         "LangGraph store",
         "with_langgraph",
@@ -34,9 +32,7 @@ SYSTEMS = {
             "fastembed",
         ),
     ),
-    "mcp": System(
-        "MCP memory server", "with_mcp", ("@modelcontextprotocol/server-memory",)
-    ),
+    "mcp": System("MCP memory server", "with_mcp", ("@modelcontextprotocol/server-memory",)),
 }
 
 

@@ -27,15 +27,11 @@ class Adapter(Store):
         self.namespace = (scope,)
         self.model = minilm.load()
         self.filling = False
-        self.db = pysqlite3.connect(
-            folder / "store.db", check_same_thread=False, isolation_level=None
-        )
+        self.db = pysqlite3.connect(folder / "store.db", check_same_thread=False, isolation_level=None)
         self.db.execute("PRAGMA journal_mode=WAL")
         # The documented key is "fields", but this store reads "text_fields".
         fields = {"fields": ["text"], "text_fields": ["text"]}
-        self.store = SqliteStore(
-            self.db, index={"dims": minilm.DIMS, "embed": self.embed, **fields}
-        )
+        self.store = SqliteStore(self.db, index={"dims": minilm.DIMS, "embed": self.embed, **fields})
         self.store.setup()
 
     def embed(self, texts: list[str]) -> list[list[float]]:

@@ -40,9 +40,7 @@ class Adapter(Store):
         self.version = json.loads((PACKAGE / "package.json").read_bytes())["version"]
         env = os.environ | {"MEMORY_FILE_PATH": str(folder / "memory.jsonl")}
         self.started = time.time()
-        self.server = Popen(
-            ["node", PACKAGE / "dist/index.js"], stdin=PIPE, stdout=PIPE, env=env
-        )
+        self.server = Popen(["node", PACKAGE / "dist/index.js"], stdin=PIPE, stdout=PIPE, env=env)
         self.pid, self.calls = self.server.pid, 0
         self.request(
             "initialize",
@@ -54,9 +52,7 @@ class Adapter(Store):
 
     def send(self, **message: Any) -> None:
         assert self.server.stdin
-        self.server.stdin.write(
-            f"{json.dumps({'jsonrpc': '2.0'} | message)}\n".encode()
-        )
+        self.server.stdin.write(f"{json.dumps({'jsonrpc': '2.0'} | message)}\n".encode())
         self.server.stdin.flush()
 
     def request(self, method: str, **params: Any) -> Any:
@@ -78,10 +74,7 @@ class Adapter(Store):
         self.fill([memory])
 
     def fill(self, memories: list[Memory]) -> None:
-        entities = [
-            {"name": m["ref"], "entityType": "-", "observations": [spoken(m)]}
-            for m in memories
-        ]
+        entities = [{"name": m["ref"], "entityType": "-", "observations": [spoken(m)]} for m in memories]
         self.call("create_entities", entities=entities)
 
     def search(self, query: str) -> list[str]:

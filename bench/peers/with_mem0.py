@@ -60,9 +60,7 @@ class Adapter(Store):
 
     def add(self, memory: Memory) -> None:
         metadata = {"ref": memory["ref"]}
-        self.memory.add(
-            spoken(memory), user_id=self.scope, metadata=metadata, infer=False
-        )
+        self.memory.add(spoken(memory), user_id=self.scope, metadata=metadata, infer=False)
 
     def fill(self, memories: list[Memory]) -> None:
         texts = [spoken(memory) for memory in memories]
@@ -87,15 +85,12 @@ class Adapter(Store):
         )
         # mem0 falls back silently when either half of its keyword search is missing.
         if self.hybrid and not (
-            lemmatize_for_bm25("memories") == "memory"
-            and self.memory.vector_store.keyword_search(" ".join(texts[:10]))
+            lemmatize_for_bm25("memories") == "memory" and self.memory.vector_store.keyword_search(" ".join(texts[:10]))
         ):
             raise RuntimeError("mem0's hybrid search is not active")
 
     def search(self, query: str) -> list[str]:
-        found = self.memory.search(
-            query, top_k=K, filters={"user_id": self.scope}, threshold=0
-        )
+        found = self.memory.search(query, top_k=K, filters={"user_id": self.scope}, threshold=0)
         return [result["metadata"]["ref"] for result in found["results"]]
 
     def close(self) -> None:

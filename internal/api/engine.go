@@ -26,7 +26,7 @@ type Engine interface {
 	Supersede(ctx context.Context, c memory.Caller, id string, next loam.Revision) (loam.Remembered, error)
 	Fork(ctx context.Context, c memory.Caller, id string, variant loam.Revision) (loam.Remembered, error)
 	Merge(ctx context.Context, c memory.Caller, ids []string, merged loam.Revision) (loam.Remembered, error)
-	Retract(ctx context.Context, c memory.Caller, reason string, ids ...string) ([]memory.Memory, error)
+	Retract(ctx context.Context, c memory.Caller, ids []string, reason string) ([]memory.Memory, error)
 	Contest(ctx context.Context, c memory.Caller, id, by, reason string) (memory.Memory, error)
 	Resolve(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)
 	Restore(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)

@@ -28,7 +28,7 @@ retracted, or none.`,
 		if ids, err = a.ids(ids); err != nil {
 			return err
 		}
-		retracted, err := a.engine.Retract(a.ctx, a.caller(), reason, ids...)
+		retracted, err := a.engine.Retract(a.ctx, a.caller(), ids, reason)
 		if err != nil {
 			return err
 		}

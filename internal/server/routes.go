@@ -133,7 +133,7 @@ func (s *Server) revisionRoutes(rest huma.API) {
 		})
 	handle(rest, "retract", "POST /v1/retract", "Say that facts were never true",
 		func(ctx context.Context, v *visit, in *body[api.Retraction]) (api.Several, error) {
-			return several(s.engine.Retract(ctx, v.caller, in.Body.Reason, in.Body.IDs...))
+			return several(s.engine.Retract(ctx, v.caller, in.Body.IDs, in.Body.Reason))
 		})
 	handle(rest, "contest", "POST /v1/memories/{id}/contest", "Dispute a fact",
 		func(ctx context.Context, v *visit, in *bodyByID[api.Challenge]) (api.One, error) {

@@ -202,7 +202,7 @@ func TestAServiceKeysUsersWritePrivatelyUnlessTheAppSaysOtherwise(t *testing.T) 
 	hers = must(app.Supersede(ctx, ana, hers.ID, loam.Revision{Text: "still hers", Private: new(false)})).Memory
 	must(app.Import(ctx, ana, strings.NewReader(`{"text":"imported","scope":"a","private":false}`), loam.ImportOptions{}))
 	n.equal([]any{shared.Private, hers.Private, must(app.Stats(ctx, bo)).Memories, must(app.MarkUsed(ctx, ana, shared.ID))[0].Hits}, []any{false, true, 1, 1})
-	n.equal(errors.Is(errOf(app.Retract(ctx, ana, "", shared.ID)), memory.ErrForbidden), true)
+	n.equal(errors.Is(errOf(app.Retract(ctx, ana, []string{shared.ID}, "")), memory.ErrForbidden), true)
 	n.expect(200, `"private":true`, token, "POST /mcp", toolCall("remember", `{"text":"by a model","scope":"/","private":false}`), "Loam-User", "ana")
 
 	n.equal([]int{len(must(app.History(ctx, ana, shared.ID)).Uses[shared.ID]), len(must(app.History(ctx, bo, shared.ID)).Uses[shared.ID])}, []int{1, 0})

@@ -50,7 +50,7 @@ func revise() Tool {
 		case memory.ActionResolve:
 			made.Memory, err = e.Resolve(ctx, caller, id, args.Reason)
 		case memory.ActionRetract:
-			if all, err = e.Retract(ctx, caller, args.Reason, args.IDs...); err == nil {
+			if all, err = e.Retract(ctx, caller, args.IDs, args.Reason); err == nil {
 				made.Memory = all[0]
 			}
 		default:

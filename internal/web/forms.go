@@ -57,7 +57,7 @@ func (v *visit) revise() error {
 		case memory.ActionRestore:
 			return v.Engine.Restore(ctx, v.Caller, id, reason)
 		case memory.ActionRetract:
-			retracted, err := v.Engine.Retract(ctx, v.Caller, reason, id)
+			retracted, err := v.Engine.Retract(ctx, v.Caller, []string{id}, reason)
 			return append(retracted, memory.Memory{})[0], err
 		}
 		return memory.Memory{}, memory.Errorf(memory.ErrInvalid, "there is no such action")

@@ -12,11 +12,11 @@ import (
 
 type overview struct {
 	loam.Stats
-	Charts                 []chart
-	Scopes                 []measure
-	Waits                  []measure
-	Ailing                 []conversation.Ailing
-	MoreScopes, MoreAiling string
+	Charts                    []chart
+	Scopes                    []measure
+	Waits                     []measure
+	Unhealthy                 []conversation.Unhealthy
+	MoreScopes, MoreUnhealthy string
 }
 
 type chart struct {
@@ -55,11 +55,11 @@ func (v *visit) overview() error {
 	if t := stats.TimeToPromotion; t.Facts > 0 {
 		o.Waits = []measure{{"Half within", t.MedianHours, max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))}, {"Nine in ten within", t.P90Hours, 100}}
 	}
-	if o.Ailing, err = conversation.Unhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
+	if o.Unhealthy, err = conversation.ListUnhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
 		return err
 	}
 	o.Scopes, o.MoreScopes = page(v, "scopes", o.Scopes)
-	o.Ailing, o.MoreAiling = page(v, "ailing", o.Ailing)
+	o.Unhealthy, o.MoreUnhealthy = page(v, "unhealthy", o.Unhealthy)
 	return v.render("overview", "Overview", o)
 }
 

@@ -51,7 +51,7 @@ func TestASlotTakesTheNearestCurrentMemory(t *testing.T) {
 		w.equal(diet(), "the host's")
 		r.State().Unset("user:diet")
 		w.equal(diet(), "revised")
-		must(w.engine.Retract(w.Context(), ana, "wrong", ids...))
+		must(w.engine.Retract(w.Context(), ana, ids, "wrong"))
 		w.equal(diet(), "unknown")
 	})
 }
@@ -199,7 +199,7 @@ func TestTheExtractorKeepsOnlyWhatTheUserSaid(t *testing.T) {
 		r := w.start(dietSpec, binding.Options{Extractor: binding.Extractor{URL: service.URL}})
 		w.ok(r.End(w.Context(), chat.Exchange("I eat fish", "Noted")))
 		<-asked
-		must(w.engine.Retract(w.Context(), ana, "wrong", w.list(memory.Fact)[0].ID))
+		must(w.engine.Retract(w.Context(), ana, []string{w.list(memory.Fact)[0].ID}, "wrong"))
 		replies <- `{"facts":[{"key":"diet","text":"Likes fish","quote":"I eat fish"}]}`
 		w.ok(r.Close(w.Context()))
 		w.equal(len(w.facts()), 2)

@@ -9,14 +9,14 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// An Ailing conversation is one that is not healthy.
-type Ailing struct {
+// Unhealthy is a conversation whose health is not [Healthy].
+type Unhealthy struct {
 	User, Session string
 	Status
 }
 
-// Unhealthy lists the caller's ailing conversations, or for an admin, everyone's.
-func Unhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (all []Ailing, _ error) {
+// ListUnhealthy lists the caller's unhealthy conversations, or for an admin, everyone's.
+func ListUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (all []Unhealthy, _ error) {
 	admin := (caller.Role == "" || caller.Role == memory.Admin) && !caller.PrivateOnly
 	err := inside.Of(engine).Do(ctx, caller, "list conversations", memory.Reader, func(tx inside.Tx) error {
 		states, err := tx.States(stateKind)
@@ -26,7 +26,7 @@ func Unhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (
 				continue
 			}
 			if _, err := tx.Scope(l.Scope); err == nil {
-				all = append(all, Ailing{s.Owner.User, l.Session, l.status()})
+				all = append(all, Unhealthy{s.Owner.User, l.Session, l.status()})
 			}
 		}
 		return err

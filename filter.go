@@ -1,0 +1,67 @@
+package loam
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A Filter says which memories a recall or list is about. It acts before any
+// limit. Fields left unset allow anything, but only current memories pass unless
+// it says otherwise, and expired ones never do.
+type Filter struct {
+	// Scope is read together with its ancestors. It is required unless the caller
+	// is confined to one.
+	Scope string
+	// Subtree adds the scope's descendants.
+	Subtree bool
+
+	// Kinds allows any of these, and Tags requires all of these, in any letter case.
+	Kinds []memory.Kind
+	Tags  []string
+	// Agent and User select by author.
+	Agent, User string
+	// After and Before bound a memory's At. After is inclusive, and Before is not.
+	After, Before time.Time
+
+	// All allows every status, and Statuses any of these.
+	All      bool
+	Statuses []memory.Status
+	// AsOf asks what was true then, by what is known today: At is no later, and Until
+	// is. Archived memories count, and retracted ones never do.
+	AsOf time.Time
+	// KnownAt asks what was current in the store then. With AsOf, it asks what the
+	// store then held to have been true. Either way, memories come as they are today.
+	KnownAt time.Time
+}
+
+// isPresent reports whether f is about what is current now.
+func (f Filter) isPresent() bool {
+	return !f.All && len(f.Statuses) == 0 && f.AsOf.IsZero() && f.KnownAt.IsZero()
+}
+
+func (f Filter) compile(now time.Time) (index.Filter, error) {
+	tags, err := cleanTags(f.Tags)
+	for _, kind := range f.Kinds {
+		err = cmp.Or(err, checkOneOf("kind", kind, memory.Kinds()))
+	}
+	for _, status := range f.Statuses {
+		err = cmp.Or(err, checkOneOf("status", status, memory.Statuses()))
+	}
+	compiled := index.Filter{
+		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
+		After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
+	}
+	switch {
+	case len(f.Statuses) > 0:
+		compiled.Statuses = f.Statuses
+	case !f.AsOf.IsZero():
+		compiled.Statuses = []memory.Status{memory.Active, memory.Contested, memory.Superseded, memory.Archived}
+	case !f.All:
+		compiled.Statuses = []memory.Status{memory.Active, memory.Contested}
+	}
+	return compiled, err
+}
