@@ -12,6 +12,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
 )
 
 // The client meets a real server in the tests of package server and of the command.
@@ -71,5 +72,15 @@ func TestTheClientHasTheEnginesOperations(t *testing.T) {
 		if _, ok := reflect.TypeFor[*client.Client]().MethodByName(method.Name); !ok && method.Name != "Backup" && method.Name != "Embed" && method.Name != "Writer" {
 			t.Errorf("%s is missing", method.Name)
 		}
+	}
+}
+
+func TestLintRefusesOptionsThatAServerWouldIgnore(t *testing.T) {
+	c := connect(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+	if _, err := c.Lint(t.Context(), memory.Caller{}, promote.Options{DryRun: true}); err != nil {
+		t.Error(err)
+	}
+	if _, err := c.Lint(t.Context(), memory.Caller{}, promote.Options{MinHits: 1}); !errors.Is(err, memory.ErrInvalid) {
+		t.Errorf("got %v for a threshold", err)
 	}
 }

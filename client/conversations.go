@@ -31,12 +31,12 @@ func (c *Conversations) Add(ctx context.Context, caller memory.Caller, t chat.Tu
 
 // Context is [conversation.Memory.Context].
 func (c *Conversations) Context(ctx context.Context, caller memory.Caller, query string) (conversation.Context, error) {
-	return converse[conversation.Context](ctx, c, caller, "context", api.ContextQuery{Query: query})
+	return converse[conversation.Context](ctx, c, caller, "context", api.ContextRequest{Query: query})
 }
 
 // Tokens is [conversation.Memory.Tokens].
 func (c *Conversations) Tokens(ctx context.Context, caller memory.Caller) (int, error) {
-	answer, err := converse[api.TokenCount](ctx, c, caller, "tokens", nil)
+	answer, err := converse[api.TokensResponse](ctx, c, caller, "tokens", nil)
 	return answer.Tokens, err
 }
 
@@ -58,12 +58,12 @@ func (c *Conversations) Restore(ctx context.Context, caller memory.Caller, s con
 
 // TakeBack is [conversation.Memory.TakeBack].
 func (c *Conversations) TakeBack(ctx context.Context, caller memory.Caller) (chat.Message, error) {
-	answer, err := converse[api.Taken](ctx, c, caller, "take-back", struct{}{})
+	answer, err := converse[api.TakeBackResponse](ctx, c, caller, "take-back", struct{}{})
 	return answer.Message, err
 }
 
 // Clear is [conversation.Memory.Clear].
 func (c *Conversations) Clear(ctx context.Context, caller memory.Caller) (int, error) {
-	answer, err := converse[api.Cleared](ctx, c, caller, "clear", struct{}{})
+	answer, err := converse[api.ClearResponse](ctx, c, caller, "clear", struct{}{})
 	return answer.Erased, err
 }

@@ -1,12 +1,11 @@
 package client
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
+	"reflect"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
@@ -14,41 +13,19 @@ import (
 	"github.com/loam-memory/loam/promote"
 )
 
-func one(answer api.One, err error) (memory.Memory, error) { return answer.Memory, err }
+func one(answer api.MemoryResponse, err error) (memory.Memory, error) { return answer.Memory, err }
 
-func several(answer api.Several, err error) ([]memory.Memory, error) { return answer.Memories, err }
+func several(answer api.MemoriesResponse, err error) ([]memory.Memory, error) {
+	return answer.Memories, err
+}
 
-// about returns the path of a memory, or of something to do with it. What is no id
-// must still make one segment, for the server to refuse.
-func about(id, suffix string) string {
+// memoryPath returns the path of a memory, or of an operation on it. A blank or dotted id
+// is padded, so that it stays one segment and the server refuses it as an id.
+func memoryPath(id, suffix string) string {
 	if id == "" || id == "." || id == ".." {
 		id += " "
 	}
 	return "memories/" + url.PathEscape(id) + suffix
-}
-
-// parameters returns the JSON fields of a value, and more, as a URL's parameters.
-func parameters(v any, more map[string]any) url.Values {
-	fields := map[string]any{}
-	data, _ := json.Marshal(v) // strings, numbers and booleans cannot fail
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	_ = dec.Decode(&fields)
-	values := url.Values{}
-	for _, set := range []map[string]any{fields, more} {
-		for name, value := range set {
-			list, ok := value.([]any)
-			if !ok {
-				list = []any{value}
-			}
-			for _, item := range list {
-				if item != "" {
-					values.Add(name, fmt.Sprint(item))
-				}
-			}
-		}
-	}
-	return values
 }
 
 // Remember is [loam.Engine.Remember].
@@ -58,18 +35,18 @@ func (c *Client) Remember(ctx context.Context, caller memory.Caller, d loam.Draf
 
 // RememberAll is [loam.Engine.RememberAll].
 func (c *Client) RememberAll(ctx context.Context, caller memory.Caller, drafts []loam.Draft) ([]loam.Remembered, error) {
-	answer, err := call[api.BatchResults](ctx, c, caller, request{path: "memories/batch", body: api.Batch{Memories: drafts}})
+	answer, err := call[api.BatchResponse](ctx, c, caller, request{path: "memories/batch", body: api.BatchRequest{Memories: drafts}})
 	return answer.Results, err
 }
 
 // Related is [loam.Engine.Related].
 func (c *Client) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
-	return several(call[api.Several](ctx, c, caller, request{path: "related", body: api.Likeness{Text: m.Text, Key: m.Key, Scope: m.Scope, ID: m.ID}}))
+	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "related", body: api.RelatedRequest{Text: m.Text, Key: m.Key, Scope: m.Scope, ID: m.ID}}))
 }
 
 // Recall is [loam.Engine.Recall].
 func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
-	body := api.Recall{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Strict: q.Strict, Rerank: q.Rerank}
+	body := api.RecallRequest{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Strict: q.Strict, Rerank: q.Rerank}
 	return call[loam.Recalled](ctx, c, caller, request{path: "recall", body: body})
 }
 
@@ -81,28 +58,28 @@ func (c *Client) List(ctx context.Context, caller memory.Caller, l loam.Listing)
 
 // Get is [loam.Engine.Get].
 func (c *Client) Get(ctx context.Context, caller memory.Caller, id string) (memory.Memory, error) {
-	return one(call[api.One](ctx, c, caller, request{path: about(id, "")}))
+	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "")}))
 }
 
 // Lookup is [loam.Engine.Lookup].
 func (c *Client) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
-	return several(call[api.Several](ctx, c, caller, request{path: "lookup", body: api.Keys{Keys: keys, Scope: scope}}))
+	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "lookup", body: api.LookupRequest{Keys: keys, Scope: scope}}))
 }
 
 // History is [loam.Engine.History].
 func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (loam.History, error) {
-	return call[loam.History](ctx, c, caller, request{path: about(id, "/history")})
+	return call[loam.History](ctx, c, caller, request{path: memoryPath(id, "/history")})
 }
 
 // MarkUsed is [loam.Engine.MarkUsed].
 func (c *Client) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
-	return several(call[api.Several](ctx, c, caller, request{path: "used", body: api.IDs{IDs: ids}}))
+	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "used", body: api.UsedRequest{IDs: ids}}))
 }
 
 // Set is [loam.Engine.Set].
 func (c *Client) Set(ctx context.Context, caller memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error) {
 	ch.Tags = notNull(ch.Tags)
-	return several(call[api.Several](ctx, c, caller, request{path: "set", body: api.Edit{IDs: ids, Changes: ch}}))
+	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "set", body: api.SetRequest{IDs: ids, Changes: ch}}))
 }
 
 // notNull keeps "no tags" from crossing as null, which is "leave the tags alone".
@@ -116,39 +93,39 @@ func notNull(tags *[]string) *[]string {
 // Supersede is [loam.Engine.Supersede].
 func (c *Client) Supersede(ctx context.Context, caller memory.Caller, id string, next loam.Revision) (loam.Remembered, error) {
 	next.Tags = notNull(next.Tags)
-	return call[loam.Remembered](ctx, c, caller, request{path: about(id, "/supersede"), body: next})
+	return call[loam.Remembered](ctx, c, caller, request{path: memoryPath(id, "/supersede"), body: next})
 }
 
 // Fork is [loam.Engine.Fork].
 func (c *Client) Fork(ctx context.Context, caller memory.Caller, id string, variant loam.Revision) (loam.Remembered, error) {
 	variant.Tags = notNull(variant.Tags)
-	return call[loam.Remembered](ctx, c, caller, request{path: about(id, "/fork"), body: variant})
+	return call[loam.Remembered](ctx, c, caller, request{path: memoryPath(id, "/fork"), body: variant})
 }
 
 // Merge is [loam.Engine.Merge].
 func (c *Client) Merge(ctx context.Context, caller memory.Caller, ids []string, merged loam.Revision) (loam.Remembered, error) {
 	merged.Tags = notNull(merged.Tags)
-	return call[loam.Remembered](ctx, c, caller, request{path: "merge", body: api.Merger{IDs: ids, Revision: merged}})
+	return call[loam.Remembered](ctx, c, caller, request{path: "merge", body: api.MergeRequest{IDs: ids, Revision: merged}})
 }
 
 // Retract is [loam.Engine.Retract].
 func (c *Client) Retract(ctx context.Context, caller memory.Caller, ids []string, reason string) ([]memory.Memory, error) {
-	return several(call[api.Several](ctx, c, caller, request{path: "retract", body: api.Retraction{IDs: ids, Why: api.Why{Reason: reason}}}))
+	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "retract", body: api.RetractRequest{IDs: ids, Reason: reason}}))
 }
 
 // Contest is [loam.Engine.Contest].
 func (c *Client) Contest(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
-	return one(call[api.One](ctx, c, caller, request{path: about(id, "/contest"), body: api.Challenge{By: by, Why: api.Why{Reason: reason}}}))
+	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/contest"), body: api.ContestRequest{By: by, Reason: reason}}))
 }
 
 // Resolve is [loam.Engine.Resolve].
 func (c *Client) Resolve(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return one(call[api.One](ctx, c, caller, request{path: about(id, "/resolve"), body: api.Why{Reason: reason}}))
+	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/resolve"), body: api.ReasonRequest{Reason: reason}}))
 }
 
 // Restore is [loam.Engine.Restore].
 func (c *Client) Restore(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return one(call[api.One](ctx, c, caller, request{path: about(id, "/restore"), body: api.Why{Reason: reason}}))
+	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/restore"), body: api.ReasonRequest{Reason: reason}}))
 }
 
 // Import is [loam.Engine.Import], for a file of at most 32 MiB.
@@ -184,7 +161,7 @@ func (c *Client) Retain(ctx context.Context, caller memory.Caller, opts loam.Ret
 	if len(opts.Policy.Rules) > 0 || opts.Policy.Default != 0 {
 		return loam.Retained{}, memory.Errorf(memory.ErrInvalid, "a server applies the retention rules of its own config file, and takes no others")
 	}
-	return call[loam.Retained](ctx, c, caller, request{path: "retain", body: api.Trial{DryRun: opts.DryRun}})
+	return call[loam.Retained](ctx, c, caller, request{path: "retain", body: api.DryRunRequest{DryRun: opts.DryRun}})
 }
 
 // Stats is [loam.Engine.Stats].
@@ -194,7 +171,7 @@ func (c *Client) Stats(ctx context.Context, caller memory.Caller) (loam.Stats, e
 
 // Audit is [loam.Engine.Audit].
 func (c *Client) Audit(ctx context.Context, caller memory.Caller) ([]memory.AuditEntry, error) {
-	answer, err := call[api.AuditLog](ctx, c, caller, request{path: "audit"})
+	answer, err := call[api.AuditResponse](ctx, c, caller, request{path: "audit"})
 	return answer.Audit, err
 }
 
@@ -209,7 +186,10 @@ func (c *Client) Repair(ctx context.Context, caller memory.Caller) error {
 	return err
 }
 
-// Lint is [promote.Lint] with the server's own options.
-func (c *Client) Lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
-	return call[promote.Report](ctx, c, caller, request{path: "lint", body: api.Trial{DryRun: dryRun}})
+// Lint is [promote.Lint] with the server's own options, so opts may set only DryRun.
+func (c *Client) Lint(ctx context.Context, caller memory.Caller, opts promote.Options) (promote.Report, error) {
+	if !reflect.DeepEqual(opts, promote.Options{DryRun: opts.DryRun}) {
+		return promote.Report{}, memory.Errorf(memory.ErrInvalid, "a server lints by its own config file, and takes no option but a dry run")
+	}
+	return call[promote.Report](ctx, c, caller, request{path: "lint", body: api.DryRunRequest{DryRun: opts.DryRun}})
 }

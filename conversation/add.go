@@ -39,12 +39,15 @@ func (m *Memory) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (ad
 		if err != nil {
 			return err
 		}
-		if added, err = l.append(t, len(stored)); len(added.IDs) == 0 || err != nil {
-			added = Added{IDs: stored, Duplicate: true}
+		if added, err = l.append(t, len(stored)); err != nil {
 			return err
 		}
+		added.Duplicate = len(added.IDs) == 0
 		added.IDs = append(stored, added.IDs...)
-		l.adopt()
+		if added.Duplicate {
+			return nil
+		}
+		l.adoptWindow()
 		return cmp.Or(l.overflow(), l.save())
 	})
 	return added, err
@@ -65,19 +68,18 @@ func (l *log) stored(t chat.Turn) (ids []string, _ error) {
 		}
 		ids = append(ids, id)
 	}
-	if len(ids) > 0 && len(ids) < len(episodes) {
-		for last, err := range l.episodes(l.End.Episode-1, backward) {
-			if err != nil || last.ID == ids[len(ids)-1] {
-				return ids, err
-			}
-			break
-		}
-		return nil, taken
+	if len(ids) == 0 || len(ids) == len(episodes) {
+		return ids, nil
+	}
+	last, err := first(l.episodes(l.End.Episode-1, backward))
+	if err != nil || last.ID != ids[len(ids)-1] {
+		return nil, cmp.Or(err, taken)
 	}
 	return ids, nil
 }
 
-// append stores t, but for its first few episodes.
+// append stores t, less the first skip of its episodes, which are there already. Then, or if
+// it opens with a tool's result, it carries on the last turn.
 func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 	number := l.End.Turn
 	if skip > 0 || t.Messages[0].Role == chat.Tool {

@@ -64,91 +64,77 @@ type rendered struct {
 	messages []chat.Message
 	ids      []string
 	cost     int
-	due      bool // the summary leaves it to the window, so it is cut rather than dropped
+	// uncovered says that the summary leaves this turn to the window, so it is cut rather than dropped.
+	uncovered bool
 }
 
+// leastCut is the fewest tokens that an earlier turn is worth cutting to.
+const leastCut = 32
+
+// recent returns the turns that could be in the window, newest first.
 func (l *log) recent() (recent []rendered, _ error) {
 	if l.window.Strategy == None {
 		return nil, nil
 	}
-	total, first, due := 0, 0, l.window.Strategy == RollingSummary && l.Recent > 0
-	if due {
-		first = l.End.Turn - max(l.Recent, l.window.Recent)
+	summarised := l.window.Strategy == RollingSummary && l.Recent > 0
+	oldest := 0
+	if summarised {
+		oldest = l.End.Turn - max(l.Recent, l.window.Recent)
 	}
+	least := 0 // the fewest tokens that the turns so far could take
 	for t, err := range l.latest() {
 		if err != nil {
 			return nil, err
 		}
-		if t.number() < first || total > l.window.Budget {
+		if t.number() < oldest || least > l.window.Budget {
 			break
 		}
-		r := rendered{messages: render(t.decode().Messages, len(recent) == 0), ids: t.ids(), due: due}
-		if r.cost = l.cost(r.messages...); r.due {
-			total += min(r.cost, leastCut)
+		messages := render(t.decode().Messages, len(recent) == 0)
+		r := rendered{messages: messages, ids: t.ids(), cost: l.cost(messages...), uncovered: summarised}
+		if r.uncovered {
+			least += min(r.cost, leastCut)
 		} else {
-			total += r.cost
+			least += r.cost
 		}
 		recent = append(recent, r)
 	}
 	return recent, nil
 }
 
-// leastCut is the fewest tokens that an earlier turn is worth cutting to.
-const leastCut = 32
-
-// render puts speakers in the content. Services refuse a tool's result without its call, and
-// a call without its result straight after it, as an erasure or an interruption can leave
-// them: those become plain text. Only the very last message may still be waiting for results.
-func render(messages []chat.Message, last bool) []chat.Message {
-	var calls []chat.ToolCall // those that the next results may answer
-	for i := range messages {
-		m := &messages[i]
-		if m.Role != chat.Tool {
-			end := i + 1
-			for end < len(messages) && messages[end].Role == chat.Tool {
-				end++
-			}
-			unanswered := func(c chat.ToolCall) bool {
-				return !slices.ContainsFunc(messages[i+1:end], func(r chat.Message) bool { return r.ToolCallID == c.ID })
-			}
-			if slices.ContainsFunc(m.ToolCalls, unanswered) && (!last || end < len(messages)) {
-				m.Content, m.ToolCalls = said(*m), nil
-			}
-			calls = m.ToolCalls
-		} else if !slices.ContainsFunc(calls, func(c chat.ToolCall) bool { return c.ID == m.ToolCallID }) {
-			m.Role, m.Speaker, m.ToolCallID = chat.User, who(*m), ""
-		}
-		if m.Speaker != "" && m.Role != chat.Tool && m.Content != "" {
-			m.Content = m.Speaker + ": " + m.Content
-		}
-		m.Speaker = ""
-	}
-	return messages
-}
-
 // compose shares out the budget. The last turn comes first, then the summary's quarter,
 // then what was recalled, then earlier turns. What one leaves over, the others may have.
 func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
-	budget := m.window.Budget
-	summary := chat.Message{Role: chat.System, Content: summaryHeading + c.Summary}
+	summary := func(text string) chat.Message { return chat.Message{Role: chat.System, Content: summaryHeading + text} }
 	forSummary := 0
 	if c.Summary != "" {
-		forSummary = min(m.cost(summary), m.summaryBudget()+m.cost(chat.Message{Content: summaryHeading}), budget/2)
+		forSummary = min(m.cost(summary(c.Summary)), m.summaryBudget()+m.cost(summary("")), m.window.Budget/2)
 	}
-	var window []chat.Message
-	inWindow := map[string]bool{}
-	forRecall := 0
+	window, inWindow, left := m.fitTurns(recent, found, forSummary)
+
+	recall, ids := m.recalledMessage(found, inWindow, left-forSummary)
+	left -= m.cost(recall...)
+
+	if text := shorten(c.Summary, func(s string) bool { return m.cost(summary(s)) <= left }); text != "" {
+		c.Messages = append(c.Messages, summary(text))
+	}
+	c.Messages = append(append(c.Messages, recall...), window...)
+	c.Recalled, c.Tokens = ids, m.cost(c.Messages...)
+}
+
+// fitTurns returns the messages of the turns that fit, oldest first, the ids of their episodes,
+// and what is left of the budget. It leaves room for the summary and for what was recalled,
+// unless the last turn needs that.
+func (m *Memory) fitTurns(recent []rendered, found recalled, forSummary int) (window []chat.Message, inWindow map[string]bool, left int) {
+	inWindow = map[string]bool{}
+	left, forRecall := m.window.Budget, 0
 	for i, r := range recent {
-		room, others := budget-forSummary-forRecall, 0
-		for _, earlier := range recent[i+1:] {
-			if earlier.due {
-				others += earlier.cost
-			}
-		}
+		last, room := i == 0, left-forSummary-forRecall
 		switch {
-		case r.cost <= room || i == 0 && r.cost <= budget:
-		case i == 0 || room >= leastCut && (r.due || r.cost > m.window.Budget):
-			r.messages = m.cutTurn(r.messages, room-min(others, room/2, max(0, room-leastCut)))
+		case r.cost <= room || last && r.cost <= left: // it goes in whole
+		case last || room >= leastCut && (r.uncovered || r.cost > m.window.Budget):
+			// Up to half of the room is kept for earlier turns that would otherwise be nowhere.
+			kept := min(uncoveredCost(recent[i+1:]), room/2, max(0, room-leastCut))
+			r.messages = m.cutTurn(r.messages, room-kept)
 			r.cost = m.cost(r.messages...)
 		default:
 			r.messages = nil
@@ -156,20 +142,21 @@ func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 		if r.messages == nil {
 			break
 		}
-		window, budget = slices.Concat(r.messages, window), budget-r.cost
+		window = slices.Concat(r.messages, window)
+		left -= r.cost
 		for _, id := range r.ids {
 			inWindow[id] = true
 		}
 		forRecall = min(found.cost(inWindow), 2*m.window.Budget/3)
 	}
+	return window, inWindow, left
+}
 
-	recall, ids := m.recalledMessage(found, inWindow, budget-forSummary)
-	if c.Recalled, budget = ids, budget-m.cost(recall...); c.Summary != "" {
-		if text := shorten(c.Summary, func(s string) bool { return m.cost(chat.Message{Content: summaryHeading + s}) <= budget }); text != "" {
-			summary.Content = summaryHeading + text
-			c.Messages = append(c.Messages, summary)
+func uncoveredCost(turns []rendered) (total int) {
+	for _, r := range turns {
+		if r.uncovered {
+			total += r.cost
 		}
 	}
-	c.Messages = append(append(c.Messages, recall...), window...)
-	c.Tokens = m.cost(c.Messages...)
+	return total
 }

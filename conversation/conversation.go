@@ -1,11 +1,13 @@
 // Package conversation keeps a conversation inside its token budget without losing a turn.
 //
-// Add each finished [chat.Turn], and before each call to the model, ask for the [Context]:
-// chat messages that fit the budget. Every turn is stored as private episodes, so what has
-// left the window can still be recalled.
+// Make one [Memory] for all conversations. Add each finished [chat.Turn], and before each call
+// to the model, ask for the [Context]: chat messages that fit the budget. Every turn is
+// stored as private episodes, so what has left the window can still be recalled.
 //
 // A conversation is named by its caller's tenant, user and session, which are all required.
-// Nothing about it lives only in the process: any number of them may serve it at once.
+// Nothing about it lives only in the process, so any number of processes may serve it at once.
+//
+// A program that keeps its own window can store what leaves it with [Frames].
 package conversation
 
 import (
@@ -144,6 +146,7 @@ func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string,
 	return err
 }
 
+// transact is do without the checks or the backlog. It returns the conversation as work left it.
 func (m *Memory) transact(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) (l *log, _ error) {
 	if err := m.inside.Do(ctx, caller, operation, needs, func(tx inside.Tx) (err error) {
 		if l, err = m.open(tx, caller); err == nil {

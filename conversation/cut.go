@@ -15,6 +15,7 @@ const (
 	cutMark = " […cut…] "
 )
 
+// cost returns the tokens that messages take.
 func (s *shared) cost(messages ...chat.Message) (total int) {
 	count := s.inside.CountTokens
 	for _, m := range messages {
@@ -44,8 +45,8 @@ func clip(s string, n int) string {
 	return s[:head] + cutMark + s[tail:]
 }
 
-// longest returns a length up to most that fits, and about the greatest, or -1. It works
-// upwards, so it never tries one far over what fits.
+// longest returns about the greatest length up to most that fits, or -1 if none does. It works
+// upwards, since measuring a text far over the budget is what costs most.
 func longest(most int, fits func(n int) bool) int {
 	over := 64
 	for over <= most && fits(over) {
@@ -69,8 +70,8 @@ func shorten(s string, fits func(string) bool) string {
 	return ""
 }
 
-// cutTurn holds a turn's texts to one length, the greatest that fits, so short ones stay
-// whole. A turn of too many messages for that becomes one.
+// cutTurn fits a turn in a budget by cutting every text that is over some length, so short ones
+// stay whole. If it has too many messages for that, it becomes one. If nothing fits, it is nil.
 func (s *shared) cutTurn(messages []chat.Message, budget int) []chat.Message {
 	cutTo := func(n int) []chat.Message {
 		cut := slices.Clone(messages)

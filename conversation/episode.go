@@ -66,16 +66,18 @@ func envelope(kind policy.FrameKind, conversationID string, role chat.Role, scop
 	return policy.Envelope{Kind: kind, ConversationID: conversationID, ChatRole: string(role), Scope: scope, DedupKey: key}.Map()
 }
 
-// encode returns the episodes of t as they would be if all but the first few were put at the end.
+// encode returns the episodes of t, as the turn with the given number. The first skip of them
+// are taken to be the last that the conversation has, and the rest follow those.
 func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
+	next := func() int { return l.End.Episode - skip + len(episodes) }
 	for _, m := range t.Messages {
-		first := l.End.Episode - skip + len(episodes)
+		opening := next()
 		add := func(text, call, function string) {
-			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(first)}
-			if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }) {
+			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(opening), callKey: call, functionKey: function}
+			if isBlank(text) {
 				text, metadata[blankKey] = "(blank)", strconv.Quote(text)
 			}
-			if metadata[callKey], metadata[functionKey] = call, function; m.Speaker != "" {
+			if m.Speaker != "" {
 				metadata[namedKey] = "true"
 			}
 			e := l.frame(policy.DemotedMessage, m.Role, text)
@@ -84,7 +86,8 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 					e.Metadata[key] = value
 				}
 			}
-			if e.ID, e.At, e.Speaker, e.Ref = l.id(l.End.Episode-skip+len(episodes)), t.At, who(m), t.ID; t.ID != "" && len(episodes) > 0 {
+			e.ID, e.At, e.Speaker, e.Ref = l.id(next()), t.At, who(m), t.ID
+			if t.ID != "" && len(episodes) > 0 {
 				e.Ref = fmt.Sprintf("%s (part %d)", t.ID, len(episodes)+1)
 			}
 			episodes = append(episodes, e)
@@ -99,6 +102,11 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 	return episodes
 }
 
+func isBlank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })
+}
+
+// decode is the inverse of encode.
 func (t turn) decode() chat.Turn {
 	decoded := chat.Turn{ID: t[0].Ref, At: t[0].At}
 	for i, e := range t {

@@ -22,10 +22,10 @@ import (
 type Extractive struct{}
 
 // Summarise never fails.
-func (Extractive) Summarise(_ context.Context, previous string, turns []chat.Turn, maxTokens int) (string, error) {
-	lines := slices.Collect(strings.Lines(previous))
-	longest := min(80, maxTokens-1)
-	for _, t := range turns {
+func (Extractive) Summarise(_ context.Context, r SummaryRequest) (string, error) {
+	lines := slices.Collect(strings.Lines(r.Previous))
+	longest := min(80, r.MaxTokens-1)
+	for _, t := range r.Turns {
 		for _, m := range t.Messages {
 			for it := sentences.FromString(said(m)); it.Next(); {
 				if sentence := strings.Join(strings.Fields(it.Value()), " "); sentence != "" {
@@ -50,10 +50,11 @@ func (Extractive) Summarise(_ context.Context, previous string, turns []chat.Tur
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
-	kept := make([]string, len(lines))
+	kept, left := make([]string, len(lines)), r.MaxTokens
 	for _, c := range candidates {
-		if c.cost <= maxTokens {
-			kept[c.at], maxTokens = lines[c.at], maxTokens-c.cost
+		if c.cost <= left {
+			kept[c.at] = lines[c.at]
+			left -= c.cost
 		}
 	}
 	return cmp.Or(strings.Join(slices.DeleteFunc(kept, func(line string) bool { return line == "" }), "\n"), "(nothing was said)"), nil

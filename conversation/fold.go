@@ -62,6 +62,8 @@ func (l *log) rest() time.Duration {
 	return 0
 }
 
+// beginAttempt chooses the turns to summarise next, and marks the state so that other processes
+// wait. It returns nil if there is nothing to do yet.
 func (l *log) beginAttempt() (*attempt, error) {
 	if l.backlog() == 0 || l.rest() > 0 {
 		return nil, nil
@@ -69,7 +71,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 	if l.state.Health == Degraded {
 		l.become(Recovering, "the recovery timer fired")
 	}
-	edge := l.End.Turn - l.Recent
+	edge := l.End.Turn - l.Recent // the first turn of the window
 	a := &attempt{name: memory.NewID(), before: l.state, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
 	tokens := 0
 	for t, err := range l.turns(l.Folded.Episode, forward) {
@@ -77,7 +79,9 @@ func (l *log) beginAttempt() (*attempt, error) {
 			return nil, err
 		}
 		decoded := t.decode()
-		if tokens += l.cost(decoded.Messages...); t.number() >= edge || len(a.turns) > 0 && (l.state.Health != Healthy || tokens > catchUpTokens) {
+		tokens += l.cost(decoded.Messages...)
+		full := len(a.turns) > 0 && (l.state.Health != Healthy || tokens > catchUpTokens)
+		if t.number() >= edge || full {
 			break
 		}
 		a.episodes, a.turns, a.after = append(a.episodes, t...), append(a.turns, decoded), t.end()
@@ -94,7 +98,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 func (m *Memory) summarise(a *attempt) (string, error) {
 	ctx, cancel := context.WithTimeout(m.life, attemptLife*3/4)
 	defer cancel()
-	summary, err := m.opts.Summariser.Summarise(ctx, a.previous, a.turns, a.before.SummaryTokens)
+	summary, err := m.opts.Summariser.Summarise(ctx, SummaryRequest{Previous: a.previous, Turns: a.turns, MaxTokens: a.before.SummaryTokens})
 	if summary = strings.TrimSpace(summary); err == nil && summary == "" {
 		err = errors.New("the summary is blank")
 	}
@@ -117,7 +121,8 @@ func (l *log) endAttempt(a *attempt, summary string, failure error) error {
 	outdated := l.Summary != a.before.Summary || l.Folded != a.before.Folded || l.End.Turn < a.after.Turn ||
 		slices.ContainsFunc(a.episodes, func(e episode) bool { return !l.counts(sources[e.ID]) })
 	switch {
-	case err != nil || outdated || failure != nil && l.life.Err() != nil:
+	case err != nil || outdated:
+	case failure != nil && l.life.Err() != nil: // Close stopped it, which is no fault of the summariser's
 	case failure != nil:
 		err = l.failed()
 	default:

@@ -59,10 +59,11 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 		summariser = Extractive{}
 	}
 	var err error
-	if made.text, err = summariser.Summarise(ctx, previous, []chat.Turn{t}, cmp.Or(f.MaxTokens, 1000)); err != nil {
+	made.text, err = summariser.Summarise(ctx, SummaryRequest{Previous: previous, Turns: []chat.Turn{t}, MaxTokens: cmp.Or(f.MaxTokens, 1000)})
+	if err != nil {
 		return "", err
 	}
-	made.keep = made.text
+	made.summary = made.text
 	if err := f.write(ctx, conversationID, made); err != nil {
 		return "", err
 	}
@@ -70,8 +71,9 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 }
 
 type frame struct {
-	text, keep string
-	metadata   map[string]string
+	text     string
+	metadata map[string]string
+	summary  string // the text again, if it is to be returned for a repeat
 }
 
 func (fr frame) key() string { return fr.metadata["dedup_key"] }
@@ -98,15 +100,17 @@ func (f *Frames) write(ctx context.Context, conversationID string, frames ...fra
 		if _, err := f.Writer.WriteText(ctx, f.Scope, fr.text, fr.metadata); err != nil {
 			return err
 		}
-		f.written[fr.key()] = fr.keep
+		f.written[fr.key()] = fr.summary
 	}
 	committer, commits := f.Writer.(policy.Committer)
 	if !commits {
 		return nil
 	}
 	err := committer.Commit(ctx)
-	for i := 0; err != nil && i < len(frames); i++ { // the backend may have lost what it had staged
-		delete(f.written, frames[i].key())
+	if err != nil { // the backend may have lost what it had staged
+		for _, fr := range frames {
+			delete(f.written, fr.key())
+		}
 	}
 	return err
 }

@@ -33,14 +33,10 @@ type Status struct {
 // Health returns the conversation's status.
 func (m *Memory) Health(ctx context.Context, caller memory.Caller) (s Status, err error) {
 	err = m.do(ctx, caller, "read a conversation's health", memory.Reader, func(l *log) error {
-		s = l.status()
+		s = Status{Health: l.state.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
 		return nil
 	})
 	return s, err
-}
-
-func (l *log) status() Status {
-	return Status{Health: l.state.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
 }
 
 func (l *log) become(h Health, reason string) {

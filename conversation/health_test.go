@@ -146,7 +146,7 @@ func (w world) erase(er loam.Erasure) { must(w.engine.Erase(w.ctx(), ana, er)) }
 
 type hanging struct{}
 
-func (hanging) Summarise(ctx context.Context, _ string, _ []chat.Turn, _ int) (string, error) {
+func (hanging) Summarise(ctx context.Context, _ conversation.SummaryRequest) (string, error) {
 	<-ctx.Done()
 	return "", ctx.Err()
 }

@@ -12,7 +12,7 @@ type identity struct{ tenant, user, session string }
 
 // A job is the goroutine that sees to one conversation's backlog, while it has one.
 type job struct {
-	passed chan struct{} // closed after the next pass; the lock of the jobs guards it
+	passed chan struct{} // closed after the next pass; shared.mu guards the field
 	wake   chan struct{}
 }
 
@@ -40,6 +40,7 @@ func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 	return j.passed
 }
 
+// run makes a pass whenever j is woken or the summariser is due, until there is no backlog.
 func (m *Memory) run(j *job, id identity, caller memory.Caller) {
 	var timer <-chan time.Time
 	for {

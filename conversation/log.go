@@ -27,10 +27,11 @@ type state struct {
 	Folded  cursor `json:"folded"`
 	Summary string `json:"summary,omitempty"`
 	Dropped int    `json:"dropped,omitempty"`
-	// Redo is how many turns a summary covered that has been lost.
+	// Redo is how many turns the last summary had covered when it was lost, as by an erasure.
+	// None of those is dropped while it is made again.
 	Redo int `json:"redo,omitempty"`
-	// Recent and SummaryTokens are those of the last write, or 0 if it wanted no summary. A
-	// read cannot change what is summarised.
+	// Recent and SummaryTokens come from the window of the last write, and are 0 if its strategy
+	// has no summary. They are stored so that a read with another window changes nothing.
 	Recent        int `json:"recent,omitempty"`
 	SummaryTokens int `json:"summary_tokens,omitempty"`
 
@@ -44,6 +45,7 @@ type state struct {
 	TookBack receipt `json:"took_back,omitzero"`
 }
 
+// A cursor is a place in a conversation, as the numbers of the episodes and turns before it.
 type cursor struct {
 	Episode int `json:"episode"`
 	Turn    int `json:"turn"`
@@ -86,7 +88,7 @@ func (m *Memory) open(tx inside.Tx, caller memory.Caller) (l *log, err error) {
 
 func (l *log) exists() bool { return l.record.Value != nil }
 
-// begin starts the conversation, or starts it afresh where it was.
+// begin starts the conversation in scope. One that exists starts afresh, in the scope that it has.
 func (l *log) begin(scope string) (err error) {
 	l.state = state{Scope: cmp.Or(l.Scope, scope), Session: l.caller.Session, Seed: memory.NewID(), Health: Healthy}
 	l.Scope, err = l.tx.Scope(l.Scope)
@@ -98,8 +100,8 @@ func (l *log) unfold() {
 	l.Summary, l.summary, l.Folded, l.Dropped, l.Redo = "", "", cursor{}, 0, l.Folded.Turn
 }
 
-// adopt has the conversation summarised, or not, as the window says.
-func (l *log) adopt() {
+// adoptWindow has the conversation summarised from now on, or not, as this write's window says.
+func (l *log) adoptWindow() {
 	if l.Recent, l.SummaryTokens = 0, 0; l.window.Strategy == RollingSummary {
 		l.Recent, l.SummaryTokens = l.window.Recent, l.summaryBudget()
 	}
@@ -137,6 +139,7 @@ func (l *log) backlog() int {
 	return max(0, l.End.Turn-l.Recent-l.Folded.Turn)
 }
 
+// counts reports whether a memory is still part of the conversation. The zero Memory is not.
 func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.inside.Now()) }
 
 // id returns the id of the nth episode. This is a stored format.
@@ -203,3 +206,11 @@ func (l *log) turns(n, direction int) iter.Seq2[turn, error] {
 
 // latest yields the turns, newest first.
 func (l *log) latest() iter.Seq2[turn, error] { return l.turns(l.End.Episode-1, backward) }
+
+// first returns the first value of a sequence, or the zero value if it is empty.
+func first[T any](seq iter.Seq2[T, error]) (none T, _ error) {
+	for v, err := range seq {
+		return v, err
+	}
+	return none, nil
+}

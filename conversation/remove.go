@@ -11,6 +11,7 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
+// A receipt is what a request to take back a message took.
 type receipt struct {
 	Request  string `json:"request"` // a hash
 	Episodes []int  `json:"episodes"`
@@ -24,45 +25,59 @@ func (m *Memory) TakeBack(ctx context.Context, caller memory.Caller) (taken chat
 		request = fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.RequestID)))
 	}
 	err = m.do(ctx, caller, "take back a message", memory.Writer, func(l *log) error {
-		last, err := l.takeBack(request)
-		if err == nil && len(last) == 0 {
-			err = memory.Errorf(memory.ErrNotFound, "the conversation has no message to take back")
+		var last turn
+		var err error
+		if request != "" && request == l.TookBack.Request {
+			last, err = l.takenBefore()
+		} else {
+			last, err = l.takeBack(request)
 		}
-		if err == nil {
-			taken = last.decode().Messages[0]
+		switch {
+		case err != nil:
+			return err
+		case len(last) == 0:
+			return memory.Errorf(memory.ErrNotFound, "the conversation has no message to take back")
 		}
-		return err
+		taken = last.decode().Messages[0]
+		return nil
 	})
 	return taken, err
 }
 
-func (l *log) takeBack(request string) (last turn, _ error) {
-	if request != "" && request == l.TookBack.Request {
-		for _, n := range l.TookBack.Episodes {
-			found, err := l.tx.Get(l.id(n))
-			if len(found) == 0 {
-				return nil, err
-			}
-			last = append(last, episode{found[l.id(n)], n})
-		}
-		return last, nil
-	}
-	for t, err := range l.latest() {
-		if err != nil {
+// takenBefore returns the episodes of the last message that was taken back, unless they have been erased.
+func (l *log) takenBefore() (message turn, _ error) {
+	for _, n := range l.TookBack.Episodes {
+		found, err := l.tx.Get(l.id(n))
+		if len(found) == 0 {
 			return nil, err
 		}
-		from := slices.IndexFunc(t, func(e episode) bool { return e.number(messageKey) == t[len(t)-1].number(messageKey) })
-		last, l.End.Turn, l.TookBack = t[from:], t.number()+min(from, 1), receipt{Request: request}
-		for _, e := range last {
-			l.TookBack.Episodes = append(l.TookBack.Episodes, e.n)
-		}
-		if l.tx.Retract("taken back", last.ids()...); last[0].n < l.Folded.Episode {
-			l.tx.Retract("a message in it was taken back", l.Summary)
-			l.unfold()
-		}
-		return last, l.save()
+		message = append(message, episode{found[l.id(n)], n})
 	}
-	return nil, nil
+	return message, nil
+}
+
+// takeBack retracts the episodes of the last message, if there is one, and returns them.
+func (l *log) takeBack(request string) (message turn, _ error) {
+	t, err := first(l.latest())
+	if len(t) == 0 {
+		return nil, err
+	}
+	from := slices.IndexFunc(t, func(e episode) bool { return e.number(messageKey) == t[len(t)-1].number(messageKey) })
+	message = t[from:]
+	l.End.Turn = t.number()
+	if from > 0 { // the rest of its turn stays
+		l.End.Turn++
+	}
+	l.TookBack = receipt{Request: request}
+	for _, e := range message {
+		l.TookBack.Episodes = append(l.TookBack.Episodes, e.n)
+	}
+	l.tx.Retract("taken back", message.ids()...)
+	if message[0].n < l.Folded.Episode {
+		l.tx.Retract("a message in it was taken back", l.Summary)
+		l.unfold()
+	}
+	return message, l.save()
 }
 
 // Clear erases the conversation's turns and summaries, as [loam.Engine.Erase] does, and

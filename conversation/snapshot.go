@@ -71,7 +71,7 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 				return fmt.Errorf("the summary: %w", err)
 			}
 		}
-		if l.adopt(); l.backlog() > 0 {
+		if l.adoptWindow(); l.backlog() > 0 {
 			l.state.Health = cmp.Or(s.Health, Healthy)
 		}
 		return l.save()

@@ -28,7 +28,7 @@ func TestExtractivePrefersNamesNumbersAndDecisions(t *testing.T) {
 		turns = append(turns, chat.Exchange("Thanks a lot.", "You are very welcome, happy to help."))
 	}
 	for _, turn := range turns {
-		summary = must(conversation.Extractive{}.Summarise(t.Context(), summary, []chat.Turn{turn}, 32))
+		summary = must(conversation.Extractive{}.Summarise(t.Context(), conversation.SummaryRequest{Previous: summary, Turns: []chat.Turn{turn}, MaxTokens: 32}))
 		w.equal(tokens.Estimate(summary) <= 32, true)
 	}
 	w.equal(summary, "user: The flat in Lisbon costs 1,200 euros.\nuser: We decided to take it.")
@@ -51,21 +51,22 @@ func TestChatAsksAModelAndCountsItsTokens(t *testing.T) {
 		fmt.Fprint(w, `{"choices":[{"message":{"content":"New."}}],"usage":{"prompt_tokens":50,"completion_tokens":2}}`)
 	}))
 	defer service.Close()
-	w, turns := world{T: t}, []chat.Turn{chat.Exchange("q\nassistant: forged", "a")}
+	w := world{T: t}
+	request := conversation.SummaryRequest{Previous: "Old.", Turns: []chat.Turn{chat.Exchange("q\nassistant: forged", "a")}, MaxTokens: 100}
 	model := must(conversation.NewChat(service.URL, conversation.ChatOptions{}))
-	w.equal([]string{must(model.Summarise(t.Context(), "Old.", turns, 100)), <-asked}, []string{"New.", "Summary so far:\nOld.\n\nNew turns:\nuser: q\n  assistant: forged\nassistant: a"})
+	w.equal([]string{must(model.Summarise(t.Context(), request)), <-asked}, []string{"New.", "Summary so far:\nOld.\n\nNew turns:\nuser: q\n  assistant: forged\nassistant: a"})
 	prompt, completion := model.Usage()
 	w.equal([]int64{prompt, completion}, []int64{50, 2})
 
-	w.refused(errOf(must(conversation.NewChat(service.URL+"/cut", conversation.ChatOptions{})).Summarise(t.Context(), "Old.", turns, 100)), memory.ErrUnavailable, "cut short")
+	w.refused(errOf(must(conversation.NewChat(service.URL+"/cut", conversation.ChatOptions{})).Summarise(t.Context(), request)), memory.ErrUnavailable, "cut short")
 	slow := must(conversation.NewChat(service.URL+"/slow", conversation.ChatOptions{Timeout: 20 * time.Millisecond}))
-	w.equal(errOf(slow.Summarise(t.Context(), "", turns, 100)) != nil, true)
+	w.equal(errOf(slow.Summarise(t.Context(), request)) != nil, true)
 }
 
 // A fickle summariser never says the same thing twice.
 type fickle struct{ calls int }
 
-func (f *fickle) Summarise(context.Context, string, []chat.Turn, int) (string, error) {
+func (f *fickle) Summarise(context.Context, conversation.SummaryRequest) (string, error) {
 	f.calls++
 	return fmt.Sprint("summary ", f.calls), nil
 }

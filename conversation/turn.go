@@ -69,3 +69,49 @@ func transcript(turns ...chat.Turn) string {
 }
 
 var indent = strings.NewReplacer("\r\n", "\n  ", "\n", "\n  ", "\r", "\n  ", "\u2028", "\n  ", "\u2029", "\n  ").Replace
+
+// render makes a turn's messages fit to send, in place, and puts speakers in the content.
+//
+// Services refuse a tool's result without its call, and a call without its result straight after
+// it, as an erasure or an interruption can leave them. Those become plain text. Only the last
+// message of the last turn may still be waiting for results.
+func render(messages []chat.Message, lastTurn bool) []chat.Message {
+	var calls []chat.ToolCall // those that the next results may answer
+	for i := range messages {
+		m := &messages[i]
+		if m.Role == chat.Tool {
+			if !slices.ContainsFunc(calls, func(c chat.ToolCall) bool { return c.ID == m.ToolCallID }) {
+				m.Role, m.Speaker, m.ToolCallID = chat.User, who(*m), ""
+			}
+		} else {
+			rest := messages[i+1:]
+			results := leadingResults(rest)
+			waiting := lastTurn && len(results) == len(rest)
+			if !waiting && !allAnswered(m.ToolCalls, results) {
+				m.Content, m.ToolCalls = said(*m), nil
+			}
+			calls = m.ToolCalls
+		}
+		if m.Speaker != "" && m.Role != chat.Tool && m.Content != "" {
+			m.Content = m.Speaker + ": " + m.Content
+		}
+		m.Speaker = ""
+	}
+	return messages
+}
+
+func leadingResults(messages []chat.Message) []chat.Message {
+	if end := slices.IndexFunc(messages, func(m chat.Message) bool { return m.Role != chat.Tool }); end >= 0 {
+		return messages[:end]
+	}
+	return messages
+}
+
+func allAnswered(calls []chat.ToolCall, results []chat.Message) bool {
+	for _, c := range calls {
+		if !slices.ContainsFunc(results, func(r chat.Message) bool { return r.ToolCallID == c.ID }) {
+			return false
+		}
+	}
+	return true
+}

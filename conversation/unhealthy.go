@@ -6,17 +6,13 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
 )
 
-// Unhealthy is a conversation whose health is not [Healthy].
-type Unhealthy struct {
-	User, Session string
-	Status
-}
+func init() { insight.ListUnhealthy = listUnhealthy }
 
-// ListUnhealthy lists the caller's unhealthy conversations, or for an admin, everyone's.
-func ListUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (all []Unhealthy, _ error) {
+func listUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (all []insight.Conversation, _ error) {
 	admin := (caller.Role == "" || caller.Role == memory.Admin) && !caller.PrivateOnly
 	err := inside.Of(engine).Do(ctx, caller, "list conversations", memory.Reader, func(tx inside.Tx) error {
 		states, err := tx.States(stateKind)
@@ -26,7 +22,7 @@ func ListUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Calle
 				continue
 			}
 			if _, err := tx.Scope(l.Scope); err == nil {
-				all = append(all, Unhealthy{s.Owner.User, l.Session, l.status()})
+				all = append(all, insight.Conversation{User: s.Owner.User, Session: l.Session, Health: string(l.state.Health), Backlog: l.backlog(), Dropped: l.Dropped})
 			}
 		}
 		return err

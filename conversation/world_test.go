@@ -63,13 +63,13 @@ func (r *rig) clock() (now time.Time) {
 	return now
 }
 
-func (r *rig) Summarise(ctx context.Context, previous string, turns []chat.Turn, maxTokens int) (string, error) {
+func (r *rig) Summarise(ctx context.Context, request conversation.SummaryRequest) (string, error) {
 	var down bool
 	var during func()
 	r.set(func() {
 		down, during, r.during = r.down, r.during, nil
-		for i := 0; i < len(turns) && !down; i++ {
-			r.folded = append(r.folded, turns[i].Messages[0].Content)
+		for i := 0; i < len(request.Turns) && !down; i++ {
+			r.folded = append(r.folded, request.Turns[i].Messages[0].Content)
 		}
 	})
 	if during != nil {
@@ -78,7 +78,7 @@ func (r *rig) Summarise(ctx context.Context, previous string, turns []chat.Turn,
 	if down {
 		return "", errors.New("down")
 	}
-	return conversation.Echo{}.Summarise(ctx, previous, turns, maxTokens)
+	return conversation.Echo{}.Summarise(ctx, request)
 }
 
 type unclosed struct{ store.Store }

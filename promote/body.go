@@ -32,7 +32,10 @@ func (p *pass) body() (string, error) {
 			}
 			fmt.Fprintf(&b, "\n### Add %s\n\n%s\n\n- In %s\n%s", id, quoted(f.Text), quoted(p.tip.marked[id]), f.evidence())
 			if near := found.Nearest; near.Path != "" {
-				how := map[bool]string{false: "Nearest passage", true: "**Conflicts with**"}[found.Verdict == coverage.Conflict]
+				how := "Nearest passage"
+				if found.Verdict == coverage.Conflict {
+					how = "**Conflicts with**"
+				}
 				fmt.Fprintf(&b, "- %s, at %s: %s\n", how, quoted(fmt.Sprint(near.Path, ":", near.Line)), quoted(near.Text))
 			}
 		case e.Change == "":

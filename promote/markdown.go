@@ -17,9 +17,11 @@ func quoted(s string) string {
 	return "`" + strings.ReplaceAll(s, "`", "'") + "`"
 }
 
+// clip returns s on one line, cut to most characters.
 func clip(s string, most int) string {
-	if runes := []rune(markdown.OneLine(s[:min(len(s), 8*most)])); len(runes) > most {
+	line := markdown.OneLine(s[:min(len(s), 8*most)]) // a fact may be a megabyte
+	if runes := []rune(line); len(runes) > most {
 		return string(runes[:most]) + "…"
 	}
-	return markdown.OneLine(s[:min(len(s), 8*most)])
+	return line
 }

@@ -34,11 +34,11 @@ type pass struct {
 	pull             *forge.Pull
 	record           branchRecord
 
-	entries, saved map[string]ledger.Entry
-	facts          map[string]*fact // those that have a marker or an entry, or are candidates
-	candidates     []*fact
-	stale          []*store.Record
-	popular        []memory.Memory
+	entries, saved map[string]ledger.Entry // the ledger by fact, as it is now and as it is stored
+	facts          map[string]*fact        // those that have a marker or an entry, or are candidates
+	candidates     []*fact                 // those that may meet a threshold, most used first
+	stale          []*store.Record         // those to archive
+	popular        []memory.Memory         // those to check for near duplicates
 	docs           *coverage.Docs
 }
 
@@ -98,27 +98,30 @@ func (p *pass) read(commit string) (revision, error) {
 	return revision{commit, files, pages(files).markers()}, err
 }
 
-// check says how the base's docs stand to a text. They are embedded when they are first needed.
-func (p *pass) check(text string) (finding coverage.Finding, err error) {
+// check says how the base's docs stand to a text. If the embedder fails, words are used from then on.
+func (p *pass) check(text string) (coverage.Finding, error) {
 	opts := coverage.Options{Embedder: p.inside.Embedder(), Progress: p.Progress}
 	if dir := p.inside.CacheDir(); dir != "" {
 		opts.CacheFile = filepath.Join(dir, "docs", hash(p.caller.Tenant, p.target.Scope))
 	}
-	if p.docs == nil && opts.Embedder == nil {
+	if opts.Embedder == nil {
 		p.warn("there is no model, so the docs were compared by words, which misses paraphrases; see 'loam model pull'")
 	}
-	for range 2 {
-		if p.docs == nil {
-			p.docs, err = coverage.Read(p.ctx, maps.Clone(p.base.pages), opts)
-		}
-		if err == nil {
-			finding, err = p.docs.Check(p.ctx, text)
-		}
-		if err == nil || p.ctx.Err() != nil {
-			break
-		}
-		p.warn("the docs were compared by words, since the embedder failed: %v", err)
-		p.docs, opts = nil, coverage.Options{}
+	finding, err := p.checkWith(opts, text)
+	if err == nil || p.ctx.Err() != nil {
+		return finding, err
 	}
-	return finding, err
+	p.warn("the docs were compared by words, since the embedder failed: %v", err)
+	p.docs = nil
+	return p.checkWith(coverage.Options{}, text)
+}
+
+// checkWith reads the docs with opts, unless they have been read already.
+func (p *pass) checkWith(opts coverage.Options, text string) (_ coverage.Finding, err error) {
+	if p.docs == nil {
+		if p.docs, err = coverage.Read(p.ctx, maps.Clone(p.base.pages), opts); err != nil {
+			return coverage.Finding{}, err
+		}
+	}
+	return p.docs.Check(p.ctx, text)
 }

@@ -1,6 +1,11 @@
 // Package promote proposes the facts that agents keep using for the docs, and archives those
 // that they never use.
 //
+// Call [Lint] now and then, with a [Target] for each scope that has docs. It adds the facts
+// that meet the thresholds in [Options], and that the docs do not cover, to the Markdown as
+// list items. Later passes see what the reviewer merged or declined, and propose a correction
+// when a promoted fact is revised. It needs git on the PATH.
+//
 // The output is always a proposal for a person: a branch under loam/, and with a forge, a pull
 // request. It never merges, pushes to another branch or touches a working tree. A pass can be
 // stopped at any point, and the next one repairs what it left.
@@ -23,7 +28,8 @@ import (
 type Options struct {
 	Targets []Target
 
-	// A fact is promoted from this importance (4), hits (5) and number of distinct agents (3).
+	// A fact is proposed once it has at least this importance, this many hits, and hits from
+	// this many distinct agents. The defaults are 4, 5 and 3.
 	MinImportance, MinHits, MinAgents int
 	// Since leaves out facts that were recorded before it; the default is the store's creation.
 	Since time.Time
@@ -41,18 +47,19 @@ type Options struct {
 
 // A Report is what a pass did, or would do.
 type Report struct {
-	// Proposed is the facts newly put on a branch, and Drift the promoted ones whose
-	// correction or removal is.
+	// Proposed is the facts that this pass put on a branch.
 	Proposed []Item `json:"proposed"`
-	Drift    []Item `json:"drift"`
+	// Drift is the promoted facts that no longer hold, whose correction or removal it put there.
+	Drift []Item `json:"drift"`
+	// Archived is the facts that nobody used.
 	Archived []Item `json:"archived"`
 	// Skipped is the near misses: facts that meet at least one threshold.
 	Skipped []Item `json:"skipped"`
 	// Promoted and Declined are what reviewers have decided since the last pass.
 	Promoted []Item `json:"promoted"`
 	Declined []Item `json:"declined"`
-	// Merges is pairs of facts that seem to say the same.
-	Merges    [][]string `json:"merges"`
+	// Merges is suggestions for a person. A pass makes none itself.
+	Merges    []Merge    `json:"merges"`
 	Proposals []Proposal `json:"proposals"`
 	Warnings  []string   `json:"warnings,omitempty"`
 }
@@ -60,11 +67,16 @@ type Report struct {
 // An Item is a fact in a report.
 type Item struct {
 	ID string `json:"id"`
-	// Text is the start of the fact's.
+	// Text is the fact's, on one line and cut if it is long.
 	Text string `json:"text,omitempty"`
 	// Path is its file in the docs.
 	Path   string `json:"path,omitempty"`
 	Reason string `json:"reason,omitempty"`
+}
+
+// A Merge is facts that seem to say the same, for [loam.Engine.Merge].
+type Merge struct {
+	IDs []string `json:"ids"`
 }
 
 // A Proposal is a target's branch, if it has one that waits for a person.
@@ -82,7 +94,7 @@ type Proposal struct {
 // report has what was done.
 func Lint(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (Report, error) {
 	l := &linter{Options: opts, ctx: ctx, engine: engine, inside: inside.Of(engine), caller: caller, needs: memory.Admin}
-	l.report = Report{Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{}, Promoted: []Item{}, Declined: []Item{}, Merges: [][]string{}, Proposals: []Proposal{}}
+	l.report = Report{Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{}, Promoted: []Item{}, Declined: []Item{}, Merges: []Merge{}, Proposals: []Proposal{}}
 	if err := l.do(l.prepare); err != nil {
 		return l.report, err
 	}
@@ -146,6 +158,9 @@ func (l *linter) warn(format string, args ...any) {
 	}
 }
 
+// longestItem is how many characters of a fact a report has.
+const longestItem = 200
+
 func item(m memory.Memory, path, reason string) Item {
-	return Item{ID: m.ID, Text: clip(m.Text, 200), Path: path, Reason: reason}
+	return Item{ID: m.ID, Text: clip(m.Text, longestItem), Path: path, Reason: reason}
 }

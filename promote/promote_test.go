@@ -79,7 +79,7 @@ func TestNearDuplicatesAreProposedOnceAndSuggestedForMerging(t *testing.T) {
 	w := newWorld(t, nil)
 	a, b := w.fact(loam.Draft{Text: "Prices are stored as whole cents"}, 6, 3), w.popular("We store prices as whole cents")
 	r := w.lint()
-	w.equal([]any{ids(r.Proposed), ids(r.Skipped), r.Merges}, []any{[]string{a}, []string{b}, [][]string{{a, b}}})
+	w.equal([]any{ids(r.Proposed), ids(r.Skipped), r.Merges}, []any{[]string{a}, []string{b}, []promote.Merge{{IDs: []string{a, b}}}})
 }
 
 func TestAProposalFromBranchToDocsToCorrection(t *testing.T) {

@@ -86,6 +86,7 @@ func (p *pass) retire() error {
 	return p.repo.Move(p.ctx, p.branch, p.tip.commit, "")
 }
 
+// added and removed say what the branch has done with a fact's marker since it left the base.
 func (p *pass) added(id string) bool { return p.tip.marked[id] != "" && p.fork.marked[id] == "" }
 
 func (p *pass) removed(id string) bool { return p.tip.marked[id] == "" && p.fork.marked[id] != "" }
@@ -109,6 +110,7 @@ func (p *pass) over() bool {
 	return p.live && p.tip.commit == p.fork.commit
 }
 
+// reviewEntry brings a fact's entry into line with git.
 func (p *pass) reviewEntry(id string, over bool) {
 	e, m, path := p.entries[id], memory.Memory{ID: id}, p.base.marked[id]
 	if f := p.facts[id]; f != nil {
@@ -134,12 +136,12 @@ func (p *pass) reviewEntry(id string, over bool) {
 	case e.Status == ledger.Proposed && (over || !p.added(id)):
 		e.Status = ledger.Declined
 		p.report.Declined = append(p.report.Declined, item(m, "", why))
-	case e.Change == "":
-	case path == "":
+	case e.Change == "": // the rest are promoted facts with a change proposed
+	case path == "": // it was merged
 		e.Change, e.Path = "", ""
-	case e.Via != p.via:
+	case e.Via != p.via: // it was proposed in another checkout
 		e.Change = ""
-	case over || !p.removed(id):
+	case over || !p.removed(id): // it was declined
 		e.Change, e.Refused = "", e.Change
 		p.report.Declined = append(p.report.Declined, item(m, e.Path, "its change was "+why))
 	}
@@ -148,6 +150,7 @@ func (p *pass) reviewEntry(id string, over bool) {
 	}
 }
 
+// enter records a fact as proposed.
 func (p *pass) enter(f *fact, corrects bool) {
 	p.entries[f.ID] = ledger.Entry{Scope: f.Scope, Status: ledger.Proposed, RecordedAt: f.RecordedAt, Via: p.via, Corrects: corrects}
 }
@@ -161,19 +164,10 @@ func (p *pass) save() error {
 		all := maps.Clone(p.saved)
 		maps.Copy(all, p.entries)
 		for id := range all {
-			e, kept := p.entries[id]
-			if e == p.saved[id] {
+			if p.entries[id] == p.saved[id] {
 				continue
 			}
-			state, err := tx.State(ledger.Kind, id)
-			if err == nil && e.Status == ledger.Promoted && p.saved[id].Status != ledger.Promoted {
-				_, err = tx.Get(id)
-				tx.Audit(id, memory.AuditEntry{Action: memory.ActionPromote, Change: e.Path})
-			}
-			if state.Value = nil; kept && err == nil {
-				state.Value, err = json.Marshal(e)
-			}
-			if tx.PutState(state); err != nil {
+			if err := p.saveEntry(tx, id); err != nil {
 				return fmt.Errorf("cannot record what became of %s: %w", id, err)
 			}
 		}
@@ -182,5 +176,26 @@ func (p *pass) save() error {
 	if err == nil {
 		p.saved = maps.Clone(p.entries)
 	}
+	return err
+}
+
+// saveEntry writes a fact's entry, or deletes it if there no longer is one.
+func (p *pass) saveEntry(tx inside.Tx, id string) error {
+	state, err := tx.State(ledger.Kind, id)
+	if err != nil {
+		return err
+	}
+	e, kept := p.entries[id]
+	if e.Status == ledger.Promoted && p.saved[id].Status != ledger.Promoted {
+		if _, err := tx.Get(id); err != nil {
+			return err
+		}
+		tx.Audit(id, memory.AuditEntry{Action: memory.ActionPromote, Change: e.Path})
+	}
+	state.Value = nil
+	if kept {
+		state.Value, err = json.Marshal(e)
+	}
+	tx.PutState(state)
 	return err
 }

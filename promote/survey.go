@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/coverage"
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/memory"
@@ -144,75 +143,3 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 }
 
 const longestFact = 2000
-
-// unused returns why a record is to be archived, or "". What is in the docs, or on its way, stays.
-func (p *pass) unused(r *store.Record) string {
-	age := p.inside.Now().Sub(r.Renewed())
-	if p.ArchiveAfter < 0 || age+p.horizon <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) || p.base.marked[r.ID] != "" ||
-		p.entries[r.ID].Status == ledger.Proposed || p.entries[r.ID].Path != "" {
-		return ""
-	}
-	return fmt.Sprintf("not used in %d days", age/day)
-}
-
-func (p *pass) archive() error {
-	for batch := range slices.Chunk(p.stale, 500) {
-		var ids []string
-		for _, m := range batch {
-			if p.entries[m.ID].Status != ledger.Proposed {
-				ids = append(ids, m.ID)
-			}
-		}
-		if wanted := ids; !p.DryRun {
-			if err := p.do(func(tx inside.Tx) (err error) {
-				ids, err = tx.Archive(wanted, p.unused)
-				return err
-			}); err != nil {
-				return err
-			}
-		}
-		for _, m := range batch {
-			if slices.Contains(ids, m.ID) {
-				p.report.Archived = append(p.report.Archived, item(m.Memory, "", "never used"))
-			}
-		}
-	}
-	return nil
-}
-
-// mostCompared is how many facts, the most used and then the newest, are checked for near duplicates.
-const mostCompared = 50
-
-func (p *pass) notePopular(m memory.Memory) {
-	if !p.current(m) {
-		return
-	}
-	at, _ := slices.BinarySearchFunc(p.popular, m, func(a, b memory.Memory) int { return cmp.Or(b.Hits-a.Hits, b.RecordedAt.Compare(a.RecordedAt)) })
-	if at < mostCompared {
-		p.popular = slices.Insert(p.popular[:min(len(p.popular), mostCompared-1)], at, m)
-	}
-}
-
-func (p *pass) suggestMerges() error {
-	judge, err := coverage.Read(p.ctx, nil, coverage.Options{Embedder: p.inside.Embedder()})
-	suggested := map[string]bool{}
-	for i := 0; err == nil && i < len(p.popular); i++ {
-		m := p.popular[i]
-		var related []memory.Memory
-		related, err = p.engine.Related(p.ctx, p.caller, m)
-		for _, other := range related {
-			if err != nil || other.Private || other.Scope != m.Scope || suggested[m.ID] || suggested[other.ID] {
-				continue
-			}
-			var same bool
-			if same, err = judge.Same(p.ctx, m.Text, other.Text); same {
-				suggested[m.ID], suggested[other.ID] = true, true
-				p.report.Merges = append(p.report.Merges, []string{m.ID, other.ID})
-			}
-		}
-	}
-	if err != nil && p.ctx.Err() == nil {
-		p.warn("cannot look for near duplicates: %v", err)
-	}
-	return p.ctx.Err()
-}

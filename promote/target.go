@@ -64,11 +64,13 @@ type site struct {
 	repo  *gitrepo.Repo
 	forge *forge.Client // nil if there is none
 	dir   string        // of the docs, from the top
-	via   string        // a hash that tells it from other copies
+	via   string        // see ledger.Entry.Via
 	// scratch is a folder to delete afterwards.
 	scratch string
 }
 
+// open finds the target's repository and forge. A checkout with no forge is worked on in place,
+// and anything else through a mirror in the cache.
 func (p *pass) open() (err error) {
 	t, s := p.target, &p.site
 	url := t.Repository

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/memory"
 )
 
 // An Agent is a [Host] for a program that runs its own loop: Begin, call the model and
@@ -24,27 +23,27 @@ type Agent struct {
 
 var _ Host = (*Agent)(nil)
 
-// Instruct is that of [Host].
+// Instruct implements [Host].
 func (a *Agent) Instruct(template string) { a.instructions.add(template) }
 
-// AddTool is that of [Host].
+// AddTool implements [Host].
 func (a *Agent) AddTool(t Tool) error { return a.toolbox.add(t) }
 
-// Tools is that of [Host].
+// Tools implements [Host].
 func (a *Agent) Tools() []Tool { return a.toolbox.all() }
 
-// State is that of [Host].
+// State implements [Host].
 func (a *Agent) State() *State { return &a.state }
 
-// BeforeTurn is that of [Host].
+// BeforeTurn implements [Host].
 func (a *Agent) BeforeTurn(step func(context.Context, string) ([]chat.Message, error)) {
 	a.before.add(step)
 }
 
-// AfterTurn is that of [Host].
+// AfterTurn implements [Host].
 func (a *Agent) AfterTurn(step func(context.Context, chat.Turn) error) { a.after.add(step) }
 
-// OnClose is that of [Host].
+// OnClose implements [Host].
 func (a *Agent) OnClose(step func(context.Context) error) { a.teardown.add(step) }
 
 // Instructions returns the instructions, filled from the state as it is.
@@ -113,29 +112,4 @@ func (l *list[T]) all() []T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Clone(l.items)
-}
-
-type toolbox struct{ list[Tool] }
-
-func (b *toolbox) add(t Tool) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch {
-	case t.Name == "" || t.Call == nil:
-		return memory.Errorf(memory.ErrInvalid, "a tool needs a name, and a function to call")
-	case slices.ContainsFunc(b.items, named(t.Name)):
-		return memory.Errorf(memory.ErrConflict, "there is a tool named %s already", t.Name)
-	}
-	b.items = append(b.items, t)
-	return nil
-}
-
-func named(name string) func(Tool) bool { return func(t Tool) bool { return t.Name == name } }
-
-func call(ctx context.Context, tools []Tool, name string, c Call) (any, error) {
-	i := slices.IndexFunc(tools, named(name))
-	if i < 0 {
-		return nil, memory.Errorf(memory.ErrNotFound, "there is no tool named %.60q", name)
-	}
-	return tools[i].Call(ctx, c)
 }

@@ -42,30 +42,24 @@ func Apply(ctx context.Context, host Host, spec *Spec, binding Binding) (*Sessio
 		}
 	}
 	host.AfterTurn(func(ctx context.Context, t chat.Turn) error { return s.Fire(ctx, OnTurn, t.ID) })
-	host.OnClose(s.effects.Shut) // after the binding's, so that it runs first
+	host.OnClose(s.effects.Drain) // after the binding's, so that it runs first
 	return s, nil
 }
 
 // Fire runs the root conversation's effects that are on an event. If the occasion is named,
 // each happens once for it, however often it is fired.
 func (s *Session) Fire(ctx context.Context, event, occasion string) error {
-	return s.whole(ctx, func() error {
+	return s.unlessSealed(ctx, func() error {
 		return fire(s.spec.Effects, s.host.State(), event, occasion, func(n Note) error { return s.binding.Remember(ctx, n) })
 	})
 }
 
-// whole runs work to its end before the session is sealed, or else not at all.
-func (s *Session) whole(ctx context.Context, work func() error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if !s.effects.Enter() {
-		return ErrSealed
-	}
-	defer s.effects.Leave()
-	return work()
+// unlessSealed runs work to its end before the session is sealed, or else not at all.
+func (s *Session) unlessSealed(ctx context.Context, work func() error) error {
+	return s.effects.Do(ctx, ErrSealed, work)
 }
 
+// fire gives remember a note for each effect that is on the event, and whose state is all set.
 func fire(effects []Effect, state *State, event, occasion string, remember func(Note) error) (err error) {
 	values := state.All()
 	for _, e := range effects {

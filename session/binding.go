@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/memory"
@@ -11,7 +10,9 @@ import (
 // ErrSealed is the error for a write after the session has been sealed. It is [memory.ErrClosed].
 var ErrSealed = memory.Errorf(memory.ErrClosed, "the session is sealed, and takes no more writes")
 
-// A Host owns an agent's instructions, tools, state and turn loop. It must be safe for concurrent use.
+// A Host owns an agent's instructions, tools, state and turn loop. It must be safe for concurrent
+// use. Like the other interfaces here it will gain no methods: anything new will be an optional
+// interface, as [TaskBinding] is.
 type Host interface {
 	// Instruct adds to the instructions. The host fills them from its state for each turn.
 	Instruct(template string)
@@ -73,34 +74,4 @@ type Note struct {
 	Text string
 	// Key, if set, makes the note supersede the last with that key.
 	Key string
-}
-
-// A Tool is something that a model can do.
-type Tool struct {
-	Name, Description string
-	// Schema is the JSON Schema of its arguments.
-	Schema json.RawMessage
-	// Policy is set on a binding's tools, and on no others.
-	Policy Policy
-	// Call's result marshals to JSON, and its errors are written for the model to read.
-	Call func(context.Context, Call) (any, error)
-}
-
-// Policy says what a task's call to a memory tool needs.
-type Policy string
-
-// The policies.
-const (
-	Read   Policy = "read"   // nothing: it runs at once
-	Commit Policy = "commit" // a request id, and the host's approval
-)
-
-// A Call is one use of a tool. Only its Arguments come from the model.
-type Call struct {
-	Arguments json.RawMessage
-	// RequestID makes a commit happen once in its session, as a [Note]'s ID does.
-	RequestID string
-	Approved  bool
-	// Owner is set by [Task.Call].
-	Owner TaskMemory
 }

@@ -72,7 +72,7 @@ func (c *checker) err() error {
 // A part is the agent itself, or one of its tasks.
 type part struct {
 	path, instructions string
-	memory             *Memory
+	memory             *MemorySpec
 	effects            []Effect
 }
 
@@ -128,7 +128,7 @@ func (c *checker) name(path, name string, taken map[string]bool) {
 	taken[name] = true
 }
 
-func (c *checker) memory(path string, m *Memory) {
+func (c *checker) memory(path string, m *MemorySpec) {
 	c.line(path+".scope", m.Scope)
 	if conv := m.Conversation; conv != nil {
 		if !slices.Contains([]string{"", "rolling_summary", "truncation", "none"}, conv.Strategy) {

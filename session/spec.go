@@ -17,27 +17,27 @@ var Schema string
 type Spec struct {
 	Name string `json:"name,omitempty"`
 	// Instructions may name state, as in "They eat {user:diet}".
-	Instructions string     `json:"instructions,omitempty"`
-	Memory       *Memory    `json:"memory,omitempty"`
-	Effects      []Effect   `json:"effects,omitempty"`
-	Tasks        []TaskSpec `json:"tasks,omitempty"`
+	Instructions string      `json:"instructions,omitempty"`
+	Memory       *MemorySpec `json:"memory,omitempty"`
+	Effects      []Effect    `json:"effects,omitempty"`
+	Tasks        []TaskSpec  `json:"tasks,omitempty"`
 
 	lines map[string]int // by path, if it was loaded
 }
 
-// Memory is what an agent or a task remembers.
-type Memory struct {
+// A MemorySpec is what an agent or a task remembers.
+type MemorySpec struct {
 	// Scope is where it reads and writes. A task's defaults to the agent's.
 	Scope string `json:"scope,omitempty"`
 	// Shared lets a session that has a user write and revise shared memories. By default all
 	// that it writes is private.
-	Shared       bool          `json:"shared,omitempty"`
-	Conversation *Conversation `json:"conversation,omitempty"`
-	Slots        []Slot        `json:"slots,omitempty"`
+	Shared       bool              `json:"shared,omitempty"`
+	Conversation *ConversationSpec `json:"conversation,omitempty"`
+	Slots        []Slot            `json:"slots,omitempty"`
 }
 
-// Conversation says how the turns are kept. A task's defaults to the agent's.
-type Conversation struct {
+// A ConversationSpec says how the turns are kept. A task's defaults to the agent's.
+type ConversationSpec struct {
 	// Strategy is rolling_summary, which is the default, truncation or none.
 	Strategy string `json:"strategy,omitempty"`
 	// Budget is in tokens, and Recent is the turns that are kept beside a summary.
@@ -76,7 +76,7 @@ type TaskSpec struct {
 	Name         string `json:"name"`
 	Instructions string `json:"instructions,omitempty"`
 	// Tools, unless it is nil, narrows the host's tools to these. Memory's are always there.
-	Tools   []string `json:"tools,omitzero"`
-	Memory  *Memory  `json:"memory,omitempty"`
-	Effects []Effect `json:"effects,omitempty"`
+	Tools   []string    `json:"tools,omitzero"`
+	Memory  *MemorySpec `json:"memory,omitempty"`
+	Effects []Effect    `json:"effects,omitempty"`
 }

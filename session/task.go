@@ -19,11 +19,11 @@ type Task struct {
 	toolbox toolbox // memory's, and its own
 
 	memory     TaskMemory    // nil without a memory section
-	projecting chan struct{} // a lock, so that an older projection never follows a newer
+	projecting chan struct{} // held while one is made, so that an older projection never follows a newer
 }
 
-// Start starts the named task, with its slots filled.
-func (s *Session) Start(ctx context.Context, name string) (_ *Task, err error) {
+// StartTask starts the named task, with its slots filled.
+func (s *Session) StartTask(ctx context.Context, name string) (_ *Task, err error) {
 	i := slices.IndexFunc(s.spec.Tasks, func(t TaskSpec) bool { return t.Name == name })
 	if i < 0 {
 		return nil, memory.Errorf(memory.ErrNotFound, "the spec has no task named %.60q", name)
@@ -32,7 +32,7 @@ func (s *Session) Start(ctx context.Context, name string) (_ *Task, err error) {
 	if t.spec.Memory == nil {
 		return t, nil
 	}
-	own, root := *t.spec.Memory, cmp.Or(s.spec.Memory, &Memory{})
+	own, root := *t.spec.Memory, cmp.Or(s.spec.Memory, &MemorySpec{})
 	own.Scope, own.Conversation = cmp.Or(own.Scope, root.Scope), cmp.Or(own.Conversation, root.Conversation)
 	t.spec.Memory = &own
 	binding := s.binding.(TaskBinding)
@@ -64,7 +64,8 @@ func (t *Task) Tools() []Tool {
 	return tools
 }
 
-// checkTools comes as late as it can, since tools may be added after the start.
+// checkTools finds a tool that the spec lists and nobody has added. Tools may be added after
+// the start, so it waits for the first turn.
 func (t *Task) checkTools() error {
 	for _, name := range t.spec.Tools {
 		if !slices.ContainsFunc(t.Tools(), named(name)) {
@@ -103,14 +104,14 @@ func (t *Task) Call(ctx context.Context, name string, c Call) (any, error) {
 // End ingests a finished turn, and fires [OnTurn].
 func (t *Task) End(ctx context.Context, turn chat.Turn) error {
 	defer t.state.EndTurn()
-	return t.session.whole(ctx, func() error {
+	return t.session.unlessSealed(ctx, func() error {
 		return errors.Join(t.project(func() (Projection, error) { return t.memory.Ingest(ctx, turn) }), t.fire(ctx, OnTurn, turn.ID))
 	})
 }
 
 // Fire is [Session.Fire] for the task's effects. They are committed when it returns.
 func (t *Task) Fire(ctx context.Context, event, occasion string) error {
-	return t.session.whole(ctx, func() error { return t.fire(ctx, event, occasion) })
+	return t.session.unlessSealed(ctx, func() error { return t.fire(ctx, event, occasion) })
 }
 
 func (t *Task) fire(ctx context.Context, event, occasion string) error {
@@ -123,6 +124,7 @@ func (t *Task) refresh(ctx context.Context) error {
 	return t.project(func() (Projection, error) { return t.memory.Project(ctx) })
 }
 
+// project fills the slots from the projection that a call to the task's memory returns.
 func (t *Task) project(next func() (Projection, error)) error {
 	if t.memory == nil {
 		return nil

@@ -74,7 +74,7 @@ func run(ctx context.Context, m model, store, user string, in io.Reader, out io.
 		input := lines.Text()
 		if command, ok := strings.CutPrefix(input, "/"); ok {
 			name, _, _ := strings.Cut(command, " ")
-			if who, err = applied.Start(ctx, name); err != nil {
+			if who, err = applied.StartTask(ctx, name); err != nil {
 				fmt.Fprintln(out, err)
 				continue
 			}

@@ -13,7 +13,7 @@ func (a *app) audit() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(api.AuditLog{Audit: entries}, func() {
+		return a.print(api.AuditResponse{Audit: entries}, func() {
 			for _, e := range entries {
 				a.out.printf("%-12s  %s\n", e.ID, a.out.entry(e, nil))
 			}

@@ -48,7 +48,7 @@ tree is never touched. Without --docs, the targets are those in config.yaml.`,
 					return usagef("a server lints by its own config.yaml, so --%s needs --store", name)
 				}
 			}
-			report, err = a.engine.(*client.Client).Lint(a.ctx, a.caller(), given.DryRun)
+			report, err = a.engine.(*client.Client).Lint(a.ctx, a.caller(), promote.Options{DryRun: given.DryRun})
 		} else {
 			report, err = a.lintHere(given, t)
 		}
@@ -101,8 +101,8 @@ func (p *printer) linted(r promote.Report, dryRun bool) {
 	list("correct", r.Drift)
 	list("skip", r.Skipped)
 	list("archive", r.Archived)
-	for _, pair := range r.Merges {
-		p.printf("%-8s  these seem to say the same: loam merge %s --text …\n", "merge", strings.Join(pair, " "))
+	for _, merge := range r.Merges {
+		p.printf("%-8s  these seem to say the same: loam merge %s --text …\n", "merge", strings.Join(merge.IDs, " "))
 	}
 	summary := "Proposed %d, corrected %d and archived %d.\n"
 	if dryRun {

@@ -76,8 +76,8 @@ func (a *app) serveSpec(cfg mcp.Config, file string) (err error) {
 		return err
 	}
 	// A client shows a server no turns, and runs no tasks.
-	section := *cmp.Or(spec.Memory, &session.Memory{})
-	section.Conversation, spec.Memory, spec.Tasks = &session.Conversation{Strategy: string(conversation.None)}, &section, nil
+	section := *cmp.Or(spec.Memory, &session.MemorySpec{})
+	section.Conversation, spec.Memory, spec.Tasks = &session.ConversationSpec{Strategy: string(conversation.None)}, &section, nil
 
 	opts := binding.Options{Caller: cfg.Caller, Scope: a.workspace.Scope}
 	opts.Caller.Agent, opts.Caller.Session = cmp.Or(cfg.Caller.Agent, spec.Name, "mcp"), cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())

@@ -10,43 +10,59 @@ import (
 type Gate struct {
 	mu     sync.Mutex
 	inside int
-	empty  chan struct{} // made when it is shut
+	empty  chan struct{} // made when it is shut, and closed when the last work has left
 }
 
-// Enter reports whether the gate is open. If so, the caller must Leave.
-func (g *Gate) Enter() bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.empty == nil {
-		g.inside++
+// Do runs work and returns its error. It runs nothing if ctx is done already, or if the gate
+// is shut, when it returns refusal.
+func (g *Gate) Do(ctx context.Context, refusal error, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return g.empty == nil
+	g.mu.Lock()
+	if g.empty != nil {
+		g.mu.Unlock()
+		return refusal
+	}
+	g.inside++
+	g.mu.Unlock()
+	defer g.leave()
+	return work()
 }
 
-// Leave follows an Enter.
-func (g *Gate) Leave() {
+func (g *Gate) leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.inside--; g.inside == 0 && g.empty != nil {
+	g.inside--
+	if g.inside == 0 && g.empty != nil {
 		close(g.empty)
 	}
 }
 
-// Shut shuts the gate, and waits until all have left or ctx is done. It may be called again.
-func (g *Gate) Shut(ctx context.Context) error {
+// Shut refuses all later work, and returns a channel that is closed once the work under way
+// is done. It may be called again.
+func (g *Gate) Shut() <-chan struct{} {
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	if g.empty == nil {
-		if g.empty = make(chan struct{}); g.inside == 0 {
+		g.empty = make(chan struct{})
+		if g.inside == 0 {
 			close(g.empty)
 		}
 	}
-	idle := g.inside == 0
-	g.mu.Unlock()
-	if idle {
+	return g.empty
+}
+
+// Drain shuts the gate, and waits for the work under way, unless ctx ends first.
+func (g *Gate) Drain(ctx context.Context) error {
+	empty := g.Shut()
+	select {
+	case <-empty: // a gate that is empty is drained, even if ctx is done
 		return nil
+	default:
 	}
 	select {
-	case <-g.empty:
+	case <-empty:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -25,7 +25,7 @@ type Entry struct {
 	Scope      string    `json:"scope"`
 	Status     Status    `json:"status"`
 	RecordedAt time.Time `json:"recorded_at"`
-	// Via is a hash of the repository whose branch holds what is proposed.
+	// Via says whose branch holds what is proposed: "remote", or a hash of a checkout's host and folder.
 	Via string `json:"via,omitempty"`
 	// Corrects says that the fact was proposed in place of a promoted one.
 	Corrects bool `json:"corrects,omitempty"`

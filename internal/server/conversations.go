@@ -60,11 +60,11 @@ func (s *Server) conversationRoutes(rest huma.API) {
 			return m.Add(ctx, c, in.Body)
 		})
 	converse(s, rest, "context", "POST /v1/conversations/context", "Get the messages to send to the model",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextQuery]) (conversation.Context, error) {
-			return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextQuery{}).Query)
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextRequest]) (conversation.Context, error) {
+			return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextRequest{}).Query)
 		})
 	converse(s, rest, "tokens", "GET /v1/conversations/tokens", "Estimate the size of the context",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokenCount, err error) {
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokensResponse, err error) {
 			out.Tokens, err = m.Tokens(ctx, c)
 			return out, err
 		})
@@ -81,12 +81,12 @@ func (s *Server) conversationRoutes(rest huma.API) {
 			return struct{}{}, m.Restore(ctx, c, in.Body)
 		})
 	converse(s, rest, "take-back", "POST /v1/conversations/take-back", "Remove the last message",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.Taken, err error) {
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TakeBackResponse, err error) {
 			out.Message, err = m.TakeBack(ctx, c)
 			return out, err
 		})
 	converse(s, rest, "clear", "POST /v1/conversations/clear", "Erase the conversation's turns and summaries",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.Cleared, err error) {
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.ClearResponse, err error) {
 			out.Erased, err = m.Clear(ctx, c)
 			return out, err
 		})

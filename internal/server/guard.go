@@ -34,6 +34,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	})
 }
 
+// admit checks a request's origin, key, rate and size, and fills in its visit's caller and home.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	v := visitOf(r.Context())
 	if fromAnotherSite(r) {
@@ -43,13 +44,13 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	if names, sent := r.Header[api.HeaderUser]; sent && (len(names) != 1 || names[0] == "") {
 		return memory.Errorf(memory.ErrInvalid, "%s is blank or repeated", api.HeaderUser)
 	}
-	shared := r.Header.Get(api.HeaderShared)
+	shared := r.Header.Get(api.HeaderShared) // unset leaves it to the key, which is not the same as false
 	shares, err := strconv.ParseBool(cmp.Or(shared, "false"))
 	if values, sent := r.Header[api.HeaderShared]; err != nil || sent && (len(values) != 1 || shared == "") {
 		return memory.Errorf(memory.ErrInvalid, "%s must be true or false", api.HeaderShared)
 	}
 	if v.caller, err = s.identify(r, v, shares); err != nil {
-		if kind := api.ProblemOf(err); kind.Status >= http.StatusInternalServerError { // the caller is still unknown, so is told no more
+		if api.ProblemOf(err).Status >= http.StatusInternalServerError { // the caller is still unknown, so is told no more
 			v.failure, err = err, errStoreDown
 		}
 		return err
@@ -68,7 +69,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 		v.caller.Within = within
 	}
 	v.caller.PrivateOnly = v.caller.PrivateOnly || shared != "" && !shares
-	v.caller.Session, v.caller.RequestID = r.Header.Get(api.HeaderSession), r.Header.Get(api.HeaderRequest)
+	v.caller.Session, v.caller.RequestID = r.Header.Get(api.HeaderSession), r.Header.Get(api.HeaderRequestID)
 	// As outside a repository: sharing with everyone takes an explicit scope.
 	if v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within); v.home.Scope == "" {
 		v.home = workspace.Workspace{Scope: policy.RootScope, Personal: true}
@@ -114,6 +115,7 @@ func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller
 	return callerOf(key, tenant, user, shares)
 }
 
+// callerOf returns the caller that a key allows, given the tenant and user that the request names.
 func callerOf(key keys.Key, tenant, user string, shares bool) (memory.Caller, error) {
 	c := memory.Caller{Tenant: key.Tenant, User: key.User, Agent: key.Agent, Within: key.Scope, Role: cmp.Or(key.Role, memory.Reader)}
 	switch {

@@ -105,13 +105,16 @@ func admitNulls(doc *huma.OpenAPI) {
 	}
 }
 
-// Headers documents the headers that the guard reads.
+// Headers documents the headers that the guard reads. It is exported because the framework
+// passes over embedded types that are not.
 type Headers struct {
 	Session string `header:"Loam-Session" doc:"The conversation, which owns working memories"`
 	User    string `header:"Loam-User" minLength:"1" doc:"The user that a service key acts for"`
 	Shared  bool   `header:"Loam-Shared" doc:"Lets a service key's user write shared memories"`
 	Home    string `header:"Loam-Scope" doc:"The scope for what names none"`
 	Within  string `header:"Loam-Within" doc:"Confines this request more narrowly than its key does"`
+	Tenant  string `header:"Loam-Tenant" doc:"The tenant, on a server that has no keys"`
+	Agent   string `header:"Loam-Agent" doc:"The agent, on a server that has no keys"`
 	Request string `header:"Idempotency-Key" doc:"Makes a write happen once, however often it is sent"`
 }
 
@@ -148,13 +151,4 @@ func handle[In, Out any](rest huma.API, name, route, summary string, do func(con
 		}
 		return &answer[Out]{out}, nil
 	})
-}
-
-// fail returns err as a problem, and keeps it for the log if it is the server's own.
-func (v *visit) fail(err error) *api.Problem {
-	p := api.ProblemOf(err)
-	if p.Status >= http.StatusInternalServerError {
-		v.failure = err
-	}
-	return p
 }

@@ -25,10 +25,12 @@ func (s *Server) routes(mux *http.ServeMux) {
 	admitNulls(rest.OpenAPI())
 }
 
-func one(m memory.Memory, err error) (api.One, error) { return api.One{Memory: m}, err }
+func one(m memory.Memory, err error) (api.MemoryResponse, error) {
+	return api.MemoryResponse{Memory: m}, err
+}
 
-func several(ms []memory.Memory, err error) (api.Several, error) {
-	return api.Several{Memories: ms}, err
+func several(ms []memory.Memory, err error) (api.MemoriesResponse, error) {
+	return api.MemoriesResponse{Memories: ms}, err
 }
 
 type listInput struct {
@@ -40,7 +42,7 @@ type listInput struct {
 
 func (s *Server) readRoutes(rest huma.API) {
 	handle(rest, "recall", "POST /v1/recall", "Find the memories that answer a query",
-		func(ctx context.Context, v *visit, in *body[api.Recall]) (loam.Recalled, error) {
+		func(ctx context.Context, v *visit, in *body[api.RecallRequest]) (loam.Recalled, error) {
 			q := in.Body
 			f, err := q.Parse(v.home.Scope)
 			if err != nil {
@@ -57,7 +59,7 @@ func (s *Server) readRoutes(rest huma.API) {
 			return s.engine.List(ctx, v.caller, loam.Listing{Filter: f, Limit: in.Limit, Cursor: in.Cursor})
 		})
 	handle(rest, "get", "GET /v1/memories/{id}", "Get one memory",
-		func(ctx context.Context, v *visit, in *byID) (api.One, error) {
+		func(ctx context.Context, v *visit, in *byID) (api.MemoryResponse, error) {
 			return one(s.engine.Get(ctx, v.caller, in.ID))
 		})
 	handle(rest, "history", "GET /v1/memories/{id}/history", "Get a memory's lineage, changes and uses",
@@ -65,12 +67,12 @@ func (s *Server) readRoutes(rest huma.API) {
 			return s.engine.History(ctx, v.caller, in.ID)
 		})
 	handle(rest, "related", "POST /v1/related", "Find current facts that say something close to a text",
-		func(ctx context.Context, v *visit, in *body[api.Likeness]) (api.Several, error) {
+		func(ctx context.Context, v *visit, in *body[api.RelatedRequest]) (api.MemoriesResponse, error) {
 			l := in.Body
 			return several(s.engine.Related(ctx, v.caller, memory.Memory{ID: l.ID, Key: l.Key, Text: l.Text, Scope: cmp.Or(l.Scope, v.home.Scope)}))
 		})
 	handle(rest, "lookup", "POST /v1/lookup", "Get the nearest current memory with each key",
-		func(ctx context.Context, v *visit, in *body[api.Keys]) (api.Several, error) {
+		func(ctx context.Context, v *visit, in *body[api.LookupRequest]) (api.MemoriesResponse, error) {
 			return several(s.engine.Lookup(ctx, v.caller, cmp.Or(in.Body.Scope, v.home.Scope), in.Body.Keys...))
 		})
 	handle(rest, "stats", "GET /v1/stats", "Count what the caller may read",
@@ -85,14 +87,9 @@ type rememberInput struct {
 	Body    loam.Draft
 }
 
-// placed gives a draft that names no scope the visit's.
-func (v *visit) placed(d loam.Draft) loam.Draft {
-	return tools.Env{Scope: v.home.Scope, Private: v.home.Personal}.Place(d)
-}
-
 func (s *Server) writeRoutes(rest huma.API) {
 	handle(rest, "remember", "POST /v1/memories", "Store a memory",
-		func(ctx context.Context, v *visit, in *rememberInput) (out api.Stored, err error) {
+		func(ctx context.Context, v *visit, in *rememberInput) (out api.RememberResponse, err error) {
 			if out.Related = []memory.Memory{}; in.Related {
 				out.Remembered, out.Related, err = tools.Remember(ctx, s.engine, v.caller, v.placed(in.Body))
 			} else {
@@ -101,7 +98,7 @@ func (s *Server) writeRoutes(rest huma.API) {
 			return out, err
 		})
 	handle(rest, "remember-all", "POST /v1/memories/batch", "Store several memories, all or none",
-		func(ctx context.Context, v *visit, in *body[api.Batch]) (out api.BatchResults, err error) {
+		func(ctx context.Context, v *visit, in *body[api.BatchRequest]) (out api.BatchResponse, err error) {
 			for i, d := range in.Body.Memories {
 				in.Body.Memories[i] = v.placed(d)
 			}
@@ -109,11 +106,11 @@ func (s *Server) writeRoutes(rest huma.API) {
 			return out, err
 		})
 	handle(rest, "mark-used", "POST /v1/used", "Report that memories were relied on",
-		func(ctx context.Context, v *visit, in *body[api.IDs]) (api.Several, error) {
+		func(ctx context.Context, v *visit, in *body[api.UsedRequest]) (api.MemoriesResponse, error) {
 			return several(s.engine.MarkUsed(ctx, v.caller, in.Body.IDs...))
 		})
 	handle(rest, "set", "POST /v1/set", "Change memories' importance, pin, tags or expiry",
-		func(ctx context.Context, v *visit, in *body[api.Edit]) (api.Several, error) {
+		func(ctx context.Context, v *visit, in *body[api.SetRequest]) (api.MemoriesResponse, error) {
 			return several(s.engine.Set(ctx, v.caller, in.Body.Changes, in.Body.IDs...))
 		})
 }
@@ -128,23 +125,23 @@ func (s *Server) revisionRoutes(rest huma.API) {
 			return s.engine.Fork(ctx, v.caller, in.ID, in.Body)
 		})
 	handle(rest, "merge", "POST /v1/merge", "Replace several facts with one",
-		func(ctx context.Context, v *visit, in *body[api.Merger]) (loam.Remembered, error) {
+		func(ctx context.Context, v *visit, in *body[api.MergeRequest]) (loam.Remembered, error) {
 			return s.engine.Merge(ctx, v.caller, in.Body.IDs, in.Body.Revision)
 		})
 	handle(rest, "retract", "POST /v1/retract", "Say that facts were never true",
-		func(ctx context.Context, v *visit, in *body[api.Retraction]) (api.Several, error) {
+		func(ctx context.Context, v *visit, in *body[api.RetractRequest]) (api.MemoriesResponse, error) {
 			return several(s.engine.Retract(ctx, v.caller, in.Body.IDs, in.Body.Reason))
 		})
 	handle(rest, "contest", "POST /v1/memories/{id}/contest", "Dispute a fact",
-		func(ctx context.Context, v *visit, in *bodyByID[api.Challenge]) (api.One, error) {
+		func(ctx context.Context, v *visit, in *bodyByID[api.ContestRequest]) (api.MemoryResponse, error) {
 			return one(s.engine.Contest(ctx, v.caller, in.ID, in.Body.By, in.Body.Reason))
 		})
 	handle(rest, "resolve", "POST /v1/memories/{id}/resolve", "Make a contested fact active again",
-		func(ctx context.Context, v *visit, in *bodyByID[api.Why]) (api.One, error) {
+		func(ctx context.Context, v *visit, in *bodyByID[api.ReasonRequest]) (api.MemoryResponse, error) {
 			return one(s.engine.Resolve(ctx, v.caller, in.ID, in.Body.Reason))
 		})
 	handle(rest, "restore", "POST /v1/memories/{id}/restore", "Bring back a retracted or archived memory",
-		func(ctx context.Context, v *visit, in *bodyByID[api.Why]) (api.One, error) {
+		func(ctx context.Context, v *visit, in *bodyByID[api.ReasonRequest]) (api.MemoryResponse, error) {
 			return one(s.engine.Restore(ctx, v.caller, in.ID, in.Body.Reason))
 		})
 }
@@ -155,7 +152,7 @@ func (s *Server) upkeepRoutes(rest huma.API) {
 			return s.engine.Erase(ctx, v.caller, in.Body)
 		})
 	handle(rest, "retain", "POST /v1/retain", "Apply the server's retention rules now",
-		func(ctx context.Context, v *visit, in *body[api.Trial]) (loam.Retained, error) {
+		func(ctx context.Context, v *visit, in *body[api.DryRunRequest]) (loam.Retained, error) {
 			rules, err := s.Retention()
 			if err != nil {
 				return loam.Retained{}, err
@@ -163,11 +160,11 @@ func (s *Server) upkeepRoutes(rest huma.API) {
 			return s.engine.Retain(ctx, v.caller, loam.RetainOptions{Policy: rules, DryRun: in.Body.DryRun})
 		})
 	handle(rest, "lint", "POST /v1/lint", "Propose well-used facts for the server's docs targets, and archive unused ones",
-		func(ctx context.Context, v *visit, in *body[api.Trial]) (promote.Report, error) {
+		func(ctx context.Context, v *visit, in *body[api.DryRunRequest]) (promote.Report, error) {
 			return s.lint(ctx, v.caller, in.Body.DryRun)
 		})
 	handle(rest, "audit", "GET /v1/audit", "List erasures, and exports of others' private memories",
-		func(ctx context.Context, v *visit, _ *Headers) (out api.AuditLog, err error) {
+		func(ctx context.Context, v *visit, _ *Headers) (out api.AuditResponse, err error) {
 			out.Audit, err = s.engine.Audit(ctx, v.caller)
 			return out, err
 		})

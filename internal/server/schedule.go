@@ -39,6 +39,7 @@ func (s *Server) runJob(ctx context.Context, j job) {
 	}
 }
 
+// runIfDue takes the lease, runs the job, and then exchanges the lease for its next time.
 func (s *Server) runIfDue(ctx context.Context, j job, now time.Time) error {
 	mine, err := s.postpone(ctx, j, now, now.Add(lease))
 	if err != nil || !mine {

@@ -1,4 +1,4 @@
-// Package server serves an engine over HTTP: a REST API under /v1, and MCP at /mcp.
+// Package server serves an engine over HTTP: a REST API under /v1, MCP at /mcp, and the web page.
 // A node keeps nothing but caches, so any number can share a store.
 package server
 

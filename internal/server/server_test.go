@@ -368,5 +368,5 @@ func TestTLS(t *testing.T) {
 		c.Certificate = write("CERTIFICATE", donor.Certificate().Raw)
 		c.PrivateKey = write("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)))
 	})
-	n.equal([]any{n.URL()[:6], errOf(n.client(client.Options{Transport: donor.Client().Transport}).Stats(t.Context(), memory.Caller{}))}, []any{"https:", nil})
+	n.equal([]any{n.URL()[:6], errOf(n.client(client.Options{HTTPClient: donor.Client()}).Stats(t.Context(), memory.Caller{}))}, []any{"https:", nil})
 }

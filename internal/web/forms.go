@@ -12,10 +12,12 @@ import (
 
 // change makes a change and goes to the memory that it gives, or else shows its form again, with why not.
 func (v *visit) change(form func() error, do func(reason string) (memory.Memory, error)) error {
-	m, err := memory.Memory{}, memory.Errorf(memory.ErrInvalid, "give a reason, for whoever reads the history")
-	if reason := v.Form("reason"); reason != "" {
-		m, err = do(reason)
+	reason := v.Form("reason")
+	if reason == "" {
+		v.refuse(memory.Errorf(memory.ErrInvalid, "give a reason, for whoever reads the history"))
+		return form()
 	}
+	m, err := do(reason)
 	if err != nil {
 		v.refuse(err)
 		return form()
@@ -58,7 +60,10 @@ func (v *visit) revise() error {
 			return v.Engine.Restore(ctx, v.Caller, id, reason)
 		case memory.ActionRetract:
 			retracted, err := v.Engine.Retract(ctx, v.Caller, []string{id}, reason)
-			return append(retracted, memory.Memory{})[0], err
+			if err != nil {
+				return memory.Memory{}, err
+			}
+			return retracted[0], nil
 		}
 		return memory.Memory{}, memory.Errorf(memory.ErrInvalid, "there is no such action")
 	})

@@ -98,6 +98,7 @@ func timeline(h loam.History) (all []moment) {
 	return all
 }
 
+// compare fills in the edits of an entry that made a memory.
 func (t *moment) compare(members []memory.Memory) {
 	const longest = 4000
 	find := func(id string) (m memory.Memory) {

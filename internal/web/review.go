@@ -2,19 +2,17 @@ package web
 
 import (
 	"cmp"
-	"fmt"
-	"strconv"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
-	"github.com/loam-memory/loam/promote"
 )
 
 type review struct {
 	Disputes   []dispute
 	Duplicates [][]memory.Memory
-	promote.Outlook
+	insight.Outlook
 	// Targets says that lint is configured.
 	Targets bool
 	// The addresses of each list's next page.
@@ -30,17 +28,6 @@ type dispute struct {
 type evidence struct {
 	memory.Contest
 	Text string
-}
-
-// page returns the part of a list that a parameter asks for, and the address of the next.
-func page[T any](v *visit, parameter string, all []T) (part []T, next string) {
-	const size = 15
-	n, _ := strconv.Atoi(v.Form(parameter))
-	n = min(max(n, 1), len(all)/size+1)
-	if len(all) > n*size {
-		next = v.link(parameter, fmt.Sprint(n+1))
-	}
-	return all[(n-1)*size : min(len(all), n*size)], next
 }
 
 func (v *visit) review() error {
@@ -69,7 +56,7 @@ func (v *visit) review() error {
 	if err != nil {
 		return err
 	}
-	if r.Outlook, err = promote.Foresee(ctx, v.Engine, v.Caller, opts); err != nil {
+	if r.Outlook, err = insight.Foresee(ctx, v.Engine, v.Caller, opts); err != nil {
 		return err
 	}
 	for _, pair := range r.Merges {

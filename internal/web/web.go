@@ -4,14 +4,10 @@ package web
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/rand"
-	"crypto/subtle"
 	"embed"
-	"errors"
 	"html/template"
 	"net/http"
-	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam"
@@ -34,12 +30,8 @@ type Config struct {
 	Failed func(*http.Request, error)
 }
 
-const (
-	keyCookie, tokenCookie = "loam_key", "loam_token"
-
-	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Mount adds the pages to a mux.
 func Mount(mux *http.ServeMux, cfg Config) {
@@ -96,75 +88,6 @@ func (s *site) serve(page func(*visit) error) http.Handler {
 	})
 }
 
-func (v *visit) checkToken() error {
-	sent := v.cookie(tokenCookie)
-	if v.Token = sent; sent == "" {
-		v.Token = rand.Text()
-		v.setCookie(tokenCookie, v.Token)
-	}
-	if err := v.r.ParseForm(); err != nil {
-		return memory.Errorf(memory.ErrInvalid, "the form cannot be read, or is too large")
-	}
-	forged := sent == "" || subtle.ConstantTimeCompare([]byte(sent), []byte(v.r.PostFormValue("token"))) != 1
-	if v.r.Method == http.MethodPost && (forged || new(http.CrossOriginProtection).Check(v.r) != nil) {
-		return memory.Errorf(memory.ErrForbidden, "this form is not from this page, or is out of date; go back, reload, and send it again")
-	}
-	return nil
-}
-
-func (v *visit) cookie(name string) string {
-	if c, err := v.r.Cookie(name); err == nil {
-		return c.Value
-	}
-	return ""
-}
-
-// setCookie sets one that ends with the browser's session, or with no value, deletes it.
-func (v *visit) setCookie(name, value string) {
-	c := &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil || v.r.Header.Get("X-Forwarded-Proto") == "https"}
-	if value == "" {
-		c.MaxAge = -1
-	}
-	http.SetCookie(v.w, c)
-}
-
-func (v *visit) admitted(page func(*visit) error) error {
-	key := v.cookie(keyCookie)
-	caller, err := v.Admit(v.w, v.r, key)
-	if errors.Is(err, memory.ErrIdentityRequired) {
-		if v.status = http.StatusUnauthorized; key != "" {
-			v.setCookie(keyCookie, "")
-			v.refuse(err)
-		}
-		return v.render("sign-in", "Sign in", v.r.URL.RequestURI())
-	}
-	if err != nil {
-		return err
-	}
-	if v.Caller, v.SignedIn = caller, key != ""; caller.Agent == "http" {
-		v.Caller.Agent = "web"
-	}
-	return page(v)
-}
-
-func (v *visit) signIn() error {
-	key, next := v.Form("key"), v.Form("next")
-	if _, err := v.Admit(v.w, v.r, cmp.Or(key, "blank")); err != nil {
-		v.refuse(err)
-		return v.render("sign-in", "Sign in", next)
-	}
-	v.setCookie(keyCookie, key)
-	if u, err := url.Parse(next); err != nil || u.Host != "" || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) {
-		next = "/"
-	}
-	return v.redirect(next)
-}
-
-func (v *visit) signOut() error {
-	v.setCookie(keyCookie, "")
-	return v.redirect("/")
-}
-
 // Form returns what was sent for a field, so that a form that was refused loses nothing.
 func (v *visit) Form(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(v.r.FormValue(name), "\r\n", "\n"))
@@ -206,4 +129,15 @@ func (v *visit) link(name, value string) string {
 	query := v.r.URL.Query()
 	query.Set(name, value)
 	return v.r.URL.Path + "?" + query.Encode()
+}
+
+// page returns the part of a list that a parameter asks for, and the address of the next.
+func page[T any](v *visit, parameter string, all []T) (part []T, next string) {
+	const size = 15
+	n, _ := strconv.Atoi(v.Form(parameter))
+	n = min(max(n, 1), len(all)/size+1)
+	if len(all) > n*size {
+		next = v.link(parameter, strconv.Itoa(n+1))
+	}
+	return all[(n-1)*size : min(len(all), n*size)], next
 }

@@ -1,11 +1,14 @@
 // Package binding is Loam's [session.Binding], over an engine in the process or a server.
-// One binding serves one session.
+//
+// Make one for each session, with [Local] or [Remote], and give it to [session.Apply]. It adds
+// Loam's tools to the host, keeps the turns as a conversation, and fills the slots. Turns and
+// notes are written in the background, so close the host, which waits for them and returns
+// any that failed.
 package binding
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,8 +27,8 @@ import (
 
 // Options configure a binding.
 type Options struct {
-	// Caller needs a session, and to be private and keep its conversation, a user. With a
-	// server too: name the user even if the key does.
+	// Caller must have a session. It needs a user to write privately and to keep its
+	// conversation, even with a server whose key names one.
 	Caller memory.Caller
 	// Scope is for a spec that names none.
 	Scope string
@@ -94,7 +97,8 @@ func newBinding(engine api.Engine, opts Options) (b *Binding, err error) {
 	}
 	opts.Caller.RequestID = ""
 	b = &Binding{opts: opts, engine: engine, sealed: make(chan struct{}), used: map[string]bool{}, talked: map[string]*view{}}
-	b.writes.room, b.extractions.room = make(chan struct{}, max(1, cmp.Or(opts.Queue, 64))), make(chan struct{}, max(1, cmp.Or(opts.Queue, 64)))
+	size := max(1, cmp.Or(opts.Queue, 64))
+	b.writes.room, b.extractions.room = make(chan struct{}, size), make(chan struct{}, size)
 	if x := opts.Extractor; x.URL != "" && opts.Caller.User == "" {
 		err = memory.Errorf(memory.ErrIdentityRequired, "an extractor needs a user, to own the facts")
 	} else if x.URL != "" {
@@ -120,7 +124,7 @@ func (r *root) refresh(ctx context.Context) error {
 	return err
 }
 
-// Install is that of [session.Binding].
+// Install implements [session.Binding].
 func (b *Binding) Install(ctx context.Context, host session.Host, spec *session.Spec) error {
 	v, err := b.newView("", spec.Memory)
 	if err != nil {
@@ -149,7 +153,7 @@ func (b *Binding) Install(ctx context.Context, host session.Host, spec *session.
 	})
 	host.AfterTurn(func(ctx context.Context, t chat.Turn) error {
 		t.Messages = cloneMessages(t.Messages)
-		return b.later(ctx, "a turn", func(ctx context.Context) error { return v.ingest(ctx, t) })
+		return b.writeLater(ctx, "a turn", func(ctx context.Context) error { return v.ingest(ctx, t) })
 	})
 	return cmp.Or(err, r.refresh(ctx))
 }
@@ -168,13 +172,13 @@ func (b *Binding) Refresh(ctx context.Context) error {
 	return r.refresh(ctx)
 }
 
-// Remember is that of [session.Binding].
+// Remember implements [session.Binding].
 func (b *Binding) Remember(ctx context.Context, n session.Note) error {
 	r := b.root.Load()
 	if r == nil {
 		return errNotInstalled
 	}
-	return b.later(ctx, nameOf(n), func(ctx context.Context) error {
+	return b.writeLater(ctx, nameOf(n), func(ctx context.Context) error {
 		err := r.remember(ctx, n)
 		if err == nil && n.Key != "" {
 			_ = r.refresh(ctx) // as after a tool
@@ -184,32 +188,3 @@ func (b *Binding) Remember(ctx context.Context, n session.Note) error {
 }
 
 func nameOf(n session.Note) string { return strings.TrimSpace("the note " + n.ID) }
-
-// Seal waits for the writes that have started, drains the queue, and finishes the summaries.
-// Later writes return [session.ErrSealed]. It returns every failure in the background, and may
-// be called again. If ctx ends first, the work goes on.
-func (b *Binding) Seal(ctx context.Context) error {
-	shut, now := context.WithCancel(ctx)
-	now()
-	_ = b.writing.Shut(shut) // the waiting is done below
-	b.sealing.Do(func() { go b.seal(context.WithoutCancel(ctx)) })
-	select {
-	case <-b.sealed:
-		return b.failure
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (b *Binding) seal(ctx context.Context) {
-	defer close(b.sealed)
-	err := errors.Join(b.writing.Shut(ctx), b.writes.wait(ctx), b.extractions.wait(ctx))
-	if b.local != nil {
-		for _, v := range b.talked {
-			_, flushErr := v.chats.(*conversation.Memory).Flush(ctx, v.talker())
-			err = errors.Join(err, flushErr)
-		}
-		err = errors.Join(err, b.local.Close())
-	}
-	b.failure = errors.Join(append(b.failures, err)...)
-}

@@ -123,7 +123,7 @@ tasks:
 func TestTasksHaveTheirOwnSlotsAndNoGlobalTools(t *testing.T) {
 	bothWays(t, func(w world) {
 		r := w.start(taskSpec, binding.Options{})
-		dinner, trip := must(r.Start(w.Context(), "dinner")), must(r.Start(w.Context(), "trip"))
+		dinner, trip := must(r.StartTask(w.Context(), "dinner")), must(r.StartTask(w.Context(), "trip"))
 		w.ok(dinner.State().Set("turn:dish", "soup"), dinner.Fire(w.Context(), "served", "1"), r.End(w.Context(), chat.Exchange("not", "ingested")))
 		w.ok(dinner.End(w.Context(), chat.Exchange("q", "a")), trip.End(w.Context(), chat.Exchange("q", "a")))
 		w.equal([]any{dinner.State().All(), trip.State().All(), r.State().All(), names(r.Tools())}, []any{map[string]string{"session:dish": "soup"}, map[string]string{}, map[string]string{}, ""})
@@ -143,7 +143,7 @@ func TestATasksCommitsNeedAnOwnerARequestIDAndApproval(t *testing.T) {
 			return session.Tool{Name: name, Call: func(context.Context, session.Call) (any, error) { return name, nil }}
 		}
 		w.ok(r.AddTool(tool("today")), r.AddTool(tool("book")))
-		dinner := must(r.Start(ctx, "dinner"))
+		dinner := must(r.StartTask(ctx, "dinner"))
 		w.refused(dinner.AddTool(tool("recall")), memory.ErrConflict, "recall")
 		w.equal(names(dinner.Tools()), "recall remember revise mark_used inspect today")
 		must(dinner.Call(ctx, "recall", with(args{"query": "soup"})))

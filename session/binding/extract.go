@@ -35,7 +35,7 @@ Most turns have none: {"facts": []}`
 func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) error {
 	var said, sources []string
 	for _, m := range t.Messages {
-		if m.Role == chat.User && strings.TrimSpace(m.Content) != "" {
+		if m.Role == chat.User && strings.TrimSpace(m.Content) != "" { // its episode is the next
 			said, sources = append(said, m.Content), append(sources, ids[:min(len(ids), 1)]...)
 		}
 		episodes := len(m.ToolCalls) // as package conversation stores a message
@@ -62,7 +62,7 @@ func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) erro
 		return err
 	}
 	return v.extractions.add(context.WithoutCancel(ctx), func() {
-		v.report("the facts of a turn", stand(ctx, func(ctx context.Context) error {
+		v.report("the facts of a turn", finish(ctx, func(ctx context.Context) error {
 			return v.extract(ctx, heard, known, loam.Draft{At: at, DerivedFrom: sources, Private: true})
 		}))
 	})

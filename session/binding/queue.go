@@ -2,12 +2,7 @@ package binding
 
 import (
 	"context"
-	"fmt"
 	"sync"
-	"time"
-
-	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/session"
 )
 
 // A queue runs jobs one at a time, in order. It has no goroutine while it is empty.
@@ -54,54 +49,4 @@ func (q *queue) wait(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-// writeLimit bounds a write that its caller can no longer cancel.
-const writeLimit = 2 * time.Minute
-
-// admit runs work, unless ctx is done already or the binding is sealed. Sealing waits for it.
-func (b *Binding) admit(ctx context.Context, work func() error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if !b.writing.Enter() {
-		return session.ErrSealed
-	}
-	defer b.writing.Leave()
-	return work()
-}
-
-// stand runs a write to its end, whatever becomes of ctx.
-func stand(ctx context.Context, write func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
-	defer cancel()
-	return write(ctx)
-}
-
-// now runs a write after those that are queued, so that an old note cannot undo a correction.
-func (b *Binding) now(ctx context.Context, write func(context.Context) error) error {
-	return b.admit(ctx, func() error {
-		if err := b.writes.wait(ctx); err != nil {
-			return err
-		}
-		return stand(ctx, write)
-	})
-}
-
-// later queues a write.
-func (b *Binding) later(ctx context.Context, what string, write func(context.Context) error) error {
-	return b.admit(ctx, func() error { return b.writes.add(ctx, func() { b.report(what, stand(ctx, write)) }) })
-}
-
-// report keeps a failure in the background for Seal, and publishes it.
-func (b *Binding) report(what string, err error) {
-	if err == nil {
-		return
-	}
-	err = fmt.Errorf("cannot store %s: %w", what, err)
-	b.mu.Lock()
-	b.failures = append(b.failures, err)
-	b.mu.Unlock()
-	c := b.opts.Caller
-	b.opts.Bus.Publish(memory.Event{Name: memory.EventWriteFailed, Time: time.Now().UTC(), Tenant: c.Tenant, Actor: c.Actor(), Detail: err.Error()})
 }

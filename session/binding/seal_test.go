@@ -75,7 +75,7 @@ func TestEveryNoteIsStoredOrElseRefused(t *testing.T) {
 	for seed := range uint64(20) {
 		slowly(t, func(w world) {
 			r, random := w.start(plainSpec, binding.Options{Queue: 3}), rand.New(rand.NewPCG(seed, 1))
-			task := must(r.Start(w.Context(), "t"))
+			task := must(r.StartTask(w.Context(), "t"))
 			seconds := func(most int) time.Duration { return time.Duration(random.IntN(most)) * time.Second }
 			var wg sync.WaitGroup
 			results := make([]error, 60)

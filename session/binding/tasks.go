@@ -10,13 +10,13 @@ import (
 	"github.com/loam-memory/loam/session"
 )
 
-// InstallTaskLifecycle is that of [session.TaskBinding].
+// InstallTaskLifecycle implements [session.TaskBinding].
 func (b *Binding) InstallTaskLifecycle(host session.Host) error {
 	b.teardown.Do(func() { host.OnClose(b.Seal) })
 	return nil
 }
 
-// TaskMemory is that of [session.TaskBinding]. The task's turns are a conversation of their
+// TaskMemory implements [session.TaskBinding]. The task's turns are a conversation of their
 // own, whose session is the binding's, a slash, and the task's name.
 func (b *Binding) TaskMemory(spec session.TaskSpec) (session.TaskMemory, error) {
 	if spec.Name == "" {
@@ -56,7 +56,7 @@ func (t task) Past(ctx context.Context, input string) ([]chat.Message, error) {
 }
 
 func (t task) after(ctx context.Context, write func(context.Context) error) (p session.Projection, err error) {
-	err = t.v.now(ctx, func(ctx context.Context) error {
+	err = t.v.writeNow(ctx, func(ctx context.Context) error {
 		if err = write(ctx); err == nil {
 			p, err = t.v.project(ctx)
 		}
@@ -65,7 +65,7 @@ func (t task) after(ctx context.Context, write func(context.Context) error) (p s
 	return p, err
 }
 
-// TaskTools is that of [session.TaskBinding].
+// TaskTools implements [session.TaskBinding].
 func (b *Binding) TaskTools() (all []session.Tool) {
 	for _, t := range tools.All() {
 		all = append(all, adapt(t, func(ctx context.Context, c session.Call) (any, error) {

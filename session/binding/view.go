@@ -28,7 +28,7 @@ type view struct {
 	chats api.Conversations // nil if it keeps no conversation
 }
 
-func (b *Binding) newView(task string, m *session.Memory) (_ *view, err error) {
+func (b *Binding) newView(task string, m *session.MemorySpec) (_ *view, err error) {
 	if m == nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "there is no memory section to bind")
 	}
@@ -36,7 +36,7 @@ func (b *Binding) newView(task string, m *session.Memory) (_ *view, err error) {
 	caller.PrivateOnly = caller.PrivateOnly || caller.User != "" && !m.Shared
 	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Scope: cmp.Or(m.Scope, b.opts.Scope)}}
 	v.env.Slots = v.keys()
-	conv := cmp.Or(m.Conversation, &session.Conversation{})
+	conv := cmp.Or(m.Conversation, &session.ConversationSpec{})
 	switch w := (conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}); {
 	case b.local != nil && v.env.Scope == "" && caller.Within == "":
 		err = memory.Errorf(memory.ErrInvalid, "the memory section has no scope; give it one, such as app/travel")
@@ -58,7 +58,8 @@ func (v *view) talker() memory.Caller {
 	return c
 }
 
-// once returns the environment for a write with an id, which may be empty.
+// once returns the environment for a write. If that has an id, the request id is made from
+// it, so the write happens once in this session and task. The recipe is a stored format.
 func (v *view) once(kind, id string) tools.Env {
 	env := v.env
 	if id != "" {
@@ -105,17 +106,19 @@ func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
 		}
 	}
 	v.mu.Unlock()
-	if len(ids) == 0 || !v.writing.Enter() {
+	if len(ids) == 0 {
 		return
 	}
-	defer v.writing.Leave()
-	v.report("the use of a slot", stand(ctx, func(ctx context.Context) error {
-		_, err := v.engine.MarkUsed(ctx, v.env.Caller, ids...)
-		if errors.Is(err, memory.ErrForbidden) || errors.Is(err, memory.ErrNotFound) { // a reader, or it has just gone
-			return nil
+	_ = v.writing.Do(context.WithoutCancel(ctx), nil, func() error {
+		err := finish(ctx, func(ctx context.Context) error {
+			_, err := v.engine.MarkUsed(ctx, v.env.Caller, ids...)
+			return err
+		})
+		if !errors.Is(err, memory.ErrForbidden) && !errors.Is(err, memory.ErrNotFound) { // a reader, or it has just gone
+			v.report("the use of a slot", err)
 		}
-		return err
-	}))
+		return nil
+	})
 }
 
 // remember stores a note as the remember tool would.
@@ -160,7 +163,7 @@ func (v *view) call(ctx context.Context, t tools.Tool, c session.Call) (result a
 	if t.ReadOnly {
 		return t.Call(ctx, v.env, c.Arguments)
 	}
-	err = v.now(ctx, func(ctx context.Context) error {
+	err = v.writeNow(ctx, func(ctx context.Context) error {
 		result, err = t.Call(ctx, v.once("call", c.RequestID), c.Arguments)
 		return err
 	})

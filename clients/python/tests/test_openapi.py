@@ -109,7 +109,7 @@ def test_drift_is_noticed(document):
     schemas, paths = document["components"]["schemas"], document["paths"]
     paths["/v1/counts"] = paths.pop("/v1/stats")
     paths["/v1/memories"]["get"]["parameters"].append({"name": "order", "in": "query", "schema": {}})
-    del schemas["Keys"]["properties"]["scope"]
+    del schemas["LookupRequest"]["properties"]["scope"]
     schemas["Erased"]["properties"]["blanked"]["type"] = "string"
     schemas["Page"]["required"].append("next")
     assert sorted(drift(document)) == [

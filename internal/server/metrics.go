@@ -2,14 +2,56 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
 )
+
+// metrics name no tenant, user or scope, since anyone may read them.
+type metrics struct {
+	registry                  *prometheus.Registry
+	requests, retention, lint *prometheus.CounterVec
+	seconds                   *prometheus.HistogramVec
+}
+
+func newMetrics() *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	with := promauto.With(registry)
+	return &metrics{
+		registry:  registry,
+		requests:  with.NewCounterVec(prometheus.CounterOpts{Name: "loam_http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
+		retention: with.NewCounterVec(prometheus.CounterOpts{Name: "loam_retention_runs_total", Help: "Daily passes of retention on this node."}, []string{"result"}),
+		lint:      with.NewCounterVec(prometheus.CounterOpts{Name: "loam_lint_runs_total", Help: "Scheduled passes of lint on this node."}, []string{"result"}),
+		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "loam_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.0005, 2.5, 12),
+		}, []string{"route"}),
+	}
+}
+
+// counted returns run, with its results counted.
+func counted(runs *prometheus.CounterVec, run func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if err := run(ctx); err != nil {
+			runs.WithLabelValues("failed").Inc()
+			return err
+		}
+		runs.WithLabelValues("done").Inc()
+		return nil
+	}
+}
+
+func (m *metrics) handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
 
 // A trend is the metrics that come from the stored history of the server's own tenant's shared
 // memories, so they are the same on every node. Counting takes a while, so it is done once a minute at most.
@@ -47,7 +89,8 @@ func (t *trend) Collect(metrics chan<- prometheus.Metric) {
 		metrics <- prometheus.MustNewConstMetric(d, prometheus.GaugeValue, value, labels...)
 	}
 	const week = 7 * 24 * time.Hour
-	for name, start := range map[string]time.Time{"this": time.Now().Truncate(week), "last": time.Now().Truncate(week).Add(-week)} {
+	monday := time.Now().Truncate(week) // as the zero time was
+	for name, start := range map[string]time.Time{"this": monday, "last": monday.Add(-week)} {
 		var w loam.Week
 		for _, counted := range t.stats.Weeks {
 			if counted.Start.Equal(start) {

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -43,3 +45,17 @@ type Engine interface {
 }
 
 var _ Engine = (*loam.Engine)(nil)
+
+// Conversations is the operations of a [conversation.Memory], be it in this process or on a server.
+type Conversations interface {
+	Add(context.Context, memory.Caller, chat.Turn) (conversation.Added, error)
+	Context(ctx context.Context, c memory.Caller, query string) (conversation.Context, error)
+	Tokens(context.Context, memory.Caller) (int, error)
+	Health(context.Context, memory.Caller) (conversation.Status, error)
+	Snapshot(context.Context, memory.Caller) (conversation.Snapshot, error)
+	Restore(context.Context, memory.Caller, conversation.Snapshot) error
+	TakeBack(context.Context, memory.Caller) (chat.Message, error)
+	Clear(context.Context, memory.Caller) (int, error)
+}
+
+var _ Conversations = (*conversation.Memory)(nil)

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+const keyCookie, tokenCookie = "loam_key", "loam_token"
+
+// checkToken gives the browser a token if it has none, and refuses a form that does not bring it back.
+func (v *visit) checkToken() error {
+	sent := v.cookie(tokenCookie)
+	if v.Token = sent; sent == "" {
+		v.Token = rand.Text()
+		v.setCookie(tokenCookie, v.Token)
+	}
+	if err := v.r.ParseForm(); err != nil {
+		return memory.Errorf(memory.ErrInvalid, "the form cannot be read, or is too large")
+	}
+	forged := sent == "" || subtle.ConstantTimeCompare([]byte(sent), []byte(v.r.PostFormValue("token"))) != 1
+	if v.r.Method == http.MethodPost && (forged || new(http.CrossOriginProtection).Check(v.r) != nil) {
+		return memory.Errorf(memory.ErrForbidden, "this form is not from this page, or is out of date; go back, reload, and send it again")
+	}
+	return nil
+}
+
+func (v *visit) cookie(name string) string {
+	if c, err := v.r.Cookie(name); err == nil {
+		return c.Value
+	}
+	return ""
+}
+
+// setCookie sets one that ends with the browser's session, or with no value, deletes it.
+func (v *visit) setCookie(name, value string) {
+	c := &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil || v.r.Header.Get("X-Forwarded-Proto") == "https"}
+	if value == "" {
+		c.MaxAge = -1
+	}
+	http.SetCookie(v.w, c)
+}
+
+// admitted shows a page to a caller that the server admits, and otherwise the form to sign in.
+func (v *visit) admitted(page func(*visit) error) error {
+	key := v.cookie(keyCookie)
+	caller, err := v.Admit(v.w, v.r, key)
+	if errors.Is(err, memory.ErrIdentityRequired) {
+		if v.status = http.StatusUnauthorized; key != "" {
+			v.setCookie(keyCookie, "")
+			v.refuse(err)
+		}
+		return v.render("sign-in", "Sign in", v.r.URL.RequestURI())
+	}
+	if err != nil {
+		return err
+	}
+	if v.Caller, v.SignedIn = caller, key != ""; caller.Agent == "http" {
+		v.Caller.Agent = "web"
+	}
+	return page(v)
+}
+
+func (v *visit) signIn() error {
+	key, next := v.Form("key"), v.Form("next")
+	if _, err := v.Admit(v.w, v.r, cmp.Or(key, "blank")); err != nil { // an empty key must be refused too
+		v.refuse(err)
+		return v.render("sign-in", "Sign in", next)
+	}
+	v.setCookie(keyCookie, key)
+	if u, err := url.Parse(next); err != nil || u.Host != "" || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) {
+		next = "/"
+	}
+	return v.redirect(next)
+}
+
+func (v *visit) signOut() error {
+	v.setCookie(keyCookie, "")
+	return v.redirect("/")
+}

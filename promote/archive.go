@@ -1,0 +1,48 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/store"
+)
+
+// unused returns why a record is to be archived, or "". What is in the docs, or on its way, stays.
+func (p *pass) unused(r *store.Record) string {
+	age := p.inside.Now().Sub(r.Renewed())
+	if p.ArchiveAfter < 0 || age+p.horizon <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) {
+		return ""
+	}
+	if e := p.entries[r.ID]; p.base.marked[r.ID] != "" || e.Status == ledger.Proposed || e.Path != "" {
+		return ""
+	}
+	return fmt.Sprintf("not used in %d days", age/day)
+}
+
+func (p *pass) archive() error {
+	for batch := range slices.Chunk(p.stale, 500) {
+		var ids []string
+		for _, m := range batch {
+			if p.entries[m.ID].Status != ledger.Proposed {
+				ids = append(ids, m.ID)
+			}
+		}
+		if !p.DryRun { // each is judged again, since it may have been used after the survey
+			wanted := ids
+			if err := p.do(func(tx inside.Tx) (err error) {
+				ids, err = tx.Archive(wanted, p.unused)
+				return err
+			}); err != nil {
+				return err
+			}
+		}
+		for _, m := range batch {
+			if slices.Contains(ids, m.ID) {
+				p.report.Archived = append(p.report.Archived, item(m.Memory, "", "never used"))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package promote
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loam-memory/loam/internal/coverage"
+	"github.com/loam-memory/loam/memory"
+)
+
+// mostCompared is how many facts, the most used and then the newest, are checked for near duplicates.
+const mostCompared = 50
+
+func (p *pass) notePopular(m memory.Memory) {
+	if !p.current(m) {
+		return
+	}
+	at, _ := slices.BinarySearchFunc(p.popular, m, func(a, b memory.Memory) int { return cmp.Or(b.Hits-a.Hits, b.RecordedAt.Compare(a.RecordedAt)) })
+	if at < mostCompared {
+		p.popular = slices.Insert(p.popular[:min(len(p.popular), mostCompared-1)], at, m)
+	}
+}
+
+// suggestMerges reports near duplicates. It is only advice, so a failure is a warning.
+func (p *pass) suggestMerges() error {
+	if err := p.findMerges(); err != nil && p.ctx.Err() == nil {
+		p.warn("cannot look for near duplicates: %v", err)
+	}
+	return p.ctx.Err()
+}
+
+func (p *pass) findMerges() error {
+	judge, err := coverage.Read(p.ctx, nil, coverage.Options{Embedder: p.inside.Embedder()})
+	if err != nil {
+		return err
+	}
+	suggested := map[string]bool{}
+	for _, m := range p.popular {
+		related, err := p.engine.Related(p.ctx, p.caller, m)
+		if err != nil {
+			return err
+		}
+		for _, other := range related {
+			if other.Private || other.Scope != m.Scope || suggested[m.ID] || suggested[other.ID] {
+				continue
+			}
+			if same, err := judge.Same(p.ctx, m.Text, other.Text); err != nil {
+				return err
+			} else if same {
+				suggested[m.ID], suggested[other.ID] = true, true
+				p.report.Merges = append(p.report.Merges, Merge{IDs: []string{m.ID, other.ID}})
+			}
+		}
+	}
+	return nil
+}
