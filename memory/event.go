@@ -27,10 +27,10 @@ const (
 	EventRevised          = "memory.revised"
 	EventErased           = "memory.erased"
 	EventUsed             = "memory.used"
-	EventIdentityRejected = "memory.identity_rejected"
-	EventHealthChanged    = "memory.health_changed"
-	EventRecoveryDropped  = "memory.recovery_dropped"
-	EventWriteFailed      = "memory.write_failed"
+	EventIdentityRejected = "memory.identity_rejected" // a caller lacked a tenant, user or session that was needed
+	EventHealthChanged    = "memory.health_changed"    // of a conversation's summary
+	EventRecoveryDropped  = "memory.recovery_dropped"  // a turn was left out of a summary
+	EventWriteFailed      = "memory.write_failed"      // in the background, for a binding
 )
 
 // A Bus carries events to subscribers without ever waiting for one. The zero

@@ -18,7 +18,8 @@ func NewID() string {
 	return IDFrom(seed)
 }
 
-// IDFrom returns the id made of the first 60 bits of seed.
+// IDFrom returns the id made of the first 60 bits of seed. Given a hash, it makes ids that
+// are the same on every import.
 func IDFrom(seed [8]byte) string {
 	return idEncoding.EncodeToString(seed[:])[:idLength]
 }

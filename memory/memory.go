@@ -1,6 +1,13 @@
 // Package memory is Loam's vocabulary: memories, the callers who read and
 // write them, their audit entries, events, and the kinds of error. It holds no
 // behaviour that needs a store.
+//
+// A [Memory] lives in a scope, such as "repo/acme/api", and is shared unless it has an
+// [Owner]. Its text never changes: a correction is a new memory with a [Link] to the old,
+// whose [Status] changes, and each change leaves an [AuditEntry].
+//
+// Every operation is for a [Caller], and fails with an error of a kind such as
+// [ErrNotFound]. To hear of changes, give the engine a [Bus] and subscribe to it.
 package memory
 
 import (

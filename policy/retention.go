@@ -18,7 +18,17 @@ const (
 	Drop
 )
 
-func (v Verdict) String() string { return [...]string{"defer", "keep", "drop"}[v] }
+func (v Verdict) String() string {
+	switch v {
+	case Defer:
+		return "defer"
+	case Keep:
+		return "keep"
+	case Drop:
+		return "drop"
+	}
+	return fmt.Sprintf("Verdict(%d)", int(v))
+}
 
 // A Candidate is whatever is known of something that might be dropped. A field
 // left unset is unknown, and a rule that needs it defers.
@@ -28,9 +38,12 @@ type Candidate struct {
 	// Envelope adds a frame kind, and gives the scope if Scope is unset.
 	Envelope *Envelope
 
-	Seq               *int64
+	// Seq is its place in a sequence, such as a conversation's.
+	Seq *int64
+	// Written is when it was stored, and Accessed when it was last used.
 	Written, Accessed time.Time
-	Labels            []string
+	// Labels are its tags.
+	Labels []string
 }
 
 func (c Candidate) scope() string {
@@ -46,6 +59,7 @@ type Rule struct {
 	// Name says which rule decided, in reports.
 	Name    string
 	Verdict Verdict
+	// Applies is required.
 	Applies func(Candidate) bool
 	// Erase asks that what the rule drops be destroyed, not archived.
 	Erase bool
