@@ -16,9 +16,8 @@ import (
 // runLint times two passes of a real "loam lint" over the same docs, each with new facts to propose.
 // The memories' own vectors are no part of a pass, so they are left in the backlog.
 func (t *trial) runLint(pages int, model string) {
-	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
-	defer t.fts.db.Close()
 	t.measureImport()
+	defer t.fts.db.Close()
 	docs := filepath.Join(t.dir, "docs")
 	check(os.Mkdir(docs, 0o700))
 	for i := range pages {

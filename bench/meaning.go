@@ -40,10 +40,8 @@ func (r *recorder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 // runWithModel measures recall by words and meaning. The passages' vectors are kept in
 // the file saved, if one is named, for later runs with the same model.
 func (t *trial) runWithModel(dir, saved string) {
-	t.memories = t.size
-	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
-	defer t.fts.db.Close()
 	t.measureImport()
+	defer t.fts.db.Close()
 
 	model := must(local.Open(dir, local.Options{CacheDir: filepath.Join(t.dir, "cache", "models")}))
 	defer model.Close()

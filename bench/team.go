@@ -119,15 +119,21 @@ func (t *team) measureHTTP(url string) {
 	must(c.Stats(t.ctx, memory.Caller{})) // loads every index
 
 	fmt.Printf("\n| Requests a second, and p99 | 1 client | 16 | 64 |\n|---|---|---|---|\n")
-	for _, many := range []bool{false, true} {
-		for _, mixed := range []bool{false, true} {
-			fmt.Printf("| %s, %s |", map[bool]string{false: "Reads", true: "One write in five"}[mixed], map[bool]string{false: "one scope", true: "100 scopes"}[many])
-			for _, clients := range []int{1, 16, 64} {
-				times, took := t.load(c, clients, many, mixed)
-				fmt.Printf(" %.0f, %s |", float64(len(times))/took.Seconds(), duration(percentile(times, 99)))
-			}
-			fmt.Println()
+	for _, mix := range []struct {
+		name        string
+		many, mixed bool
+	}{
+		{"Reads, one scope", false, false},
+		{"One write in five, one scope", false, true},
+		{"Reads, 100 scopes", true, false},
+		{"One write in five, 100 scopes", true, true},
+	} {
+		fmt.Printf("| %s |", mix.name)
+		for _, clients := range []int{1, 16, 64} {
+			times, took := t.load(c, clients, mix.many, mix.mixed)
+			fmt.Printf(" %.0f, %s |", float64(len(times))/took.Seconds(), duration(percentile(times, 99)))
 		}
+		fmt.Println()
 	}
 }
 

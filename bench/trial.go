@@ -36,10 +36,8 @@ type trial struct {
 var caller = memory.Caller{Tenant: "default", User: "bench", Agent: "bench"}
 
 func (t *trial) run() *results {
-	t.memories = t.size
-	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
-	defer t.fts.db.Close()
 	t.measureImport()
+	defer t.fts.db.Close()
 	runtime.GC()
 
 	t.engine = t.open("loam.db")
@@ -66,7 +64,10 @@ func (t *trial) open(name string) *loam.Engine {
 	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), loam.Options{CacheDir: filepath.Join(t.dir, "cache"), Embedder: t.embedder, EmbedOnDemand: true}))
 }
 
+// measureImport fills the store and the baseline with the corpus. The baseline must then be closed.
 func (t *trial) measureImport() {
+	t.memories = t.size
+	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
 	file := must(os.Create(filepath.Join(t.dir, "corpus.jsonl")))
 	out := bufio.NewWriter(file)
 	texts := make([]string, t.size)

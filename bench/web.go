@@ -7,15 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
 // runWeb times the search page beside the API's recall, from a real server. They take turns to go first.
 func (t *trial) runWeb() {
-	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
-	defer t.fts.db.Close()
 	t.measureImport()
+	defer t.fts.db.Close()
 	cmd := exec.Command(t.binary, "serve", "--addr", "127.0.0.1:0", "--json")
 	cmd.Env = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench"}
 	out := must(cmd.StdoutPipe())

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +34,8 @@ func masked(s string) string {
 
 func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
 
-func (n *notes) wait(speaker, text string, at time.Time) {
+// hold keeps what was said until the next Stop stores it.
+func (n *notes) hold(speaker, text string, at time.Time) {
 	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
 	if text = masked(storable(text)); text != "" {
 		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], said{Speaker: speaker, Text: text, At: at})
@@ -44,16 +44,21 @@ func (n *notes) wait(speaker, text string, at time.Time) {
 
 func (h *Hook) notePrompt(n *notes) {
 	n.Heard, n.Withheld, n.Replied = true, !h.Capture, ""
-	// Hooks that are registered twice hear each prompt twice.
-	if last := len(n.Waiting) - 1; h.Capture && (last < 0 || n.Waiting[last].Speaker != "user" || n.Waiting[last].Text != masked(storable(h.Prompt))) {
-		n.wait("user", h.Prompt, time.Now())
+	if !h.Capture {
+		return
 	}
+	// Hooks that are registered twice hear each prompt twice.
+	if last := len(n.Waiting) - 1; last >= 0 && n.Waiting[last].Speaker == "user" && n.Waiting[last].Text == masked(storable(h.Prompt)) {
+		return
+	}
+	n.hold("user", h.Prompt, time.Now())
 }
 
 // captureExchange stores the prompts and the reply. Where the transcript has them, they get its
 // ids, so that importing it later adds nothing twice.
 func (h *Hook) captureExchange(ctx context.Context, n *notes) (bool, error) {
 	recent := h.transcriptTail()
+	// last returns the latest row that matches, of those whose ids have not been given out.
 	last := func(match func(importer.Row) bool) (row importer.Row) {
 		for _, r := range recent {
 			if match(r) && !slices.Contains(n.Refs, r.Ref) {
@@ -70,10 +75,11 @@ func (h *Hook) captureExchange(ctx context.Context, n *notes) (bool, error) {
 		return false, nil
 	}
 	if !n.Withheld && n.Replied != hash(h.Reply) {
-		if row := last(func(r importer.Row) bool { return r.Speaker == "user" }); !n.Heard {
-			n.wait("user", row.Text, row.At)
+		if !n.Heard {
+			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
+			n.hold("user", row.Text, row.At)
 		}
-		n.wait("assistant", h.Reply, time.Now())
+		n.hold("assistant", h.Reply, time.Now())
 		n.Replied = hash(h.Reply)
 	}
 	var drafts []loam.Draft
@@ -133,24 +139,4 @@ func (h *Hook) captureSummary(ctx context.Context) (bool, error) {
 	}
 	_, err := h.Engine.Remember(ctx, h.Caller, loam.Draft{Scope: h.CaptureScope, Kind: memory.Summary, Private: true, Text: summary, Ref: hash(summary)})
 	return err == nil, err
-}
-
-var idLike = regexp.MustCompile(`\b[0-9a-z]{12}\b`)
-
-// cited returns the ids in a text. One with i, l, o or u is a word, unless it was shown.
-func cited(s string, shown []string) []string {
-	const most = 30
-	ids := slices.DeleteFunc(idLike.FindAllString(s, -1), func(id string) bool { return strings.ContainsAny(id, "ilou") && !slices.Contains(shown, id) })
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	return ids[:min(len(ids), most)]
-}
-
-// markCited counts each memory that the reply cites as used.
-func (h *Hook) markCited(ctx context.Context, n notes) error {
-	for _, id := range cited(storable(h.Reply), n.Shown) {
-		if _, err := h.Engine.MarkUsed(ctx, h.Caller, id); err != nil && !errors.Is(err, memory.ErrNotFound) && !errors.Is(err, memory.ErrForbidden) {
-			return err
-		}
-	}
-	return nil
 }

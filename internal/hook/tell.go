@@ -42,7 +42,8 @@ func quote(s string) string {
 	return strings.ReplaceAll(strings.TrimSpace(b.String()), "<", `\u003c`)
 }
 
-// add adds a memory after a heading, which may be empty, and reports whether there was room.
+// add adds a memory after a heading, which may be empty, unless the frame would then be over
+// limit bytes. It reports whether it did.
 func (f *frame) add(heading string, m memory.Memory, limit int) bool {
 	var marks string
 	if m.Kind == memory.Episode && m.Speaker != "" {
@@ -84,8 +85,8 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 		return "", err
 	}
 	facts := slices.DeleteFunc(salient.Results, func(r loam.Result) bool { return slices.Contains(n.Shown, r.ID) })
-	rank := map[bool]int{true: 0, false: 1}
-	slices.SortStableFunc(facts, func(a, b loam.Result) int { return rank[a.Pinned] - rank[b.Pinned] })
+	pinned := slices.DeleteFunc(slices.Clone(facts), func(r loam.Result) bool { return !r.Pinned })
+	facts = append(pinned, slices.DeleteFunc(facts, func(r loam.Result) bool { return r.Pinned })...)
 	resumed := len(n.Shown) > 0
 
 	f, shown := &frame{notes: n}, 0
@@ -95,7 +96,10 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 		}
 	}
 	if left := len(facts) - shown; left > 0 && !resumed {
-		more := map[bool]string{true: " or more"}[len(salient.Results) == memory.MaxResults]
+		more := ""
+		if len(salient.Results) == memory.MaxResults {
+			more = " or more"
+		}
 		fmt.Fprintf(f, "Facts left out: %d%s. The recall tool finds them.\n", left, more)
 	}
 	if resumed || h.Source == "compact" || h.Source == "resume" { // it has its own past to go on

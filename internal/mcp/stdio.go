@@ -29,9 +29,9 @@ type stdio struct {
 	sdk.Connection
 
 	mu       sync.Mutex
-	open     map[jsonrpc.ID]bool
+	open     map[jsonrpc.ID]bool // the calls that are not answered yet
 	answered chan struct{}
-	gaveUp   int
+	gaveUp   int // how many were open when drain stopped
 }
 
 // A sharedWriter takes whole messages from several goroutines, and is never closed.
@@ -129,18 +129,20 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 	return err
 }
 
+// drain waits until every call is answered, or none has been for drainWait.
 func (s *stdio) drain() {
-	for waiting := true; waiting; {
+	for {
 		s.mu.Lock()
-		s.gaveUp = len(s.open)
-		waiting = s.gaveUp > 0
+		open := len(s.open)
+		s.gaveUp = open
 		s.mu.Unlock()
-		if waiting {
-			select {
-			case <-s.answered:
-			case <-time.After(drainWait):
-				return
-			}
+		if open == 0 {
+			return
+		}
+		select {
+		case <-s.answered:
+		case <-time.After(drainWait):
+			return
 		}
 	}
 }

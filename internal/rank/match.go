@@ -2,7 +2,11 @@
 // words, the closeness of their vectors, and a few named signals on top.
 //
 // Ranking has two steps. [Match] scores the words and meaning of every memory
-// that has either in common with the query, and [Matches.Top] works out the other signals for the best of those.
+// that has either in common with the query, and [Matches.Top] works out the other
+// signals for the best of those.
+//
+// A doc is a memory's number in one shard's index, a turn is a doc that is an
+// episode, and a session is the turns of one conversation.
 package rank
 
 import (

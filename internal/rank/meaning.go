@@ -59,9 +59,11 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 func (m *Matches) addMeaning(q Query, turn score) score {
 	c := m.measure(q.Meaning, q.Among)
 	m.closeness = c
-	entry := float32(math.Inf(1)) // the cosine that matches without a word in common
+	// A doc with no word in common matches only if its cosine reaches entry. If the best cosine
+	// could be luck, none does; the nearer the best is to that, the nearer entry is to the best.
+	entry := float32(math.Inf(1))
 	onTopic := c.best >= c.lucky
-	if onTopic { // and the less surely, the fewer may follow the best
+	if onTopic {
 		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.lucky-2*(c.best-c.lucky))
 	}
 	var closestTurn float32
@@ -77,7 +79,7 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 			switch {
 			case named[uint32(doc)]:
 				sum.own += c.score(c.best)
-			case cosine == unembedded:
+			case cosine == unembedded: // it keeps the score of its words
 			case !onTopic && cover < leastCover:
 				*sum = score{}
 				continue

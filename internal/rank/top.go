@@ -17,7 +17,9 @@ type Hit struct {
 const minSeeds = 100
 
 // Top returns the k best matches that pass f, best first. It leaves out those
-// that could not score least.
+// that could not reach the score least.
+//
+// It first picks seeds by a cheap estimate, and then scores those and the turns around them in full.
 func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 	seeds := newBest(max(minSeeds, 2*k), least/mostUnderestimate)
 	matchers := make([]*index.Matcher, len(m.shards))
@@ -29,6 +31,7 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		ceiling, scores := m.ceiling(s), s.scores
 		floor := seeds.floor() / ceiling
 		for _, doc := range s.matched {
+			// An estimate is at most twice a turn's own score, or a fact's with its lift.
 			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.lift.of(sum) < floor {
 				continue
 			}
