@@ -2,15 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/transform"
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/client"
@@ -122,26 +118,6 @@ the turn as JSON, which can have speakers and tool calls:
 	})
 }
 
-func (a *app) readJSON(name string, into any) error {
-	in, _, err := a.input(name)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	dec := json.NewDecoder(transform.NewReader(decoded(in), encoding.UTF8Validator))
-	dec.DisallowUnknownFields()
-	if err = dec.Decode(into); err == nil && dec.More() {
-		err = errors.New("there is more after the first value")
-	}
-	if err != nil {
-		if name == "-" {
-			name = "standard input"
-		}
-		return memory.Errorf(memory.ErrInvalid, "cannot read %s as JSON: %w", name, err)
-	}
-	return nil
-}
-
 func (a *app) showContext() *cobra.Command {
 	cmd := &cobra.Command{Use: "context", Short: "Print the messages to send to the model"}
 	query := cmd.Flags().String("query", "", "also recall the facts and earlier turns that bear on this `text`")
@@ -173,7 +149,7 @@ func (a *app) countTokens() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(api.TokenCount{Tokens: n}, func() { a.out.printf("%d\n", n) })
+		return a.print(api.TokensResponse{Tokens: n}, func() { a.out.printf("%d\n", n) })
 	})
 }
 
@@ -220,7 +196,7 @@ func (a *app) takeBack() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(api.Taken{Message: m}, func() { a.out.messages(m) })
+		return a.print(api.TakeBackResponse{Message: m}, func() { a.out.messages(m) })
 	})
 }
 
@@ -230,6 +206,6 @@ func (a *app) clear() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(api.Cleared{Erased: n}, func() { a.out.printf("Erased %s.\n", count(n, "memory", "memories")) })
+		return a.print(api.ClearResponse{Erased: n}, func() { a.out.printf("Erased %s.\n", count(n, "memory", "memories")) })
 	})
 }

@@ -27,9 +27,10 @@ func (a *app) doctor() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the store, and the coding agents that use it",
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
-the indexes equal the store, and no erasure is unfinished. Then start the server as each
-coding agent would in this folder, and show the store and scope that it gets, and the
-hooks' troubles of the past week. The exit status is 1 if there is a problem.`,
+the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
+Then start the server as each coding agent would in this folder, and show the store and
+scope that it gets, and the hooks' troubles of the past week. The exit status is 1 if
+there is a problem.`,
 		Example: "  loam doctor\n  loam doctor --repair",
 	}
 	repair := cmd.Flags().Bool("repair", false, "first rebuild the index caches, finish erasures, and drop links that lead nowhere")
@@ -61,6 +62,7 @@ func (a *app) diagnose() (d diagnosis, err error) {
 		_, err = a.engine.List(a.ctx, a.caller(), loam.Listing{Limit: 1})
 	}
 	if err == nil {
+		d.Problems = a.checkWeights(d.Problems)
 		d.HookTroubles = a.settings.hookTroubles(time.Now())
 		d.Agents, err = a.checkAgents()
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,11 +13,7 @@ import (
 	"github.com/loam-memory/loam/internal/redact"
 )
 
-const (
-	probeWait        = 15 * time.Second
-	hookTroublesAge  = 7 * 24 * time.Hour
-	hookTroublesMost = 5
-)
+const probeWait = 15 * time.Second
 
 type checkedAgent struct {
 	agents.Registration
@@ -60,29 +55,6 @@ func (a *app) probe(c *checkedAgent) {
 	case c.Store != own:
 		c.Warning = fmt.Sprintf("this command uses %s instead; to have the client use that too, run 'loam setup %s' with the same flags and variables", own, c.Client)
 	}
-}
-
-// where returns the server or else the store, as it may be shown.
-func (s *settings) where() string {
-	if abs, err := filepath.Abs(s.Store); err == nil && s.Server == "" && s.isPath() {
-		return abs
-	}
-	return cmp.Or(s.Server, s.storeName())
-}
-
-// hookTroubles returns the latest lines of the hooks' log, oldest first.
-func (s *settings) hookTroubles(now time.Time) (lines []string) {
-	if s.home == "" {
-		return nil
-	}
-	log, _ := os.ReadFile(filepath.Join(s.home, "hooks.log")) // there is none until a hook has trouble
-	for line := range strings.Lines(string(log)) {
-		stamp, _, _ := strings.Cut(line, " ")
-		if at, err := time.Parse(time.RFC3339, stamp); err == nil && now.Sub(at) < hookTroublesAge {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	return lines[max(0, len(lines)-hookTroublesMost):]
 }
 
 func (p *printer) agent(c checkedAgent) {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
@@ -36,24 +34,4 @@ With --format markdown, write the current facts that you may read as a page.`,
 		}
 		return a.engine.Export(a.ctx, a.caller(), a.out.w, sel)
 	}))
-}
-
-func selectionFlags(cmd *cobra.Command, sel *loam.Selection) {
-	cmd.Flags().StringVar(&sel.User, "of-user", "", "only what belongs to this `user`")
-	cmd.Flags().StringVar(&sel.Scope, "of-scope", "", "only this `scope`")
-	cmd.Flags().BoolVar(&sel.Subtree, "subtree", false, "with --of-scope, include the scopes below")
-}
-
-// checkSelection refuses a blank selector, as from an unset shell variable, which
-// would otherwise select everything.
-func checkSelection(cmd *cobra.Command, sel loam.Selection) error {
-	for flag, value := range map[string]string{"of-user": sel.User, "of-scope": sel.Scope} {
-		if cmd.Flags().Changed(flag) && strings.TrimSpace(value) == "" {
-			return usagef("--%s is empty", flag)
-		}
-	}
-	if sel.Subtree && sel.Scope == "" {
-		return usagef("--subtree needs --of-scope")
-	}
-	return nil
 }

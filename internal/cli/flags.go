@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -51,48 +48,11 @@ func tagFlag(cmd *cobra.Command, into *[]string, name, usage string) {
 	})
 }
 
-// A direction is where a length of time, such as 7d, leads from now.
-type direction int
-
-const (
-	past   direction = -1
-	future direction = 1
-)
-
 func timeFlag(cmd *cobra.Command, into *time.Time, name string, dir direction, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) (err error) {
 		*into, err = parseTime(s, time.Now(), dir)
 		return err
 	})
-}
-
-// parseTime reads a date, a phrase such as "yesterday", or a length such as 36h, 7d or 2w.
-func parseTime(s string, now time.Time, dir direction) (time.Time, error) {
-	s = strings.TrimSpace(s)
-	switch {
-	case s == "now":
-		return now, nil
-	case s == "never" && dir == future:
-		return time.Time{}, nil
-	}
-	if length, err := time.ParseDuration(s); err == nil && length > 0 {
-		return now.Add(time.Duration(dir) * length), nil
-	}
-	for unit, days := range map[string]int{"d": 1, "w": 7, "y": 365} {
-		if number, ok := strings.CutSuffix(s, unit); ok {
-			if n, err := strconv.ParseUint(number, 10, 16); err == nil {
-				return now.AddDate(0, 0, int(dir)*int(n)*days), nil
-			}
-		}
-	}
-	t, err := dates.Parse(s, "")
-	if errors.Is(err, dates.ErrAmbiguous) {
-		return t, errors.New("that can be read in more than one way; write YYYY-MM-DD, and an offset in place of a zone's name")
-	}
-	if said := dates.Mentions(s, now); err != nil && len(said) == 1 && said[0].End-said[0].Start == len(s) {
-		return said[0].From, nil
-	}
-	return t, err
 }
 
 // filterFlags adds the flags that recall and list share.
@@ -109,33 +69,34 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	timeFlag(cmd, &f.KnownAt, "known-at", past, "what was current in the store at this `time`")
 }
 
-// complete opens the store for a shell's completion, which can report no error.
-func (a *app) complete(cmd *cobra.Command, offer func() []string) ([]string, cobra.ShellCompDirective) {
-	if a.settings.resolve(cmd.Flags()) != nil || a.locate() != nil || a.open() != nil {
-		return nil, cobra.ShellCompDirectiveError
+// ifGiven returns a flag's value, or nil if the flag was not given.
+func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if cmd.Flags().Changed(flag) {
+		return value
 	}
-	return offer(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return nil
 }
 
-func (a *app) completeScope(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.complete(cmd, func() []string {
-		stats, _ := a.engine.Stats(a.ctx, a.caller())
-		return slices.Sorted(maps.Keys(stats.ByScope))
-	})
+func reasonFlag(cmd *cobra.Command, into *string) {
+	cmd.Flags().StringVar(into, "reason", "", "`why`, for the history")
 }
 
-func (a *app) completeID(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return a.complete(cmd, func() (ids []string) {
-		page, _ := a.engine.List(a.ctx, a.caller(), loam.Listing{Filter: loam.Filter{Scope: a.workspace.Scope, All: true}, Limit: 200})
-		for _, m := range page.Memories {
-			if strings.HasPrefix(m.ID, typed) {
-				ids = append(ids, cobra.CompletionWithDesc(m.ID, clip(m.Text, 60)))
-			}
+func selectionFlags(cmd *cobra.Command, sel *loam.Selection) {
+	cmd.Flags().StringVar(&sel.User, "of-user", "", "only what belongs to this `user`")
+	cmd.Flags().StringVar(&sel.Scope, "of-scope", "", "only this `scope`")
+	cmd.Flags().BoolVar(&sel.Subtree, "subtree", false, "with --of-scope, include the scopes below")
+}
+
+// checkSelection refuses a blank selector, as from an unset shell variable, which
+// would otherwise select everything.
+func checkSelection(cmd *cobra.Command, sel loam.Selection) error {
+	for flag, value := range map[string]string{"of-user": sel.User, "of-scope": sel.Scope} {
+		if cmd.Flags().Changed(flag) && strings.TrimSpace(value) == "" {
+			return usagef("--%s is empty", flag)
 		}
-		return ids
-	})
-}
-
-func completeFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return nil, cobra.ShellCompDirectiveDefault
+	}
+	if sel.Subtree && sel.Scope == "" {
+		return usagef("--subtree needs --of-scope")
+	}
+	return nil
 }

@@ -7,16 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/hook"
+	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/workspace"
 )
 
@@ -70,7 +69,7 @@ func (a *app) prepareHook(h *hook.Hook) error {
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
 	h.Capture, h.CaptureScope = <-captures && workspace.IsOn(cmp.Or(s.Capture, "on")), h.Scope
 	if a.workspace.Personal { // every repository reads the root
-		h.CaptureScope = "chats/claude-code"
+		h.CaptureScope = chatScopes + string(importer.ClaudeCode)
 	}
 	return nil
 }
@@ -109,23 +108,5 @@ func (a *app) runHook(work func() error) {
 	}
 	if err != nil {
 		logHook(*cmp.Or(a.hookEvent.Load(), new("")), err)
-	}
-}
-
-// logHook has nowhere to report its own failure.
-func logHook(event string, trouble error) {
-	const longest = 256 << 10
-	dir, err := home()
-	if err != nil || os.MkdirAll(dir, 0o700) != nil {
-		return
-	}
-	path, mode := filepath.Join(dir, "hooks.log"), os.O_APPEND
-	if info, err := os.Stat(path); err == nil && info.Size() > longest {
-		mode = os.O_TRUNC
-	}
-	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600); err == nil {
-		defer f.Close()
-		line := cmp.Or(event, hookName) + ": " + trouble.Error()
-		fmt.Fprintln(f, time.Now().UTC().Format(time.RFC3339), clip(strings.Join(strings.Fields(line), " "), 500))
 	}
 }

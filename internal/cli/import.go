@@ -135,18 +135,3 @@ func (run *importRun) path(path string) error {
 		return err
 	}
 }
-
-// input opens a file, or standard input for "-". The size is -1 if it is unknown.
-func (a *app) input(name string) (_ io.ReadCloser, size int64, _ error) {
-	if name == "-" {
-		return io.NopCloser(a.stdin), -1, nil
-	}
-	size = -1
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return nil, 0, fmt.Errorf("%s is a folder; name the files in it", name)
-	} else if err == nil && info.Mode().IsRegular() {
-		size = info.Size()
-	}
-	f, err := os.Open(name)
-	return f, size, err
-}

@@ -85,19 +85,6 @@ func (c lintConfig) options(home string) (opts promote.Options, err error) {
 	return opts, err
 }
 
-// parseLength reads a length such as 30d, or "never", which is negative.
-func parseLength(s string) (time.Duration, error) {
-	if s == "never" {
-		return -1, nil
-	}
-	now := time.Now().UTC()
-	then, err := parseTime(s, now, past)
-	if err != nil || !then.Before(now) || !strings.ContainsAny(s[len(s)-1:], "shdwy") {
-		return 0, fmt.Errorf("%q is no length of time; write one such as 30d, or never", s)
-	}
-	return now.Sub(then), nil
-}
-
 func (t targetConfig) target() promote.Target {
 	if u, err := url.Parse(t.Repository); t.Forge == "" && (err == nil && u.Host == "github.com" || strings.HasPrefix(t.Repository, "git@github.com:")) {
 		t.Forge = "github"

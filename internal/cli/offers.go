@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
-	"strings"
 
 	"github.com/loam-memory/loam/internal/agents"
 )
@@ -53,23 +51,4 @@ func (a *app) makeOffers(offers []offer, dryRun bool) error {
 		}
 	}
 	return a.ctx.Err()
-}
-
-// agrees asks a question whose default answer is no.
-func (a *app) agrees(question string) bool {
-	if a.ctx.Err() != nil {
-		return false
-	}
-	a.err.printf("%s [y/N] ", question)
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case said := <-answer:
-		return said == "y" || said == "yes"
-	case <-a.ctx.Done():
-		return false
-	}
 }

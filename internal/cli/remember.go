@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +50,7 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 		if stored.Memory.Expired(time.Now()) {
 			a.notef("its expiry has passed, so it will not be recalled")
 		}
-		return a.print(api.Stored{Remembered: stored, Related: related}, func() { a.printRemembered(stored, related) })
+		return a.print(api.RememberResponse{Remembered: stored, Related: related}, func() { a.printRemembered(stored, related) })
 	}))
 }
 
@@ -76,17 +75,4 @@ func (a *app) noteMasked(secrets []string) {
 	if len(secrets) > 0 {
 		a.notef("masked %s before storing: %s", count(len(secrets), "secret", "secrets"), strings.Join(slices.Compact(slices.Sorted(slices.Values(secrets))), ", "))
 	}
-}
-
-// text returns the arguments as one text, or standard input if they are "-".
-func (a *app) text(args []string) (string, error) {
-	if len(args) != 1 || args[0] != "-" {
-		return strings.Join(args, " "), nil
-	}
-	const most = memory.MaxTextBytes + len("\r\n")
-	data, err := io.ReadAll(io.LimitReader(decoded(a.stdin), int64(most)+1))
-	if len(data) > most {
-		return "", memory.Errorf(memory.ErrTooLarge, "standard input is over the limit of %d MiB for a text; split it up", memory.MaxTextBytes>>20)
-	}
-	return strings.TrimRight(string(data), "\r\n"), err
 }

@@ -85,10 +85,6 @@ a shared fact, but not widen it.`
 	}))
 }
 
-func reasonFlag(cmd *cobra.Command, into *string) {
-	cmd.Flags().StringVar(into, "reason", "", "`why`, for the history")
-}
-
 // origin says what a new memory has to do with those that it links to.
 func (p *printer) origin(stored loam.Remembered) string {
 	m := stored.Memory

@@ -131,11 +131,3 @@ func makeRule(name, value string, reach policy.Reach, now time.Time) (policy.Rul
 	}
 	return policy.Rule{}, fmt.Errorf("there is no such rule; use one of %s", ruleNames)
 }
-
-// parseAge refuses "6m": whoever means months would lose all but the last minutes.
-func parseAge(value string, now time.Time) (time.Time, error) {
-	if _, err := strconv.Atoi(strings.TrimSuffix(value, "m")); err == nil && strings.HasSuffix(value, "m") {
-		return now, fmt.Errorf("%s could be minutes or months; use hours, days, weeks or years, as in 180d", value)
-	}
-	return parseTime(value, now, past)
-}

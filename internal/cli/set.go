@@ -40,11 +40,3 @@ func (a *app) set() *cobra.Command {
 		return a.printMemories(memories)
 	}))
 }
-
-// ifGiven returns a flag's value, or nil if the flag was not given.
-func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
-	if cmd.Flags().Changed(flag) {
-		return value
-	}
-	return nil
-}

@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"bufio"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/memory"
@@ -34,23 +30,6 @@ retracted, or none.`,
 		}
 		return a.print(map[string]any{"memory": retracted[0], "memories": retracted}, func() { a.out.lines(retracted) })
 	}))
-}
-
-// ids returns the arguments, or if they are "-", the ids on standard input.
-func (a *app) ids(args []string) (ids []string, _ error) {
-	if !slices.Equal(args, []string{"-"}) {
-		return args, nil
-	}
-	lines := bufio.NewScanner(decoded(a.stdin))
-	lines.Buffer(nil, 16<<20)
-	for lines.Scan() {
-		fields := strings.FieldsFunc(lines.Text(), func(r rune) bool { return strings.ContainsRune(" \t\r,\"'[]", r) })
-		if slices.ContainsFunc(fields, func(f string) bool { return !memory.ValidID(strings.ToLower(f)) }) {
-			fields = fields[:1]
-		}
-		ids = append(ids, fields...)
-	}
-	return ids, lines.Err()
 }
 
 func (a *app) contest() *cobra.Command {

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/dates"
+)
+
+// A direction is where a length of time, such as 7d, leads from now.
+type direction int
+
+const (
+	past   direction = -1
+	future direction = 1
+)
+
+// parseTime reads a date, a phrase such as "yesterday", or a length such as 36h, 7d or 2w.
+func parseTime(s string, now time.Time, dir direction) (time.Time, error) {
+	s = strings.TrimSpace(s)
+	switch {
+	case s == "now":
+		return now, nil
+	case s == "never" && dir == future:
+		return time.Time{}, nil
+	}
+	if length, err := time.ParseDuration(s); err == nil && length > 0 {
+		return now.Add(time.Duration(dir) * length), nil
+	}
+	for unit, days := range map[string]int{"d": 1, "w": 7, "y": 365} {
+		if number, ok := strings.CutSuffix(s, unit); ok {
+			if n, err := strconv.ParseUint(number, 10, 16); err == nil {
+				return now.AddDate(0, 0, int(dir)*int(n)*days), nil
+			}
+		}
+	}
+	t, err := dates.Parse(s, "")
+	if errors.Is(err, dates.ErrAmbiguous) {
+		return t, errors.New("that can be read in more than one way; write YYYY-MM-DD, and an offset in place of a zone's name")
+	}
+	if said := dates.Mentions(s, now); err != nil && len(said) == 1 && said[0].End-said[0].Start == len(s) {
+		return said[0].From, nil
+	}
+	return t, err
+}
+
+// parseLength reads a length such as 30d, or "never", which is negative.
+func parseLength(s string) (time.Duration, error) {
+	if s == "never" {
+		return -1, nil
+	}
+	now := time.Now().UTC()
+	then, err := parseTime(s, now, past)
+	if err != nil || !then.Before(now) || !strings.ContainsAny(s[len(s)-1:], "shdwy") {
+		return 0, fmt.Errorf("%q is no length of time; write one such as 30d, or never", s)
+	}
+	return now.Sub(then), nil
+}
+
+// parseAge refuses "6m": whoever means months would lose all but the last minutes.
+func parseAge(value string, now time.Time) (time.Time, error) {
+	if _, err := strconv.Atoi(strings.TrimSuffix(value, "m")); err == nil && strings.HasSuffix(value, "m") {
+		return now, fmt.Errorf("%s could be minutes or months; use hours, days, weeks or years, as in 180d", value)
+	}
+	return parseTime(value, now, past)
+}
