@@ -2,8 +2,9 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 MODEL_HOME := $(CURDIR)/bin/home
 MODEL := $(MODEL_HOME)/models/sentence-transformers/all-MiniLM-L6-v2
+FUZZTIME := 30s
 
-.PHONY: build test test-model race vet lint check check-all bench
+.PHONY: build test test-model test-python race vet lint check check-all record fuzz vuln bench
 
 build: ## The static binary, as bin/loam
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/loam
@@ -15,6 +16,9 @@ test-model: build ## Pulls the real model, 90 MB, and runs the tests that need i
 	LOAM_HOME=$(MODEL_HOME) bin/loam model pull
 	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/wordpiece ./internal/coverage
 
+test-python: build ## Also ruff and mypy
+	LOAM_BINARY=bin/loam clients/python/check.sh
+
 race: ## Needs a C compiler
 	go test -race ./...
 
@@ -25,21 +29,30 @@ vet:
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 
-check: vet lint test test-model race ## What CI runs
+check: vet lint test test-model test-python race ## What CI runs
 
-check-all: check ## Also the slow checks: failover, other platforms (arm64 needs qemu-user), and a trial of the benchmarks
+check-all: check ## Also the slow checks, which need qemu-user and goreleaser
 	go test -tags slow -run Failover ./cmd/loam
 	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/simd ./internal/bert ./internal/vector ./embedding/local
 	go generate ./internal/simd && git diff --exit-code internal/simd
-	for target in linux/arm64 darwin/amd64 darwin/arm64 windows/amd64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build ./... || exit 1; \
-	done
+	go run ./bench/faults
+	.ci/check-release
 	go run ./bench -n 5000 -queries 20
 	go run ./bench -n 5000 -queries 20 -team 20
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
 	go run ./bench -n 1000 -pages 10 -model $(MODEL)
 	go run ./bench -n 1000 -queries 20 -web
 	go run ./bench -turns 200
+
+record: ## Adds what is new to the records in compat/, and writes docs/commands.md
+	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/compat
+
+fuzz:
+	go test -list '^Fuzz' ./... | awk '/^Fuzz/ { targets[n++] = $$1 } /^ok/ { while (n) print targets[--n], $$2 }' | \
+		while read -r target package; do go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit 1; done
+
+vuln: ## Needs vuln.go.dev
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
 
 bench: test-model
 	go run ./bench -n 100000,1000000

@@ -106,3 +106,10 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 		ts.Setenv(args[0], found[1])
 	},
 }
+
+func write(t *testing.T, dir, name, text string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
