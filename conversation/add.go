@@ -90,7 +90,8 @@ func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 		if err != nil {
 			return Added{}, err
 		}
-		added.IDs, added.Masked = append(added.IDs, e.ID), append(added.Masked, masked...)
+		added.IDs = append(added.IDs, e.ID)
+		added.Masked = append(added.Masked, masked...)
 		l.End = cursor{Episode: l.End.Episode + 1, Turn: number + 1}
 	}
 	return added, nil

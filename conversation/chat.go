@@ -34,7 +34,8 @@ type Chat struct {
 // NewChat returns a summariser for the service at a URL such as "https://api.openai.com/v1".
 // It makes no request.
 func NewChat(url string, opts ChatOptions) (*Chat, error) {
-	opts.Timeout, opts.MaxInputTokens = cmp.Or(opts.Timeout, time.Minute), cmp.Or(opts.MaxInputTokens, 4000)
+	opts.Timeout = cmp.Or(opts.Timeout, time.Minute)
+	opts.MaxInputTokens = cmp.Or(opts.MaxInputTokens, 4000)
 	client, err := llm.New(url, llm.Options{Model: opts.Model, APIKey: opts.APIKey, Timeout: opts.Timeout})
 	if err != nil {
 		return nil, err

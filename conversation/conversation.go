@@ -93,7 +93,8 @@ func New(engine *loam.Engine, opts Options) (*Memory, error) {
 	if opts.RecoveryInterval < 0 || opts.RecoveryBacklogMax < 0 {
 		return nil, memory.Errorf(memory.ErrInvalid, "the recovery interval or backlog is negative; leave it zero for the default")
 	}
-	opts.RecoveryInterval, opts.RecoveryBacklogMax = cmp.Or(opts.RecoveryInterval, 10*time.Second), cmp.Or(opts.RecoveryBacklogMax, 16)
+	opts.RecoveryInterval = cmp.Or(opts.RecoveryInterval, 10*time.Second)
+	opts.RecoveryBacklogMax = cmp.Or(opts.RecoveryBacklogMax, 16)
 	s := &shared{opts: opts, engine: engine, inside: inside.Of(engine), slots: make(chan struct{}, 16), jobs: map[identity]*job{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	standard := Window{Strategy: Truncation, Budget: 4000, Recent: 4}

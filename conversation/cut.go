@@ -19,7 +19,8 @@ const (
 func (s *shared) cost(messages ...chat.Message) (total int) {
 	count := s.inside.CountTokens
 	for _, m := range messages {
-		if total += framing + count(m.Content); m.ToolCallID != "" {
+		total += framing + count(m.Content)
+		if m.ToolCallID != "" {
 			total += count(m.ToolCallID)
 		}
 		for _, call := range m.ToolCalls {

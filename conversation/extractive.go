@@ -42,7 +42,8 @@ func (Extractive) Summarise(_ context.Context, r SummaryRequest) (string, error)
 	var candidates []candidate
 	seen := map[string]bool{"": true}
 	for at, line := range slices.Backward(lines) {
-		if lines[at] = strings.TrimSpace(line); !seen[lines[at]] {
+		lines[at] = strings.TrimSpace(line)
+		if !seen[lines[at]] {
 			// The newer is worth a little more, or early sentences would never give way.
 			cost, freshness := tokens.Estimate(lines[at])+1, 1+0.5*float64(at)/float64(len(lines))
 			candidates = append(candidates, candidate{at, cost, worth(lines[at]) * freshness / math.Sqrt(float64(cost+10))})

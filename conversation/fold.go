@@ -18,6 +18,8 @@ const (
 	// attemptLife is how long other processes leave a conversation to the one that is
 	// calling the summariser for it.
 	attemptLife = 2 * time.Minute
+	// closeGrace is how long Close waits for the start or end of an attempt to be stored.
+	closeGrace = 10 * time.Second
 	// A summariser that has fallen behind without failing gets several turns at once, up to this size.
 	catchUpTokens = 3000
 )
@@ -35,22 +37,38 @@ type attempt struct {
 // fold folds the next of the backlog into the summary, if that is due. It returns how long
 // to wait before the next fold, or false if there is nothing left.
 func (m *Memory) fold(caller memory.Caller) (wait time.Duration, more bool, _ error) {
+	if err := m.life.Err(); err != nil {
+		return 0, false, err
+	}
 	var a *attempt
-	l, err := m.transact(m.life, caller, "summarise", memory.Writer, func(l *log) (err error) {
+	l, err := m.recordAttempt(caller, func(l *log) (err error) {
 		a, err = l.beginAttempt()
 		return err
 	})
 	if err == nil && a != nil {
 		summary, failure := m.summarise(a)
-		// What has been paid for is kept, even by a process that is closing.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(m.life), 10*time.Second)
-		defer cancel()
-		l, err = m.transact(ctx, caller, "summarise", memory.Writer, func(l *log) error { return l.endAttempt(a, summary, failure) })
+		l, err = m.recordAttempt(caller, func(l *log) error { return l.endAttempt(a, summary, failure) })
 	}
 	if err != nil {
 		return 0, false, err
 	}
 	return l.rest(), l.backlog() > 0, nil
+}
+
+// recordAttempt runs the transaction that begins or ends an attempt. If either were cut short, the state
+// could stay marked and hold up every process, so only Close stops it, and then after a grace.
+func (m *Memory) recordAttempt(caller memory.Caller, work func(*log) error) (*log, error) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(m.life))
+	defer cancel()
+	stop := context.AfterFunc(m.life, func() {
+		select {
+		case <-time.After(closeGrace):
+			cancel()
+		case <-ctx.Done():
+		}
+	})
+	defer stop()
+	return m.transact(ctx, caller, "summarise", memory.Writer, work)
 }
 
 // rest returns how long the summariser must be left alone. A time too far ahead was set
@@ -84,7 +102,9 @@ func (l *log) beginAttempt() (*attempt, error) {
 		if t.number() >= edge || full {
 			break
 		}
-		a.episodes, a.turns, a.after = append(a.episodes, t...), append(a.turns, decoded), t.end()
+		a.episodes = append(a.episodes, t...)
+		a.turns = append(a.turns, decoded)
+		a.after = t.end()
 	}
 	if len(a.turns) == 0 { // they have been erased
 		l.Folded = a.after
@@ -99,7 +119,8 @@ func (m *Memory) summarise(a *attempt) (string, error) {
 	ctx, cancel := context.WithTimeout(m.life, attemptLife*3/4)
 	defer cancel()
 	summary, err := m.opts.Summariser.Summarise(ctx, SummaryRequest{Previous: a.previous, Turns: a.turns, MaxTokens: a.before.SummaryTokens})
-	if summary = strings.TrimSpace(summary); err == nil && summary == "" {
+	summary = strings.TrimSpace(summary)
+	if err == nil && summary == "" {
 		err = errors.New("the summary is blank")
 	}
 	if err != nil && m.life.Err() == nil {

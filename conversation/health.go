@@ -47,7 +47,8 @@ func (l *log) become(h Health, reason string) {
 }
 
 func (l *log) succeeded() {
-	switch l.Failures = 0; {
+	l.Failures = 0
+	switch {
 	case l.state.Health == Retry:
 		l.become(Healthy, "the summariser succeeded")
 	case l.state.Health == Recovering && l.backlog() == 0:
@@ -56,7 +57,8 @@ func (l *log) succeeded() {
 }
 
 func (l *log) failed() error {
-	if l.Failures++; l.Failures < 3 && l.state.Health != Recovering {
+	l.Failures++
+	if l.Failures < 3 && l.state.Health != Recovering {
 		l.become(Retry, "the summariser failed")
 		l.Due = l.inside.Now().Add(time.Second << (l.Failures - 1))
 		return nil

@@ -1,8 +1,10 @@
 package conversation_test
 
 import (
+	"cmp"
 	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,7 +12,9 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/inmem"
 )
 
@@ -177,4 +181,75 @@ func TestTimersDriveRecoveryWithNobodyAsking(t *testing.T) {
 		}
 		w.equal(got, []string{"0s retry", "3s degraded", "13s recovering", "13s degraded", "23s recovering", "23s healthy"})
 	})
+}
+
+func TestOnlyItsUserAndAnAdminSeeAnUnhealthyConversation(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	list := func(user string, role memory.Role) []insight.Conversation {
+		return must(insight.ListUnhealthy(w.ctx(), w.engine, memory.Caller{Tenant: ana.Tenant, User: user, Role: role}))
+	}
+	w.setDown(true)
+	w.talk(1, 4)
+	w.equal(len(list("root", memory.Admin)), 0)
+	w.talk(5, 5)
+	want := []insight.Conversation{{User: ana.User, Session: ana.Session, Health: "retry", Backlog: 1}}
+	w.equal([]any{list(ana.User, memory.Reader), list("root", memory.Admin), len(list("bo", memory.Writer))}, []any{want, want, 0})
+}
+
+// A slow store takes a while over its nth commit. As a database does, it may have applied
+// that by the time it is cancelled.
+type slow struct {
+	store.Store
+	n     atomic.Int64
+	takes time.Duration
+	// applied says whether the wait comes after the commit, or before it.
+	applied bool
+}
+
+func (s *slow) Commit(ctx context.Context, tenant string, b *store.Batch) error {
+	if s.n.Add(-1) != 0 {
+		return s.Store.Commit(ctx, tenant, b)
+	}
+	if s.applied {
+		return cmp.Or(s.Store.Commit(ctx, tenant, b), s.wait(ctx))
+	}
+	return cmp.Or(s.wait(ctx), s.Store.Commit(ctx, tenant, b))
+}
+
+func (s *slow) wait(ctx context.Context) error {
+	select {
+	case <-time.After(s.takes):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func TestASlowStoreLeavesNoConversationMarkedAsBeingSummarised(t *testing.T) {
+	// Two turns are added. The third commit marks the state, and the fourth stores the summary.
+	for name, test := range map[string]struct {
+		commit            int64
+		applied           bool
+		takes, closeAfter time.Duration
+	}{
+		"closed while marking": {3, true, 2 * time.Second, time.Second},
+		"slow to store":        {4, false, 15 * time.Second, 16 * time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				w, s := world{T: t}, &slow{Store: inmem.New(), takes: test.takes, applied: test.applied}
+				s.n.Store(test.commit)
+				engine := loam.New(s, loam.Options{})
+				defer engine.Close()
+				opts := conversation.Options{Window: conversation.Window{Scope: "chat", Recent: 1}, Summariser: conversation.Echo{}}
+				first, second := must(conversation.New(engine, opts)), must(conversation.New(engine, opts))
+				defer second.Close()
+				for range 2 {
+					must(first.Add(t.Context(), ana, chat.Exchange("q", "a")))
+				}
+				time.Sleep(test.closeAfter)
+				w.ok(first.Close())
+				w.equal(must(second.Flush(t.Context(), ana)).Backlog, 0)
+			})
+		})
+	}
 }

@@ -102,7 +102,8 @@ func (l *log) unfold() {
 
 // adoptWindow has the conversation summarised from now on, or not, as this write's window says.
 func (l *log) adoptWindow() {
-	if l.Recent, l.SummaryTokens = 0, 0; l.window.Strategy == RollingSummary {
+	l.Recent, l.SummaryTokens = 0, 0
+	if l.window.Strategy == RollingSummary {
 		l.Recent, l.SummaryTokens = l.window.Recent, l.summaryBudget()
 	}
 }

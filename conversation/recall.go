@@ -73,7 +73,8 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 	left := budget - m.cost(chat.Message{Content: recallHeading})
 	for _, l := range found {
 		if !inWindow[l.ID] && l.cost <= left {
-			chosen, left = append(chosen, l), left-l.cost
+			chosen = append(chosen, l)
+			left -= l.cost
 		}
 	}
 	// A tokenizer may count the whole as more than its parts.

@@ -28,7 +28,8 @@ func (m *Memory) Snapshot(ctx context.Context, caller memory.Caller) (s Snapshot
 			if err != nil {
 				return err
 			}
-			if s.Turns = append(s.Turns, t.decode()); t.number() < l.Folded.Turn {
+			s.Turns = append(s.Turns, t.decode())
+			if t.number() < l.Folded.Turn {
 				s.Summarised++
 			}
 		}
@@ -63,7 +64,8 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 				return fmt.Errorf("turn %d: %w", i+1, err)
 			}
 			if i < s.Summarised && s.Summary != "" {
-				l.Folded, sources = l.End, append(sources, added.IDs...)
+				l.Folded = l.End
+				sources = append(sources, added.IDs...)
 			}
 		}
 		if s.Summary != "" {
@@ -71,7 +73,8 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 				return fmt.Errorf("the summary: %w", err)
 			}
 		}
-		if l.adoptWindow(); l.backlog() > 0 {
+		l.adoptWindow()
+		if l.backlog() > 0 {
 			l.state.Health = cmp.Or(s.Health, Healthy)
 		}
 		return l.save()
