@@ -30,7 +30,8 @@ type corpus struct {
 
 func newCorpus(file string) *corpus {
 	c := &corpus{rand: rand.New(rand.NewPCG(1, 2)), asked: map[string]bool{}}
-	if c.text = generated(c.rand); file != "" {
+	c.text = generated(c.rand)
+	if file != "" {
 		c.text = repeated(file)
 	}
 	return c
@@ -93,7 +94,8 @@ func (c *corpus) next() memory.Memory {
 		m.Kind, m.Session, m.Ref = memory.Episode, fmt.Sprint("s", run), fmt.Sprint("m", c.made)
 		m.Speaker = []string{"user", "assistant"}[c.made%2]
 	}
-	if c.made++; len(c.texts) < 20_000 {
+	c.made++
+	if len(c.texts) < 20_000 {
 		c.texts = append(c.texts, m.Text)
 	}
 	return m
@@ -110,7 +112,8 @@ func (c *corpus) question() (question string, words []string) {
 			}
 		}
 		c.rand.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
-		if words = words[:min(len(words), 3+c.rand.IntN(5))]; len(words) < 3 {
+		words = words[:min(len(words), 3+c.rand.IntN(5))]
+		if len(words) < 3 {
 			continue
 		}
 		opening := []string{"What is the", "When did we", "How do I", "Why was the"}[c.rand.IntN(4)]

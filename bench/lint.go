@@ -44,7 +44,8 @@ func (t *trial) runLint(pages int, model string) {
 		check(engine.Close())
 		passes[i] = t.runLoam("lint", "--docs", docs)
 		var report promote.Report
-		if check(json.Unmarshal(passes[i].Output, &report)); len(report.Proposed) == 0 || len(report.Warnings) > 0 {
+		check(json.Unmarshal(passes[i].Output, &report))
+		if len(report.Proposed) == 0 || len(report.Warnings) > 0 {
 			panic(fmt.Sprintf("pass %d proposed %d facts, and warned %q", i+1, len(report.Proposed), report.Warnings))
 		}
 	}

@@ -49,7 +49,8 @@ func main() {
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "loam.exe") // the suffix is for Windows, and harms no other
 	build := exec.Command("go", "build", "-o", binary, "github.com/loam-memory/loam/cmd/loam")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
 	check(build.Run())
 
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())

@@ -23,7 +23,8 @@ func (t *trial) runLoam(args ...string) process { return t.feedLoam(nil, args...
 
 func (t *trial) feedLoam(input []byte, args ...string) (p process) {
 	cmd := exec.Command(must(os.Executable()), append([]string{launchArg, t.binary, "--json", "--scope", scope}, args...)...)
-	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "PATH=" + os.Getenv("PATH"), "LOAM_EMBEDDER=" + t.model}, os.Stderr
+	cmd.Env = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "PATH=" + os.Getenv("PATH"), "LOAM_EMBEDDER=" + t.model}
+	cmd.Stderr = os.Stderr
 	cmd.Stdin = bytes.NewReader(input)
 	check(json.Unmarshal(must(cmd.Output()), &p))
 	return p

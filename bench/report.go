@@ -75,7 +75,8 @@ func (r *results) print(rows []row, earlier *results) {
 			figure = fmt.Sprintf("%.0f MB", float64(row.bytes)/1e6)
 		}
 		if row.baseline != 0 {
-			baseline, ratio = duration(row.baseline)+", "+row.against, fmt.Sprintf("%.2f× the time", float64(row.time)/float64(row.baseline))
+			baseline = duration(row.baseline) + ", " + row.against
+			ratio = fmt.Sprintf("%.2f× the time", float64(row.time)/float64(row.baseline))
 			if row.baseline > 2*row.time {
 				ratio = fmt.Sprintf("%.3g× faster", float64(row.baseline)/float64(row.time))
 			}

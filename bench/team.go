@@ -58,7 +58,8 @@ func (t *team) fill(engine *loam.Engine, n int, adjust func(*memory.Memory, int)
 		defer w.Close()
 		for i := range n {
 			m := t.corpus.next()
-			if adjust(&m, i); i < t.size {
+			adjust(&m, i)
+			if i < t.size {
 				texts = append(texts, m.Text)
 			}
 			check(json.NewEncoder(w).Encode(m))
@@ -192,14 +193,16 @@ func (t *team) measureUsers(users int) {
 
 	cold, before, most := make([]time.Duration, users), liveHeap(), int64(0)
 	for i := range users {
-		if cold[i] = recall(crowd, users-1-i, own[i%each]); i%(users/10+1) == 0 || i == users-1 {
+		cold[i] = recall(crowd, users-1-i, own[i%each])
+		if i%(users/10+1) == 0 || i == users-1 {
 			most = max(most, liveHeap()-before)
 		}
 	}
 	var p pair
 	for range t.queries {
 		question, _ := t.corpus.question()
-		p.loam, p.baseline = append(p.loam, recall(crowd, 0, question)), append(p.baseline, recall(alone, 0, question))
+		p.loam = append(p.loam, recall(crowd, 0, question))
+		p.baseline = append(p.baseline, recall(alone, 0, question))
 	}
 	mine, theirs := percentile(p.loam, 50), percentile(p.baseline, 50)
 	fmt.Printf("\n| %d users of %d private memories | |\n|---|---|\n", users, each)

@@ -110,7 +110,8 @@ func (t *trial) measureRecall(between func()) (r pair) {
 			panic(fmt.Sprintf("%q has %d results, and in FTS5 %d", question, len(answer.Results), len(texts)))
 		}
 		if i >= warmUp {
-			r.loam, r.baseline = append(r.loam, mine), append(r.baseline, theirs)
+			r.loam = append(r.loam, mine)
+			r.baseline = append(r.baseline, theirs)
 			t.matched = append(t.matched, t.fts.matches(words))
 		}
 	}
@@ -122,7 +123,8 @@ func (t *trial) measureCold() {
 		question, _ := t.corpus.question()
 		p := t.coldRecall(question)
 		t.hook = append(t.hook, t.promptHook(question).Time)
-		t.cold, t.coldMemory = append(t.cold, p.Time), max(t.coldMemory, p.Memory)
+		t.cold = append(t.cold, p.Time)
+		t.coldMemory = max(t.coldMemory, p.Memory)
 	}
 }
 
@@ -138,7 +140,8 @@ func (t *trial) promptHook(prompt string) process {
 func (t *trial) coldRecall(question string) process {
 	p := t.runLoam("recall", question)
 	var answer loam.Recalled
-	if check(json.Unmarshal(p.Output, &answer)); len(answer.Results) == 0 || answer.Backlog > 0 || answer.WordsOnly != "" {
+	check(json.Unmarshal(p.Output, &answer))
+	if len(answer.Results) == 0 || answer.Backlog > 0 || answer.WordsOnly != "" {
 		panic(fmt.Sprintf("%q has no results, or none by meaning", question))
 	}
 	return p

@@ -56,7 +56,8 @@ func (c *Client) send(ctx context.Context, caller memory.Caller, r request, read
 			return read(resp.Body)
 		}
 		wait, err := c.failure(resp, err)
-		if wait = max(wait, pause); !errors.Is(err, memory.ErrUnavailable) || time.Now().Add(wait).After(deadline) {
+		wait = max(wait, pause)
+		if !errors.Is(err, memory.ErrUnavailable) || time.Now().Add(wait).After(deadline) {
 			return cmp.Or(ctx.Err(), err)
 		}
 		select {

@@ -63,3 +63,9 @@ func ExampleRetention() {
 	// drop (drop written before 2026-01-01T00:00:00Z)
 	// drop (default)
 }
+
+func TestAnUnknownVerdictCanBePrinted(t *testing.T) {
+	if got := policy.Verdict(7).String(); got != "Verdict(7)" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -11,7 +11,8 @@ const RootScope = "/"
 func NormalizeScope(scope string) string {
 	var segments []string
 	for segment := range strings.SplitSeq(scope, "/") {
-		if segment = strings.TrimSpace(segment); segment != "" {
+		segment = strings.TrimSpace(segment)
+		if segment != "" {
 			segments = append(segments, segment)
 		}
 	}

@@ -40,7 +40,8 @@ func (d *draft) withdraw() {
 		} else {
 			d.replace(id, cmp.Or(f, &fact{}).Text, "")
 		}
-		if d.log = append(d.log, "Withdraw "+id); f == nil {
+		d.log = append(d.log, "Withdraw "+id)
+		if f == nil {
 			d.warn("%s has been erased, but is in the history of %s, which has a reviewer's commits; squash it when you merge", id, d.branch)
 		}
 	}
@@ -69,7 +70,8 @@ func (d *draft) followDrift() {
 			continue
 		}
 		e.Change, e.Via = change, d.via
-		if d.entries[id] = e; d.removed(id) { // by a pass that stopped before it could say so
+		d.entries[id] = e
+		if d.removed(id) { // by a pass that stopped before it could say so
 			continue
 		}
 		line := ""
@@ -78,7 +80,8 @@ func (d *draft) followDrift() {
 			d.enter(f.successor, true)
 		}
 		d.replace(id, f.Text, line)
-		d.drift, d.log = append(d.drift, item(f.Memory, d.tip.marked[id], f.ending())), append(d.log, "Revise "+id)
+		d.drift = append(d.drift, item(f.Memory, d.tip.marked[id], f.ending()))
+		d.log = append(d.log, "Revise "+id)
 	}
 }
 
@@ -159,7 +162,8 @@ func (d *draft) add(f *fact, waiting []*fact) (reason string, _ error) {
 		d.appendLearning(page, line)
 	}
 	d.enter(f, false)
-	d.proposed, d.log = append(d.proposed, item(f.Memory, page, reason)), append(d.log, "Add "+f.ID)
+	d.proposed = append(d.proposed, item(f.Memory, page, reason))
+	d.log = append(d.log, "Add "+f.ID)
 	return "", nil
 }
 

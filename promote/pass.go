@@ -60,7 +60,8 @@ func (p *pass) run() error {
 }
 
 func (p *pass) readGit() (err error) {
-	if p.baseName = p.target.Base; p.baseName == "" {
+	p.baseName = p.target.Base
+	if p.baseName == "" {
 		if p.baseName, err = p.repo.DefaultBranch(p.ctx); err != nil {
 			return err
 		}
@@ -77,7 +78,8 @@ func (p *pass) readGit() (err error) {
 	}
 	p.tip, p.fork = p.base, p.base
 	tip, err := p.repo.Tip(p.ctx, p.branch)
-	if p.live = tip != ""; !p.live {
+	p.live = tip != ""
+	if !p.live {
 		return err
 	}
 	fork, err := p.repo.MergeBase(p.ctx, base, tip)
@@ -89,6 +91,9 @@ func (p *pass) readGit() (err error) {
 	}
 	return err
 }
+
+// forgetBranch has the rest of the pass go on as if there were no branch.
+func (p *pass) forgetBranch() { p.live, p.tip, p.fork = false, p.base, p.base }
 
 func (p *pass) read(commit string) (revision, error) {
 	if commit == p.base.commit {

@@ -51,7 +51,8 @@ func (p *polisher) polish(ctx context.Context, text string) (string, error) {
 	}
 	var reply llm.Reply
 	reply, p.failed = p.client.Chat(ctx, llm.Prompt{MaxTokens: out, Messages: []llm.Message{{Role: "system", Content: polishInstructions}, {Role: "user", Content: text}}})
-	if p.left -= cmp.Or(reply.PromptTokens+reply.CompletionTokens, in+out); p.failed != nil {
+	p.left -= cmp.Or(reply.PromptTokens+reply.CompletionTokens, in+out)
+	if p.failed != nil {
 		return text, p.failed
 	}
 	kept := !reply.Truncated && strings.TrimSpace(reply.Text) != ""

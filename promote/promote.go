@@ -147,7 +147,9 @@ func (l *linter) prepare(tx inside.Tx) (err error) {
 const day = 24 * time.Hour
 
 func (l *linter) setDefaults() {
-	l.MinImportance, l.MinHits, l.MinAgents = cmp.Or(l.MinImportance, 4), cmp.Or(l.MinHits, 5), cmp.Or(l.MinAgents, 3)
+	l.MinImportance = cmp.Or(l.MinImportance, 4)
+	l.MinHits = cmp.Or(l.MinHits, 5)
+	l.MinAgents = cmp.Or(l.MinAgents, 3)
 	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.inside.Created()), cmp.Or(l.ArchiveAfter, 30*day)
 	l.Targets = slices.Clone(l.Targets)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/forge/forgetest"
+	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -276,4 +277,18 @@ func TestPolishingStopsWhenItFailsOrIsSpent(t *testing.T) {
 		warnings := strings.Join(w.lint().Warnings, "\n")
 		w.equal([]any{w.show(branch, "docs/learnings.md"), strings.Contains(warnings, test.warning)}, []any{"# Learnings\n\n" + line(test.first, a) + line("lunch at 16", b), true})
 	}
+}
+
+func TestTheOutlookShowsWhatWaitsWhatIsNearAndWhatIsAgeing(t *testing.T) {
+	w := newWorld(t, nil)
+	w.popular("Invoices are rounded half to even")
+	near, idle := w.fact(loam.Draft{Text: "Refunds take a week"}, 2, 2), w.fact(loam.Draft{Text: "The office has a piano"}, 0, 0)
+	w.lint()
+	due := w.now.Add(30 * day).UTC().Format(time.DateOnly)
+	*w.now = w.now.Add(20 * day)
+	w.equal(must(insight.Foresee(w.Context(), w.engine, memory.Caller{Tenant: "acme", Role: memory.Reader}, w.opts)), insight.Outlook{
+		Near:      []insight.Fact{{ID: near, Text: "Refunds take a week", Reason: "2 of 5 hits; used by 2 of 3 agents"}},
+		Ageing:    []insight.Fact{{ID: idle, Text: "The office has a piano", Reason: "due on " + due}},
+		Proposals: []insight.Proposal{{Scope: api, Branch: branch}},
+	})
 }

@@ -40,7 +40,8 @@ func (p *pass) propose() error {
 			return err
 		}
 	}
-	p.report.Proposed, p.report.Drift = append(p.report.Proposed, d.proposed...), append(p.report.Drift, d.drift...)
+	p.report.Proposed = append(p.report.Proposed, d.proposed...)
+	p.report.Drift = append(p.report.Drift, d.drift...)
 	if err := p.save(); err != nil {
 		return err
 	}
@@ -76,13 +77,14 @@ func (p *pass) behind() bool {
 // startAgain forgets what the branch proposes, so that it is made again from the base.
 func (p *pass) startAgain() {
 	for id, e := range p.entries {
-		if e.Change = ""; e.Status == ledger.Proposed {
+		e.Change = ""
+		if e.Status == ledger.Proposed {
 			delete(p.entries, id)
 		} else {
 			p.entries[id] = e
 		}
 	}
-	p.live, p.tip, p.fork = false, p.base, p.base
+	p.forgetBranch()
 }
 
 func (p *pass) active(id string) bool {

@@ -59,7 +59,8 @@ func (p *pass) review() error {
 	if err := p.retire(); err != nil {
 		return err
 	}
-	if p.live, p.tip, p.fork = false, p.base, p.base; p.pull == nil {
+	p.forgetBranch()
+	if p.pull == nil {
 		return nil
 	}
 	p.record.Settled = p.pull.URL
@@ -129,7 +130,8 @@ func (p *pass) reviewEntry(id string, over bool) {
 		p.report.Promoted = append(p.report.Promoted, item(m, path, ""))
 	case e.Status == ledger.Proposed && e.Via != p.via: // it was for another checkout, or other docs
 		p.outdated = true
-		if e.Via = p.via; !p.added(id) {
+		e.Via = p.via
+		if !p.added(id) {
 			delete(p.entries, id)
 			return
 		}
@@ -145,7 +147,8 @@ func (p *pass) reviewEntry(id string, over bool) {
 		e.Change, e.Refused = "", e.Change
 		p.report.Declined = append(p.report.Declined, item(m, e.Path, "its change was "+why))
 	}
-	if p.entries[id] = e; e.Status == ledger.Promoted && e.Path == "" && p.current(m) { // restored since it was taken out
+	p.entries[id] = e
+	if e.Status == ledger.Promoted && e.Path == "" && p.current(m) { // restored since it was taken out
 		delete(p.entries, id)
 	}
 }

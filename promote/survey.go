@@ -47,10 +47,12 @@ func (p *pass) survey() error {
 
 		facts, used := 0, false
 		if err := tx.Shared(p.covers, func(r *store.Record) error {
-			if used = used || r.Hits > 0; r.Kind != memory.Fact {
+			used = used || r.Hits > 0
+			if r.Kind != memory.Fact {
 				return nil
 			}
-			if facts++; p.unused(r) != "" {
+			facts++
+			if p.unused(r) != "" {
 				p.stale = append(p.stale, r)
 			}
 			p.notePopular(r.Memory)
@@ -78,14 +80,17 @@ func (p *pass) current(m memory.Memory) bool { return m.Status.Current() && !m.E
 
 func (p *pass) addFact(tx inside.Tx, m memory.Memory) (*fact, error) {
 	f := &fact{Memory: m}
-	if p.facts[m.ID] = f; m.Hits == 0 {
+	p.facts[m.ID] = f
+	if m.Hits == 0 {
 		return f, nil
 	}
 	uses, err := tx.Uses(m.ID)
 	seen := map[memory.Actor]bool{}
 	for _, u := range uses {
-		if u.Actor.Session = ""; !seen[u.Actor] {
-			seen[u.Actor], f.agents = true, append(f.agents, cmp.Or(u.Actor.Agent, "unnamed"))
+		u.Actor.Session = ""
+		if !seen[u.Actor] {
+			seen[u.Actor] = true
+			f.agents = append(f.agents, cmp.Or(u.Actor.Agent, "unnamed"))
 		}
 		if u.Time.After(f.lastUsed) {
 			f.lastUsed = u.Time
@@ -130,7 +135,8 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	if len(f.agents) < p.MinAgents {
 		short = append(short, fmt.Sprintf("used by %d of %d agents", len(f.agents), p.MinAgents))
 	}
-	if near = len(short) < 3; f.Status == memory.Contested {
+	near = len(short) < 3
+	if f.Status == memory.Contested {
 		short = append(short, "contested")
 	}
 	if f.RecordedAt.Before(p.Since) {

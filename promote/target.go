@@ -74,7 +74,8 @@ type site struct {
 func (p *pass) open() (err error) {
 	t, s := p.target, &p.site
 	url := t.Repository
-	if s.dir = strings.TrimPrefix(path.Clean("/"+filepath.ToSlash(t.Docs)), "/"); url == "" {
+	s.dir = strings.TrimPrefix(path.Clean("/"+filepath.ToSlash(t.Docs)), "/")
+	if url == "" {
 		if t.Docs == "" {
 			return memory.Errorf(memory.ErrInvalid, "the target names neither a repository nor a folder of docs")
 		}

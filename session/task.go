@@ -33,7 +33,8 @@ func (s *Session) StartTask(ctx context.Context, name string) (_ *Task, err erro
 		return t, nil
 	}
 	own, root := *t.spec.Memory, cmp.Or(s.spec.Memory, &MemorySpec{})
-	own.Scope, own.Conversation = cmp.Or(own.Scope, root.Scope), cmp.Or(own.Conversation, root.Conversation)
+	own.Scope = cmp.Or(own.Scope, root.Scope)
+	own.Conversation = cmp.Or(own.Conversation, root.Conversation)
 	t.spec.Memory = &own
 	binding := s.binding.(TaskBinding)
 	if t.memory, err = binding.TaskMemory(t.spec); err != nil {

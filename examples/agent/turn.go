@@ -38,7 +38,8 @@ func (m model) turn(ctx context.Context, who talker, input string) (string, erro
 		if err != nil {
 			return "", err
 		}
-		if messages = append(messages, reply); len(reply.ToolCalls) == 0 {
+		messages = append(messages, reply)
+		if len(reply.ToolCalls) == 0 {
 			err := who.State().Set("turn:reply", reply.Content)
 			return reply.Content, errors.Join(err, who.End(ctx, chat.Turn{ID: id, Messages: messages[start:]}))
 		}

@@ -75,7 +75,8 @@ func newRemote(address, token string) (*remote, error) {
 		switch u.Scheme {
 		case "http", "https":
 			user := u.User
-			if u.User = nil; token != "" {
+			u.User = nil
+			if token != "" {
 				user = neturl.UserPassword("x-access-token", token)
 			}
 			r.url = u.String()
@@ -103,7 +104,8 @@ func (r *remote) signIn(user *neturl.Userinfo) {
 	}
 	password, _ := user.Password()
 	basic := base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
-	if r.secrets = []string{basic}; password != "" {
+	r.secrets = []string{basic}
+	if password != "" {
 		r.secrets = append(r.secrets, password)
 	}
 	scope := "http." + r.url

@@ -64,7 +64,10 @@ func said(err error, phrases ...string) bool {
 func (r *Repo) pipe(ctx context.Context, input []byte, env []string, args ...string) ([]byte, error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = r.dir, append(r.environ(), env...), bytes.NewReader(input), &stderr
+	cmd.Dir = r.dir
+	cmd.Env = append(r.environ(), env...)
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = 5 * time.Second // ssh or a credential helper may outlive git and hold its pipes
 	out, err := cmd.Output()
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {

@@ -40,7 +40,8 @@ func (r *Repo) list(ctx context.Context, args ...string) (map[string]entry, erro
 // Markdown returns the .md and .markdown files under dir in commit, by their path from the
 // top of the repository. It leaves out symbolic links, submodules and files over 4 MiB.
 func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]byte, error) {
-	if dir = path.Clean(dir); dir != "." && !validPath(dir) {
+	dir = path.Clean(dir)
+	if dir != "." && !validPath(dir) {
 		return nil, memory.Errorf(memory.ErrInvalid, "%q is not a folder in the repository; give its path from the top, such as docs", dir)
 	}
 	commit, err := r.resolve(ctx, commit)
@@ -55,7 +56,8 @@ func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]b
 	var ids []byte
 	for name, e := range entries {
 		if ext := strings.ToLower(path.Ext(name)); (ext == ".md" || ext == ".markdown") && e.regular() && e.size <= maxPage {
-			names, ids = append(names, name), append(ids, e.id+"\n"...)
+			names = append(names, name)
+			ids = append(ids, e.id+"\n"...)
 		}
 	}
 	out, err := r.pipe(ctx, ids, nil, "cat-file", "--batch", "--buffer")

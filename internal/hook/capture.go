@@ -37,7 +37,8 @@ func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Ap
 // hold keeps what was said until the next Stop stores it.
 func (n *notes) hold(speaker, text string, at time.Time) {
 	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
-	if text = masked(storable(text)); text != "" {
+	text = masked(storable(text))
+	if text != "" {
 		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], said{Speaker: speaker, Text: text, At: at})
 	}
 }

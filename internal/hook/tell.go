@@ -86,7 +86,7 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 	}
 	facts := slices.DeleteFunc(salient.Results, func(r loam.Result) bool { return slices.Contains(n.Shown, r.ID) })
 	pinned := slices.DeleteFunc(slices.Clone(facts), func(r loam.Result) bool { return !r.Pinned })
-	facts = append(pinned, slices.DeleteFunc(facts, func(r loam.Result) bool { return r.Pinned })...)
+	facts = slices.Concat(pinned, slices.DeleteFunc(facts, func(r loam.Result) bool { return r.Pinned }))
 	resumed := len(n.Shown) > 0
 
 	f, shown := &frame{notes: n}, 0
@@ -108,7 +108,8 @@ func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
 	last, err := h.leftOff(ctx)
 	heading := "The last conversation here ended with:\n"
 	for _, m := range last {
-		if m.Text = glimpse(m.Text, "", glimpseBytes); f.add(heading, m, mostBytes) {
+		m.Text = glimpse(m.Text, "", glimpseBytes)
+		if f.add(heading, m, mostBytes) {
 			heading = ""
 		}
 	}
@@ -143,7 +144,8 @@ func (h *Hook) remind(ctx context.Context, n *notes) (string, error) {
 		if len(said) == mostReminded || said[r.Text] || !h.worthTelling(ctx, r.Memory, query) {
 			continue
 		}
-		if said[r.Text] = true; !slices.Contains(n.Shown, r.ID) {
+		said[r.Text] = true
+		if !slices.Contains(n.Shown, r.ID) {
 			r.Text = glimpse(r.Text, query, 2*glimpseBytes)
 			f.add("", r.Memory, mostBytes)
 		}

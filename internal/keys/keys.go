@@ -78,7 +78,9 @@ func (r *Ring) Create(ctx context.Context, k Key) (_ Key, token string, _ error)
 	case strings.ContainsFunc(names, unicode.IsControl) || max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope)) > memory.MaxNameBytes:
 		return k, "", memory.Errorf(memory.ErrInvalid, "a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
 	}
-	k.ID, k.Scope, k.CreatedAt = memory.NewID(), policy.NormalizeScope(k.Scope), time.Now().UTC().Truncate(time.Second)
+	k.ID = memory.NewID()
+	k.Scope = policy.NormalizeScope(k.Scope)
+	k.CreatedAt = time.Now().UTC().Truncate(time.Second)
 	token = prefix + k.ID + "_" + rand.Text()
 	hash := sha256.Sum256([]byte(token))
 	return k, token, r.update(ctx, func(snap store.Snapshot) ([]store.State, error) {

@@ -47,7 +47,8 @@ func (h *hold) wait(ctx context.Context, host string, pause time.Duration) error
 			return memory.Errorf(memory.ErrUnavailable, "the model service at %s answered %d %s, and asked for a pause; try again in %v",
 				host, status, http.StatusText(status), max(left.Round(time.Second), time.Second))
 		}
-		if pause = max(pause, left); pause <= 0 {
+		pause = max(pause, left)
+		if pause <= 0 {
 			return nil
 		}
 		select {

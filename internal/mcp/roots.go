@@ -56,7 +56,8 @@ func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.
 			p.found = nil
 			return found, nil, err
 		}
-		if p.found = &found; !found.Personal {
+		p.found = &found
+		if !found.Personal {
 			break
 		}
 	}

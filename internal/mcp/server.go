@@ -129,7 +129,8 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 		return nil, err
 	}
 	data := bytes.TrimSpace(text.Bytes())
-	result.StructuredContent, result.Content = json.RawMessage(data), []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	result.StructuredContent = json.RawMessage(data)
+	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
 	if !t.ReadOnly {
 		if note := s.places.pin(ctx); note != "" {
 			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})

@@ -42,7 +42,8 @@ func (s *server) status(ctx context.Context, _ *sdk.ServerSession, _ *statusPara
 	}
 	caller := s.Caller
 	caller.Agent = cmp.Or(caller.Agent, "mcp")
-	if _, err = s.Engine.List(ctx, caller, loam.Listing{Filter: loam.Filter{Scope: place.Scope}, Limit: 1}); place.Personal {
+	_, err = s.Engine.List(ctx, caller, loam.Listing{Filter: loam.Filter{Scope: place.Scope}, Limit: 1})
+	if place.Personal {
 		place.Scope = ""
 	}
 	return &statusResult{Status: Status{Store: s.Store, Scope: place.Scope}}, err

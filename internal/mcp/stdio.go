@@ -80,9 +80,10 @@ func (s *stdio) sift(to io.Writer) error {
 		default:
 			_, err = to.Write(append(message, '\n'))
 		}
-		if line = nil; err != nil {
+		if err != nil {
 			return err
 		}
+		line = nil
 	}
 }
 

@@ -107,7 +107,8 @@ func (s *Server) Stop() {
 
 func (s *Server) run(program string, args ...string) error {
 	cmd := exec.Command(filepath.Join(s.bin, program), append(args, "--pgdata", filepath.Join(s.dir, "data"))...)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "LC_ALL=C")
+	cmd.Dir = s.dir
+	cmd.Env = append(os.Environ(), "LC_ALL=C")
 	unprivileged(cmd)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		log, _ := os.ReadFile(filepath.Join(s.dir, "log"))

@@ -29,7 +29,8 @@ func guessAll(views []index.View, unknown []text.Term, length int) (terms []term
 		if i < maxGuesses {
 			near = guess(views, t)
 		}
-		if terms = append(terms, near...); len(near) > 0 {
+		terms = append(terms, near...)
+		if len(near) > 0 {
 			weight += near[0].weight
 		} else if t.Class == text.Content {
 			lost, weight = lost+1, weight+rarity(views, t.Text)

@@ -111,7 +111,11 @@ func (m *Matches) Release() {
 			s.scores[doc] = score{}
 		}
 		clear(s.sessions)
-		s.View, s.speakers, s.spoken, s.matched, s.cosines = index.View{}, nil, nil, s.matched[:0], s.cosines[:0]
+		s.View = index.View{}
+		s.speakers = nil
+		s.spoken = nil
+		s.matched = s.matched[:0]
+		s.cosines = s.cosines[:0]
 		idle.Put(s)
 	}
 	m.shards = nil
@@ -207,7 +211,8 @@ func (s *shard) scoreSessions(weight float32, f bm25) (best float32) {
 func (m *Matches) Weights() map[string]float32 {
 	weights := make(map[string]float32, len(m.terms))
 	for _, t := range m.terms {
-		if weights[t.text] = t.weight; t.name {
+		weights[t.text] = t.weight
+		if t.name {
 			weights[t.text] *= nameWeight
 		}
 	}

@@ -39,7 +39,8 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 			if c == unembedded || narrow && !passes.Match(doc) {
 				continue
 			}
-			if n, sum, squares = n+1, sum+float64(c), squares+float64(c*c); c > best {
+			n, sum, squares = n+1, sum+float64(c), squares+float64(c*c)
+			if c > best {
 				best = c
 			}
 		}
@@ -90,7 +91,8 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 				sum.own = cover * (sum.own + cover*c.score(c.best))
 			}
 			sum.own += c.score(cosine)
-			if s.matched = append(s.matched, uint32(doc)); episode {
+			s.matched = append(s.matched, uint32(doc))
+			if episode {
 				turn.own, closestTurn = max(turn.own, sum.own), max(closestTurn, c.score(cosine))
 			}
 		}
@@ -133,9 +135,11 @@ func (m *Matches) named(s *shard) map[uint32]bool {
 		if !t.identifier {
 			continue
 		}
-		if s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text); len(s.postings) > fewHolders {
+		s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
+		if len(s.postings) > fewHolders {
 			continue
-		} else if docs == nil {
+		}
+		if docs == nil {
 			docs = map[uint32]bool{}
 		}
 		for _, p := range s.postings {

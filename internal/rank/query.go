@@ -95,11 +95,14 @@ func read(q Query, views []index.View) reading {
 			found.weight *= faintWeight
 		}
 		named := !q.Literal && some(views, func(v index.View) bool { return v.Speakers(t.Text) != nil })
-		if r.onlyNames = r.onlyNames && named; named {
-			r.speakers, found.name = append(r.speakers, t.Text), !isRole(t.Text)
+		r.onlyNames = r.onlyNames && named
+		if named {
+			r.speakers = append(r.speakers, t.Text)
+			found.name = !isRole(t.Text)
 		}
 		if some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
-			if r.terms = append(r.terms, found); !found.name && !inDate(t.Text) {
+			r.terms = append(r.terms, found)
+			if !found.name && !inDate(t.Text) {
 				r.asked += found.weight
 			}
 		} else if !q.Literal && !named && !inDate(t.Text) && (t.Class == text.Content || t.Class == text.Compound) {
@@ -107,7 +110,8 @@ func read(q Query, views []index.View) reading {
 		}
 	}
 	guesses, weight := guessAll(views, unknown, len(terms))
-	r.terms, r.asked = append(r.terms, guesses...), r.asked+weight
+	r.terms = append(r.terms, guesses...)
+	r.asked += weight
 	r.foreign = len(unknown) > 1 &&
 		!slices.ContainsFunc(r.terms, func(t term) bool { return !inDate(t.text) })
 

@@ -25,7 +25,8 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 	matchers := make([]*index.Matcher, len(m.shards))
 	for i, s := range m.shards {
 		passes := s.Matcher(f)
-		if matchers[i] = passes; !passes.Possible() {
+		matchers[i] = passes
+		if !passes.Possible() {
 			continue
 		}
 		ceiling, scores := m.ceiling(s), s.scores
@@ -130,7 +131,8 @@ func (b *best) wants(c candidate) bool {
 // add takes a candidate that b wants.
 func (b *best) add(c candidate) {
 	if len(b.held) < b.k {
-		if b.held = append(b.held, c); len(b.held) == b.k {
+		b.held = append(b.held, c)
+		if len(b.held) == b.k {
 			slices.Reverse(b.sorted()) // worst first is a heap
 		}
 		return

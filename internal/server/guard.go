@@ -69,9 +69,11 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 		v.caller.Within = within
 	}
 	v.caller.PrivateOnly = v.caller.PrivateOnly || shared != "" && !shares
-	v.caller.Session, v.caller.RequestID = r.Header.Get(api.HeaderSession), r.Header.Get(api.HeaderRequestID)
+	v.caller.Session = r.Header.Get(api.HeaderSession)
+	v.caller.RequestID = r.Header.Get(api.HeaderRequestID)
 	// As outside a repository: sharing with everyone takes an explicit scope.
-	if v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within); v.home.Scope == "" {
+	v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within)
+	if v.home.Scope == "" {
 		v.home = workspace.Workspace{Scope: policy.RootScope, Personal: true}
 	}
 	return nil
@@ -79,7 +81,8 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 
 // admitBrowser is admit for the web page, whose key comes from a cookie or a form.
 func (s *Server) admitBrowser(w http.ResponseWriter, r *http.Request, token string) (memory.Caller, error) {
-	if r = r.Clone(r.Context()); token != "" {
+	r = r.Clone(r.Context())
+	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
 	}
 	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" { // a link from elsewhere, which cannot read the answer
@@ -125,7 +128,8 @@ func callerOf(key keys.Key, tenant, user string, shares bool) (memory.Caller, er
 	case !key.Service:
 		return c, memory.Errorf(memory.ErrForbidden, "this key is for %s, and only a service key may name another user", cmp.Or(key.User, "no user"))
 	default:
-		if c.User, c.PrivateOnly = user, !shares; c.Role == memory.Admin { // acting for a user, it reaches no other's
+		c.User, c.PrivateOnly = user, !shares
+		if c.Role == memory.Admin { // acting for a user, it reaches no other's
 			c.Role = memory.Writer
 		}
 	}

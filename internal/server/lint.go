@@ -36,8 +36,9 @@ func (s *Server) lintOptions(tenant string) (promote.Options, error) {
 
 func (s *Server) lint(ctx context.Context, caller memory.Caller, dryRun bool) (promote.Report, error) {
 	opts, err := s.lintOptions(caller.Tenant)
-	if opts.DryRun = dryRun; err != nil {
+	if err != nil {
 		return promote.Report{}, err
 	}
+	opts.DryRun = dryRun
 	return promote.Lint(ctx, s.engine, caller, opts)
 }

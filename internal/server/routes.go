@@ -90,7 +90,8 @@ type rememberInput struct {
 func (s *Server) writeRoutes(rest huma.API) {
 	handle(rest, "remember", "POST /v1/memories", "Store a memory",
 		func(ctx context.Context, v *visit, in *rememberInput) (out api.RememberResponse, err error) {
-			if out.Related = []memory.Memory{}; in.Related {
+			out.Related = []memory.Memory{}
+			if in.Related {
 				out.Remembered, out.Related, err = tools.Remember(ctx, s.engine, v.caller, v.placed(in.Body))
 			} else {
 				out.Remembered, err = s.engine.Remember(ctx, v.caller, v.placed(in.Body))

@@ -67,7 +67,8 @@ type Server struct {
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics()}
 	s.metrics.registry.MustRegister(&trend{server: s})
-	if s.jobs = []job{s.retention()}; cfg.Lint != nil {
+	s.jobs = []job{s.retention()}
+	if cfg.Lint != nil {
 		linting, err := s.linting()
 		if err != nil {
 			return nil, err
@@ -111,7 +112,8 @@ func (s *Server) listen(ctx context.Context) error {
 	if s.listener, err = net.ListenTCP("tcp", addr); err != nil {
 		return err
 	}
-	if s.url = "http://" + s.listener.Addr().String(); certificates != nil {
+	s.url = "http://" + s.listener.Addr().String()
+	if certificates != nil {
 		s.url = "https://" + s.listener.Addr().String()
 		s.listener = tls.NewListener(s.listener, &tls.Config{Certificates: certificates})
 	} else if !s.loopback {

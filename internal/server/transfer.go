@@ -67,7 +67,8 @@ func (s *Server) transferRoutes(rest huma.API) {
 			if err == nil {
 				return
 			}
-			if problem := v.fail(err); !out.begun {
+			problem := v.fail(err)
+			if !out.begun {
 				refuse(v, problem)
 				return
 			}

@@ -49,7 +49,8 @@ func (s *Server) observe(mux *http.ServeMux) http.Handler {
 			s.metrics.seconds.WithLabelValues(r.Pattern).Observe(took.Seconds())
 			level, attrs := slog.LevelInfo, []any{"route", r.Pattern, "status", v.status, "ms", took.Seconds() * 1000, "key_id", v.keyID}
 			if v.failure != nil && r.Context().Err() == nil {
-				level, attrs = slog.LevelError, append(attrs, "error", v.failure)
+				level = slog.LevelError
+				attrs = append(attrs, "error", v.failure)
 			}
 			s.log.Log(r.Context(), level, "request", attrs...)
 		}()

@@ -38,7 +38,8 @@ func revise() Tool {
 		var all []memory.Memory
 		var err error
 		e, caller, id := env.Engine, env.Caller, args.IDs[0]
-		switch rev := (loam.Revision{Text: args.Text, Reason: args.Reason, Key: args.Key}); args.Action {
+		rev := loam.Revision{Text: args.Text, Reason: args.Reason, Key: args.Key}
+		switch args.Action {
 		case memory.ActionSupersede:
 			made, err = e.Supersede(ctx, caller, id, rev)
 		case memory.ActionFork:
@@ -56,7 +57,7 @@ func revise() Tool {
 		default:
 			err = memory.Errorf(memory.ErrInvalid, "unknown action %.40q; use supersede, fork, merge, retract, contest or resolve", args.Action)
 		}
-		if len(all) == 1 {
+		if len(all) == 1 { // it is in made
 			all = nil
 		}
 		return struct {

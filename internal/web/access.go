@@ -17,7 +17,8 @@ const keyCookie, tokenCookie = "loam_key", "loam_token"
 // checkToken gives the browser a token if it has none, and refuses a form that does not bring it back.
 func (v *visit) checkToken() error {
 	sent := v.cookie(tokenCookie)
-	if v.Token = sent; sent == "" {
+	v.Token = sent
+	if sent == "" {
 		v.Token = rand.Text()
 		v.setCookie(tokenCookie, v.Token)
 	}
@@ -52,7 +53,8 @@ func (v *visit) admitted(page func(*visit) error) error {
 	key := v.cookie(keyCookie)
 	caller, err := v.Admit(v.w, v.r, key)
 	if errors.Is(err, memory.ErrIdentityRequired) {
-		if v.status = http.StatusUnauthorized; key != "" {
+		v.status = http.StatusUnauthorized
+		if key != "" {
 			v.setCookie(keyCookie, "")
 			v.refuse(err)
 		}
@@ -61,7 +63,8 @@ func (v *visit) admitted(page func(*visit) error) error {
 	if err != nil {
 		return err
 	}
-	if v.Caller, v.SignedIn = caller, key != ""; caller.Agent == "http" {
+	v.Caller, v.SignedIn = caller, key != ""
+	if caller.Agent == "http" {
 		v.Caller.Agent = "web"
 	}
 	return page(v)

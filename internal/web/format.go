@@ -70,7 +70,8 @@ func (h highlighter) spans(s string) (spans []span) {
 			h.matches[word] = len(h.weights) > 0 && slices.ContainsFunc(text.Terms(word), func(t text.Term) bool { return h.weights[t.Text] > 0 })
 		}
 		if h.matches[word] {
-			spans, done = append(spans, span{Text: s[done:at[0]]}, span{word, true}), at[1]
+			spans = append(spans, span{Text: s[done:at[0]]}, span{word, true})
+			done = at[1]
 		}
 	}
 	return append(spans, span{Text: s[done:]})

@@ -46,7 +46,8 @@ func (v *visit) add() error {
 func (v *visit) revise() error {
 	return v.change(v.memory, func(reason string) (memory.Memory, error) {
 		ctx, id := v.r.Context(), v.r.PathValue("id")
-		switch next := (loam.Revision{Text: v.Form("text"), Reason: reason}); memory.Action(v.Form("action")) {
+		next := loam.Revision{Text: v.Form("text"), Reason: reason}
+		switch memory.Action(v.Form("action")) {
 		case memory.ActionSupersede:
 			if m, err := v.Engine.Get(ctx, v.Caller, id); err == nil && m.Text == next.Text {
 				return m, memory.Errorf(memory.ErrInvalid, "the text is unchanged, so there is nothing to correct")

@@ -50,7 +50,8 @@ func draw(members []memory.Memory, id string) (l lineage) {
 		if n.X == 0 {
 			n.X, lanes = lanes%mostLanes*laneWidth+laneWidth/2, lanes+1
 		}
-		placed[m.ID], l.Nodes = n, append(l.Nodes, n)
+		placed[m.ID] = n
+		l.Nodes = append(l.Nodes, n)
 	}
 	for _, n := range l.Nodes {
 		for _, link := range n.Links {
@@ -67,6 +68,8 @@ func draw(members []memory.Memory, id string) (l lineage) {
 			l.Edges = append(l.Edges, e)
 		}
 	}
-	l.Width, l.Height, l.Hidden = min(lanes, mostLanes)*laneWidth, len(drawn)*rowHeight, len(members)-len(drawn)
+	l.Width = min(lanes, mostLanes) * laneWidth
+	l.Height = len(drawn) * rowHeight
+	l.Hidden = len(members) - len(drawn)
 	return l
 }

@@ -70,10 +70,12 @@ func users(uses []memory.Use) (all []user) {
 	for _, u := range uses {
 		u.Actor.Session = ""
 		if _, seen := at[u.Actor]; !seen {
-			at[u.Actor], all = len(all), append(all, user{Actor: u.Actor})
+			at[u.Actor] = len(all)
+			all = append(all, user{Actor: u.Actor})
 		}
 		one := &all[at[u.Actor]]
-		if one.Hits++; u.Time.After(one.Last) {
+		one.Hits++
+		if u.Time.After(one.Last) {
 			one.Last = u.Time
 		}
 	}
@@ -115,7 +117,8 @@ func (t *moment) compare(members []memory.Memory) {
 	t.Edits = []text.Edit{{Same: clip(longest, m.Text)}}
 	for _, link := range m.Links {
 		if source := find(link.To); link.Type != memory.ContestedBy && source.Kind == m.Kind {
-			if t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text)); link.Type == memory.Supersedes {
+			t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text))
+			if link.Type == memory.Supersedes {
 				t.Deed = deeds[memory.ActionSupersede]
 			}
 			return

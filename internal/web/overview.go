@@ -72,7 +72,9 @@ func weekly(name, class string, weeks []loam.Week, of func(loam.Week) int) chart
 		if at := slices.IndexFunc(weeks, func(w loam.Week) bool { return w.Start.Equal(col.Start) }); at >= 0 {
 			col.Count = of(weeks[at])
 		}
-		c.Columns, c.Total, most = append(c.Columns, col), c.Total+col.Count, max(most, col.Count)
+		c.Columns = append(c.Columns, col)
+		c.Total += col.Count
+		most = max(most, col.Count)
 	}
 	for i := range c.Columns {
 		col := &c.Columns[i]

@@ -61,7 +61,8 @@ func (v *visit) review() error {
 	}
 	for _, pair := range r.Merges {
 		a, errA := v.Engine.Get(ctx, v.Caller, pair[0])
-		if b, errB := v.Engine.Get(ctx, v.Caller, pair[1]); errA == nil && errB == nil {
+		b, errB := v.Engine.Get(ctx, v.Caller, pair[1])
+		if errA == nil && errB == nil {
 			r.Duplicates = append(r.Duplicates, []memory.Memory{a, b})
 		}
 	}

@@ -53,7 +53,8 @@ func (v *visit) filter() (f loam.Filter, _ error) {
 	if status := v.Form("status"); status != "" && status != "all" {
 		f.Statuses = []memory.Status{memory.Status(status)}
 	}
-	if f.All = v.Form("status") == "all"; v.Form("as_of") != "" {
+	f.All = v.Form("status") == "all"
+	if v.Form("as_of") != "" {
 		day, err := time.Parse(time.DateOnly, v.Form("as_of"))
 		if err != nil {
 			return f, memory.Errorf(memory.ErrInvalid, "the date must be written YYYY-MM-DD")

@@ -102,7 +102,8 @@ func (v *visit) Writes() bool { return v.Caller.Tenant != "" && v.Caller.Role !=
 // refuse has the page that is rendered next show an error.
 func (v *visit) refuse(err error) {
 	p := api.ProblemOf(err)
-	if v.status, v.Problem = p.Status, p.Detail; p.Status >= http.StatusInternalServerError {
+	v.status, v.Problem = p.Status, p.Detail
+	if p.Status >= http.StatusInternalServerError {
 		v.Failed(v.r, err)
 	}
 }

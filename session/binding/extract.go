@@ -36,7 +36,8 @@ func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) erro
 	var said, sources []string
 	for _, m := range t.Messages {
 		if m.Role == chat.User && strings.TrimSpace(m.Content) != "" { // its episode is the next
-			said, sources = append(said, m.Content), append(sources, ids[:min(len(ids), 1)]...)
+			said = append(said, m.Content)
+			sources = append(sources, ids[:min(len(ids), 1)]...)
 		}
 		episodes := len(m.ToolCalls) // as package conversation stores a message
 		if m.Content != "" || episodes == 0 {

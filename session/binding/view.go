@@ -37,10 +37,11 @@ func (b *Binding) newView(task string, m *session.MemorySpec) (_ *view, err erro
 	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Scope: cmp.Or(m.Scope, b.opts.Scope)}}
 	v.env.Slots = v.keys()
 	conv := cmp.Or(m.Conversation, &session.ConversationSpec{})
-	switch w := (conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}); {
+	w := conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}
+	switch {
 	case b.local != nil && v.env.Scope == "" && caller.Within == "":
 		err = memory.Errorf(memory.ErrInvalid, "the memory section has no scope; give it one, such as app/travel")
-	case w.Strategy == conversation.None || caller.User == "" && m.Conversation == nil:
+	case w.Strategy == conversation.None || caller.User == "" && m.Conversation == nil: // it keeps no conversation
 	case caller.User == "":
 		err = memory.Errorf(memory.ErrIdentityRequired, "to keep a conversation takes a user; name one, or make the strategy none")
 	default:
@@ -102,7 +103,8 @@ func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
 	v.mu.Lock()
 	for _, m := range filled {
 		if !v.used[m.ID] {
-			ids, v.used[m.ID] = append(ids, m.ID), true
+			ids = append(ids, m.ID)
+			v.used[m.ID] = true
 		}
 	}
 	v.mu.Unlock()

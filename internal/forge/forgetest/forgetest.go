@@ -103,7 +103,8 @@ func (s *Server) send(method, path string, request, answer any) (status int, bod
 		return 0, nil, err
 	}
 	defer resp.Body.Close()
-	if body, err = io.ReadAll(resp.Body); resp.StatusCode/100 != 2 {
+	body, err = io.ReadAll(resp.Body)
+	if resp.StatusCode/100 != 2 {
 		err = fmt.Errorf("%s %s: %s: %s", method, path, resp.Status, body)
 	} else if err == nil && answer != nil {
 		err = json.Unmarshal(body, answer)

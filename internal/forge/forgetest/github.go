@@ -92,7 +92,9 @@ func (g *github) smartHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body, _ := io.ReadAll(r.Body) // CGI takes no chunks
-	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.ContentLength = int64(len(body))
+	r.TransferEncoding = nil
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	git, _ := exec.LookPath("git")
