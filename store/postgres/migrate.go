@@ -4,17 +4,17 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-// Migration n takes a store from format n-1 to n. Released ones never change.
-//
 //go:embed migrations/*.sql
-var migrations embed.FS
+var migrationFiles embed.FS
+
+var migrations = sqlrow.Migrations(migrationFiles)
 
 const (
 	migrationLock = 0x4c6f616d // "Loam"
@@ -24,39 +24,31 @@ const (
 // prepare brings the tables up to date and reads the store's id. With tables that
 // are up to date, it takes no lock and needs no right to create any.
 func (d *db) prepare(ctx context.Context) error {
-	names, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
 	return pgx.BeginTxFunc(ctx, d.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		format, err := d.format(ctx, tx, len(names))
-		if err != nil || format == len(names) {
+		format, err := d.format(ctx, tx)
+		if err != nil || format == len(migrations) {
 			return err
 		}
 		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1, hashtext(current_schema()))", migrationLock); err != nil {
 			return err
 		}
-		if format, err = d.format(ctx, tx, len(names)); err != nil { // another node may have got here first
+		if format, err = d.format(ctx, tx); err != nil { // another node may have got here first
 			return err
 		}
-		for _, name := range names[format:] {
-			script, err := migrations.ReadFile(name)
-			if err == nil {
-				_, err = tx.Exec(ctx, string(script))
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+		for i, script := range migrations[format:] {
+			if _, err := tx.Exec(ctx, script); err != nil {
+				return fmt.Errorf("migration %d: %w", format+i+1, err)
 			}
 		}
-		if _, err = tx.Exec(ctx, "UPDATE loam_store SET format = $1", len(names)); err == nil {
-			_, err = d.format(ctx, tx, len(names))
+		if _, err = tx.Exec(ctx, "UPDATE loam_store SET format = $1", len(migrations)); err == nil {
+			_, err = d.format(ctx, tx)
 		}
 		return err
 	})
 }
 
 // format returns the number of migrations that the store has had, and reads its id and age if any.
-func (d *db) format(ctx context.Context, tx pgx.Tx, newest int) (format int, err error) {
+func (d *db) format(ctx context.Context, tx pgx.Tx) (format int, err error) {
 	var version int
 	var encoding string
 	var exists bool
@@ -71,8 +63,8 @@ func (d *db) format(ctx context.Context, tx pgx.Tx, newest int) (format int, err
 		err = memory.Errorf(memory.ErrUnavailable, "the server is PostgreSQL %d; Loam needs %d or later", version/10000, oldestServer/10000)
 	case encoding != "UTF8":
 		err = memory.Errorf(memory.ErrUnavailable, "the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
-	case format > newest:
-		err = memory.Errorf(memory.ErrUnavailable, "the database was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", format, newest)
+	case format > len(migrations):
+		err = memory.Errorf(memory.ErrUnavailable, "the database was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", format, len(migrations))
 	}
 	return format, err
 }

@@ -61,7 +61,7 @@ func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, 
 	case scopes == nil:
 		return s.heads(selectHeads+ofOwner+" OFFSET 0) s", s.tenant, users, sessions)
 	}
-	return s.heads(selectHeads+"unnest($4::text[]) c, "+ofOwner+" AND scope = c OFFSET 0) s", s.tenant, users, sessions, distinct(scopes))
+	return s.heads(selectHeads+"unnest($4::text[]) c, "+ofOwner+" AND scope = c OFFSET 0) s", s.tenant, users, sessions, sqlrow.Distinct(scopes))
 }
 
 func (s *snapshot) heads(query string, args ...any) (heads []store.Head, err error) {
@@ -120,7 +120,7 @@ func (s *snapshot) ByID(ids ...string) ([]*store.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	return s.records(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m", distinct(ids), s.tenant)
+	return s.records(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m", sqlrow.Distinct(ids), s.tenant)
 }
 
 func (s *snapshot) BySeq(shard store.Shard, seqs ...int64) ([]*store.Record, error) {
@@ -153,11 +153,7 @@ func findIn[V string | int64](s *snapshot, shard store.Shard, sqlType, condition
 	if err != nil || base == 0 {
 		return nil, err
 	}
-	return s.records(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m", distinct(values), base)
-}
-
-func distinct[V string | int64](values []V) []V {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	return s.records(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m", sqlrow.Distinct(values), base)
 }
 
 func (s *snapshot) records(query string, args ...any) ([]*store.Record, error) {

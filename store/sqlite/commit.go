@@ -74,7 +74,7 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 	}
 	for _, v := range w.Vectors {
 		place++
-		if err := s.exec("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", place, base+v.Seq, v.Model, v.Data); err != nil {
+		if err := s.exec("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?, ?)", s.Seal(place, base+v.Seq, v.Model, v.Data)...); err != nil {
 			return err
 		}
 	}
@@ -99,7 +99,7 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 			return s.exec("DELETE FROM shards WHERE id = ?", base>>sqlrow.SeqBits)
 		}
 	}
-	return s.exec("INSERT INTO positions VALUES (?, ?)", last, store.NewToken())
+	return s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(last, store.NewToken())...)
 }
 
 // openShard returns a shard's base and position, and creates it if it is missing.
@@ -119,14 +119,14 @@ func (s *snapshot) openShard(shard store.Shard) (base int64, head store.Position
 	return base, head, err
 }
 
-const placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?" // for sqlrow.Columns
+const placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?" // for sqlrow.Columns
 
 // put writes r as the shard's write at place.
 func (s *snapshot) put(r *store.Record, place int64) error {
 	if err := s.ctx.Err(); err != nil {
 		return err
 	}
-	args, err := s.Encode(make([]any, 0, sqlrow.Count+2), r)
+	args, err := s.Encode(r)
 	if err != nil {
 		return err
 	}
@@ -150,10 +150,14 @@ func (s *snapshot) writeUses(b *store.Batch) error {
 		}
 	}
 	for _, u := range b.Uses {
-		if err := s.exec(`
-			INSERT INTO uses SELECT place, ?, ?, ?, ?, ? FROM memories WHERE tenant = ? AND id = ?
-			ON CONFLICT DO UPDATE SET time = max(time, excluded.time)`,
-			u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro(), s.tenant, u.ID); err != nil {
+		var place int64
+		err := s.row([]any{&place}, "SELECT place FROM memories WHERE tenant = ? AND id = ?", s.tenant, u.ID)
+		if place != 0 {
+			err = s.exec(`INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?)
+				ON CONFLICT DO UPDATE SET (user, agent, session, time, checksum) = (?3, ?4, ?5, ?6, ?7) WHERE time < ?6`,
+				s.Seal(place, u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro())...)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -169,6 +173,6 @@ func (s *snapshot) writeState(st store.State) error {
 	if st.Value == nil {
 		return s.exec("DELETE"+where, s.tenant, st.Kind, st.Key)
 	}
-	return s.exec("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?)",
-		s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, store.NewToken(), string(st.Value))
+	return s.exec("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		s.Seal(s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, store.NewToken(), string(st.Value))...)
 }

@@ -47,8 +47,9 @@ func (p *pool) put(c *conn) {
 	p.busy.Done()
 }
 
-// close waits for the connections in use to come back.
-func (p *pool) close() error {
+// close waits for the connections in use to come back. If abandon then says so, it leaves
+// them open, since closing the last one writes to the file.
+func (p *pool) close(abandon func() bool) error {
 	p.mu.Lock()
 	p.closed = true
 	p.mu.Unlock()
@@ -56,6 +57,9 @@ func (p *pool) close() error {
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if abandon() {
+		p.idle = nil
+	}
 	var errs []error
 	for _, c := range p.idle {
 		for _, stmt := range c.prepared {
@@ -130,6 +134,15 @@ func (c *conn) rows(dest []any, query string, args ...any) iter.Seq[error] {
 			yield(err)
 		}
 	}
+}
+
+// newRow returns n values of any type, and the dest that scans into them.
+func newRow(n int) (row, dest []any) {
+	row, dest = make([]any, n), make([]any, n)
+	for i := range row {
+		dest[i] = &row[i]
+	}
+	return row, dest
 }
 
 // row scans the first row of a query into dest, and leaves dest alone if there is none.

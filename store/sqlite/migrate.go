@@ -4,37 +4,33 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
 	"time"
 
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-// Migration n takes a store from format n-1 to n. Released ones never change.
-//
 //go:embed migrations/*.sql
-var migrations embed.FS
+var migrationFiles embed.FS
+
+var migrations = sqlrow.Migrations(migrationFiles)
 
 const applicationID = 0x4c6f616d // "Loam"
 
 // prepare brings the file up to date and reads its id. It writes nothing to a
 // file that is up to date, nor to one that it refuses.
 func (d *db) prepare(ctx context.Context, c *conn) error {
-	names, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
-	format, err := d.format(c, len(names))
+	format, err := d.format(c)
 	if err != nil {
 		return err
 	}
 	if err := useWAL(ctx, c); err != nil {
 		return err
 	}
-	if format < len(names) {
-		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(c, names) }); err != nil {
+	if format < len(migrations) {
+		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(c) }); err != nil {
 			return err
 		}
 	}
@@ -42,7 +38,7 @@ func (d *db) prepare(ctx context.Context, c *conn) error {
 }
 
 // format returns the number of migrations that the file has had.
-func (d *db) format(c *conn, newest int) (int, error) {
+func (d *db) format(c *conn) (int, error) {
 	var app, format, tables int
 	err := c.row([]any{&app, &format, &tables}, `
 		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
@@ -50,11 +46,11 @@ func (d *db) format(c *conn, newest int) (int, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case app != applicationID && (app != 0 || format != 0 || tables != 0):
+	case (app != applicationID || format < 1) && (app != 0 || format != 0 || tables != 0):
 		return 0, d.notOurs()
-	case format > newest:
+	case format > len(migrations):
 		return 0, memory.Errorf(memory.ErrUnavailable,
-			"%s was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", d.path, format, newest)
+			"%s was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it, or if there is none, restore a backup", d.path, format, len(migrations))
 	}
 	return format, nil
 }
@@ -72,19 +68,15 @@ func useWAL(ctx context.Context, c *conn) error {
 	}
 }
 
-func (d *db) migrate(c *conn, names []string) error {
-	format, err := d.format(c, len(names)) // another process may have got here first
+func (d *db) migrate(c *conn) error {
+	format, err := d.format(c) // another process may have got here first
 	if err != nil {
 		return err
 	}
-	for _, name := range names[format:] {
-		script, err := migrations.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		if err := c.exec(string(script)); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for i, script := range migrations[format:] {
+		if err := c.exec(script); err != nil {
+			return fmt.Errorf("migration %d: %w", format+i+1, err)
 		}
 	}
-	return c.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(names)))
+	return c.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations)))
 }

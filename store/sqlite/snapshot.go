@@ -154,13 +154,12 @@ func findIn[V string | int64](s *snapshot, shard store.Shard, query string, valu
 	return find(s, query, values, base)
 }
 
-// find sorts the values, which makes a long list one pass over an index.
 func find[V string | int64](s *snapshot, query string, values []V, within any) ([]*store.Record, error) {
 	if len(values) == 0 {
 		return nil, nil
 	}
 	var found []*store.Record
-	for r, err := range s.records(query, list(slices.Compact(slices.Sorted(slices.Values(values)))), within) {
+	for r, err := range s.records(query, list(sqlrow.Distinct(values)), within) {
 		if err != nil {
 			return nil, err
 		}
@@ -176,17 +175,14 @@ func list[V string | int64](values []V) string {
 
 func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, error] {
 	return func(yield func(*store.Record, error) bool) {
-		var row, dest [sqlrow.Count + 3]any
-		for i := range row {
-			dest[i] = &row[i]
-		}
-		for err := range s.rows(dest[:], query, args...) {
+		row, dest := newRow(sqlrow.Count + 3)
+		for err := range s.rows(dest, query, args...) {
 			var r *store.Record
 			if err == nil {
 				err = s.ctx.Err()
 			}
 			if err == nil {
-				r, err = s.Decode(row[:])
+				r, err = s.Decode(row)
 			}
 			if !yield(r, err) || err != nil {
 				return
@@ -229,7 +225,7 @@ func (s *snapshot) Hits(shard store.Shard) (map[int64]int, error) {
 }
 
 func (s *snapshot) States(kind, key string) ([]store.State, error) {
-	query, args := "SELECT kind, key, user, session, version, value FROM states WHERE tenant = ?", []any{s.tenant}
+	query, args := "SELECT kind, key, user, session, version, value, checksum FROM states WHERE tenant = ?", []any{s.tenant}
 	if kind != "" {
 		query, args = query+" AND kind = ?", append(args, kind)
 	}
@@ -239,7 +235,11 @@ func (s *snapshot) States(kind, key string) ([]store.State, error) {
 	var states []store.State
 	var st store.State
 	var value string
-	for err := range s.rows([]any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value}, query+" ORDER BY kind, key", args...) {
+	var checksum any
+	for err := range s.rows([]any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value, &checksum}, query+" ORDER BY kind, key", args...) {
+		if err == nil && !s.Sound(s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, st.Version, value, checksum) {
+			err = sqlrow.Damaged("state record of the kind", st.Kind)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -48,6 +48,7 @@ type db struct {
 	created  int64 // in microseconds
 	path, id string
 	conns    *pool
+	files    *watch
 	readers  chan struct{}
 	writer   chan struct{} // a fair queue in front of SQLite's polled lock
 }
@@ -62,6 +63,10 @@ func Open(ctx context.Context, path string) (store.Store, error) {
 	if err := create(path); err != nil {
 		return nil, memory.Errorf(memory.ErrUnavailable, "cannot create the store: %w", err)
 	}
+	files, err := newWatch(path)
+	if err != nil {
+		return nil, err
+	}
 	connector, err := driver.NewConnector(fileURL(path) + "?" + settings)
 	if err != nil {
 		return nil, err
@@ -69,12 +74,14 @@ func Open(ctx context.Context, path string) (store.Store, error) {
 	d := &db{
 		path:    path,
 		conns:   &pool{db: sql.OpenDB(connector)},
+		files:   files,
 		readers: make(chan struct{}, maxReaders),
 		writer:  make(chan struct{}, 1),
 	}
 	if err := d.with(ctx, d.writer, func(c *conn) error { return d.prepare(ctx, c) }); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
+	files.pin()
 	return d, nil
 }
 
@@ -123,10 +130,15 @@ func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) 
 }
 
 func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
-	return d.with(ctx, d.writer, func(c *conn) error { return commit(newSnapshot(ctx, c, tenant), b) })
+	return d.with(ctx, d.writer, func(c *conn) error {
+		if err := commit(newSnapshot(ctx, c, tenant), b); err != nil {
+			return err
+		}
+		return d.files.check() // they may have gone while it waited for the lock
+	})
 }
 
-func (d *db) Close() error { return d.conns.close() }
+func (d *db) Close() error { return d.conns.close(func() bool { return d.files.check() != nil }) }
 
 // with calls use with a connection, once there is room in queue.
 func (d *db) with(ctx context.Context, queue chan struct{}, use func(*conn) error) error {
@@ -144,6 +156,9 @@ func (d *db) with(ctx context.Context, queue chan struct{}, use func(*conn) erro
 		return d.explain(err)
 	}
 	defer d.conns.put(c)
+	if err := d.files.check(); err != nil {
+		return err
+	}
 	return d.explain(use(c))
 }
 
@@ -159,18 +174,20 @@ func (d *db) explain(err error) error {
 		advice = "is locked by another process; try again when that has finished"
 	case codes.SQLITE_FULL:
 		advice = "is on a full disk; free some space and try again"
+	case codes.SQLITE_IOERR:
+		advice = "cannot be read or written; check that its disk has free space and is sound"
 	case codes.SQLITE_CORRUPT:
 		advice = "is damaged; restore it from a backup"
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		advice = "cannot be written; check the permissions of the file and its folder"
 	default:
-		advice = "failed"
+		advice = "failed; if that lasts, it is damaged: restore it from a backup"
 	}
 	return memory.Errorf(memory.ErrUnavailable, "the store %s %s (%w)", d.path, advice, err)
 }
 
 func (d *db) notOurs() error {
-	return memory.Errorf(memory.ErrInvalid, "%s is not a Loam store, and was left as it is; name another file", d.path)
+	return memory.Errorf(memory.ErrInvalid, "%s is not a Loam store, or its header is damaged, and was left as it is; name another file, or restore a backup", d.path)
 }
 
 // code returns the extended SQLite result code in err, or SQLITE_OK if it has none.

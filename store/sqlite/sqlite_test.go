@@ -65,6 +65,14 @@ func TestOpenRefusesAndLeavesAlone(t *testing.T) {
 			open(t, path).Close()
 			runSQL(t, path, "PRAGMA user_version = 99")
 		}, "written by a newer Loam (format 99"},
+		"a negative format": {func(path string) {
+			open(t, path).Close()
+			runSQL(t, path, "PRAGMA user_version = -1")
+		}, "its header is damaged"},
+		"a backup beside another's WAL": {func(path string) {
+			ok(t, open(t, path+".live").(store.Backuper).Backup(t.Context(), path))
+			ok(t, os.WriteFile(path+"-wal", []byte("frames"), 0o600))
+		}, "the WAL of the old one is still there"},
 		"another program's database": {func(path string) { runSQL(t, path, "CREATE TABLE orders (id)") }, "is not a Loam store"},
 		"a text file": {func(path string) {
 			if err := os.WriteFile(path, []byte(strings.Repeat("my notes\n", 100)), 0o600); err != nil {

@@ -57,7 +57,13 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	defer os.Remove(part.Name())
 	name, err := filepath.Abs(part.Name())
 	if err == nil {
-		err = d.with(ctx, d.readers, func(c *conn) error { return c.execContext(ctx, "VACUUM INTO ?", fileURL(name)) })
+		err = d.with(ctx, d.readers, func(c *conn) error {
+			err := c.execContext(ctx, "VACUUM INTO ?", fileURL(name))
+			if code(err)&0xff == codes.SQLITE_FULL || code(err) == codes.SQLITE_IOERR_WRITE { // which is not the store's disk
+				return memory.Errorf(memory.ErrUnavailable, "cannot write a backup in %s; free some space there and try again (%s)", filepath.Dir(path), err.Error())
+			}
+			return err
+		})
 	}
 	if err := errors.Join(err, part.Sync(), part.Close()); err != nil {
 		return err
@@ -70,22 +76,4 @@ func (d *db) Backup(ctx context.Context, path string) error {
 		return dir.Close()
 	}
 	return nil
-}
-
-func (d *db) Verify(ctx context.Context) (damage []string, err error) {
-	err = d.with(ctx, d.readers, func(c *conn) error {
-		var finding string
-		for err := range c.rows([]any{&finding}, "PRAGMA integrity_check(10)") {
-			if code(err)&0xff == codes.SQLITE_CORRUPT {
-				finding = err.Error()
-			} else if err != nil {
-				return err
-			}
-			if finding != "ok" {
-				damage = append(damage, d.path+" is damaged: "+finding)
-			}
-		}
-		return nil
-	})
-	return damage, err
 }

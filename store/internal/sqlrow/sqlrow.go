@@ -4,7 +4,6 @@ package sqlrow
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -22,10 +21,15 @@ const (
 // is NULL, a time is microseconds since the Unix epoch, and a list or map is JSON.
 const Columns = `id, digest, scope, kind, key, status, private, importance, pinned,
 	at, until, recorded_at, retired_at, expires_at, agent, "user", session, speaker, ref,
-	tags, metadata, links, audit, text`
+	tags, metadata, links, audit, text, checksum`
 
 // Count is the number of Columns.
-const Count = 24
+const Count = 25
+
+// Distinct returns values in order and once each, which makes a long look-up one pass over an index.
+func Distinct[V string | int64](values []V) []V {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
 
 // CheckRoom returns an error if a shard at head has no room for n more writes.
 func CheckRoom(head store.Head, n int) error {
@@ -41,10 +45,11 @@ func CheckRoom(head store.Head, n int) error {
 type Codec struct {
 	audit     []memory.AuditEntry
 	auditJSON any
+	buffer    []byte
 }
 
-// Encode appends r's columns to args.
-func (c *Codec) Encode(args []any, r *store.Record) ([]any, error) {
+// Encode returns r's Columns, with room for two more.
+func (c *Codec) Encode(r *store.Record) ([]any, error) {
 	var errs error
 	document := func(v any, n int) any {
 		if n == 0 {
@@ -57,13 +62,13 @@ func (c *Codec) Encode(args []any, r *store.Record) ([]any, error) {
 	if !slices.Equal(r.Audit, c.audit) {
 		c.audit, c.auditJSON = slices.Clone(r.Audit), document(r.Audit, len(r.Audit))
 	}
-	args = append(args,
+	row := append(make([]any, 0, Count+2),
 		r.ID, orNull(r.Digest), r.Scope, string(r.Kind), orNull(r.Key), string(r.Status), r.Private, int64(r.Importance), r.Pinned,
 		micros(r.At), micros(r.Until), micros(r.RecordedAt), micros(r.RetiredAt), micros(r.ExpiresAt),
 		orNull(r.Agent), orNull(r.User), orNull(r.Session), orNull(r.Speaker), orNull(r.Ref),
 		document(r.Tags, len(r.Tags)), document(r.Metadata, len(r.Metadata)),
 		document(r.Links, len(r.Links)), c.auditJSON, r.Text)
-	return args, errs
+	return c.Seal(row...), errs
 }
 
 func orNull[T comparable](v T) any {
@@ -115,9 +120,11 @@ func (c *Codec) Decode(s []any) (*store.Record, error) {
 	} else if document(&r.Audit); errs == nil {
 		c.audit, c.auditJSON = slices.Clone(r.Audit), audit
 	}
-	r.Text, r.Seq, r.Hits, r.LastUsed = text(), number()&SeqMask, int(number()), moment()
-	if errs != nil {
-		return nil, fmt.Errorf("memory %s is damaged in the store: %w", r.ID, errs)
+	r.Text = text()
+	accepted := next() == nil
+	r.Seq, r.Hits, r.LastUsed = number()&SeqMask, int(number()), moment()
+	if errs != nil || !c.Sound(s[:Count]...) || accepted && !(slices.Contains(memory.Kinds(), r.Kind) && slices.Contains(memory.Statuses(), r.Status)) {
+		return nil, Damaged("memory", r.ID)
 	}
 	return r, nil
 }

@@ -54,13 +54,15 @@ CREATE TABLE loam_memories (
     links       text,
     audit       text,
     text        text NOT NULL,
+    checksum    bigint,
     UNIQUE (tenant, id)
 );
 
 -- Statistics would keep samples of these after they are erased, and no query needs them.
 ALTER TABLE loam_memories
     ALTER text SET STATISTICS 0, ALTER audit SET STATISTICS 0, ALTER metadata SET STATISTICS 0,
-    ALTER tags SET STATISTICS 0, ALTER ref SET STATISTICS 0, ALTER speaker SET STATISTICS 0;
+    ALTER tags SET STATISTICS 0, ALTER ref SET STATISTICS 0, ALTER speaker SET STATISTICS 0,
+    ALTER checksum SET STATISTICS 0;
 
 CREATE INDEX ON loam_memories (digest, place) WHERE digest IS NOT NULL;
 CREATE INDEX ON loam_memories (key, place) WHERE key IS NOT NULL;

@@ -1,4 +1,5 @@
--- Times are microseconds since the Unix epoch. An unset value is NULL.
+-- Times are microseconds since the Unix epoch. An unset value is NULL. A checksum is that
+-- of package sqlrow, and covers what SQLite cannot check against an index.
 
 CREATE TABLE store (
     id         TEXT NOT NULL,
@@ -6,6 +7,8 @@ CREATE TABLE store (
 ) STRICT;
 
 INSERT INTO store VALUES (lower(hex(randomblob(8))), unixepoch() * 1000000);
+
+CREATE INDEX store_copy ON store (id, created_at);
 
 CREATE TABLE shards (
     id      INTEGER PRIMARY KEY,
@@ -21,8 +24,9 @@ CREATE TABLE shards (
 
 -- One row for each commit to a shard. The last is the shard's position.
 CREATE TABLE positions (
-    place INTEGER PRIMARY KEY,
-    token INTEGER NOT NULL
+    place    INTEGER PRIMARY KEY,
+    token    INTEGER NOT NULL,
+    checksum INTEGER
 ) STRICT;
 
 CREATE TABLE memories (
@@ -52,7 +56,8 @@ CREATE TABLE memories (
     metadata    TEXT,
     links       TEXT,
     audit       TEXT,
-    text        TEXT NOT NULL
+    text        TEXT NOT NULL,
+    checksum    INTEGER
 ) STRICT;
 
 CREATE UNIQUE INDEX memories_id ON memories (tenant, id);
@@ -61,10 +66,11 @@ CREATE INDEX memories_key ON memories (key, status) WHERE key IS NOT NULL;
 CREATE INDEX memories_changed ON memories (changed) WHERE changed IS NOT NULL;
 
 CREATE TABLE vectors (
-    written INTEGER PRIMARY KEY, -- the place of this write
-    place   INTEGER NOT NULL,    -- the memory's
-    model   TEXT NOT NULL,
-    data    BLOB NOT NULL,
+    written  INTEGER PRIMARY KEY, -- the place of this write
+    place    INTEGER NOT NULL,    -- the memory's
+    model    TEXT NOT NULL,
+    data     BLOB NOT NULL,
+    checksum INTEGER,
     UNIQUE (place, model)
 ) STRICT;
 
@@ -75,16 +81,18 @@ CREATE TABLE uses (
     agent    TEXT NOT NULL,
     session  TEXT NOT NULL,
     time     INTEGER NOT NULL,
+    checksum INTEGER,
     PRIMARY KEY (place, occasion)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE states (
-    tenant  TEXT NOT NULL,
-    kind    TEXT NOT NULL,
-    key     TEXT NOT NULL,
-    user    TEXT NOT NULL,
-    session TEXT NOT NULL,
-    version INTEGER NOT NULL,
-    value   TEXT NOT NULL,
+    tenant   TEXT NOT NULL,
+    kind     TEXT NOT NULL,
+    key      TEXT NOT NULL,
+    user     TEXT NOT NULL,
+    session  TEXT NOT NULL,
+    version  INTEGER NOT NULL,
+    value    TEXT NOT NULL,
+    checksum INTEGER,
     PRIMARY KEY (tenant, kind, key)
 ) STRICT;
