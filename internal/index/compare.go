@@ -14,7 +14,7 @@ func (v View) Compare(snap store.Snapshot) (string, error) {
 	if known, err := snap.Knows(head); !known {
 		return "", err
 	}
-	fresh := New()
+	fresh := newIndex()
 	if _, err := fresh.follow(snap, head, v.Model); err != nil {
 		return "", err
 	}

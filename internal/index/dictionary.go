@@ -106,11 +106,17 @@ func (x *Index) Frequency(term string) int {
 
 // AppendPostings appends term's postings, in order of doc.
 func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	return x.dict.appendPostings(to, term, uint32(len(x.Docs)))
+}
+
+// appendPostings stops at a posting that is cut short, or is not below end. Checking them
+// all when a file is read would take longer than reading it.
+func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Posting {
 	var parts [2][]byte
-	if i, ok := x.dict.search(term); ok {
-		_, parts[0] = x.dict.at(i)
+	if i, ok := d.search(term); ok {
+		_, parts[0] = d.at(i)
 	}
-	if l := x.dict.live[term]; l != nil {
+	if l := d.live[term]; l != nil {
 		parts[1] = l.data
 	}
 	var doc uint32
@@ -121,9 +127,11 @@ func (x *Index) AppendPostings(to []Posting, term string) []Posting {
 				v, n = binary.Uvarint(data[i:])
 			}
 			i += n
-			doc += uint32(v >> 1)
+			if doc += uint32(v >> 1); n <= 0 || doc >= end {
+				return to
+			}
 			p := Posting{Doc: doc, Count: 1}
-			if v&1 != 0 {
+			if v&1 != 0 && i < len(data) {
 				p.Count = uint32(data[i])
 				i++
 			}

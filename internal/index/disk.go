@@ -30,11 +30,11 @@ func (c *Cache) path(k key) string {
 // otherwise an empty one.
 func (c *Cache) load(snap store.Snapshot, k key) (*Index, error) {
 	if c.dir == "" {
-		return New(), nil
+		return newIndex(), nil
 	}
 	x, err := readFile(c.path(k), k)
 	if errors.Is(err, fs.ErrNotExist) {
-		return New(), nil
+		return newIndex(), nil
 	}
 	if err == nil {
 		known, err := snap.Knows(store.Head{Shard: k.shard, Position: x.Position})
@@ -44,7 +44,7 @@ func (c *Cache) load(snap store.Snapshot, k key) (*Index, error) {
 	}
 	c.log.Debug("dropping an index cache", "path", c.path(k), "error", err)
 	_ = os.Remove(c.path(k)) // if it stays, it is refused again
-	return New(), nil
+	return newIndex(), nil
 }
 
 func readFile(path string, k key) (*Index, error) {

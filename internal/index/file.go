@@ -115,13 +115,14 @@ func read(file io.Reader, size int64, k key) (*Index, error) {
 		if h.Lengths[i] < 0 || h.Lengths[i] > size/t.elementSize() {
 			return nil, errDamaged
 		}
+		size -= h.Lengths[i] * t.elementSize()
 		t.allocate(h.Lengths[i])
 		if _, err := io.ReadFull(r, t.bytes()); err != nil {
 			return nil, errDamaged
 		}
 	}
 	var want uint32
-	if binary.Read(file, binary.LittleEndian, &want) != nil || want != sum.Sum32() {
+	if binary.Read(file, binary.LittleEndian, &want) != nil || want != sum.Sum32() || !x.sound() {
 		return nil, errDamaged
 	}
 	return x, nil

@@ -124,8 +124,8 @@ const (
 // Day returns the number of t's UTC day.
 func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)) }
 
-// New returns the index of an empty shard.
-func New() *Index {
+// newIndex returns the index of an empty shard.
+func newIndex() *Index {
 	return &Index{
 		Sessions: []Session{{}},
 		lives:    []life{{until: never, expiresAt: never}},

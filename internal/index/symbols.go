@@ -95,7 +95,7 @@ func (set SymbolSet) Has(s Symbol) bool { return int(s) < len(set) && set[s] }
 
 func (x *Index) symbols(space string, names ...string) (set SymbolSet) {
 	for _, name := range names {
-		for _, p := range x.AppendPostings(nil, space+name) {
+		for _, p := range x.dict.appendPostings(nil, space+name, uint32(x.Totals.Symbols+1)) {
 			if set == nil {
 				set = make(SymbolSet, x.Totals.Symbols+1)
 			}
