@@ -19,7 +19,7 @@ type Checkup struct {
 
 // A Finding is a broken invariant.
 type Finding struct {
-	// Check is "store", "links", "keys", "audit", "index" or "erasure".
+	// Check is "store", "links", "keys", "audit", "index", "erasure" or "model".
 	Check string `json:"check"`
 	// ID is the memory at fault, if there is one.
 	ID     string `json:"id,omitempty"`
@@ -32,7 +32,8 @@ func (k *Checkup) note(check, id, format string, args ...any) {
 
 // Check verifies, for an admin of the whole tenant, that the store's files are sound,
 // links resolve, one memory is current per key, each memory agrees with its audit
-// entries, the indexes equal the store, and no erasure is unfinished. It changes nothing.
+// entries, the indexes equal the store, no erasure is unfinished, and any embedder works.
+// It changes nothing.
 func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, error) {
 	k := Checkup{Problems: []Finding{}}
 	c, err := e.beginUpkeep(ctx, caller, "check the store")
@@ -47,6 +48,11 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 		}
 		if err != nil || len(damage) > 0 {
 			return k, err
+		}
+	}
+	if e.meaning != nil {
+		if err := e.meaning.Check(ctx, c.Tenant); err != nil && ctx.Err() == nil {
+			k.note("model", "", "%v", err)
 		}
 	}
 	var heads []store.Head

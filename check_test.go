@@ -25,11 +25,11 @@ func (w world) problems() (checks []string) {
 
 func TestCheckFindsWhatWasChangedBehindItsBack(t *testing.T) {
 	for statement, want := range map[string][2][]string{ // before a repair, and after
-		`UPDATE memories SET importance = 1`:                         {{"index"}, {}},
-		`UPDATE memories SET tags = '["x"]'`:                         {{"index"}, {}},
-		`UPDATE memories SET text = 'third' WHERE text = 'first'`:    {{"store", "index"}, {"store"}},
-		`DELETE FROM memories WHERE text = 'first'`:                  {{"links", "index"}, {}},
-		`UPDATE memories SET status = 'active' WHERE text = 'first'`: {{"audit", "keys", "index"}, {"audit", "keys"}},
+		`UPDATE memories SET checksum = NULL, importance = 1`:                         {{"index"}, {}},
+		`UPDATE memories SET checksum = NULL, tags = '["x"]'`:                         {{"index"}, {}},
+		`UPDATE memories SET checksum = NULL, text = 'third' WHERE text = 'first'`:    {{"store", "index"}, {"store"}},
+		`DELETE FROM memories WHERE text = 'first'`:                                   {{"links", "index"}, {}},
+		`UPDATE memories SET checksum = NULL, status = 'active' WHERE text = 'first'`: {{"audit", "keys", "index"}, {"audit", "keys"}},
 	} {
 		w := onSQLite(t, loam.Options{})
 		w.supersede(w.store(loam.Draft{Text: "first", Key: "k"}).Memory.ID, loam.Revision{Text: "second"})
@@ -84,4 +84,39 @@ func TestABackupIsConsistentWhileOthersWrite(t *testing.T) {
 	left, err := filepath.Glob(filepath.Join(dir, "*.part*"))
 	w.ok(err)
 	w.equal(strings.Join(left, " "), "")
+}
+
+func TestADamagedMemoryIsRefusedUntilItIsAccepted(t *testing.T) {
+	w := onSQLite(t, loam.Options{})
+	id := w.store(loam.Draft{Kind: memory.Episode, Text: "pay 100"}).Memory.ID
+	db := must(sql.Open("sqlite", w.url))
+	defer db.Close()
+	must(db.Exec(`UPDATE memories SET text = 'pay 900'`))
+	w.refused(errOf(w.Get(w.Context(), ana, id)), memory.ErrUnavailable, id, "is damaged", "restore a backup")
+	w.equal(w.problems(), []string{"store"})
+
+	must(db.Exec(`UPDATE memories SET checksum = NULL, status = 'activa'`))
+	w.refused(errOf(w.List(w.Context(), ana, loam.Listing{Filter: here})), memory.ErrUnavailable, "is damaged")
+	must(db.Exec(`UPDATE memories SET status = 'active'`))
+	w.equal(w.list(here), []string{"pay 900"})
+}
+
+type namedToy struct{ *toy }
+
+func (namedToy) Name() string { return "./model" }
+
+func TestCheckFindsThatAModelHasBecomeAnother(t *testing.T) {
+	e := &toy{id: "before"}
+	w := onSQLite(t, loam.Options{Embedder: namedToy{e}, EmbedOnDemand: true})
+	write := func(text string) {
+		w.note(text)
+		must(w.Embed(w.Context(), ana, loam.EmbedOptions{OwnWrites: true}))
+	}
+	write("first")
+	w.equal(w.problems(), []string{})
+	e.id = "after"
+	write("second")
+	w.equal(w.problems(), []string{"model"})
+	w.embed()
+	w.equal(w.problems(), []string{})
 }

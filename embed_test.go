@@ -113,7 +113,8 @@ func TestARefusedTextHoldsUpNoOther(t *testing.T) {
 		w.note("late")
 		e.err = memory.Errorf(memory.ErrInvalid, "it refuses everything")
 		w.refused(errOf(w.Embed(w.Context(), ana, loam.EmbedOptions{OwnWrites: true})), memory.ErrInvalid, "everything")
-		w.equal(w.backlog(), 1)
+		w.equal([]any{w.backlog(), w.problems()}, []any{1, []string{"model"}})
+		e.err = nil
 	})
 }
 
@@ -222,4 +223,13 @@ func TestAClaimLastsAsLongAsItsProcess(t *testing.T) {
 		time.Sleep(time.Minute)
 		w.equal([]int{quick.count("note"), w.backlog()}, []int{5, 0})
 	})
+}
+
+func TestAFailedEmbedderIsAskedAgainThoughTheClockWentBack(t *testing.T) {
+	e := &toy{err: memory.Errorf(memory.ErrUnavailable, "down")}
+	w := onSQLite(t, loam.Options{Embedder: e, EmbedOnDemand: true})
+	w.equal(w.ask(loam.Query{Text: "releases"}).WordsOnly, "down")
+	e.err = nil
+	w.pass(-day)
+	w.equal(w.ask(loam.Query{Text: "releases"}).WordsOnly, "")
 }

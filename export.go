@@ -14,7 +14,7 @@ import (
 )
 
 // localKinds are the state records that belong to a store, and not to the memory in it.
-var localKinds = []string{scrubKind, requestKind, deedKind, meaning.SpaceKind, meaning.ClaimKind}
+var localKinds = append([]string{scrubKind, requestKind, deedKind}, meaning.StateKinds...)
 
 // Export writes memories of every status, with their history and uses, as JSON
 // Lines from one snapshot. The zero Selection is all that the caller may read, and

@@ -134,6 +134,7 @@ func TestRelatedGoesByMeaningToo(t *testing.T) {
 		w.equal(related("shipping"), []string{"Releases"})
 		e.set(func() { e.hangs = true })
 		w.equal(related("monthly invoices"), []string{"Invoices"})
+		e.set(func() { e.hangs = false })
 	})
 }
 

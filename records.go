@@ -1,7 +1,6 @@
 package loam
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -99,7 +98,7 @@ func fetch(snap store.Snapshot, views []index.View, hits []rank.Hit) ([]*store.R
 	for i, h := range hits {
 		at := slices.IndexFunc(found[h.View], func(r *store.Record) bool { return r.Seq == seqOf(h) })
 		if at < 0 {
-			return nil, fmt.Errorf("the index of scope %s names a memory that the store lacks", views[h.View].Shard.Scope)
+			return nil, memory.Errorf(memory.ErrUnavailable, "the index of scope %s names a memory that the store lacks; run 'loam doctor'", views[h.View].Shard.Scope)
 		}
 		records[i] = found[h.View][at]
 	}

@@ -41,6 +41,7 @@ func (s *Service) scan(ctx context.Context, tenant string) error {
 	}
 	return s.store.View(ctx, tenant, func(snap store.Snapshot) error {
 		heads, err := snap.Heads(nil, nil)
+		s.queue.keepScans(tenant, heads)
 		for _, h := range heads {
 			in, now := shard{tenant, h.Shard}, scan{space.Name, h.Position}
 			last := s.queue.lastScan(in)
@@ -77,7 +78,9 @@ type Progress struct {
 func (s *Service) Drain(ctx context.Context, tenant string, all bool, report func(Progress)) (p Progress, err error) {
 	p.Shards = map[store.Shard]int{}
 	if all { // the embedder may have changed size, which would make everything backlog
-		_, err = s.embed(ctx, embedding.Query, strayQueries[0])
+		if _, err = s.embed(ctx, embedding.Query, strayQueries[0]); err == nil {
+			err = s.pinName(ctx, tenant, true)
+		}
 		s.queue.forgetScans()
 	}
 	stuck := map[string]error{}

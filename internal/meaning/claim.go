@@ -14,13 +14,10 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// ClaimKind is the kind of the state record that says which of a shard's memories
-// are being embedded, so that no two processes do the same ones.
-const ClaimKind = "memory.embedding"
-
 // claimLife is how long a claim outlasts a process that has died.
 const claimLife = 30 * time.Second
 
+// claims say which of a shard's memories are being embedded, so that no two processes do the same ones.
 type claims map[string]claim
 
 type claim struct {
@@ -35,7 +32,7 @@ func (s *Service) update(ctx context.Context, b *batch, change func(store.Snapsh
 	for {
 		var commit store.Batch
 		err := s.store.View(ctx, b.tenant, func(snap store.Snapshot) error {
-			state, err := stateIn(snap, ClaimKind, key)
+			state, err := stateIn(snap, claimKind, key)
 			heads, headsErr := snap.Heads([]memory.Owner{b.Owner}, []string{b.Scope})
 			if err := errors.Join(err, headsErr); err != nil {
 				return err
@@ -90,6 +87,9 @@ func (s *Service) claim(ctx context.Context, b *batch, seqs []int64) (later []in
 			records, err := snap.BySeq(b.Shard, later[rest:]...)
 			if err != nil {
 				return err
+			}
+			if len(records) == 0 {
+				return memory.Errorf(memory.ErrUnavailable, "the store lists a memory of scope %s that it lacks; run 'loam doctor'", b.Scope)
 			}
 			slices.SortFunc(records, func(a, b *store.Record) int { return int(b.Seq - a.Seq) })
 			for i := 0; i < len(records) && bytes < batchBytes; i++ {

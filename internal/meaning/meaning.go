@@ -31,9 +31,9 @@ type Service struct {
 	dims     int              // of the last vector that the embedder gave
 	spaces   map[string]Space // by tenant, as stored
 	measured Space
-	// After a query has failed, others get its error until restUntil.
-	failure   error
-	restUntil time.Time
+	// After a query has failed, others get its error for a while.
+	failure  error
+	failedAt time.Time
 }
 
 // New returns a service that does nothing until it is asked.

@@ -54,9 +54,9 @@ func mostlyLatin(text string) bool {
 
 func (s *Service) embedQuery(parent context.Context, text string, patience time.Duration) ([]float32, error) {
 	s.mu.Lock()
-	failure, resting := s.failure, s.now().Before(s.restUntil)
+	failure, rested := s.failure, s.now().Sub(s.failedAt)
 	s.mu.Unlock()
-	if resting {
+	if rested >= 0 && rested < rest { // under 0, the clock has gone back
 		return nil, failure
 	}
 	if deadline, ok := parent.Deadline(); ok { // words must have time to answer
@@ -78,7 +78,7 @@ func (s *Service) embedQuery(parent context.Context, text string, patience time.
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failure, s.restUntil = err, s.now().Add(rest)
+	s.failure, s.failedAt = err, s.now()
 	return nil, err
 }
 

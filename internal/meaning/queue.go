@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"container/list"
+	"maps"
 	"slices"
 	"sync"
 
@@ -108,6 +109,17 @@ func (q *queue) setScan(s shard, to scan) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.scanned[s] = to
+}
+
+// keepScans forgets the tenant's other shards: each session's working memory is one, and ends.
+func (q *queue) keepScans(tenant string, heads []store.Head) {
+	exists := make(map[store.Shard]bool, len(heads))
+	for _, h := range heads {
+		exists[h.Shard] = true
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	maps.DeleteFunc(q.scanned, func(s shard, _ scan) bool { return s.tenant == tenant && !exists[s.Shard] })
 }
 
 // forgetScans has every shard searched again from the start.

@@ -12,9 +12,6 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// SpaceKind is the kind of the state record that holds a model's [Space].
-const SpaceKind = "memory.model"
-
 // A Space is the vectors that can be compared with one another.
 type Space struct {
 	// Name is stored with each of them. It has the size too, since a server can be given
@@ -39,14 +36,20 @@ func (s *Service) Space(ctx context.Context, tenant string) (Space, error) {
 	if space.fits(dims) {
 		return space, nil
 	}
-	state, err := s.readState(ctx, tenant, SpaceKind, s.embedder.Model().ID)
-	if err != nil || json.Unmarshal(state.Value, &space) != nil || !space.fits(dims) {
-		return Space{}, err
-	}
+	space, _, err := s.storedSpace(ctx, tenant)
+	return space, err
+}
+
+// storedSpace is Space as the store has it now, with its state record.
+func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, _ store.State, _ error) {
+	state, err := s.readState(ctx, tenant, spaceKind, s.embedder.Model().ID)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if err != nil || json.Unmarshal(state.Value, &space) != nil || !space.fits(s.dims) {
+		return Space{}, state, err
+	}
 	s.spaces[tenant] = space
-	return space, nil
+	return space, state, nil
 }
 
 // Alike reports whether a cosine is that of two texts about the same thing: nearly half
@@ -55,18 +58,17 @@ func (p Space) Alike(cosine float32) bool { return cosine >= p.Chance+0.45*(1-p.
 
 func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
 
-// establish is Space, but stores one if there is none.
+// establish is Space, but stores one if there is none, as after a restored backup.
 func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
 	for {
-		space, err := s.Space(ctx, tenant)
+		space, state, err := s.storedSpace(ctx, tenant)
 		if space.Name != "" || err != nil {
 			return space, err
 		}
-		state, err := s.readState(ctx, tenant, SpaceKind, s.embedder.Model().ID)
-		if err != nil {
+		if space, err = s.measure(ctx); err != nil {
 			return Space{}, err
 		}
-		if space, err = s.measure(ctx); err != nil {
+		if err := s.pinName(ctx, tenant, false); err != nil {
 			return Space{}, err
 		}
 		state.Value, _ = json.Marshal(space) // its numbers are finite
@@ -124,21 +126,4 @@ func (s *Service) compare(ctx context.Context, queries, passages []string) (dims
 		}
 	}
 	return len(asked[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
-}
-
-// readState returns a state record, which has no Value if it is missing.
-func (s *Service) readState(ctx context.Context, tenant, kind, key string) (state store.State, err error) {
-	err = s.store.View(ctx, tenant, func(snap store.Snapshot) error {
-		state, err = stateIn(snap, kind, key)
-		return err
-	})
-	return state, err
-}
-
-func stateIn(snap store.Snapshot, kind, key string) (store.State, error) {
-	held, err := snap.States(kind, key)
-	if len(held) == 0 {
-		return store.State{Kind: kind, Key: key}, err
-	}
-	return held[0], err
 }
