@@ -168,10 +168,24 @@ func (p *plan) put(r *store.Record) {
 }
 
 // audit writes r, with an entry for what has just been done to it.
+// If the clock has gone back, the entry still comes after the last, or the store would
+// seem to have held two versions at once.
 func (p *plan) audit(r *store.Record, e memory.AuditEntry) {
 	e.Actor, e.Time, e.Status, e.Until = p.Actor(), p.now, r.Status, r.Until
+	if last := lastChanged(r); last.After(p.now) {
+		if e.Time = last.Add(time.Microsecond); r.RetiredAt.Equal(p.now) {
+			r.RetiredAt = e.Time
+		}
+	}
 	r.Audit = append(r.Audit, e)
 	p.put(r)
+}
+
+func lastChanged(r *store.Record) time.Time {
+	if len(r.Audit) == 0 {
+		return r.RecordedAt
+	}
+	return r.Audit[len(r.Audit)-1].Time
 }
 
 // edit returns the records with the given ids, for a caller that may change them.

@@ -21,6 +21,13 @@ func (p *plan) retire(old, next *store.Record, e memory.AuditEntry) {
 	}
 	old.Until, e.Ref = next.At, next.ID
 	p.audit(old, e)
+	// With the clock behind, a new version is still recorded no earlier than the old one's end.
+	if ended := lastChanged(old); next.Seq == 0 && ended.After(p.now) && ended.After(next.RecordedAt) {
+		next.RecordedAt = ended
+		for i := range next.Audit {
+			next.Audit[i].Time = ended
+		}
+	}
 }
 
 // backdate follows a revision that is dated before its source, and so says that the

@@ -128,3 +128,22 @@ func TestABackdatedCorrectionEndsAllThatItOverlaps(t *testing.T) {
 		w.at(loam.Filter{AsOf: date("2025-01-01")}, "Lives in Lima")
 	})
 }
+
+func TestTheStoreNeverHeldTwoVersionsThoughTheClockWentBack(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		start := w.Now()
+		id := w.store(loam.Draft{Key: "home", Text: "Oslo"}).Memory.ID
+		w.pass(2 * day)
+		w.store(loam.Draft{Key: "home", Text: "Rome"})
+		w.pass(-9 * day)
+		lima := w.store(loam.Draft{Key: "home", Text: "Lima"}).Memory.ID
+		w.pass(-day)
+		w.supersede(lima, loam.Revision{Text: "Pune"})
+
+		knownAt := func(days time.Duration) []string {
+			return w.list(loam.Filter{Scope: api, KnownAt: start.Add(days * day)})
+		}
+		w.equal([][]string{w.list(here), knownAt(-1), knownAt(1), knownAt(3)}, [][]string{{"Pune"}, {}, {"Oslo"}, {"Pune"}})
+		w.equal(w.history(lima).Audit[0].ID, id)
+	})
+}
