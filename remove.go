@@ -154,7 +154,7 @@ func without(user string, a memory.Actor) memory.Actor {
 // bury leaves a tombstone for each doomed record, and takes the user's name off the
 // audit entries that no memory holds.
 func (p *plan) bury(d *doomed) error {
-	old, err := auditStates(p.snap)
+	old, err := p.graves(d)
 	if err != nil {
 		return err
 	}
@@ -179,6 +179,23 @@ func (p *plan) bury(d *doomed) error {
 		write(erasedKind, r.ID, versions[r.ID], memory.AuditEntry{Action: memory.ActionErase, Actor: p.Actor(), Time: p.now, Reason: d.reasons[r.ID]})
 	}
 	return nil
+}
+
+// graves returns the audit entries that bury might rewrite. Tombstones are kept for good,
+// so a small erasure looks up only its own.
+func (p *plan) graves(d *doomed) (states []store.State, _ error) {
+	const few = 500
+	if d.user != "" || len(d.records) > few {
+		return auditStates(p.snap)
+	}
+	for _, r := range d.records {
+		found, err := p.snap.States(erasedKind, r.ID)
+		if err != nil {
+			return nil, err
+		}
+		states = append(states, found...)
+	}
+	return states, nil
 }
 
 // tombstone returns the audit entry of an id's erasure, or nil. It is for an admin
