@@ -3,14 +3,14 @@ package coverage
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"hash/crc32"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/zeebo/blake3"
+
+	"github.com/loam-memory/loam/internal/cachefile"
 )
 
 // A cache holds encoded vectors. That of a text which the model refuses is empty.
@@ -48,24 +48,11 @@ func loadCache(path string) cache {
 	return c
 }
 
-// save replaces the file in one step. It does not sync: the checksum shows a torn write.
 func (c cache) save(path string) error {
 	data := []byte(cacheMagic)
 	for _, k := range slices.SortedFunc(maps.Keys(c), func(a, b key) int { return bytes.Compare(a[:], b[:]) }) {
 		data = binary.LittleEndian.AppendUint16(append(data, k[:]...), uint16(len(c[k])))
 		data = append(data, c[k]...)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
-	if err = errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	return cachefile.Write(path, binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
 }

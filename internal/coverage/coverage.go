@@ -75,8 +75,15 @@ func Read(ctx context.Context, files map[string][]byte, opts Options) (_ *Docs, 
 // Embedded returns how many distinct passages Read had to embed.
 func (d *Docs) Embedded() int { return d.embedded }
 
+// longest bounds, in bytes, the facts and passages that are judged, since that compares
+// every word with every other.
+const longest = 2048
+
 // Check judges a fact. It is covered if each of its sentences is, and a conflict if one is.
 func (d *Docs) Check(ctx context.Context, fact string) (Finding, error) {
+	if len(fact) > longest {
+		return Finding{}, nil
+	}
 	var all []Finding
 	var antecedent statement
 	for it := sentences.FromString(squeeze([]byte(fact))); it.Next(); {
@@ -103,6 +110,10 @@ func (d *Docs) Check(ctx context.Context, fact string) (Finding, error) {
 
 // Same reports whether the fact a is covered by the fact b.
 func (d *Docs) Same(ctx context.Context, a, b string) (bool, error) {
+	identical := squeeze([]byte(a)) == squeeze([]byte(b))
+	if max(len(a), len(b)) > longest {
+		return identical, nil
+	}
 	other := &Docs{}
 	for it := sentences.FromString(squeeze([]byte(b))); it.Next(); {
 		other.entries = append(other.entries, entry{Passage: Passage{Text: strings.TrimSpace(it.Value())}, follows: it.Start() > 0})
@@ -110,7 +121,7 @@ func (d *Docs) Same(ctx context.Context, a, b string) (bool, error) {
 	other.index = newIndex(other.entries)
 	// Most pairs share no word, and are settled without the model.
 	if !slices.ContainsFunc(parse(a).matter(), func(w word) bool { return other.index[w.term] != nil }) {
-		return squeeze([]byte(a)) == squeeze([]byte(b)), nil
+		return identical, nil
 	}
 	f, err := other.Check(ctx, a)
 	if err != nil || f.Verdict != New || d.model == nil || !text.Alike(a, b) {

@@ -1,7 +1,9 @@
 package coverage
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -9,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -107,13 +110,41 @@ func FuzzAnyPageAndFact(f *testing.F) {
 	f.Add(sample, "Intro. It isn't 80.")
 	f.Add("", "")
 	f.Fuzz(func(t *testing.T, page, fact string) {
+		end, lines := -1, strings.Count(page, "\n")+1
 		for _, s := range Sections([]byte(page)) {
-			if s.End < s.Line {
-				t.Errorf("%+v ends before it starts", s)
+			if s.Line <= end || s.End < s.Line || s.End > lines {
+				t.Errorf("%+v is out of place", s)
+			}
+			end = s.End
+		}
+		d := read(t, page, Options{})
+		for _, e := range d.entries {
+			if e.Line < 1 || e.Line > lines || utf8.ValidString(page) && !utf8.ValidString(e.Text) {
+				t.Errorf("bad passage %+v", e.Passage)
 			}
 		}
-		_, err := read(t, page, Options{}).Check(t.Context(), fact)
-		check(t, err)
+		found, err := d.Check(t.Context(), fact)
+		if check(t, err); found.Verdict != New && found.Nearest.Text == "" {
+			t.Errorf("%+v names no passage", found)
+		}
+	})
+}
+
+func FuzzCacheFile(f *testing.F) {
+	opts := Options{Embedder: toy("a"), CacheFile: filepath.Join(f.TempDir(), "cache")}
+	const page = "The truck is red."
+	read(f, page, opts)
+	sound, err := os.ReadFile(opts.CacheFile)
+	check(f, err)
+	f.Add(uint16(len(cacheMagic)+16), []byte{1, 0})
+	f.Add(uint16(len(cacheMagic)+18), []byte{0xff})
+	f.Fuzz(func(t *testing.T, at uint16, patch []byte) {
+		data := bytes.Clone(sound[:len(sound)-crc32.Size])
+		copy(data[int(at)%len(data):], patch)
+		check(t, os.WriteFile(opts.CacheFile, binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600))
+		if found, err := read(t, page, opts).Check(t.Context(), page); err != nil || found.Verdict != Covered {
+			t.Errorf("got %+v, %v", found, err)
+		}
 	})
 }
 
@@ -271,4 +302,18 @@ func BenchmarkThousandPages(b *testing.B) {
 			check(b, err)
 		}
 	})
+}
+
+func TestWhatIsTooLongToJudgeIsNewUnlessIdentical(t *testing.T) {
+	var long strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&long, "w%d ", i)
+	}
+	d := read(t, "# "+long.String()+"\n"+long.String()+"\n"+strings.Repeat("- Short.\n", 2000), Options{})
+	found, err := d.Check(t.Context(), long.String())
+	same, _ := d.Same(t.Context(), long.String(), long.String()+" ")
+	longer, _ := d.Same(t.Context(), long.String(), long.String()+"more")
+	if err != nil || found.Verdict != New || !same || longer || len(d.entries) != 2000 {
+		t.Errorf("got %v, %v, %t, %t, and %d passages", found.Verdict, err, same, longer, len(d.entries))
+	}
 }

@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
-	source "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/loam-memory/loam/internal/markdown"
 )
 
 // A Section is a heading and what follows it, up to the next heading of any level.
@@ -33,8 +32,8 @@ type Passage struct {
 
 // Sections returns the sections of a page, in order. What precedes the first heading,
 // front matter included, is one unless it is blank. A heading in a quote or list starts none.
-func Sections(markdown []byte) []Section {
-	p := parsePage(markdown)
+func Sections(file []byte) []Section {
+	p := parsePage(file)
 	all := []Section{{}}
 	for n := p.root.FirstChild(); n != nil; n = n.NextSibling() {
 		if n.Kind() == ast.KindHeading {
@@ -54,11 +53,7 @@ func Sections(markdown []byte) []Section {
 	return all
 }
 
-var (
-	parser      = goldmark.New(goldmark.WithExtensions(extension.Table, extension.TaskList)).Parser()
-	frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\r?\n(?:(?:#[^\n]*\n)*[\w"'-]+ *:.*?\n)??---|\+\+\+\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
-	markup      = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<(?:script|style)\b.*?</(?:script|style)>|<[^>]*>`)
-)
+var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\r?\n(?:(?:#[^\n]*\n)*[\w"'-]+ *:.*?\n)??---|\+\+\+\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
 
 type page struct {
 	root   ast.Node
@@ -67,17 +62,17 @@ type page struct {
 	starts []int    // of each line in source
 }
 
-func parsePage(markdown []byte) *page {
-	markdown = bytes.TrimPrefix(markdown, []byte("\ufeff"))
-	p := &page{source: markdown, lines: slices.Collect(bytes.Lines(markdown))}
+func parsePage(file []byte) *page {
+	file = bytes.TrimPrefix(file, []byte("\ufeff"))
+	p := &page{source: file, lines: slices.Collect(bytes.Lines(file))}
 	at := 0
 	for _, line := range p.lines {
 		p.starts, at = append(p.starts, at), at+len(line)
 	}
-	if head := frontMatter.Find(markdown); head != nil {
-		p.source = append(blank(head), markdown[len(head):]...)
+	if head := frontMatter.Find(file); head != nil {
+		p.source = append(blank(head), file[len(head):]...)
 	}
-	p.root = parser.Parse(source.NewReader(p.source))
+	p.root = markdown.Parse(p.source)
 	return p
 }
 
@@ -108,11 +103,11 @@ type entry struct {
 	follows bool   // the entry before is of the same paragraph
 }
 
-// split returns the passages of a page. Code blocks have none.
-func split(path string, markdown []byte) (entries []entry) {
-	p := parsePage(markdown)
+// split returns the passages of a page. Code blocks have none, and nor has what is too long to judge.
+func split(path string, file []byte) (entries []entry) {
+	p := parsePage(file)
 	var trail [6]string
-	var heading, subject string
+	var heading, subject, columns string
 	_ = ast.Walk(p.root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -122,18 +117,19 @@ func split(path string, markdown []byte) (entries []entry) {
 			if n.Parent() == p.root {
 				heading = p.plain(n).String()
 				clear(trail[n.Level:])
-				trail[n.Level-1] = heading
-				subject = strings.Join(trail[:], " ")
+				trail[n.Level-1] = clip(heading)
+				subject = clip(strings.Join(trail[:], " "))
 			}
+		case *tables.TableHeader:
+			columns = clip(p.plain(n).String())
 		case *tables.TableRow:
-			if row := p.plain(n); len(row.lines) > 0 {
-				columns := p.plain(n.Parent().FirstChild()).String()
+			if row := p.plain(n); len(row.lines) > 0 && len(row.text) <= longest {
 				entries = append(entries, entry{Passage: Passage{path, row.lines[0], heading, row.String()}, subject: subject + " " + columns})
 			}
 		case *ast.Paragraph, *ast.TextBlock, *ast.HTMLBlock:
 			block, first := p.plain(n), len(entries)
 			for it := sentences.FromBytes(block.text); it.Next(); {
-				if s := squeeze(it.Value()); s != "" {
+				if s := squeeze(it.Value()); s != "" && len(s) <= longest {
 					at := it.End() - len(bytes.TrimLeft(it.Value(), " "))
 					line := block.lines[sort.SearchInts(block.starts, at+1)-1]
 					entries = append(entries, entry{Passage{path, line, heading, s}, subject, len(entries) > first})
@@ -146,6 +142,9 @@ func split(path string, markdown []byte) (entries []entry) {
 	})
 	return entries
 }
+
+// clip shortens a subject, which is read again for each passage under it.
+func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), 512)], "") }
 
 // prose is the text of a block on one line, with where each piece starts and came from.
 type prose struct {
@@ -188,7 +187,7 @@ func (p *page) plain(block ast.Node) (t prose) {
 			if n.HasClosure() {
 				to = n.ClosureLine.Stop
 			}
-			for line := range bytes.Lines(markup.ReplaceAllFunc(p.source[from:to], blank)) {
+			for line := range bytes.Lines(markdown.Tags.ReplaceAllFunc(p.source[from:to], blank)) {
 				add(from, line)
 				from += len(line)
 			}

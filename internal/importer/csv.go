@@ -22,7 +22,7 @@ type csvFile struct {
 	damaged bool // what comes next may be the rest of a broken row
 }
 
-func newCSVFile(in *input, b *binder, h header, isUTF8 bool) (format, error) {
+func newCSVFile(in *input, b *binder, h header, isUTF8 bool) (parser, error) {
 	c := &csvFile{in: in, binder: b, record: record{delimiter: h.delimiter}, isUTF8: isUTF8}
 	in.consume(h.end)
 	return c, c.setColumns(h.names, h.line)
@@ -46,6 +46,7 @@ func (c *csvFile) next() (Row, error) {
 		}
 		line := in.line
 		if err := in.parse(c.record.split); err != nil {
+			in.consume(c.record.size) // the cells before the broken one, which may span lines
 			in.skipLine()
 			c.damaged = true
 			return Row{}, &RowError{line, err.Error()}

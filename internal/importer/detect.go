@@ -7,8 +7,8 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// detect chooses a format by the start of the file.
-func detect(in *input, b *binder) (format, error) {
+// detect chooses a parser by the start of the file.
+func detect(in *input, b *binder) (parser, error) {
 	marked := in.skip(bom)
 	head := bytes.TrimLeft(in.data, " \t\n")
 	prefix := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }

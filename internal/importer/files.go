@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// MaxUnpackedBytes is the most that an archive may hold, with the archives in it.
-const MaxUnpackedBytes = 16 << 30
+// maxUnpackedBytes is the most that an archive may hold, with the archives in it.
+const maxUnpackedBytes = 16 << 30
 
 // A File is one file to import.
 type File struct {
@@ -47,11 +47,11 @@ func (s *Source) Folder(dir string, format Format) error {
 // A zip archive is taken as a folder. On any other file, a format that is given is forced.
 func (s *Source) File(name string, in io.ReadCloser, size int64, format Format) error {
 	s.cleanups = append(s.cleanups, func() { in.Close() })
-	var r io.Reader = in
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReader(in)
 	if magic, _ := buffered.Peek(4); string(magic) == "PK\x03\x04" {
-		if size < 0 {
-			r = buffered
+		var r io.Reader = buffered
+		if f, ok := in.(*os.File); ok && size >= 0 {
+			r = f
 		}
 		return cmp.Or(s.unzip(r, filepath.ToSlash(name), 0), s.choose(format))
 	}
@@ -110,7 +110,7 @@ func (s *Source) walk(fsys fs.FS, root string, depth int) error {
 	})
 }
 
-var errArchiveTooLarge = fmt.Errorf("the archive unpacks to over the limit of %d GiB; unpack it yourself, and import the folder", MaxUnpackedBytes>>30)
+var errArchiveTooLarge = fmt.Errorf("the archive unpacks to over the limit of %d GiB; unpack it yourself, and import the folder", maxUnpackedBytes>>30)
 
 func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 	f, ok := r.(*os.File)
@@ -119,7 +119,7 @@ func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 			return err
 		}
 		s.cleanups = append(s.cleanups, func() { f.Close(); os.Remove(f.Name()) })
-		if n, err := io.Copy(f, io.LimitReader(r, MaxUnpackedBytes+1)); err != nil || n > MaxUnpackedBytes {
+		if n, err := io.Copy(f, io.LimitReader(r, maxUnpackedBytes+1)); err != nil || n > maxUnpackedBytes {
 			return cmp.Or(err, errArchiveTooLarge)
 		}
 	}
@@ -132,8 +132,11 @@ func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 		return fmt.Errorf("the archive is damaged or cut short (%w); download it again", err)
 	}
 	for _, file := range archive.File { // package zip holds each file to the size that it declares
-		if s.unpacked += min(file.UncompressedSize64, MaxUnpackedBytes+1); s.unpacked > MaxUnpackedBytes {
+		if s.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); s.unpacked > maxUnpackedBytes {
 			return errArchiveTooLarge
+		}
+		if strings.Count(file.Name, "/")+strings.Count(file.Name, `\`) > maxDepth { // walking them is quadratic
+			return fmt.Errorf("the archive has folders nested over the limit of %d levels; unpack it yourself", maxDepth)
 		}
 	}
 	return s.walk(archive, name, depth)

@@ -12,7 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func fixture(t *testing.T, name string) string {
+var fixtures = []string{"memory.jsonl", "mem0.json", "engram.json", "rig.json", "chatgpt.json", "claude.json", "transcript.jsonl", "instructions.md"}
+
+func fixture(t testing.TB, name string) string {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
@@ -28,7 +30,7 @@ func recognised(file, name string) []string {
 }
 
 func TestEachFormatIsRecognisedByContent(t *testing.T) {
-	for _, name := range []string{"memory.jsonl", "mem0.json", "engram.json", "rig.json", "chatgpt.json", "claude.json", "transcript.jsonl", "instructions.md"} {
+	for _, name := range fixtures {
 		file, want := fixture(t, name), fixture(t, name+".rows")
 		for _, saved := range []string{file, bom + strings.ReplaceAll(file, "\n", "\r\n")} {
 			if diff := cmp.Diff(want, lines(recognised(saved, "-")...)); diff != "" {
@@ -76,7 +78,7 @@ func TestAnIndexOfMemoryFilesAddsOnlyItsOwnFacts(t *testing.T) {
 }
 
 // zipped takes names and contents in turn.
-func zipped(t *testing.T, files ...string) string {
+func zipped(t testing.TB, files ...string) string {
 	t.Helper()
 	var b bytes.Buffer
 	w := zip.NewWriter(&b)

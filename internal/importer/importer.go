@@ -49,8 +49,8 @@ type Options struct {
 	Ignored func(field string)
 }
 
-// A format parses one kind of file.
-type format interface {
+// A parser reads the rows of one file.
+type parser interface {
 	// next returns a row, a *RowError, a fatal error, or io.EOF at the end.
 	next() (Row, error)
 }
@@ -71,7 +71,7 @@ func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 	}
 }
 
-func open(in *input, opts Options) (format, error) {
+func open(in *input, opts Options) (parser, error) {
 	switch opts.Format {
 	case "", Rows:
 		return detect(in, newBinder(opts))
@@ -86,7 +86,7 @@ func open(in *input, opts Options) (format, error) {
 	return &jsonFile{in: in, binder: newBinder(Options{}), convert: converters[opts.Format]}, nil
 }
 
-func drain(in *input, f format, yield func(Row, error) bool) {
+func drain(in *input, f parser, yield func(Row, error) bool) {
 	for {
 		row, err := f.next()
 		if err != nil {

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -200,40 +199,6 @@ func TestMarshalledRowsReadBackEqual(t *testing.T) {
 		}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Row{}, "Line")); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
-		}
-	})
-}
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{
-		`{"text":"a\u00e9\ud83d\ude80","tags":["x",1],"metadata":{"a":[1]},"at":"5 Mar 2024"}{"state":{}}` + "\n{\"text\":\"cut\n",
-		"{\"memories\": [\n  {\n    \"text\": \"a\",\n    \"links\": [{\"to\":\"b\"}]\n  },\n  null\n], \"next\": 1}",
-		"sep=;\r\nTitle\r\nText;Tags;Pinned\r\n\"a\"\"\r\nb\";x|y;yes\r\ncaf\xe9;\"\r\n",
-		"\xff\xfet\x00e\x00x\x00t\x00\n\x00\x3d\xd8\x80\xde",
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		previous, count, over := 1, 0, false
-		for row, err := range Read(bytes.NewReader(file), Options{}) {
-			if count++; over || count > len(file)+1 {
-				t.Fatal("the sequence does not end")
-			}
-			line := row.Line
-			switch bad, isRow := errors.AsType[*RowError](err); {
-			case isRow:
-				line = bad.Line
-			case errors.Is(err, memory.ErrInvalid):
-				line, over = previous, true
-			case err != nil:
-				t.Fatalf("unexpected kind of error: %v", err)
-			case !utf8.ValidString(row.Text) || row.Text == "" && !json.Valid(row.State):
-				t.Fatalf("bad row %+v", row)
-			}
-			if line < previous {
-				t.Fatalf("line %d after line %d", line, previous)
-			}
-			previous = line
 		}
 	})
 }

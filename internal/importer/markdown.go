@@ -13,21 +13,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/markdown"
 	"github.com/loam-memory/loam/memory"
 )
 
 var (
-	markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
-	frontMatter    = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
-	listMarker     = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
-	endComment     = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
+	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
+	listMarker  = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
+	endComment  = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
 	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
 	pointer    = regexp.MustCompile(`\A(?:(?:@\S+|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[[^\]]*\]\(#[^)]*\))\s*)+\z`)
 	indexEntry = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
@@ -40,11 +37,19 @@ type page struct {
 	starts   []int // of each line, and of the end
 	template memory.Memory
 	headings [7]string // by level; the title is level 0
-	rows     []Row
-	open     bool // a code block would belong to the last row
+	facts    []fact
+	size     int  // of all their texts
+	open     bool // a code block would belong to the last fact
 }
 
-func readPage(in *input, opts Options) (format, error) {
+type fact struct {
+	line int
+	text []byte
+}
+
+var errRepeats = fmt.Errorf("with a heading or name before each fact, the text is over the limit of %d MiB; shorten that", maxRecordBytes>>20)
+
+func readPage(in *input, opts Options) (parser, error) {
 	in.skip(bom)
 	if err := in.parse(func(_ []byte, final bool) error {
 		if !final {
@@ -65,15 +70,20 @@ func readPage(in *input, opts Options) (format, error) {
 	for line := range bytes.Lines(p.source) {
 		p.starts = append(p.starts, p.starts[len(p.starts)-1]+len(line))
 	}
-	p.blocks(markdownParser.Parse(text.NewReader(p.source)), len(p.starts))
+	if p.blocks(markdown.Parse(p.source), len(p.starts)); p.size > maxRecordBytes {
+		return nil, memory.Errorf(memory.ErrInvalid, "%w", errRepeats)
+	}
 	return p, nil
 }
 
-func (p *page) next() (row Row, _ error) {
-	if len(p.rows) == 0 {
+func (p *page) next() (Row, error) {
+	if len(p.facts) == 0 {
 		return Row{}, io.EOF
 	}
-	row, p.rows = p.rows[0], p.rows[1:]
+	f := p.facts[0]
+	p.facts = p.facts[1:]
+	row := Row{Memory: p.template, Line: f.line}
+	row.Text, row.Ref = string(f.text), fmt.Sprint(p.name, ":", f.line)
 	return row, nil
 }
 
@@ -84,9 +94,10 @@ func (p *page) takeFrontMatter(order dates.Order) (err error) {
 	}
 	p.source = append(bytes.Repeat([]byte("\n"), bytes.Count(found[0], []byte("\n"))), p.source[len(found[0]):]...)
 	// Line by line, since agents write descriptions that are not valid YAML.
+	const longest = 1024 // the parser's memory is quadratic in a line's nesting
 	var front struct{ Title, Name, Type, Date, Created string }
 	for line := range bytes.Lines(found[1]) {
-		if line[0] != ' ' || bytes.Contains(line, []byte(" type:")) {
+		if len(line) <= longest && (line[0] != ' ' || bytes.Contains(line, []byte(" type:"))) {
 			_ = yaml.Unmarshal(line, &front)
 		}
 	}
@@ -126,7 +137,8 @@ func (p *page) blocks(parent ast.Node, end int) {
 			p.table(n)
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			if p.open {
-				p.rows[len(p.rows)-1].Text += "\n\n" + source
+				last := &p.facts[len(p.facts)-1]
+				last.text = append(last.text, "\n\n"+source...)
 			} else {
 				p.add(from, "", "\n\n"+source)
 			}
@@ -137,17 +149,15 @@ func (p *page) blocks(parent ast.Node, end int) {
 				p.add(from, "", source)
 			}
 		case *ast.HTMLBlock:
-			p.add(from, "", strings.TrimSpace(markup.ReplaceAllString(source, "")))
+			p.add(from, "", strings.TrimSpace(markdown.Tags.ReplaceAllString(source, "")))
 		}
 	}
 }
 
-var markup = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<(?:script|style)\b.*?</(?:script|style)>|<[^>]*>`)
-
 // table takes each row as a fact, with the names of its columns.
 func (p *page) table(t *tables.Table) {
 	header := t.FirstChild()
-	for row := header.NextSibling(); row != nil; row = row.NextSibling() {
+	for row := header.NextSibling(); row != nil && p.size <= maxRecordBytes; row = row.NextSibling() {
 		var cells []string
 		for name, cell := header.FirstChild(), row.FirstChild(); name != nil && cell != nil; name, cell = name.NextSibling(), cell.NextSibling() {
 			if value := string(cell.Lines().Value(p.source)); value != "" {
@@ -159,17 +169,20 @@ func (p *page) table(t *tables.Table) {
 }
 
 func (p *page) add(line int, lead, body string) {
-	body = endComment.ReplaceAllString(body, "")
+	if p.size > maxRecordBytes {
+		return
+	}
+	if strings.Contains(body, "<!--") {
+		body = endComment.ReplaceAllString(body, "")
+	}
 	if p.open = strings.TrimSpace(body) != "" && !pointer.MatchString(body) && (path.Base(p.name) != "MEMORY.md" || !indexEntry.MatchString(body)); !p.open {
 		return
 	}
-	row := Row{Memory: p.template, Line: line}
-	row.Text, row.Ref = lead+body, fmt.Sprint(p.name, ":", line)
+	text := lead + body
 	if trail := slices.Compact(slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })); len(trail) > 0 {
-		row.Text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + row.Text
+		text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + text
 	}
-	row.Text = strings.TrimSpace(row.Text)
-	p.rows = append(p.rows, row)
+	p.facts, p.size = append(p.facts, fact{line, []byte(strings.TrimSpace(text))}), p.size+len(text)
 }
 
 // span returns the first line of n, and the line after its last.

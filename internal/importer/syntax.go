@@ -53,7 +53,7 @@ func (s *jsonScanner) value() error {
 	case '{', '[':
 		return s.container(nil)
 	}
-	n := bytes.IndexAny(s.data[s.pos:], ",}] \n\t")
+	n := bytes.IndexAny(s.data[s.pos:], ",{}[]\" \n\t")
 	if n < 0 {
 		return errShort
 	}

@@ -25,6 +25,9 @@ func (r mcpRecord) rows() (rows []Row, _ error) {
 	if r.Name == "" {
 		return nil, lacks("name")
 	}
+	if int64(len(r.Name))*int64(len(r.Observations)) > maxRecordBytes {
+		return nil, errRepeats
+	}
 	if len(r.Observations) == 0 {
 		r.Observations = []string{r.EntityType}
 	}

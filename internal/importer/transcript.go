@@ -96,23 +96,33 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 
 var (
 	// injected also matches a block that the client cut short.
-	injected = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
-	wrappers = regexp.MustCompile(`(?s)\A\[Request interrupted by user[^\]]*\]|` + elements(
-		"system-reminder", "command-(?:name|message|args|contents)", "local-command-[a-z]+", "bash-(?:input|stdout|stderr)",
-		"ide_[a-z_]+", "task-notification", "user-prompt-submit-hook"))
+	injected    = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
+	interrupted = regexp.MustCompile(`\A\[Request interrupted by user[^\]]*\]`)
+	wrapperTag  = regexp.MustCompile(`</?(?:system-reminder|command-(?:name|message|args|contents)|local-command-[a-z]+|` +
+		`bash-(?:input|stdout|stderr)|ide_[a-z_]+|task-notification|user-prompt-submit-hook)>`)
 )
-
-func elements(tags ...string) string {
-	for i, tag := range tags {
-		tags[i] = "<" + tag + ">.*?</" + tag + ">"
-	}
-	return strings.Join(tags, "|")
-}
 
 // Spoken returns a message without what Claude Code and Loam's hooks put in it.
 func Spoken(text string) string {
 	if strings.Contains(text, "<") || strings.HasPrefix(text, "[") {
-		text = wrappers.ReplaceAllString(injected.ReplaceAllString(text, ""), "")
+		text = withoutWrappers(interrupted.ReplaceAllString(injected.ReplaceAllString(text, ""), ""))
 	}
 	return strings.TrimSpace(text)
+}
+
+// withoutWrappers pairs the tags itself: a pattern would search to the end again for each that is never closed.
+func withoutWrappers(text string) string {
+	tags, last := wrapperTag.FindAllStringIndex(text, -1), map[string]int{}
+	for _, at := range tags {
+		last[text[at[0]:at[1]]] = at[0]
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range tags {
+		if closer := "</" + text[at[0]+1:at[1]]; at[0] >= done && last[closer] > at[0] {
+			out.WriteString(text[done:at[0]])
+			done = at[0] + strings.Index(text[at[0]:], closer) + len(closer)
+		}
+	}
+	return out.String() + text[done:]
 }

@@ -1,4 +1,5 @@
-// Package markdown writes users' text into Markdown so that it stays text.
+// Package markdown reads pages that anyone may have written, and writes users' text
+// into them so that it stays text.
 package markdown
 
 import (
@@ -12,7 +13,7 @@ var (
 	// unsafeInCode could pass for a marker, or be run by a site generator.
 	unsafeInCode = regexp.MustCompile(`<!--|\{[{%]`)
 	// special is what could start markup, HTML, a template, a mention or a reference, anywhere in a line.
-	special = regexp.MustCompile("[\\\\`*\\[\\]<>#|~&@{}$]|\\b_|_\\b")
+	special = regexp.MustCompile("[\\\\`*\\[\\]<>#|~&@{}$]|\\b_+|_+\\b")
 	// opener is what could start a block, at the start of one.
 	opener = regexp.MustCompile(`^(\d*)([-+=:.)])`)
 )
@@ -39,9 +40,13 @@ func Plain(s string) string {
 		if span[0] > 0 && s[span[0]-1] == '`' || strings.HasPrefix(s[span[1]:], "`") || unsafeInCode.MatchString(s[span[0]:span[1]]) {
 			continue
 		}
-		out.WriteString(special.ReplaceAllString(s[done:span[0]], `\$0`) + s[span[0]:span[1]])
+		out.WriteString(escape(s[done:span[0]]) + s[span[0]:span[1]])
 		done = span[1]
 	}
-	out.WriteString(special.ReplaceAllString(s[done:], `\$0`))
+	out.WriteString(escape(s[done:]))
 	return opener.ReplaceAllString(out.String(), `$1\$2`)
+}
+
+func escape(s string) string {
+	return special.ReplaceAllStringFunc(s, func(marks string) string { return strings.Repeat(`\`+marks[:1], len(marks)) })
 }
