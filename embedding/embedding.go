@@ -2,8 +2,13 @@
 // turns texts into vectors, which lie close together when the texts are about
 // the same thing.
 //
-// Package local runs such a model in the process, and package remote calls one
-// over HTTP. Anything else can be plugged in as an [Embedder].
+// Give an [Embedder] to the engine in its options. The engine embeds each memory as a
+// [Passage], after the write and never as a part of it, and each question as a [Query].
+// It ranks by words as well, so recall still works without an embedder, or while one is
+// down. A [Reranker] is an optional second model, which reorders the best results.
+//
+// Package local runs a model in the process, and package remote calls one over HTTP.
+// Anything else takes two methods, as the example shows.
 package embedding
 
 import "context"

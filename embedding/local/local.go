@@ -2,6 +2,11 @@
 //
 // A model is a folder of the files that sentence-transformers publishes: config.json,
 // model.safetensors, the tokenizer, and the settings for pooling, length and prompts.
+// 'loam model pull' downloads one.
+//
+// [Open] the folder once, give the [Embedder] to the engine in its options, and close it
+// after the engine. Set [Options.CacheDir] in a program that starts often. [OpenReranker]
+// does the same for a cross-encoder.
 package local
 
 import (
@@ -9,12 +14,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/bert"
-	"github.com/loam-memory/loam/memory"
 )
 
 // Options say how to run a model. The zero value works.
@@ -81,8 +84,8 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		return nil, err
 	}
 	for _, v := range vectors {
-		if slices.ContainsFunc(v, func(x float32) bool { return math.IsNaN(float64(x)) }) {
-			return nil, memory.Errorf(memory.ErrUnavailable, "the model's output is not a number, so its weights are damaged; download it again")
+		if err := bert.Finite(v); err != nil {
+			return nil, err
 		}
 	}
 	return vectors, nil

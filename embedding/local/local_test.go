@@ -30,7 +30,7 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func read(t *testing.T, path string) []byte {
+func read(t testing.TB, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	check(t, err)

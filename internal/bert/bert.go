@@ -7,7 +7,6 @@ package bert
 import (
 	"context"
 	"encoding/hex"
-	"fmt"
 	"sync"
 
 	"github.com/edsrzf/mmap-go"
@@ -58,11 +57,6 @@ func Open(dir, cacheDir string, threads int) (*Model, error) {
 	}
 	m.Close()
 	return nil, err
-}
-
-// Unusable says which model an error is about.
-func Unusable(dir string, cause error) error {
-	return fmt.Errorf("cannot use the model in %s: %w", dir, cause)
 }
 
 // Digest returns the SHA-256 of model.safetensors, in hex.

@@ -20,7 +20,7 @@ import (
 
 var texts = []string{"", "a", "fourteen tokens", "fifteen of tokens", strings.Repeat("far too long ", 50), "the queue failed twice under load", "é 日本"}
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -235,8 +235,42 @@ func FuzzSafetensors(f *testing.F) {
 		f.Add(tensorFile(`{"x": {"dtype": "F16", "shape": [3], "data_offsets": [`+offsets+`]}}`, 1, 2, 0x7c00))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if _, err := readTensor(file); err != nil && !errors.Is(err, memory.ErrInvalid) {
-			t.Error(err)
+		values, err := readTensor(file)
+		notFinite := func(v float32) bool { return v-v != 0 }
+		if err != nil && !errors.Is(err, memory.ErrInvalid) || err == nil && (len(values) != 3 || slices.ContainsFunc(values, notFinite)) {
+			t.Errorf("got %v, %v", values, err)
+		}
+	})
+}
+
+// FuzzPackedCopy damages the copy. If it then mends the checksum, any result is right but a crash.
+func FuzzPackedCopy(f *testing.F) {
+	dir, cache := f.TempDir(), f.TempDir()
+	check(f, berttest.WriteCrossEncoder(dir))
+	score := func(t testing.TB) ([]float32, error) {
+		m, err := Open(dir, cache, 1)
+		check(t, err)
+		defer m.Close()
+		return m.Score(t.Context(), "a", []string{"b"})
+	}
+	want, err := score(f)
+	check(f, err)
+	files, _ := filepath.Glob(filepath.Join(cache, "*"))
+	sound, err := os.ReadFile(files[0])
+	check(f, err)
+	f.Add(uint32(4), []byte{3}, false)
+	f.Add(uint32(len(sound)-1), []byte("longer"), true)
+	f.Add(uint32(len(sound)-64), []byte("\xff\xff\xff\xff"), true) // the classifier's bias
+	f.Fuzz(func(t *testing.T, at uint32, patch []byte, mend bool) {
+		from := int(at % uint32(len(sound)))
+		packed := slices.Concat(sound[:from], patch, sound[min(from+len(patch), len(sound)):])
+		if mend {
+			binary.NativeEndian.PutUint32(packed, checksum(packed))
+		}
+		check(t, os.WriteFile(files[0], packed, 0o600))
+		switch got, err := score(t); {
+		case !mend && !slices.Equal(got, want), err != nil && !errors.Is(err, memory.ErrUnavailable), err == nil && got[0]-got[0] != 0:
+			t.Errorf("got %v, %v", got, err)
 		}
 	})
 }

@@ -1,15 +1,14 @@
 package bert
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/loam-memory/loam/internal/simd"
-	"github.com/loam-memory/loam/memory"
 )
 
 // config is config.json.
@@ -66,19 +65,8 @@ func ReadJSON(dir, name string, into any) (found bool, err error) {
 	} else if err != nil {
 		return false, err
 	}
-	if err := json.Unmarshal(data, into); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into); err != nil {
 		return true, Damaged("%s is not the JSON expected (%v)", name, err)
 	}
 	return true, nil
-}
-
-// Damaged returns the error for a model whose files are wrong in the way described.
-func Damaged(format string, args ...any) error {
-	return memory.Errorf(memory.ErrInvalid, "%s; download the model again", fmt.Sprintf(format, args...))
-}
-
-// Unsupported returns the error for a model with the feature described.
-func Unsupported(format string, args ...any) error {
-	return memory.Errorf(memory.ErrInvalid, "%s is not supported; choose a BERT sentence model, such as sentence-transformers/all-MiniLM-L6-v2",
-		fmt.Sprintf(format, args...))
 }

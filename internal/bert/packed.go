@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/loam-memory/loam/internal/cachefile"
 )
 
 // A packed model is a header and then the parts of a layout. Numbers are in the machine's
@@ -74,7 +76,7 @@ func (m *Model) loadWeights(dir, cacheDir string) error {
 	packed, err := m.pack(source, measure.size)
 	if err == nil && path != "" {
 		// Without a cache the model still works, and only opens more slowly.
-		_ = replaceFile(path, packed)
+		_ = cachefile.Write(path, packed)
 	}
 	return err
 }
@@ -145,21 +147,4 @@ func (m *Model) pack(source *io.SectionReader, size int64) ([]byte, error) {
 	}
 	binary.NativeEndian.PutUint32(l.data, checksum(l.data))
 	return l.data, nil
-}
-
-// replaceFile is atomic. It does not sync, since the checksum shows what a crash has torn.
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), "*.part")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

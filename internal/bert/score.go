@@ -1,6 +1,7 @@
 package bert
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -47,7 +48,7 @@ func (m *Model) Score(ctx context.Context, query string, texts []string) ([]floa
 			scores[i] += w * float32(math.Tanh(float64(out[j])))
 		}
 	})
-	if err != nil {
+	if err = cmp.Or(err, Finite(scores)); err != nil {
 		return nil, err
 	}
 	return scores, nil

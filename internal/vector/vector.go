@@ -11,8 +11,8 @@ import (
 	"github.com/loam-memory/loam/internal/simd"
 )
 
-// MaxDims is the most dimensions that a vector may have.
-const MaxDims = 4096
+// maxDims is the most dimensions that a vector may have.
+const maxDims = simd.MaxDepth
 
 // Check returns an error unless the vectors have one length, which can be stored, and
 // each has a direction.
@@ -21,8 +21,8 @@ func Check(vectors [][]float32) error {
 		switch n := norm(v); {
 		case len(v) != len(vectors[0]):
 			return fmt.Errorf("its vectors have both %d and %d dimensions; check that it serves one model by that name", len(vectors[0]), len(v))
-		case len(v) > MaxDims:
-			return fmt.Errorf("its vectors have %d dimensions; the limit is %d", len(v), MaxDims)
+		case len(v) > maxDims:
+			return fmt.Errorf("its vectors have %d dimensions; the limit is %d", len(v), maxDims)
 		case n == 0 || math.IsNaN(n) || math.IsInf(n, 0):
 			return errors.New("a vector is empty, all zeros, or not numbers")
 		}
@@ -103,7 +103,7 @@ func (t *Table) Add(owner uint32, data []byte) bool {
 		return len(data) == 2
 	}
 	dims, data := int(binary.LittleEndian.Uint16(data)), data[2:]
-	if dims == 0 || dims > MaxDims || len(data)%dims != 0 || len(t.Values) != len(t.Rows)*width(dims) {
+	if dims == 0 || dims > maxDims || len(data)%dims != 0 || len(t.Values) != len(t.Rows)*width(dims) {
 		return false
 	}
 	for ; len(data) > 0; data = data[dims:] {

@@ -8,7 +8,7 @@ import (
 
 func TestStoredVectorsKeepTheirCosines(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, dims := range []int{1, 31, 384, MaxDims} {
+	for _, dims := range []int{1, 31, 384, maxDims} {
 		draw := func() []float32 {
 			v := make([]float32, dims)
 			for i := range v {
@@ -46,9 +46,36 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 			t.Errorf("%q was added", data)
 		}
 	}
-	for _, vectors := range [][][]float32{{{}}, {{0, 0}}, {{1}, {1, 2}}, {{float32(math.NaN())}}, {{float32(math.Inf(1))}}, {make([]float32, MaxDims+1)}} {
+	for _, vectors := range [][][]float32{{{}}, {{0, 0}}, {{1}, {1, 2}}, {{float32(math.NaN())}}, {{float32(math.Inf(1))}}, {make([]float32, maxDims+1)}} {
 		if Check(vectors) == nil {
 			t.Errorf("%.20v passed the check", vectors)
 		}
 	}
+}
+
+func FuzzStoredVectors(f *testing.F) {
+	f.Add(Encode([][]float32{{3, 4}, {0, 0}}), Encode([][]float32{{-1, 2}}))
+	f.Add([]byte("\x01\x00\x80"), []byte("\xff\xffx"))
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		var table Table
+		for owner, data := range [][]byte{first, second} {
+			rows, values := len(table.Rows), len(table.Values)
+			if !table.Add(uint32(owner), data) && (len(table.Rows) != rows || len(table.Values) != values) {
+				t.Fatal("what was refused changed the table")
+			}
+		}
+		if len(table.Rows) == 0 {
+			return
+		}
+		// The first row is its own nearest.
+		query := make([]float32, len(table.Values)/len(table.Rows))
+		for i := range query {
+			query[i] = float32(table.Values[i])
+		}
+		cosines := make([]float32, 2)
+		table.Raise(cosines, NewQuery(query))
+		if own := cosines[table.Rows[0].Owner]; !(max(cosines[0], cosines[1]) < 1.001) || own < 0.999 && Check([][]float32{query}) == nil {
+			t.Errorf("the cosines are %v", cosines)
+		}
+	})
 }

@@ -159,6 +159,8 @@ func (t *Tokenizer) readTokenizerJSON(dir string, s *settings) error {
 	switch {
 	case model.MaxWord <= 0 || cmp.Or(model.Type, "WordPiece") != "WordPiece":
 		return unsupported("it is " + cmp.Or(model.Type, "not WordPiece"))
+	case model.MaxWord > 1000: // splitting a word takes cubic time
+		return unsupported("it splits words of over 1,000 characters")
 	case n.Type != "BertNormalizer" || file.PreTokenizer.Type != "BertPreTokenizer":
 		return unsupported("it does not split text as BERT does")
 	case json.Unmarshal(model.Vocab, &t.vocab) != nil || t.vocab == nil:

@@ -16,7 +16,7 @@ var tiny = strings.Fields("[PAD] [UNK] [CLS] [SEP] [MASK] a b ##a ##b un ##able 
 
 type files map[string]string
 
-func (f files) load(t *testing.T) (*Tokenizer, error) {
+func (f files) load(t testing.TB) (*Tokenizer, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range f {
@@ -128,6 +128,7 @@ func TestLoadSaysWhyItCannot(t *testing.T) {
 		"adds words":                   {"vocab.txt": vocab, "tokenizer_config.json": `{"added_tokens_decoder": {"3": {"content": "x", "normalized": true}}}`},
 		"it is Unigram":                {"tokenizer.json": `{"model": {"type": "Unigram", "vocab": [["a", 0]]}}`},
 		"tokenizer.json is not":        {"tokenizer.json": tokenizerJSON[:100]},
+		"words of over":                {"tokenizer.json": strings.Replace(tokenizerJSON, `_word": `, `_word": 1000`, 1)},
 		"negative id":                  {"tokenizer.json": strings.Replace(tokenizerJSON, ": 3", ": -3", 1)},
 		"as BERT does":                 {"tokenizer.json": strings.Replace(tokenizerJSON, "BertNormalizer", "NFKC", 1)},
 	} {
@@ -173,4 +174,50 @@ func BenchmarkLoad(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func FuzzEncode(f *testing.F) {
+	tok, err := files{"vocab.txt": strings.Join(tiny, "\n")}.load(f)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add("UNABLE,unaba$ Café", "a中文[SEP]\xff\u200bİ", uint8(9))
+	f.Fuzz(func(t *testing.T, a, b string, n uint8) {
+		inner := func(s string) []int32 {
+			ids := tok.Encode(s, 1<<20)
+			return ids[1 : len(ids)-1]
+		}
+		first, second, most := inner(a), inner(b), int(n)+3
+		if both := inner(a + " " + b); !slices.Equal(both, slices.Concat(first, second)) {
+			t.Errorf("together they are %s", spell(both))
+		}
+		if cut := tok.Encode(a, most); !slices.Equal(cut[1:len(cut)-1], first[:min(len(first), most-2)]) {
+			t.Errorf("cut, it is %s", spell(cut))
+		}
+		pair, at := tok.EncodePair(a, b, most)
+		if len(pair) != min(most, len(first)+len(second)+3) || !slices.Equal(pair[1:at-1], first[:at-2]) || !slices.Equal(pair[at:len(pair)-1], second[:len(pair)-1-at]) {
+			t.Errorf("the pair is %s", spell(pair))
+		}
+	})
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(tokenizerJSON, `{"do_lower_case": false, "unk_token": {"content": "a"}}`, "AB c<x>")
+	f.Add("[UNK]\n[CLS]\n[SEP]\na\n##b\n\n", `{"added_tokens_decoder": {"5": {"content": "<x>", "special": true}}}`, "ab <x>")
+	f.Fuzz(func(t *testing.T, vocabulary, config, text string) {
+		name := "vocab.txt"
+		if strings.HasPrefix(vocabulary, "{") {
+			name = "tokenizer.json"
+		}
+		tok, err := files{name: vocabulary, "tokenizer_config.json": config}.load(t)
+		if err != nil {
+			if !errors.Is(err, memory.ErrInvalid) {
+				t.Fatal(err)
+			}
+			return
+		}
+		if ids := tok.Encode(text, 16); len(ids) < 2 || len(ids) > 16 || slices.Min(ids) < 0 || int(slices.Max(ids)) >= tok.Size() {
+			t.Errorf("got %v from a vocabulary of %d", ids, tok.Size())
+		}
+	})
 }
