@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 )
 
-// WorkspaceFolder is what Cursor and VS Code replace with the folder that is open.
-const WorkspaceFolder = "${workspaceFolder}"
+// workspaceFolder is what Cursor and VS Code replace with the folder that is open.
+const workspaceFolder = "${workspaceFolder}"
 
 // Names are the clients that Loam knows.
 var Names = []string{"claude-code", "cursor", "codex", "gemini", "vscode"}
@@ -28,7 +28,7 @@ type Client struct {
 	file, hooksFile string
 	servers         string // the key that lists them
 	typed           bool   // an entry says "type": "stdio"
-	passesFolder    bool   // it expands WorkspaceFolder
+	passesFolder    bool   // it expands workspaceFolder
 }
 
 // Clients returns every client's settings for a project, or the user's if project is "".

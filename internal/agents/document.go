@@ -8,38 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 )
-
-// A path leads to a value, by keys (strings) and indexes (ints).
-type path []any
-
-func (p path) to(steps ...any) path { return slices.Concat(p, steps) }
-
-func (p path) String() string {
-	steps := make([]string, len(p))
-	for i, step := range p {
-		steps[i] = fmt.Sprint(step)
-	}
-	return strings.Join(steps, ".")
-}
-
-// in returns the value that p leads to, or nil.
-func (p path) in(value any) any {
-	for _, step := range p {
-		object, _ := value.(map[string]any)
-		list, _ := value.([]any)
-		if key, ok := step.(string); ok {
-			value = object[key]
-		} else if i := step.(int); i < len(list) {
-			value = list[i]
-		} else {
-			return nil
-		}
-	}
-	return value
-}
 
 // A syntax reads and edits the text of one kind of file.
 type syntax interface {
@@ -63,23 +34,28 @@ type document struct {
 
 // read takes a missing file for an empty one.
 func read(file string) *document {
-	d := &document{file: file, syntax: jsonSyntax{}, newline: "\n"}
+	text, err := contents(file)
+	d := parse(file, text)
+	d.err = cmp.Or(err, d.err)
+	return d
+}
+
+// parse goes by the file's name for the syntax.
+func parse(file, text string) *document {
+	d := &document{file: file, original: text, text: strings.TrimPrefix(text, "\ufeff"), syntax: jsonSyntax{}, newline: "\n"}
 	switch filepath.Ext(file) {
 	case ".toml":
 		d.syntax = tomlSyntax{}
 	case ".yaml":
 		d.syntax = yamlSyntax{}
 	}
-	d.original, d.err = contents(file)
-	d.text = strings.TrimPrefix(d.original, "\ufeff")
-	d.bom = d.original[:len(d.original)-len(d.text)]
-	if strings.Contains(d.text, "\r\n") {
+	d.bom = text[:len(text)-len(d.text)]
+	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
 	}
-	if strings.Contains(d.text, "\x00") {
+	if strings.Contains(text, "\x00") {
 		d.err = errors.New("it is not UTF-8; save it as that")
-	}
-	if d.err == nil {
+	} else {
 		d.data, d.err = d.decode(d.text)
 	}
 	return d
@@ -104,6 +80,7 @@ func (d *document) set(at path, value any) { d.edit(at, value, "+ "+at.String()+
 
 func (d *document) remove(at path) { d.edit(at, nil, "- "+at.String()) }
 
+// edit reads the new text back, and fails unless the value, and nothing else, has changed.
 func (d *document) edit(at path, value any, shown string) {
 	want := compact(plain(value))
 	if d.err != nil || compact(d.get(at)) == want {
@@ -112,10 +89,11 @@ func (d *document) edit(at path, value any, shown string) {
 	if d.text, d.err = d.put(d, at, value); d.err != nil {
 		return
 	}
+	rest := without(d.data, at)
 	var err error
 	d.data, err = d.decode(d.text)
 	_, shifts := at[len(at)-1].(int)
-	if err != nil || !shifts && compact(d.get(at)) != want {
+	if err != nil || !shifts && compact(d.get(at)) != want || !reflect.DeepEqual(without(d.data, at), rest) {
 		d.err = fmt.Errorf("%s cannot be edited in the form that the file has; change it by hand", at)
 	}
 	d.edits = append(d.edits, shown)

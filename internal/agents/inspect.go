@@ -112,7 +112,7 @@ var inherited = []string{"HOME", "PATH", "USER", "LOGNAME", "TMPDIR", "TEMP", "S
 func (c Client) inspectServer(e entry, top string) Registration {
 	r := c.registration(c.file)
 	home, _ := os.UserHomeDir()
-	expand := strings.NewReplacer(WorkspaceFolder, top, "${userHome}", home, "${HOME}", home).Replace
+	expand := strings.NewReplacer(workspaceFolder, top, "${userHome}", home, "${HOME}", home).Replace
 	if e.Command == "" {
 		r.Warning = "not checked, since it has no command"
 		return r

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
+	"text/scanner"
 
 	"github.com/tailscale/hujson"
 )
@@ -27,9 +27,30 @@ func parseJSON(text string) (hujson.Value, error) {
 	return hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n"))
 }
 
+// tooDeep applies the limit of encoding/json, without which hujson would overflow the stack.
+func tooDeep(text string) bool {
+	var s scanner.Scanner
+	s.Init(strings.NewReader(text))
+	s.Mode, s.Error = scanner.ScanStrings|scanner.ScanComments, func(*scanner.Scanner, string) {}
+	for depth := 0; depth <= 10_000; {
+		switch s.Scan() {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		case scanner.EOF:
+			return false
+		}
+	}
+	return true
+}
+
 func (jsonSyntax) decode(text string) (data map[string]any, _ error) {
 	if strings.Trim(text, space) == "" {
 		return nil, nil
+	}
+	if tooDeep(text) {
+		return nil, errors.New("it is nested too deeply; mend that")
 	}
 	root, err := parseJSON(text)
 	if err != nil {
@@ -102,18 +123,6 @@ func (jsonSyntax) put(d *document, at path, value any) (string, error) {
 		node = items[found].value
 	}
 	return e.overwrite(node, value), nil
-}
-
-// nested returns value inside the objects and lists that lead to it.
-func nested(at path, value any) any {
-	for _, step := range slices.Backward(at) {
-		if key, ok := step.(string); ok {
-			value = map[string]any{key: value}
-		} else {
-			value = []any{value}
-		}
-	}
-	return value
 }
 
 // A jsonEditor splices text, in the layout that the text already has.

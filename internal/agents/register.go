@@ -66,7 +66,7 @@ func (c Client) addServer(d *document, l Launch) {
 		want.Type = "stdio"
 	}
 	if c.passesFolder {
-		want.Args = append(want.Args, "--dir", WorkspaceFolder)
+		want.Args = append(want.Args, "--dir", workspaceFolder)
 	}
 	if l.Home != "" {
 		want.Env = map[string]string{"LOAM_HOME": l.Home}

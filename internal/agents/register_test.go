@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -102,6 +103,8 @@ func TestRegisterDropsAHomeThatIsNoLongerSet(t *testing.T) {
 func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"a.json", `{"token": hunter2}`, "it is not valid JSON at line 1, column 11; mend that"},
+		{"a.json", strings.Repeat(`["]",`, 10_001), "it is nested too deeply; mend that"},
+		{"a.toml", "s.loam = { command = 'old/loam', wait = 1.0 }", "s.loam.command cannot be edited in the form that the file has; change it by hand"},
 		{"a.json", `[]`, "it is not a JSON object; mend that"},
 		{"a.json", `{"s": []}`, "s is not an object; mend that"},
 		{"a.json", "\xff\xfe{\x00}\x00", "it is not UTF-8; save it as that"},
@@ -111,7 +114,7 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 	} {
 		client := Client{file: fileWith(t, c.file, c.text), servers: "s"}
 		if got := client.Register(Launch{Command: "loam"}, false)[0].Error; got != c.want {
-			t.Errorf("%q: got %q, want %q", c.text, got, c.want)
+			t.Errorf("%.80q: got %q, want %q", c.text, got, c.want)
 		}
 		holds(t, client.file, c.text)
 	}

@@ -56,10 +56,6 @@ func statements(text string) (all []statement) {
 	return all
 }
 
-func (p path) within(outer path) bool {
-	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)
-}
-
 func (tomlSyntax) put(d *document, at path, value any) (string, error) {
 	text, all := d.text, statements(d.text)
 	value = plain(value)
