@@ -51,7 +51,8 @@ type checker struct {
 }
 
 func (c *checker) fail(path, format string, args ...any) {
-	if slices.ContainsFunc(c.problems, func(p Problem) bool { return p.Path == path || strings.HasPrefix(path, p.Path+".") }) {
+	const most = 100
+	if len(c.problems) == most || slices.ContainsFunc(c.problems, func(p Problem) bool { return p.Path == path || strings.HasPrefix(path, p.Path+".") }) {
 		return
 	}
 	at := path

@@ -13,14 +13,21 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const maxSpecBytes = 1 << 20
+const (
+	maxSpecBytes = 1 << 20
+	// maxValues counts each use of an alias, since those can multiply a small file.
+	maxValues = 100_000
+)
 
-// Load reads a spec in YAML or JSON. If it is not valid, the error is [Problems]: all of them.
+// Load reads a spec in YAML or JSON. If it is not valid, the error is [Problems]: the first
+// hundred of them.
 func Load(r io.Reader) (*Spec, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSpecBytes+1))
 	switch {
@@ -31,7 +38,11 @@ func Load(r io.Reader) (*Spec, error) {
 	case !utf8.Valid(data) || bytes.ContainsRune(data, 0):
 		return nil, Problems{{Detail: "the spec is not UTF-8; save it as that"}}
 	}
-	file, err := parser.ParseBytes([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), 0)
+	tokens := lexer.Tokenize(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+	if err := checkShape(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
 	if bad, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, Problems{{Line: bad.GetToken().Position.Line, Detail: bad.GetMessage()}}
 	} else if err != nil {
@@ -52,6 +63,35 @@ func Load(r io.Reader) (*Spec, error) {
 	return s, nil
 }
 
+// checkShape refuses what no spec needs, and would take the parser quadratic time and memory.
+func checkShape(tokens token.Tokens) error {
+	const maxTokens, maxDepth, maxKeyBytes = 10_000, 32, 64
+	var count, depth, previous int
+	for _, t := range tokens {
+		switch t.Type {
+		case token.CommentType:
+			continue
+		case token.SequenceStartType, token.MappingStartType:
+			depth++
+		case token.SequenceEndType, token.MappingEndType:
+			depth--
+		}
+		var detail string
+		switch count++; {
+		case count > maxTokens:
+			detail = fmt.Sprintf("the spec is over the limit of %d names, values and marks", maxTokens)
+		case depth > maxDepth:
+			detail = fmt.Sprintf("brackets are nested over the limit of %d levels", maxDepth)
+		case t.Type == token.MappingValueType && previous > maxKeyBytes:
+			detail = "this is too long for a field's name; put text in quotes if it has a colon and a space"
+		}
+		if previous = len(t.Value); detail != "" {
+			return Problems{{Line: t.Position.Line, Detail: detail}}
+		}
+	}
+	return nil
+}
+
 // A loader fills a spec from a syntax tree. The YAML library's own decoder stops at the first problem.
 type loader struct {
 	checker
@@ -62,9 +102,8 @@ type loader struct {
 func lineOf(n ast.Node) int { return n.GetToken().Position.Line }
 
 func (l *loader) read(n ast.Node, into reflect.Value, path string) {
-	const maxValues = 100_000 // aliases can multiply a small file
 	if l.values++; l.values > maxValues {
-		l.fail("", "the spec has over %d values", maxValues)
+		l.fail("", "with its aliases written out, the spec is too large")
 		return
 	}
 	switch node := n.(type) {
@@ -106,6 +145,7 @@ func (l *loader) fill(n ast.Node, into reflect.Value, path string) (want string)
 		if !scalar {
 			return "text; put it in quotes if it starts with { or has a colon and a space"
 		}
+		l.values += len(text) / 32
 		into.SetString(text)
 	case reflect.Bool:
 		b, ok := n.(*ast.BoolNode)
@@ -146,6 +186,7 @@ func (l *loader) fields(mapping ast.MapNode, into reflect.Value, parent string) 
 		name := it.Key().GetToken().Value
 		path := strings.TrimPrefix(parent+"."+name, ".")
 		l.lines[path] = lineOf(it.Key())
+		l.values++
 		if i := slices.Index(fields, name); i >= 0 {
 			l.read(it.Value(), into.Field(i), path)
 		} else if path != "$schema" {

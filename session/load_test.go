@@ -77,6 +77,9 @@ func TestWhatIsNoSpecIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "this is 0", "name: a\n---\nname: b": "this is 2", "- a": "must be a mapping", "name: a\nname: b": "line 2",
 		"name: [a": "line 1", "memory: *gone": "no anchor", "name: \xff": "not UTF-8", strings.Repeat("#", 1<<20+1): "1 MiB",
+		strings.Repeat("[", 1<<16): "32 levels", strings.Repeat("- ", 1<<16): "limit of 10000", "? " + strings.Repeat("k", 65) + " # a\n: [a]": "too long",
+		"name: &a " + strings.Repeat("a", 1<<16) + "\ntasks:\n" + strings.Repeat("- name: *a\n", 100):  "aliases",
+		"tasks: [&l {tools: [" + strings.Repeat("a,", 2000) + "]}" + strings.Repeat(",*l", 1000) + "]": "aliases",
 	} {
 		if _, err := load(text); !errors.Is(err, memory.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("for %.20q, got %v, want an error with %q", text, err, want)
@@ -86,7 +89,7 @@ func TestWhatIsNoSpecIsRefused(t *testing.T) {
 
 func TestASpecReadsTheSameHoweverItIsSaved(t *testing.T) {
 	const plain = "instructions: |\n  Hi\n  there\nmemory: &m\n  scope: 1.10\n  slots:\n    - key: 007\n      to: user:diet\ntasks:\n  - {name: t, tools: [], memory: *m}\n"
-	section := &session.Memory{Scope: "1.10", Slots: []session.Slot{{Key: "007", To: "user:diet"}}}
+	section := &session.MemorySpec{Scope: "1.10", Slots: []session.Slot{{Key: "007", To: "user:diet"}}}
 	want := &session.Spec{Instructions: "Hi\nthere\n", Memory: section, Tasks: []session.TaskSpec{{Name: "t", Tools: []string{}, Memory: section}}}
 	for _, text := range []string{
 		plain, "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), "# a comment\n---\n" + plain + "...\n",
@@ -150,4 +153,35 @@ func TestAnEffectIsFilledFromStateOnceThatIsSet(t *testing.T) {
 	), nil)
 	equal(t, b.notes, []session.Note{{ID: "city/2", Key: "city.ana", Text: "In {user:name}"}})
 	equal(t, errors.Is(s.Fire(t.Context(), "turn", ""), session.ErrSealed), true)
+}
+
+func FuzzLoadedSpecsFitTheSchemaAndReadBack(f *testing.F) {
+	var schema jsonschema.Schema
+	if err := json.Unmarshal([]byte(session.Schema), &schema); err != nil {
+		f.Fatal(err)
+	}
+	resolved := must(schema.Resolve(nil))
+	f.Add(string(must(os.ReadFile("../examples/agent/spec.yaml"))))
+	f.Add(noting)
+	f.Add("%YAML 1.2\n---\nname: !!str >-\n  a\nmemory: &m {shared: true, conversation: {recent: 2}}\ntasks:\n- ? name\n  : t\n  memory: *m\n  tools: ['a', ~]\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		spec, err := load(text)
+		if err != nil {
+			if problems, _ := errors.AsType[session.Problems](err); len(problems) == 0 {
+				t.Fatal(err)
+			}
+			return
+		}
+		written := must(json.Marshal(spec))
+		var value any
+		equal(t, json.Unmarshal(written, &value), nil)
+		if err := resolved.Validate(value); err != nil {
+			t.Fatalf("%s: %v", written, err)
+		}
+		again, err := load(string(written))
+		if err != nil {
+			t.Fatalf("%s: %v", written, err)
+		}
+		equal(t, string(must(json.Marshal(again))), string(written))
+	})
 }
