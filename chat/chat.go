@@ -1,5 +1,12 @@
-// Package chat is the vocabulary of a conversation: turns, messages and tool calls. It
-// imports no engine, so both sides of a binding can speak it.
+// Package chat is the vocabulary of a conversation: turns, messages and tool calls.
+//
+// A [Turn] is what is stored, kept in a window or dropped as one: usually a question, the
+// tool calls that it led to, and the answer. [Exchange] makes the simplest. A [Message] has
+// the JSON form of OpenAI's, so the messages of such an API decode straight into it, as long
+// as they are text.
+//
+// Package conversation stores turns and gives back the messages for the next request.
+// This one imports no engine, so an agent's host can speak it too.
 package chat
 
 import "time"

@@ -8,10 +8,10 @@ package redact
 
 import "strings"
 
-// Mask stands where a secret was.
-const Mask = "[REDACTED]"
+// mask stands where a secret was.
+const mask = "[REDACTED]"
 
-// Text replaces each secret in s with [Mask], and names each one that it
+// Text replaces each secret in s with [REDACTED], and names each one that it
 // found, such as "github token". It takes linear time, allocates nothing when
 // s is clean, and finds nothing in its own output.
 func Text(s string) (masked string, found []string) {
@@ -37,7 +37,7 @@ func maskOnce(s string, found []string) (string, []string) {
 			continue
 		}
 		out.WriteString(s[copied:secret.start])
-		out.WriteString(Mask)
+		out.WriteString(mask)
 		copied = secret.end
 		found = append(found, what)
 		word = nextWord(s, secret.end)
@@ -59,7 +59,7 @@ func Value(name, value string) (masked string, found []string) {
 		}
 	}
 	if r := rankOf(name); r != ordinary && isSecret(name, r, trimmed, literal) {
-		return Mask, []string{assigned}
+		return mask, []string{assigned}
 	}
 	return Text(value)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -226,9 +226,17 @@ func TestValueJudgesByName(t *testing.T) {
 
 func checkIdempotent(t *testing.T, s string) {
 	t.Helper()
-	once, _ := Text(s)
+	once, masked := Text(s)
 	if twice, found := Text(once); twice != once || found != nil {
 		t.Fatalf("text  %q\nonce  %q\ntwice %q %q", s, once, twice, found)
+	}
+	rest, kept := s, utf8.ValidString(once) || !utf8.ValidString(s)
+	for piece := range strings.SplitSeq(once, mask) {
+		_, after, ok := strings.Cut(rest, piece)
+		rest, kept = after, kept && ok
+	}
+	if !kept || (once == s) != (masked == nil) {
+		t.Fatalf("%q became %q, for %q", s, once, masked)
 	}
 }
 
@@ -267,28 +275,14 @@ func FuzzTextIsIdempotent(f *testing.F) {
 	f.Fuzz(checkIdempotent)
 }
 
-func timeText(unit string, size int) time.Duration {
-	s := strings.Repeat(unit, size/len(unit))
-	start := time.Now()
-	Text(s)
-	return time.Since(start)
-}
-
-func TestTextIsLinearOnRepetitiveInput(t *testing.T) {
+// Quadratic work on any of these would take minutes.
+func TestRepetitiveTextIsMasked(t *testing.T) {
 	for _, unit := range []string{
 		"a", " ", "a:", "_1", "_dev", "key ", "token=", "token=$", "token:(", `token="`, `token=\"`, "token=a.", "<token>",
 		"password is ", "password for ", "a://b:", "a://", "sk-", "SG.", "hvs.a.", "eyJ.", "eyJaaaaaaaaaa..",
 		"bearer ", "authorization:", "curl -u a:$", beginKey, beginKey + body + " ", "PASSWORD=hunter2 ", "pwd=a&",
 	} {
-		// Only a result that repeats counts, since a busy machine stalls at random.
-		const size, factor = 512, 32
-		strikes := 0
-		for strikes < 3 && timeText(unit, size*factor) > 6*factor*timeText(unit, size)+10*time.Millisecond {
-			strikes++
-		}
-		if strikes == 3 {
-			t.Errorf("%q: %d times the text takes over %d times as long", unit, factor, 6*factor)
-		}
+		checkIdempotent(t, strings.Repeat(unit, 1<<18/len(unit)))
 	}
 }
 

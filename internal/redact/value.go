@@ -83,7 +83,7 @@ func isSlug(v string) bool {
 
 // isPlaceholder reports whether v stands for a value or describes one.
 func isPlaceholder(v string) bool {
-	if v == "" || strings.Contains(v, Mask) || strings.Contains(v, "...") || strings.Contains(v, "…") || strings.Contains(v, "***") {
+	if v == "" || strings.Contains(v, mask) || strings.Contains(v, "...") || strings.Contains(v, "…") || strings.Contains(v, "***") {
 		return true
 	}
 	if strings.Contains(v, "${") || strings.Contains(v, "{{") || strings.HasPrefix(v, "$(") || strings.HasPrefix(v, "#{") {

@@ -93,7 +93,11 @@ func FuzzTermsAndPassage(f *testing.F) {
 				t.Errorf("bad term %q", term.Text)
 			}
 		}
-		if p := text.Passage(s, nil, func(p string) bool { return len(p) <= 16 }); len(p) > 16 || utf8.ValidString(s) && !utf8.ValidString(p) {
+		if twice := text.Terms(s + " " + s); !slices.Equal(twice, slices.Repeat(text.Terms(s), 2)) {
+			t.Errorf("the terms depend on their surroundings: %v", twice)
+		}
+		p := text.Passage(s, text.Weights(s[len(s)/2:]), func(p string) bool { return len(p) <= 16 })
+		if len(p) > 16 || utf8.ValidString(s) && !utf8.ValidString(p) || !strings.Contains(s, strings.TrimSpace(strings.Trim(p, "…"))) {
 			t.Errorf("bad passage %q", p)
 		}
 	})

@@ -1,7 +1,6 @@
 package tokens
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -70,20 +69,16 @@ func TestEstimateStaysCloseAboveRealTokenizers(t *testing.T) {
 	}
 }
 
-func TestOnlyEmptyTextIsFree(t *testing.T) {
-	if got := Estimate(""); got != 0 {
-		t.Errorf(`Estimate("") = %d, want 0`, got)
+func FuzzEstimateIsBounded(f *testing.F) {
+	for _, seed := range []string{"", " ", "\xff", "a.b\t1 \n", chat} {
+		f.Add(seed)
 	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 10_000 {
-		text := make([]byte, 1+random.IntN(6))
-		for i := range text {
-			text[i] = byte(random.Uint32())
+	f.Fuzz(func(t *testing.T, s string) {
+		// A byte that is not UTF-8 is sent as three.
+		if got := Estimate(s); got < (len(s)+31)/32 || got > 4*len(s) {
+			t.Errorf("%d bytes are %d tokens", len(s), got)
 		}
-		if got := Estimate(string(text)); got < 1 {
-			t.Fatalf("Estimate(%q) = %d, want at least 1", text, got)
-		}
-	}
+	})
 }
 
 func TestLongRunsCannotHideFromABudget(t *testing.T) {
