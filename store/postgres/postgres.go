@@ -7,10 +7,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"io"
-	"net"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -117,46 +113,4 @@ func (d *db) retry(ctx context.Context, try func() error) error {
 			return ctx.Err()
 		}
 	}
-}
-
-// SQLSTATE codes, and classes of them.
-const (
-	connectionException = "08"
-	foreignKeyViolation = "23503"
-	uniqueViolation     = "23505"
-	readOnly            = "25006" // the server has become a standby
-	rolledBack          = "40"    // a deadlock or a serialisation failure
-	tooManyConnections  = "53300"
-	shuttingDown        = "57P0"
-)
-
-func state(err error) string {
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return e.Code
-	}
-	return ""
-}
-
-// passing reports whether err comes of a race or an outage.
-func passing(err error) bool {
-	if code := state(err); code != "" {
-		return code == foreignKeyViolation || code == readOnly || code == tooManyConnections ||
-			strings.HasPrefix(code, connectionException) || strings.HasPrefix(code, rolledBack) || strings.HasPrefix(code, shuttingDown)
-	}
-	_, network := errors.AsType[net.Error](err)
-	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	return network || connecting || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
-}
-
-// explain gives an error of the database's or the network's its kind.
-func explain(ctx context.Context, err error) error {
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return ctx.Err()
-	case errors.Is(err, memory.ErrUnavailable):
-		return err
-	case passing(err) || state(err) != "":
-		return memory.Errorf(memory.ErrUnavailable, "PostgreSQL: %w", err)
-	}
-	return err
 }

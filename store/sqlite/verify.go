@@ -13,11 +13,11 @@ import (
 
 const mostFindings = 10
 
-// Verify has SQLite check its trees and indexes. That leaves out the schema's text and
-// what no index holds, so it then checks those itself.
+// Verify has SQLite check its trees and indexes. That leaves out the header, the schema's
+// text and what no index holds, so it then checks those itself.
 func (d *db) Verify(ctx context.Context) (damage []string, err error) {
 	err = d.with(ctx, d.readers, func(c *conn) error {
-		for _, check := range []func(context.Context, *conn) ([]string, error){checkTrees, checkSchema, checkRows} {
+		for _, check := range []func(context.Context, *conn) ([]string, error){checkTrees, checkHeader, checkSchema, checkRows} {
 			findings, err := check(ctx, c)
 			if code(err)&0xff == codes.SQLITE_CORRUPT {
 				findings, err = append(findings, err.Error()), nil
@@ -45,6 +45,15 @@ func checkTrees(_ context.Context, c *conn) (findings []string, _ error) {
 		}
 	}
 	return findings, nil
+}
+
+// checkHeader finds the one damage that SQLite takes for a file that it may only read.
+func checkHeader(_ context.Context, c *conn) ([]string, error) {
+	var later bool
+	if err := c.row([]any{&later}, "SELECT substr(data, 19, 1) > x'02' FROM sqlite_dbpage WHERE pgno = 1"); err != nil || !later {
+		return nil, err
+	}
+	return []string{"its header allows no writes"}, nil
 }
 
 // checkSchema looks for all that a new store has. Other tools may have added to it.

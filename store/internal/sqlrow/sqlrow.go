@@ -123,7 +123,8 @@ func (c *Codec) Decode(s []any) (*store.Record, error) {
 	r.Text = text()
 	accepted := next() == nil
 	r.Seq, r.Hits, r.LastUsed = number()&SeqMask, int(number()), moment()
-	if errs != nil || !c.Sound(s[:Count]...) || accepted && !(slices.Contains(memory.Kinds(), r.Kind) && slices.Contains(memory.Statuses(), r.Status)) {
+	senseless := accepted && (!slices.Contains(memory.Kinds(), r.Kind) || !slices.Contains(memory.Statuses(), r.Status))
+	if errs != nil || senseless || !c.Sound(s[:Count]...) {
 		return nil, Damaged("memory", r.ID)
 	}
 	return r, nil
