@@ -62,7 +62,7 @@ func (a *app) diagnose() (d diagnosis, err error) {
 		_, err = a.engine.List(a.ctx, a.caller(), loam.Listing{Limit: 1})
 	}
 	if err == nil {
-		d.Problems = a.checkWeights(d.Problems)
+		d.Problems = append(d.Problems, a.checkWeights()...)
 		d.HookTroubles = a.settings.hookTroubles(time.Now())
 		d.Agents, err = a.checkAgents()
 	}

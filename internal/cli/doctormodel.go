@@ -2,10 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding/local"
@@ -19,23 +19,27 @@ func (m *lazyModel) Name() string {
 	return m.name
 }
 
-// checkWeights adds a finding if a local model's weights differ from the packed copy that is
+// checkWeights returns a finding if a local model's weights differ from the packed copy that is
 // run in their place. Damage that leaves a file's time alone shows nowhere else until the
 // cache is cleared.
-func (a *app) checkWeights(found []loam.Finding) []loam.Finding {
+func (a *app) checkWeights() []loam.Finding {
 	model, ok := a.embedder.(*lazyModel)
-	if !ok || slices.ContainsFunc(found, func(f loam.Finding) bool { return f.Check == "model" || f.Check == "store" }) {
-		return found
+	if !ok {
+		return nil
+	}
+	if _, err := model.open(); err != nil {
+		return nil // the engine's check has said so
 	}
 	dir := a.settings.modelDir(model.name)
 	if _, err := os.Stat(filepath.Join(dir, "model.safetensors")); errors.Is(err, fs.ErrNotExist) {
-		return found // the packed copy is enough
+		return nil // the packed copy is enough
 	}
 	if unpacked, err := local.Open(dir, local.Options{}); err == nil {
 		defer unpacked.Close()
 		if unpacked.Model() == model.Model() {
-			return found
+			return nil
 		}
 	}
-	return append(found, loam.Finding{Check: "model", Detail: "the weights in " + dir + " are damaged, though their packed copy still works; get the model again"})
+	return []loam.Finding{{Check: "model", Detail: fmt.Sprintf(
+		"the weights in %s differ from their packed copy, so one of them is damaged; get the model again, and delete %s", dir, a.settings.localOptions().CacheDir)}}
 }
