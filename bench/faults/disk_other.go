@@ -1,0 +1,14 @@
+//go:build !linux
+
+package main
+
+import (
+	"errors"
+	"os/exec"
+)
+
+func mountSmallDisk(string, int) (func(int), error) { return nil, errors.ErrUnsupported }
+
+func unmount(string) {}
+
+func runAsNobody(*exec.Cmd) { skip("root ignores modes") }

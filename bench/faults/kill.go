@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/pgtest"
+)
+
+func killOnSQLite(s *site) string { return s.killWriters(s.kills) }
+
+func killOnPostgres(s *site) string {
+	server, err := pgtest.Launch()
+	if err != nil {
+		skip(err)
+	}
+	defer server.Stop()
+	s.store = server.URL
+	return s.killWriters(s.kills / 5)
+}
+
+// killWriters runs rounds in which all the writers work at once, and each is killed at a
+// moment of its own. The store is audited as the last one left it.
+func (s *site) killWriters(n int) string {
+	var kills, repairs int
+	for kills < n {
+		var writers []func()
+		for _, l := range s.ledgers {
+			// A wait of its own puts the kill inside an op. With no ops first, it may land in the start-up.
+			ops, wait := max(0, s.random.IntN(30)-4), time.Duration(s.random.IntN(40_000))*time.Microsecond
+			writers = append(writers, func() {
+				w := s.startWriter()
+				defer w.end()
+				check(l.write(ops, w.send))
+				time.AfterFunc(wait, w.kill)
+				err := l.write(math.MaxInt, w.send)
+				require(errors.Is(err, errGone), "%w", err)
+			})
+		}
+		check(together(writers...))
+		if kills += len(writers); s.audit() {
+			repairs++
+		}
+		s.requireNoTraces()
+	}
+
+	// By this clock, the claims of the dead have run out.
+	t, closeAll := s.open(func() time.Time { return time.Now().Add(time.Minute) })
+	defer closeAll()
+	must(t.Engine.(*loam.Engine).Embed(ctx, admin, loam.EmbedOptions{}))
+	require(must(t.Stats(ctx, admin)).Backlog == 0, "some memories cannot be embedded")
+	return fmt.Sprintf("%d kills; %s; %d unfinished erasures named by doctor, and repaired", kills, s.tally(), repairs)
+}
+
+func (s *site) tally() string {
+	var ops, landed, dropped int
+	kinds := map[string]bool{}
+	for _, l := range s.ledgers {
+		landed, dropped = landed+l.landed, dropped+l.dropped
+		for kind, n := range l.acknowledged {
+			ops, kinds[kind] = ops+n, true
+		}
+	}
+	seen := fmt.Sprintf("%d acknowledged ops of %d kinds, none lost", ops, len(kinds))
+	if landed+dropped > 0 {
+		seen += fmt.Sprintf("; of those cut off, %d took effect whole and %d had none", landed, dropped)
+	}
+	return seen
+}
+
+// requireNoTraces looks for erased memories in every file of the home folder.
+func (s *site) requireNoTraces() {
+	walk(s.home, func(path string, info fs.FileInfo) {
+		if info.IsDir() {
+			return
+		}
+		for _, name := range names.FindAll(must(os.ReadFile(path)), -1) {
+			for _, l := range s.ledgers {
+				require(!l.erased[string(name)], "%s was erased, and is still in %s", name, info.Name())
+			}
+		}
+	})
+}

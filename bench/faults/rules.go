@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// mostMemories bounds a writer's part of the store.
+const mostMemories = 120
+
+var words = strings.Fields("deploy cache order retry queue token schema rollback alert index shard backup login invoice")
+
+func isCurrent(e entry) bool { return e.Status == memory.Active || e.Status == memory.Contested }
+
+func isFact(e entry) bool { return isCurrent(e) && !e.Episode }
+
+// isLoose leaves out keyed facts, whose keys have rules of their own once they are free.
+func isLoose(e entry) bool { return isFact(e) && e.Key == "" }
+
+// shapes says of each kind of op how many texts it has, and which memories it can be about.
+var shapes = map[string]struct {
+	texts, ids int
+	takes      func(entry) bool
+}{
+	"remember": {texts: 1}, "keyed": {texts: 1}, "turn": {texts: 2}, "batch": {texts: 5}, "import": {texts: 20},
+	"supersede": {1, 1, isFact}, "fork": {1, 1, isFact}, "merge": {1, 3, isLoose},
+	"retract": {0, 2, isLoose}, "set": {0, 2, isLoose}, "used": {0, 3, isCurrent}, "contest": {0, 1, isFact}, "recall": {0, 1, isFact},
+	"resolve": {0, 1, func(e entry) bool { return e.Status == memory.Contested }},
+	"restore": {0, 1, func(e entry) bool { return e.Status == memory.Retracted || e.Status == memory.Archived }},
+	"erase":   {0, 20, func(e entry) bool { return e.Status != memory.Superseded }},
+}
+
+// next returns an op that the engine should accept.
+func (l *ledger) next() op {
+	for {
+		o := op{Kind: l.kinds[l.random.IntN(len(l.kinds))], Writer: l.writer, Importance: 1 + l.random.IntN(5)}
+		if len(l.book) > mostMemories {
+			o.Kind = "erase"
+		}
+		shape := shapes[o.Kind]
+		if shape.ids > 0 {
+			o.about = slices.DeleteFunc(slices.Sorted(maps.Keys(l.book)), func(name string) bool { return !shape.takes(l.book[name]) })
+			if len(o.about) < shape.ids {
+				continue
+			}
+			l.random.Shuffle(len(o.about), func(i, j int) { o.about[i], o.about[j] = o.about[j], o.about[i] })
+			o.about = o.about[:shape.ids]
+		}
+		for _, name := range o.about {
+			o.IDs = append(o.IDs, l.book[name].ID)
+		}
+		for range shape.texts {
+			l.serial++
+			text := []string{fmt.Sprintf("w%dn%06dx", l.writer, l.serial)}
+			for range 2 + l.random.IntN(12) {
+				text = append(text, words[l.random.IntN(len(words))])
+			}
+			o.Texts = append(o.Texts, strings.Join(text, " "))
+		}
+		switch o.Token = fmt.Sprint("t", l.random.Uint64()); o.Kind {
+		case "keyed":
+			o.Key = fmt.Sprint("key", l.writer, ".", l.random.IntN(3))
+		case "recall":
+			o.Key = o.about[0]
+		}
+		return o
+	}
+}
+
+// after returns b as o leaves it, given the ids of the memories that o made.
+func (b book) after(o op, ids []string) book {
+	b = maps.Clone(b)
+	if o.Kind == "erase" {
+		b.erase(o.about...)
+		return b
+	}
+	about := o.about
+	for name, e := range b {
+		if isCurrent(e) && (o.Kind == "keyed" && e.Key == o.Key || o.Kind == "retain" && e.Tagged) {
+			about = append(about, name)
+		}
+	}
+	made := entry{Status: memory.Active, Episode: o.Kind == "turn", Forked: o.Kind == "fork", Key: o.Key, Changes: 1, Links: slices.Sorted(slices.Values(about))}
+	for _, name := range about {
+		was := b[name]
+		if b[name] = was.after(o); o.Kind != "keyed" {
+			made.Importance, made.Tagged = max(made.Importance, was.Importance), made.Tagged || was.Tagged
+		}
+		if o.Kind == "supersede" {
+			made.Key = was.Key
+		}
+	}
+	if made.Importance == 0 {
+		made.Importance = 3
+	}
+	for i, text := range o.Texts {
+		made.ID, made.Text = ids[i], text
+		b[nameOf(text)] = made
+	}
+	return b
+}
+
+// after returns e as it is left by an op that is about it.
+func (e entry) after(o op) entry {
+	switch o.Kind {
+	case "recall":
+		return e
+	case "used":
+		e.Hits++
+		return e
+	case "set":
+		if e.Tagged && e.Importance == o.Importance {
+			return e
+		}
+		e.Tagged, e.Importance = true, o.Importance
+	case "keyed", "supersede", "merge":
+		e.Status = memory.Superseded
+	case "retract":
+		e.Status = memory.Retracted
+	case "contest":
+		e.Status = memory.Contested
+	case "resolve", "restore":
+		e.Status = memory.Active
+	case "retain":
+		e.Status = memory.Archived
+	}
+	e.Changes++
+	return e
+}
+
+// erase removes memories and their earlier versions, and the links to them.
+func (b book) erase(names ...string) {
+	for _, name := range names {
+		e := b[name]
+		delete(b, name)
+		for _, parent := range e.Links {
+			if !e.Forked {
+				b.erase(parent)
+			}
+		}
+		for other, e := range b {
+			if i := slices.Index(e.Links, name); i >= 0 {
+				e.Links = slices.Delete(slices.Clone(e.Links), i, i+1)
+				b[other] = e
+			}
+		}
+	}
+}

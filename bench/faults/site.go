@@ -1,0 +1,154 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/embedding/local"
+	"github.com/loam-memory/loam/internal/bert/berttest"
+	"github.com/loam-memory/loam/memory"
+)
+
+var (
+	ctx   = context.Background()
+	admin = memory.Caller{Tenant: "default", User: "ana", Agent: "faults"}
+)
+
+// hang is how long a process may go without an answer.
+const hang = 3 * time.Minute
+
+// A site is a home folder with a tiny model, its store, and the ledgers of its writers.
+type site struct {
+	plan
+	paths
+	random  *rand.Rand
+	ledgers []*ledger
+	// adjust is applied to each command before it starts.
+	adjust func(*exec.Cmd)
+}
+
+type paths struct{ root, home, store, model string }
+
+func newSite(p plan, root string, random *rand.Rand) *site {
+	home := filepath.Join(root, "home")
+	s := &site{plan: p, paths: paths{root, home, filepath.Join(home, "loam.db"), filepath.Join(root, "model")}, random: random, adjust: func(*exec.Cmd) {}}
+	check(errors.Join(os.Mkdir(home, 0o700), berttest.Write(s.model)))
+	for n := range 4 {
+		s.ledgers = append(s.ledgers, newLedger(n, random.Uint64()))
+	}
+	return s
+}
+
+// command returns this program in a role, with nothing of the user's own in its environment.
+func (s *site) command(role string, args ...string) *exec.Cmd {
+	cmd := exec.Command(must(os.Executable()), args...)
+	cmd.Dir, cmd.Env = s.root, []string{
+		roleVariable + "=" + role, "HOME=" + s.root, "USERPROFILE=" + s.root, "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"LOAM_HOME=" + s.home, "LOAM_STORE=" + s.store, "LOAM_EMBEDDER=" + s.model, "LOAM_USER=" + admin.User, "LOAM_SCOPE=" + scope,
+	}
+	s.adjust(cmd)
+	return cmd
+}
+
+// loam runs a command, and returns what it printed and whether it succeeded. It must neither crash nor hang.
+func (s *site) loam(args ...string) (stdout, stderr string, ok bool) {
+	var out, errOut strings.Builder
+	cmd := s.command("loam", args...)
+	cmd.Stdout, cmd.Stderr = &out, &errOut
+	check(cmd.Start())
+	defer time.AfterFunc(hang, func() { _ = cmd.Process.Kill() }).Stop()
+	err := cmd.Wait()
+	require(err == nil || cmd.ProcessState.ExitCode() == 1, "loam %s crashed or hung: %v\n%.2000s", args, err, errOut.String())
+	return out.String(), errOut.String(), err == nil
+}
+
+// succeed is loam for a command that must.
+func (s *site) succeed(args ...string) string {
+	out, errOut, ok := s.loam(args...)
+	require(ok, "loam %s failed: %s%s", args, out, errOut)
+	return out
+}
+
+// doctor returns what loam doctor complains of, or "" if it passes.
+func (s *site) doctor() string {
+	out, errOut, ok := s.loam("doctor", "--json")
+	if ok {
+		return ""
+	}
+	var k loam.Checkup
+	if json.Unmarshal([]byte(out), &k) != nil || len(k.Problems) == 0 {
+		return "cannot check: " + strings.TrimSpace(errOut)
+	}
+	var lines []string
+	for _, p := range k.Problems {
+		lines = append(lines, p.Check+": "+p.Detail)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// says requires a message to match a pattern, which is for both the cause and the remedy.
+func says(message, pattern string) {
+	require(regexp.MustCompile("(?s)"+pattern).MatchString(message), "got %q, want %q", message, pattern)
+}
+
+// audit requires the store to hold just what the ledgers do, and doctor to pass. It first
+// repairs if doctor says that an erasure is unfinished, and reports whether it had to.
+func (s *site) audit() (repaired bool) {
+	check(s.reconcile(s.succeed("export")))
+	complaint := s.doctor()
+	if repaired = complaint != ""; repaired {
+		says(complaint, `^erasure: [^\n]* a repair scrubs them$`)
+		s.succeed("doctor", "--repair")
+	}
+	return repaired
+}
+
+// reconcile settles each ledger against an export.
+func (s *site) reconcile(export string) error {
+	stored := readExport(export)
+	var errs []error
+	for _, l := range s.ledgers {
+		errs = append(errs, l.settle(stored))
+	}
+	return errors.Join(errs...)
+}
+
+// open opens the store in this process as the command would, on a clock.
+func (p paths) open(now func() time.Time) (_ target, closeAll func()) {
+	cache := filepath.Join(p.home, "cache")
+	model := must(local.Open(p.model, local.Options{CacheDir: filepath.Join(cache, "models"), Threads: 1}))
+	engine := must(loam.Open(ctx, p.store, loam.Options{CacheDir: cache, Embedder: model, EmbedOnDemand: true, Now: now}))
+	return localTarget(engine), func() { check(errors.Join(engine.Close(), model.Close())) }
+}
+
+// populate has each writer make some writes, and embeds them.
+func (s *site) populate(writes int) {
+	w := s.startWriter()
+	for _, l := range s.ledgers {
+		check(l.write(writes, w.send))
+	}
+	w.end()
+	s.succeed("model", "embed")
+}
+
+// answers returns what the store recalls for a few questions.
+func (s *site) answers() string {
+	var all bytes.Buffer
+	for _, query := range []string{"deploy retry", "w0n000001x backup invoice"} {
+		var answer loam.Recalled
+		check(json.Unmarshal([]byte(s.succeed("recall", "--json", query)), &answer))
+		require(len(answer.Results) > 0, "nothing is recalled")
+		check(json.NewEncoder(&all).Encode(answer))
+	}
+	return all.String()
+}
