@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"maps"
@@ -36,14 +37,20 @@ func loadCache(path string) cache {
 		return cache{}
 	}
 	const head = len(key{}) + 2
-	c := cache{}
+	c, dims := cache{}, 0
 	data, ok := bytes.CutPrefix(data[:end], []byte(cacheMagic))
 	for ok && len(data) >= head {
 		size := head + int(binary.LittleEndian.Uint16(data[len(key{}):]))
 		if size > len(data) {
 			return cache{}
 		}
-		c[key(data)], data = data[head:size], data[size:]
+		encoded := data[head:size]
+		if n := len(encoded) - 2; n > 0 && n == cmp.Or(dims, n) && n == int(binary.LittleEndian.Uint16(encoded)) {
+			dims = n
+		} else if len(encoded) > 0 {
+			return cache{}
+		}
+		c[key(data)], data = encoded, data[size:]
 	}
 	return c
 }
