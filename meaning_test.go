@@ -103,6 +103,13 @@ func TestAnExactIdentifierBeatsACloserMeaning(t *testing.T) {
 	})
 }
 
+func TestANameThatSeveralMemoriesShareIsOnlyASubject(t *testing.T) {
+	withToy(t, func(w world, _ *toy) {
+		w.note("Releases", "Lunch is ordered on Slack", "Alerts go to a Slack channel", "Slack messages are kept a year")
+		w.first("shipping deploys on Slack", "Releases")
+	})
+}
+
 func TestALongMemoryIsFoundByAnyPassage(t *testing.T) {
 	withToy(t, func(w world, e *toy) {
 		var long strings.Builder

@@ -89,7 +89,7 @@ func read(q Query, views []index.View) reading {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
 		if holders := frequency(views, t.Text); holders <= fewHolders {
 			found.code = isCode(t)
-			found.identifier = found.code || holders == 0 || isName(t, q.Text)
+			found.identifier = found.code || holders == 0 || holders <= namesakes && isName(t, q.Text)
 		}
 		if t.Class == text.Fragment || relative[t.Text] {
 			found.weight *= faintWeight

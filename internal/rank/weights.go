@@ -20,8 +20,10 @@ const (
 	// would give. Then a memory needs leastCover of its words.
 	luckShare  = 0.9
 	leastCover = 0.4
-	// Past this many memories, an identifier is a subject like any other.
+	// Past this many memories, an identifier is a subject like any other. A name, such as
+	// GitHub, is so sooner.
 	fewHolders = 5
+	namesakes  = 2
 
 	// A clear match is clearMargin deviations closer than luck, where holding all of the query's
 	// words is worth clearCoverWorth of them. Without a vector, it holds clearCover of the words.
