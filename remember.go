@@ -100,15 +100,18 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 }
 
 // checkSources refuses a memory that is derived from what the caller cannot read, or that
-// would have more readers than its source.
+// would have more readers than its source. It ties the batch to the sources.
 func (p *plan) checkSources(r *store.Record) error {
 	if len(r.Links) == 0 {
 		return nil
 	}
-	sources, err := find(p.snap, parents(r), p.sees)
+	sources, err := p.hold(find(p.snap, parents(r), p.sees))
 	for _, source := range sources {
 		if owner := source.Owner(); owner != r.Owner() && owner != (memory.Owner{}) && (owner.Session != "" || r.Owner().User == "") {
 			return memory.Errorf(memory.ErrForbidden, "what is derived from %s must be as private as it is", source.ID)
+		}
+		if source.Shard() != r.Shard() {
+			p.put(source) // unchanged, so that an erasure of it cannot miss the new link
 		}
 	}
 	return err

@@ -18,8 +18,8 @@ var ErrStale = errors.New("store: changed since it was read")
 // It is stale if a new record's id is taken, if a state is not at its Version,
 // or if a shard has moved from its Seen position in a way that matters: the
 // position is no longer known, or a record written since shares an id, a key or
-// a digest with one of the batch. So writers to one shard hold each other up only
-// when they touch the same memory, key or text.
+// a digest with one of the batch, or links to one that it erases. So writers to one
+// shard hold each other up only when they touch the same memory, key or text.
 type Batch struct {
 	// Seen is where the shards were when the batch was planned. A shard that is
 	// left out is taken to have been missing.
@@ -113,11 +113,15 @@ func (w *Writes) clash(rivals iter.Seq2[*Record, error]) error {
 	for _, r := range slices.Concat(w.Put, w.Erase) {
 		ids[r.ID], keys[r.Key], digests[r.Digest] = true, r.Key != "", r.Digest != 0
 	}
+	erased := map[string]bool{}
+	for _, r := range w.Erase {
+		erased[r.ID] = true
+	}
 	for r, err := range rivals {
 		if err != nil {
 			return err
 		}
-		if ids[r.ID] || keys[r.Key] || digests[r.Digest] {
+		if ids[r.ID] || keys[r.Key] || digests[r.Digest] || slices.ContainsFunc(r.Links, func(l memory.Link) bool { return erased[l.To] }) {
 			return ErrStale
 		}
 	}

@@ -30,6 +30,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"TenantsAreWalledOff":           tenantsAreWalledOff,
 		"UsesCountOncePerOccasion":      usesCountOncePerOccasion,
 		"RivalWritesMakeABatchStale":    rivalWritesMakeABatchStale,
+		"ANewLinkMakesAnErasureStale":   aNewLinkMakesAnErasureStale,
 		"StaleBatchWritesNothing":       staleBatchWritesNothing,
 		"EraseForgetsEarlierPositions":  eraseForgetsEarlierPositions,
 		"VectorsHaveAFeedForEachModel":  vectorsHaveAFeedForEachModel,

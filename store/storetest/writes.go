@@ -176,3 +176,12 @@ func cancelledAndClosedCallsRefuse(s *suite) {
 	s.ok(s.store.Close())
 	call(s.Context(), memory.ErrClosed)
 }
+
+func aNewLinkMakesAnErasureStale(s *suite) {
+	s.put(fact(api, "source"))
+	erasure := store.Batch{Seen: s.seen(), Erase: s.get("source"), Forget: true}
+	derived := fact(api, "derived")
+	derived.Links = []memory.Link{{Type: memory.DerivedFrom, To: "source"}}
+	s.put(derived)
+	s.fails(s.commit(erasure), store.ErrStale)
+}
