@@ -46,6 +46,7 @@ func TestVerifyFindsWhatSQLiteDoesNot(t *testing.T) {
 		"UPDATE states SET value = '3'":       "the row of states with rowid = 1 does not match its checksum",
 		"ALTER TABLE uses RENAME time TO tim": "the definition of uses is not what was written",
 
+		"PRAGMA writable_schema = 1; UPDATE sqlite_schema SET tbl_name = 'Uses' WHERE name = 'uses'":       "the definition of uses is not what was written",
 		`UPDATE sqlite_dbpage SET data = unhex(replace(hex(data), '10000202', '10000302')) WHERE pgno = 1`: "its header allows no writes",
 	} {
 		path := filepath.Join(t.TempDir(), "loam.db")

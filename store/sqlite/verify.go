@@ -58,12 +58,13 @@ func checkHeader(_ context.Context, c *conn) ([]string, error) {
 
 // checkSchema looks for all that a new store has. Other tools may have added to it.
 func checkSchema(ctx context.Context, c *conn) (findings []string, _ error) {
+	const definition = "concat_ws(' ', type, tbl_name, sql)"
 	fresh, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
 		return nil, err
 	}
 	defer fresh.Close()
-	rows, err := fresh.QueryContext(ctx, strings.Join(migrations, "")+"SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL")
+	rows, err := fresh.QueryContext(ctx, strings.Join(migrations, "")+"SELECT name, "+definition+" FROM sqlite_schema")
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func checkSchema(ctx context.Context, c *conn) (findings []string, _ error) {
 	for rows.Next() {
 		var name, want, got string
 		if err = rows.Scan(&name, &want); err == nil {
-			err = c.row([]any{&got}, "SELECT ifnull(sql, '') FROM sqlite_schema WHERE name = ?", name)
+			err = c.row([]any{&got}, "SELECT "+definition+" FROM sqlite_schema WHERE name = ?", name)
 		}
 		if err != nil {
 			return nil, err
