@@ -33,7 +33,7 @@ func fullDisk(s *site) string {
 	s.populate(10)
 	rounds := 1 + s.kills/25
 	for round := range rounds {
-		leave(s.random.IntN(150 << 10))
+		leave(s.random.IntN(1 << 20))
 		w := s.startWriter()
 		err := s.ledgers[round%len(s.ledgers)].write(math.MaxInt, w.send)
 		w.end()

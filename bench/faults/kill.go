@@ -31,13 +31,14 @@ func (s *site) killWriters(n int) string {
 	for kills < n {
 		var writers []func()
 		for _, l := range s.ledgers {
-			// A wait of its own puts the kill inside an op. With no ops first, it may land in the start-up.
-			ops, wait := max(0, s.random.IntN(30)-4), time.Duration(s.random.IntN(40_000))*time.Microsecond
+			ops, share := s.random.IntN(14), s.random.Float64()
 			writers = append(writers, func() {
 				w := s.startWriter()
 				defer w.end()
+				began := time.Now()
 				check(l.write(ops, w.send))
-				time.AfterFunc(wait, w.kill)
+				// On any machine, this lands anywhere in the next few ops, or with none yet, in the start-up.
+				time.AfterFunc(time.Duration(share*float64(time.Since(began)+30*time.Millisecond)), w.kill)
 				err := l.write(math.MaxInt, w.send)
 				require(errors.Is(err, errGone), "%w", err)
 			})
