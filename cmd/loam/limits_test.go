@@ -251,7 +251,7 @@ func TestABodyCanReachItsLimitAndNotPassIt(t *testing.T) {
 		}
 		for _, size := range []int{32*mib + 1, gib} {
 			refused(t, post(size, size), "32 MiB")
-			refused(t, post(size+1, -1), route.undeclared)
+			refused(t, post(size, -1), route.undeclared)
 		}
 		equal(t, run[loam.Stats](t, home, "stats").Memories, i)
 		equal(t, post(32*mib, 32*mib), nil)
@@ -268,6 +268,7 @@ func TestAGibibyteOnStandardInputIsRefusedWithoutBeingHeld(t *testing.T) {
 		{"import -", "text\n", "16 MiB"},
 		{"import - --format markdown", "", "16 MiB"},
 		{"eval -", `{"query": "`, "64 MiB"},
+		{"conversation add - --session s", `{"id": "`, "64 MiB"},
 	} {
 		refused(t, piped(home, flood(c.head, 'a', gib, ""), new(any), strings.Fields(c.command)...), c.limit)
 	}

@@ -44,6 +44,9 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	facts, home := compat.Facts{}, t.TempDir()
 	do := func(name string, rest ...string) string {
 		answer := run[map[string]any](t, home, append(append(strings.Fields(name), rest...), "--scope", "team", "--session", "s")...)
+		if uses, ok := answer["uses"].(args); ok {
+			answer["uses"] = args{"ID": uses[rest[0]]}
+		}
 		facts.AddShape("loam "+name+" $", answer)
 		m, _ := answer["memory"].(map[string]any)
 		id, _ := m["id"].(string)

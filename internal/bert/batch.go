@@ -4,8 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/loam-memory/loam/internal/simd"
 	"github.com/loam-memory/loam/memory"
@@ -76,25 +74,6 @@ func (m *Model) runBatch(ctx context.Context, b *batch, first int, each func(i i
 		each(first+i, b.x[b.bounds[i]*m.config.Hidden:end*m.config.Hidden])
 	}
 	return nil
-}
-
-// parallel shares n tasks among the workers, of which the caller is one.
-func (b *batch) parallel(n int, task func(w *worker, i int)) {
-	var next atomic.Int64
-	var done sync.WaitGroup
-	// It counts tasks, so that a goroutine that starts too late for any is not waited for.
-	done.Add(n)
-	work := func(w *worker) {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			task(w, i)
-			done.Done()
-		}
-	}
-	for i := 1; i < min(n, len(b.workers)); i++ {
-		go work(&b.workers[i])
-	}
-	work(&b.workers[0])
-	done.Wait()
 }
 
 // resize sets the length of *s, whose elements may be stale, and returns it.

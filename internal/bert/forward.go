@@ -18,12 +18,14 @@ func (m *Model) forward(ctx context.Context, b *batch) error {
 	clear(resize(&b.attended, rows*h))
 	m.embed(b, rows)
 
+	crew := startCrew(b.workers)
+	defer crew.stop()
 	block := min(blockRows, roundUp(roundUp(rows, len(b.workers))/len(b.workers), simd.Rows))
 	for i := 0; ; i++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		b.parallel(roundUp(rows, block)/block, func(w *worker, n int) {
+		crew.share(roundUp(rows, block)/block, func(w *worker, n int) {
 			from, to := n*block*h, min((n+1)*block, rows)*h
 			if i > 0 {
 				m.finishLayer(w, &layers[i-1], b.x[from:to], b.attended[from:to])
@@ -35,7 +37,7 @@ func (m *Model) forward(ctx context.Context, b *batch) error {
 		if i == len(layers) {
 			return nil
 		}
-		b.parallel((len(b.bounds)-1)*heads, func(w *worker, n int) {
+		crew.share((len(b.bounds)-1)*heads, func(w *worker, n int) {
 			from, to, column := b.bounds[n/heads], b.bounds[n/heads+1], n%heads*(h/heads)
 			m.attend(w, b.attended[from*h+column:], b.qkv[from*3*h+column:], to-from)
 		})

@@ -73,10 +73,15 @@ func (a *app) readJSON(name string, into any) error {
 		return err
 	}
 	defer in.Close()
-	dec := json.NewDecoder(transform.NewReader(decoded(in), encoding.UTF8Validator))
+	const most = 64 << 20
+	limited := &io.LimitedReader{R: in, N: most + 1}
+	dec := json.NewDecoder(transform.NewReader(decoded(limited), encoding.UTF8Validator))
 	dec.DisallowUnknownFields()
 	if err = dec.Decode(into); err == nil && dec.More() {
 		err = errors.New("there is more after the first value")
+	}
+	if limited.N == 0 {
+		return memory.Errorf(memory.ErrTooLarge, "the JSON is over the limit of %d MiB; split it up", most>>20)
 	}
 	if err != nil {
 		if name == "-" {

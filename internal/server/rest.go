@@ -138,7 +138,7 @@ type (
 
 func operation(name, route, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
-	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: api.MaxBodyBytes + 1, BodyReadTimeout: time.Minute}
+	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: api.MaxBodyBytes, BodyReadTimeout: time.Minute}
 }
 
 // handle adds a route that answers with JSON.

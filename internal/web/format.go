@@ -3,7 +3,6 @@ package web
 import (
 	"fmt"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -50,8 +49,6 @@ type span struct {
 	Marked bool
 }
 
-var wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
-
 // A highlighter marks the words that match a query as the index matches them.
 type highlighter struct {
 	weights map[string]float32
@@ -64,7 +61,7 @@ func (h highlighter) spans(s string) (spans []span) {
 		s = text.Passage(clip(16<<10, s), h.weights, func(s string) bool { return len(s) <= longest })
 	}
 	done := 0
-	for _, at := range wordPattern.FindAllStringIndex(s, -1) {
+	for _, at := range text.Word().FindAllStringIndex(s, -1) {
 		word := s[at[0]:at[1]]
 		if _, known := h.matches[word]; !known {
 			h.matches[word] = len(h.weights) > 0 && slices.ContainsFunc(text.Terms(word), func(t text.Term) bool { return h.weights[t.Text] > 0 })

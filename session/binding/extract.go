@@ -124,8 +124,6 @@ func (v *view) known(ctx context.Context, said string) ([]fact, error) {
 	return known, err
 }
 
-var quotable = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
-
 var fence = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
 
 // parseFacts holds a model to its format, and to what the user said. Its errors quote neither.
@@ -135,8 +133,8 @@ func parseFacts(reply, said string) ([]fact, error) {
 	if json.Unmarshal([]byte(fence.ReplaceAllString(reply, "$1")), &parsed) != nil || parsed.Facts == nil || len(parsed.Facts) > most {
 		return nil, errors.New("is not a short list of facts in JSON")
 	}
-	plain := func(s string) string { // its words, or in a script without spaces, its characters
-		return strings.Join(quotable.FindAllString(strings.ToLower(s), -1), " ")
+	plain := func(s string) string {
+		return strings.Join(text.Word().FindAllString(strings.ToLower(s), -1), " ")
 	}
 	for _, f := range parsed.Facts {
 		if plain(f.Key) == "" || plain(f.Text) == "" || plain(f.Quote) == "" {
