@@ -1,6 +1,14 @@
 // Package store defines where Loam keeps memories: a narrow interface of
 // snapshot reads, a change feed and atomic commits, and a registry of drivers.
 //
+// A tenant's memories are divided into shards, one for each scope and owner. Every write
+// advances its [Shard] to a new [Position], so an index catches up by asking a [Snapshot]
+// for the changes since the position that it has.
+//
+// Writes are optimistic. The engine reads in [Store.View], plans a [Batch] that says which
+// positions it saw, and commits it. If a rival write got in between, the answer is
+// [ErrStale], and the engine plans again.
+//
 // A store does no searching and knows no rules; those live once, in the engine.
 // A driver is whatever passes the suite in package storetest.
 package store
