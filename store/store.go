@@ -97,7 +97,7 @@ type Scrubber interface {
 // A Backuper is a store that can copy itself.
 type Backuper interface {
 	// Backup writes all the store, as of one moment, to a file that does not exist
-	// yet. The file is whole and durable, or else it is not there.
+	// yet. The file is whole, sound and durable, or else it is not there.
 	Backup(ctx context.Context, path string) error
 }
 

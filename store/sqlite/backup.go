@@ -1,12 +1,15 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	codes "modernc.org/sqlite/lib"
 
@@ -35,7 +38,15 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	if err := errors.Join(err, part.Sync(), part.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(part.Name(), path); err != nil {
+	damage, err := d.verifyCopy(ctx, name)
+	if err != nil {
+		return err
+	}
+	if len(damage) > 0 { // under the name that was asked for, it would push good backups out of a rotation
+		kept := strings.TrimSuffix(name, ".part") + ".damaged"
+		return cmp.Or(os.Rename(name, kept), memory.Errorf(memory.ErrUnavailable, "%s; keep your earlier backups. This copy is at %s", damage[0], kept))
+	}
+	if err := os.Rename(name, path); err != nil {
 		return err
 	}
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
@@ -43,4 +54,19 @@ func (d *db) Backup(ctx context.Context, path string) error {
 		return dir.Close()
 	}
 	return nil
+}
+
+func (d *db) verifyCopy(ctx context.Context, name string) ([]string, error) {
+	copied, err := sql.Open("sqlite", fileURL(name)+"?immutable=1")
+	if err != nil {
+		return nil, err
+	}
+	conns := &pool{db: copied}
+	defer conns.close(func() bool { return false })
+	c, err := conns.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conns.put(c)
+	return verify(ctx, c, d.path)
 }

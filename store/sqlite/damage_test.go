@@ -60,6 +60,22 @@ func TestVerifyFindsWhatSQLiteDoesNot(t *testing.T) {
 	}
 }
 
+func TestADamagedStoreDoesNotPassForABackup(t *testing.T) {
+	dir := t.TempDir()
+	path, backup := filepath.Join(dir, "loam.db"), filepath.Join(dir, "backup.db")
+	s := open(t, path)
+	ok(t, fill(t, s, "a"))
+	runSQL(t, path, "UPDATE memories SET ref = 'x'")
+
+	err := s.(store.Backuper).Backup(t.Context(), backup)
+	says(t, err, path+" is damaged: the row of memories")
+	left, _ := filepath.Glob(backup + "*")
+	if len(left) != 1 || filepath.Ext(left[0]) != ".damaged" {
+		t.Fatalf("it left %q", left)
+	}
+	says(t, err, left[0])
+}
+
 func TestAStoreThatIsReplacedWhileOpenTakesNoMoreWrites(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows lets nobody replace an open file")

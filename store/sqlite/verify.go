@@ -16,22 +16,28 @@ const mostFindings = 10
 // Verify has SQLite check its trees and indexes. That leaves out the header, the schema's
 // text and what no index holds, so it then checks those itself.
 func (d *db) Verify(ctx context.Context) (damage []string, err error) {
-	err = d.with(ctx, d.readers, func(c *conn) error {
-		for _, check := range []func(context.Context, *conn) ([]string, error){checkTrees, checkHeader, checkSchema, checkRows} {
-			findings, err := check(ctx, c)
-			if code(err)&0xff == codes.SQLITE_CORRUPT {
-				findings, err = append(findings, err.Error()), nil
-			}
-			for _, f := range findings {
-				damage = append(damage, d.path+" is damaged: "+f)
-			}
-			if err != nil || len(damage) > 0 {
-				return err
-			}
-		}
-		return nil
+	err = d.with(ctx, d.readers, func(c *conn) (err error) {
+		damage, err = verify(ctx, c, d.path)
+		return err
 	})
 	return damage, err
+}
+
+// verify stops at the first check that finds damage, which it lays to the store at path.
+func verify(ctx context.Context, c *conn, path string) (damage []string, _ error) {
+	for _, check := range []func(context.Context, *conn) ([]string, error){checkTrees, checkHeader, checkSchema, checkRows} {
+		findings, err := check(ctx, c)
+		if code(err)&0xff == codes.SQLITE_CORRUPT {
+			findings, err = append(findings, err.Error()), nil
+		}
+		for _, f := range findings {
+			damage = append(damage, path+" is damaged: "+f)
+		}
+		if err != nil || len(damage) > 0 {
+			return damage, err
+		}
+	}
+	return nil, nil
 }
 
 func checkTrees(_ context.Context, c *conn) (findings []string, _ error) {
