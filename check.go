@@ -44,7 +44,7 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 	if v, ok := e.store.(store.Verifier); ok {
 		damage, err := v.Verify(ctx)
 		for _, d := range damage {
-			k.note("store", "", "%s; restore a backup", d)
+			k.note("store", "", "%s; restore a backup, or see docs/faults.md", d)
 		}
 		if err != nil || len(damage) > 0 {
 			return k, err

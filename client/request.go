@@ -138,7 +138,7 @@ func (c *Client) failure(resp *http.Response, err error) (time.Duration, error) 
 	if resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests {
 		kind = memory.ErrUnavailable // a proxy, whose node is down
 	}
-	return time.Duration(seconds) * time.Second, memory.Errorf(kind, "%s answered %s, and not as a Loam server does", c.base.Host, resp.Status)
+	return time.Duration(seconds) * time.Second, memory.Errorf(kind, "%s answered %s, and not as a Loam server does; check its address, and whether it takes https", c.base.Host, resp.Status)
 }
 
 // parameters returns the JSON fields of a value, and more, as a URL's parameters.

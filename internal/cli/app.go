@@ -78,6 +78,21 @@ func (a *app) openStore(url string) (*loam.Engine, error) {
 	return a.local, err
 }
 
+// needStore keeps a mistyped path from passing for an empty store.
+func (a *app) needStore(to string) error {
+	if _, err := os.Stat(a.settings.Store); a.settings.isPath() && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no store to %s at %s", to, a.settings.Store)
+	}
+	return nil
+}
+
+// noteFresh is for the commands that report on the whole store.
+func (a *app) noteFresh() {
+	if a.fresh {
+		a.notef("the store %s did not exist until now", a.settings.Store)
+	}
+}
+
 func (a *app) options() (opts loam.Options, err error) {
 	s := &a.settings
 	opts = loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger(), EmbedOnDemand: !a.longRunning}

@@ -9,6 +9,7 @@ import (
 func (a *app) audit() *cobra.Command {
 	cmd := &cobra.Command{Use: "audit", Short: "List erasures, and exports of others' private memories", Example: "  loam audit --json"}
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+		a.noteFresh()
 		entries, err := a.engine.Audit(a.ctx, a.caller())
 		if err != nil {
 			return err

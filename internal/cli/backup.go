@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -15,6 +14,7 @@ func (a *app) backup() *cobra.Command {
 		Short: "Copy the whole store to a new file, while others go on writing",
 		Long: `Copy the whole store, every tenant, to a new file, while others go on writing.
 Given a folder, it makes a dated file there; given nothing, in $LOAM_HOME/backups.
+The copy is checked; if it is damaged, its name ends in .damaged and the status is 1.
 
 The copy is a store: use it with --store. To put it back, stop all that uses the
 store, delete its -wal and -shm files, and copy the backup over it.`,
@@ -22,11 +22,11 @@ store, delete its -wal and -shm files, and copy the backup over it.`,
 		ValidArgsFunction: completeFiles,
 	}
 	return a.command(cmd, 0, 1, func(args []string) error {
-		if _, err := os.Stat(a.settings.Store); a.settings.isPath() && err != nil {
-			return errors.New("there is no store to back up at " + a.settings.Store)
+		if err := a.needStore("back up"); err != nil {
+			return err
 		}
 		if len(args) == 0 {
-			args = []string{filepath.Join(a.settings.home, "backups")}
+			args = []string{a.backupDir()}
 			if err := os.MkdirAll(args[0], 0o700); err != nil {
 				return err
 			}
@@ -46,3 +46,5 @@ store, delete its -wal and -shm files, and copy the backup over it.`,
 		return a.print(map[string]string{"path": path}, func() { a.out.printf("Backed up to %s.\n", inert(path)) })
 	})
 }
+
+func (a *app) backupDir() string { return filepath.Join(a.settings.home, "backups") }

@@ -35,6 +35,7 @@ there is a problem.`,
 	}
 	repair := cmd.Flags().Bool("repair", false, "first rebuild the index caches, finish erasures, and drop links that lead nowhere")
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+		a.noteFresh()
 		if *repair {
 			if err := a.engine.Repair(a.ctx, a.caller()); err != nil {
 				return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -66,6 +67,9 @@ To mark a fact as wrong and keep the trail, use 'loam retract'.`,
 		done, err := a.engine.Erase(a.ctx, a.caller(), er)
 		if err != nil {
 			return err
+		}
+		if backups, _ := os.ReadDir(a.backupDir()); done.Erased > 0 && len(backups) > 0 {
+			a.notef("the backups in %s may still hold what was erased", a.backupDir())
 		}
 		return a.print(done, func() { a.out.erasure(done, "Erased", 20) })
 	}))

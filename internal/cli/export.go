@@ -22,8 +22,15 @@ With --format markdown, write the current facts that you may read as a page.`,
 	}
 	selectionFlags(cmd, &sel)
 	choiceFlag(cmd, "format", []string{"jsonl", "markdown"}, "the `format`: jsonl or markdown (default jsonl)", func(f string) { format = f })
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
-		if err := checkSelection(cmd, sel); err != nil {
+	return a.command(cmd, 0, 0, func([]string) error {
+		err := checkSelection(cmd, sel)
+		if err == nil && a.settings.Server == "" {
+			err = a.needStore("export")
+		}
+		if err == nil {
+			err = a.open()
+		}
+		if err != nil {
 			return err
 		}
 		if cmd.Flags().Changed("scope") && sel.Scope == "" {
@@ -33,5 +40,5 @@ With --format markdown, write the current facts that you may read as a page.`,
 			return a.exportPage(sel)
 		}
 		return a.engine.Export(a.ctx, a.caller(), a.out.w, sel)
-	}))
+	})
 }

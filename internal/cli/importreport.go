@@ -98,6 +98,9 @@ func (run *importRun) report() {
 		run.notef("rows with a user id are private to that user (%s); read them with --user", firstFew(slices.Sorted(maps.Keys(run.owners))))
 	}
 	scopes := slices.Sorted(maps.Keys(t.Scopes))
+	if len(run.errs) > 0 && len(scopes)+t.Created+t.Duplicates+len(t.Rejected) == 0 {
+		return // nothing was read, and the error says why
+	}
 	if t.DryRun {
 		run.printPreview(scopes)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,8 +59,15 @@ tree is never touched. Without --docs, the targets are those in config.yaml.`,
 		for _, warning := range report.Warnings {
 			a.notef("%s", warning)
 		}
+		if err != nil && !a.json && blank(report) {
+			return err
+		}
 		return errors.Join(err, a.print(report, func() { a.out.linted(report, given.DryRun) }))
 	}))
+}
+
+func blank(r promote.Report) bool {
+	return len(slices.Concat(r.Promoted, r.Declined, r.Proposed, r.Drift, r.Skipped, r.Archived))+len(r.Merges)+len(r.Proposals) == 0
 }
 
 func (a *app) lintHere(given promote.Options, t targetConfig) (promote.Report, error) {

@@ -40,6 +40,9 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 		if d.Text, err = a.text(args); err != nil {
 			return err
 		}
+		if d.Kind == memory.Working && a.settings.Session == "" {
+			return memory.Errorf(memory.ErrIdentityRequired, "a working memory needs a session; name one with --session or LOAM_SESSION")
+		}
 		d.Scope, d.Private = a.workspace.Scope, d.Private || a.workspace.Personal
 		stored, related, err := tools.Remember(a.ctx, a.engine, a.caller(), d)
 		if err != nil {

@@ -32,6 +32,7 @@ says erase. Pinned memories are spared.
 	var opts loam.RetainOptions
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "show what would be done, and stop")
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) (err error) {
+		a.noteFresh()
 		if a.settings.Server == "" { // a server has its own
 			if opts.Policy, err = a.settings.rules(time.Now()); err != nil {
 				return err

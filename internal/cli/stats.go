@@ -19,6 +19,7 @@ func (a *app) stats() *cobra.Command {
 		Example: "  loam stats --json",
 	}
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
+		a.noteFresh()
 		s, err := a.engine.Stats(a.ctx, a.caller())
 		if err != nil {
 			return err

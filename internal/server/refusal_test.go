@@ -37,3 +37,7 @@ func TestAnOptionalFieldMayBeNullAndTheDocumentSaysSo(t *testing.T) {
 	n.expect(200, `"memories":[]`, "", "POST /v1/lookup", `{"keys":["db"],"scope":null}`)
 	n.expect(200, `"dry_run":{"type":["boolean","null"]}`, "", "GET /v1/openapi.json", "")
 }
+
+func TestAMissingIdentityNamesItsHeader(t *testing.T) {
+	start(t).expect(401, "without a session; Loam-Session names", "", "GET /v1/conversations/health", "", "Loam-User", "ana")
+}

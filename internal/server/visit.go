@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"strconv"
@@ -65,6 +66,9 @@ func (v *visit) fail(err error) *api.Problem {
 	p := api.ProblemOf(err)
 	if p.Status >= http.StatusInternalServerError {
 		v.failure = err
+	}
+	if errors.Is(err, memory.ErrIdentityRequired) {
+		p.Detail += "; Loam-Session names the session, and the user is the key's (loam keys create --user) or Loam-User"
 	}
 	return p
 }

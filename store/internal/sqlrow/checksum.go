@@ -44,5 +44,5 @@ func (c *Codec) Sound(row ...any) bool {
 
 // Damaged returns the error for a row that cannot be trusted.
 func Damaged(what, name string) error {
-	return memory.Errorf(memory.ErrUnavailable, "the %s %.60q is damaged in the store; restore a backup", what, name)
+	return memory.Errorf(memory.ErrUnavailable, "the %s %.60q is damaged in the store; restore a backup, or see docs/faults.md", what, name)
 }

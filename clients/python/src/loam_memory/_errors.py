@@ -66,4 +66,5 @@ def error_of(response: httpx.Response) -> LoamError:
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
     kind = UnavailableError if status >= 500 or status == 429 else InvalidError
-    return kind(f"{response.url.host} answered {status}, and not as a Loam server does; check its address", status)
+    advice = "check its address, and whether it takes https"
+    return kind(f"{response.url.host} answered {status}, and not as a Loam server does; {advice}", status)
