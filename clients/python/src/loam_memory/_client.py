@@ -42,7 +42,7 @@ class _Base(Operations, Generic[_HTTP]):
         except httpx.InvalidURL:
             url = httpx.URL()
         if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query:
-            raise InvalidError("the server's address is missing or not valid; pass https://host:port, or set LOAM_SERVER")
+            raise InvalidError("there is no valid server address; pass https://host:port, or set LOAM_SERVER")
         key = (os.environ.get("LOAM_API_KEY", "") if api_key is None else api_key).strip()
         headers = {b"Authorization": b"Bearer " + header_value("api_key", key)} if key else {}
         self._caller, self._retry_for = _checked(caller), retry_for
