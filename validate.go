@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -143,7 +144,7 @@ func checkMemory(m *memory.Memory) error {
 		return err
 	}
 	switch {
-	case !strings.ContainsFunc(m.Text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }):
+	case text.Blank(m.Text):
 		return invalid("the text is blank")
 	case m.Key != "" && m.Kind != memory.Fact && m.Kind != memory.Working:
 		return invalid("only facts and working memories have a key, and this is of kind %s", m.Kind)

@@ -3,10 +3,9 @@ package conversation
 import (
 	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -72,15 +71,15 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 	next := func() int { return l.End.Episode - skip + len(episodes) }
 	for _, m := range t.Messages {
 		opening := next()
-		add := func(text, call, function string) {
+		add := func(content, call, function string) {
 			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(opening), callKey: call, functionKey: function}
-			if isBlank(text) {
-				text, metadata[blankKey] = "(blank)", strconv.Quote(text)
+			if text.Blank(content) {
+				content, metadata[blankKey] = "(blank)", strconv.Quote(content)
 			}
 			if m.Speaker != "" {
 				metadata[namedKey] = "true"
 			}
-			e := l.frame(policy.DemotedMessage, m.Role, text)
+			e := l.frame(policy.DemotedMessage, m.Role, content)
 			for key, value := range metadata {
 				if value != "" {
 					e.Metadata[key] = value
@@ -100,10 +99,6 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 		}
 	}
 	return episodes
-}
-
-func isBlank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })
 }
 
 // decode is the inverse of encode.

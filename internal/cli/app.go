@@ -60,27 +60,31 @@ func (a *app) open() error {
 		}
 		return err
 	}
-	_, err := a.openStore(s.Store)
+	_, err := a.openStore()
 	return err
 }
 
-func (a *app) openStore(url string) (*loam.Engine, error) {
-	if _, err := os.Stat(url); errors.Is(err, fs.ErrNotExist) {
-		a.fresh = a.settings.isPath()
-	}
+func (a *app) openStore() (*loam.Engine, error) {
+	a.fresh = a.storeMissing()
 	opts, err := a.options()
 	if err != nil {
 		return nil, err
 	}
-	if a.local, err = loam.Open(a.ctx, url, opts); err == nil {
+	if a.local, err = loam.Open(a.ctx, a.settings.Store, opts); err == nil {
 		a.engine, a.embedder = a.local, opts.Embedder
 	}
 	return a.local, err
 }
 
+// storeMissing reports whether the store is a file that does not exist yet.
+func (a *app) storeMissing() bool {
+	_, err := os.Stat(a.settings.Store)
+	return a.settings.isPath() && errors.Is(err, fs.ErrNotExist)
+}
+
 // needStore keeps a mistyped path from passing for an empty store.
 func (a *app) needStore(to string) error {
-	if _, err := os.Stat(a.settings.Store); a.settings.isPath() && errors.Is(err, fs.ErrNotExist) {
+	if a.storeMissing() {
 		return fmt.Errorf("there is no store to %s at %s", to, a.settings.Store)
 	}
 	return nil

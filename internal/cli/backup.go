@@ -36,7 +36,7 @@ store, delete its -wal and -shm files, and copy the backup over it.`,
 			path = filepath.Join(path, time.Now().UTC().Format("loam-20060102-150405.db"))
 		}
 		a.noteLocal()
-		engine, err := a.openStore(a.settings.Store)
+		engine, err := a.openStore()
 		if err == nil {
 			err = engine.Backup(a.ctx, path)
 		}

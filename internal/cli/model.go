@@ -119,7 +119,7 @@ run again. 'loam mcp' and 'loam serve' do the same in the background.`,
 
 func (a *app) embedAll() (done loam.Embedded, err error) {
 	if a.local == nil {
-		if _, err := a.openStore(a.settings.Store); err != nil {
+		if _, err := a.openStore(); err != nil {
 			return done, err
 		}
 	}
