@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	codes "modernc.org/sqlite/lib"
 
@@ -20,22 +19,18 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return memory.Errorf(memory.ErrConflict, "%s exists already; name a new file", path)
 	}
-	part, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	path, err := filepath.Abs(path)
 	if err != nil {
-		return fmt.Errorf("cannot write a backup in %s: %w", filepath.Dir(path), errors.Unwrap(err))
+		return err
 	}
-	defer os.Remove(part.Name())
-	name, err := filepath.Abs(part.Name())
-	if err == nil {
-		err = d.with(ctx, d.readers, func(c *conn) error {
-			err := c.execContext(ctx, "VACUUM INTO ?", fileURL(name))
-			if code(err)&0xff == codes.SQLITE_FULL || code(err) == codes.SQLITE_IOERR_WRITE { // which is not the store's disk
-				return memory.Errorf(memory.ErrUnavailable, "cannot write a backup in %s; free some space there and try again (%s)", filepath.Dir(path), err.Error())
-			}
-			return err
-		})
+	removeAbandonedDrafts(ctx, path)
+	draft, err := newDraft(ctx, filepath.Dir(path))
+	if err != nil {
+		return fmt.Errorf("cannot write a backup in %s: %w", filepath.Dir(path), err)
 	}
-	if err := errors.Join(err, part.Sync(), part.Close()); err != nil {
+	defer draft.remove()
+	name := draft.file()
+	if err := d.copyTo(ctx, name, filepath.Dir(path)); err != nil {
 		return err
 	}
 	damage, err := d.verifyCopy(ctx, name)
@@ -43,7 +38,7 @@ func (d *db) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	if len(damage) > 0 { // under the name that was asked for, it would push good backups out of a rotation
-		kept := strings.TrimSuffix(name, ".part") + ".damaged"
+		kept := path + "." + memory.NewID() + ".damaged"
 		return cmp.Or(os.Rename(name, kept), memory.Errorf(memory.ErrUnavailable, "%s; keep your earlier backups. This copy is at %s", damage[0], kept))
 	}
 	if err := os.Rename(name, path); err != nil {
@@ -54,6 +49,23 @@ func (d *db) Backup(ctx context.Context, path string) error {
 		return dir.Close()
 	}
 	return nil
+}
+
+// copyTo writes the store to an empty file, durably. Its errors name the folder that was asked for.
+func (d *db) copyTo(ctx context.Context, name, folder string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	err = d.with(ctx, d.readers, func(c *conn) error {
+		err := c.execContext(ctx, "VACUUM INTO ?", fileURL(name))
+		if code(err)&0xff == codes.SQLITE_FULL || code(err) == codes.SQLITE_IOERR_WRITE { // which is not the store's disk
+			return memory.Errorf(memory.ErrUnavailable,
+				"cannot write a backup in %s; free some space there and try again (%s)", folder, err.Error())
+		}
+		return err
+	})
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func (d *db) verifyCopy(ctx context.Context, name string) ([]string, error) {

@@ -50,6 +50,7 @@ type db struct {
 	files    *watch
 	readers  chan struct{}
 	writer   chan struct{} // a fair queue in front of SQLite's polled lock
+	scrubs   scrubs
 }
 
 var _ interface {
@@ -82,6 +83,7 @@ func Open(ctx context.Context, path string) (store.Store, error) {
 		files:   files,
 		readers: make(chan struct{}, maxReaders),
 		writer:  make(chan struct{}, 1),
+		scrubs:  scrubs{turn: make(chan struct{}, 1)},
 	}
 	if err := d.with(ctx, d.writer, func(c *conn) error { return d.prepare(ctx, c) }); err != nil {
 		return nil, errors.Join(err, d.Close())

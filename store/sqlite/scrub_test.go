@@ -1,0 +1,152 @@
+package sqlite
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// openTwice returns two handles on one store, as two processes would have.
+func openTwice(t *testing.T) (ours, theirs *db) {
+	path := filepath.Join(t.TempDir(), "loam.db")
+	open := func() *db {
+		s, err := Open(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { s.Close() })
+		return s.(*db)
+	}
+	return open(), open()
+}
+
+func writeSomething(t *testing.T, d *db) {
+	state := store.State{Kind: "k", Key: memory.NewID(), Value: []byte("1")}
+	if err := d.Commit(t.Context(), "acme", &store.Batch{States: []store.State{state}}); err != nil {
+		t.Error(err)
+	}
+}
+
+// holdSnapshot keeps a snapshot open until release is called.
+func holdSnapshot(t *testing.T, d *db) (release func()) {
+	held, released := make(chan struct{}), make(chan struct{})
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		err := d.View(t.Context(), "acme", func(store.Snapshot) error {
+			close(held)
+			<-released
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+	<-held
+	return func() {
+		close(released)
+		reader.Wait()
+	}
+}
+
+func TestScrubsThatWaitForAReaderLetWritersByAndShareOneRewrite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := openTwice(t)
+		release := holdSnapshot(t, theirs)
+		writeSomething(t, ours)
+		var finished atomic.Int64
+		var scrubs sync.WaitGroup
+		for range 3 {
+			scrubs.Go(func() {
+				if err := ours.Scrub(t.Context()); err != nil {
+					t.Error(err)
+				}
+				finished.Add(1)
+			})
+		}
+		synctest.Wait()
+		writeSomething(t, ours)
+		writeSomething(t, theirs)
+		if n := finished.Load(); n != 0 {
+			t.Errorf("the writes waited for %d scrubs", n)
+		}
+		release()
+		scrubs.Wait()
+		if n := ours.scrubs.begun.Load(); n != 1 {
+			t.Errorf("the file was rewritten %d times, want 1", n)
+		}
+		if wal, err := os.Stat(ours.path + "-wal"); err != nil || wal.Size() != 0 {
+			t.Errorf("the WAL is not empty: %v", err)
+		}
+	})
+}
+
+func TestWritersGoOnWhileAReaderKeepsTheWALFromBeingEmptied(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := openTwice(t)
+		writeSomething(t, ours)
+		release := holdSnapshot(t, theirs) // it lacks nothing, so the rewrite goes ahead
+		result := make(chan error, 1)
+		go func() { result <- ours.Scrub(t.Context()) }()
+		synctest.Wait()
+		writeSomething(t, ours)
+		if len(result) != 0 || ours.scrubs.begun.Load() != 1 {
+			t.Error("the write did not come between the rewrite and the end of the scrub")
+		}
+		release()
+		if err := <-result; err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestScrubsGiveUpOnAnOldReaderWithoutRewriting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := openTwice(t)
+		defer holdSnapshot(t, theirs)()
+		writeSomething(t, ours)
+		var scrubs sync.WaitGroup
+		for range 3 {
+			scrubs.Go(func() {
+				if ours.Scrub(t.Context()) == nil {
+					t.Error("a scrub succeeded while the old pages were being read")
+				}
+			})
+		}
+		scrubs.Wait()
+		if n := ours.scrubs.begun.Load(); n != 0 {
+			t.Errorf("the file was rewritten %d times, want 0", n)
+		}
+	})
+}
+
+func TestAScrubEndsAmongSteadyWritesAndOverlappingReads(t *testing.T) {
+	ours, _ := openTwice(t)
+	var stop atomic.Bool
+	var load sync.WaitGroup
+	for range 4 {
+		load.Go(func() {
+			for !stop.Load() {
+				release := holdSnapshot(t, ours)
+				time.Sleep(10 * time.Millisecond)
+				release()
+			}
+		})
+		load.Go(func() {
+			for !stop.Load() {
+				writeSomething(t, ours)
+			}
+		})
+	}
+	if err := ours.Scrub(t.Context()); err != nil {
+		t.Error(err)
+	}
+	stop.Store(true)
+	load.Wait()
+}
