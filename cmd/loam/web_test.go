@@ -195,3 +195,33 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 	resp, _ := send("", "/sign-in", url.Values{"key": {keys["bo"]}, "token": {"t"}, "next": {"//elsewhere.example"}})
 	equal(t, []any{resp.Header.Get("Location"), resp.Cookies()[0].HttpOnly, resp.Cookies()[0].SameSite}, []any{"/", true, http.SameSiteLaxMode})
 }
+
+func TestAFormWritesOnlyWhereItSaid(t *testing.T) {
+	b, home := openTab(t), t.TempDir()
+	confined := newKey(t, home, "--user", "ana", "--scope", "web")
+	rival := newKey(t, home, "--user", "ana", "--tenant", "rival")
+	n := serve(t, filepath.Join(home, "loam", "loam.db"))
+	b.do(chromedp.Navigate(n.URL + "/new"))
+	b.fill("[name=key]", confined+"\r")
+	b.shows("h1", "Add a memory")
+
+	// The form is refused once, for a blank reason, and must come back with the scope still clear.
+	b.fill("[name=text]", "I am looking for another job")
+	b.fill("[name=scope]", " ")
+	b.fill("[name=reason]", " \r")
+	b.shows(".alert", "give a reason, for whoever reads the history")
+	b.fill("[name=reason]", "a note to myself\r")
+	b.shows("article .pill", "private")
+
+	b.do(chromedp.Navigate(n.URL + "/new"))
+	b.shows("h1", "Add a memory")
+	b.fill("[name=text]", "Meant for the first tenant")
+	// Another tab signs in as another tenant.
+	b.do(chromedp.Evaluate[chromedp.Void](`void fetch("/sign-in", {
+		method: "POST", body: new URLSearchParams({key: "` + rival + `", token: document.querySelector("[name=token]").value}),
+	}).then(answer => { window.signedIn = answer.ok })`))
+	b.until("window.signedIn", "true")
+	b.fill("[name=reason]", "too late\r")
+	b.until(`document.querySelector("main").textContent.includes("out of date")`, "true")
+	equal(t, run[loam.Stats](t, home, "stats", "--tenant", "rival").Memories, 0)
+}

@@ -19,8 +19,7 @@ func (v *visit) checkToken() error {
 	sent := v.cookie(tokenCookie)
 	v.Token = sent
 	if sent == "" {
-		v.Token = rand.Text()
-		v.setCookie(tokenCookie, v.Token)
+		v.renewToken()
 	}
 	if err := v.r.ParseForm(); err != nil {
 		return memory.Errorf(memory.ErrInvalid, "the form cannot be read, or is too large")
@@ -30,6 +29,18 @@ func (v *visit) checkToken() error {
 		return memory.Errorf(memory.ErrForbidden, "this form is not from this page, or is out of date; go back, reload, and send it again")
 	}
 	return nil
+}
+
+// setKey signs the browser in, or with no key, out. Its open forms become out of date, so that
+// one that was filled in as one tenant or user cannot be sent as another.
+func (v *visit) setKey(key string) {
+	v.setCookie(keyCookie, key)
+	v.renewToken()
+}
+
+func (v *visit) renewToken() {
+	v.Token = rand.Text()
+	v.setCookie(tokenCookie, v.Token)
 }
 
 func (v *visit) cookie(name string) string {
@@ -55,7 +66,7 @@ func (v *visit) admitted(page func(*visit) error) error {
 	if errors.Is(err, memory.ErrIdentityRequired) {
 		v.status = http.StatusUnauthorized
 		if key != "" {
-			v.setCookie(keyCookie, "")
+			v.setKey("")
 			v.refuse(err)
 		}
 		return v.render("sign-in", "Sign in", v.r.URL.RequestURI())
@@ -76,7 +87,7 @@ func (v *visit) signIn() error {
 		v.refuse(err)
 		return v.render("sign-in", "Sign in", next)
 	}
-	v.setCookie(keyCookie, key)
+	v.setKey(key)
 	if u, err := url.Parse(next); err != nil || u.Host != "" || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) {
 		next = "/"
 	}
@@ -84,6 +95,6 @@ func (v *visit) signIn() error {
 }
 
 func (v *visit) signOut() error {
-	v.setCookie(keyCookie, "")
+	v.setKey("")
 	return v.redirect("/")
 }

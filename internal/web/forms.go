@@ -27,17 +27,24 @@ func (v *visit) change(form func() error, do func(reason string) (memory.Memory,
 
 func made(r loam.Remembered, err error) (memory.Memory, error) { return r.Memory, err }
 
-func (v *visit) addForm() error { return v.render("new", "Add a memory", nil) }
+func (v *visit) addForm() error {
+	scope := v.Caller.Within
+	if v.r.Form.Has("scope") { // a scope that was cleared, to make the memory private, stays clear
+		scope = v.Form("scope")
+	}
+	return v.render("new", "Add a memory", scope)
+}
 
 func (v *visit) add() error {
 	return v.change(v.addForm, func(reason string) (memory.Memory, error) {
 		importance, _ := strconv.Atoi(v.Form("importance"))
 		d := loam.Draft{
-			Text: v.Form("text"), Scope: cmp.Or(v.Form("scope"), v.Caller.Within), Key: v.Form("key"), Tags: strings.Split(v.Form("tags"), ","),
+			Text: v.Form("text"), Scope: v.Form("scope"), Key: v.Form("key"), Tags: strings.Split(v.Form("tags"), ","),
 			Importance: importance, Private: v.Form("private") != "", Reason: reason,
 		}
-		if d.Scope == "" { // sharing with everyone takes an explicit scope
-			d.Scope, d.Private = policy.RootScope, true
+		if d.Scope == "" { // sharing takes an explicit scope
+			d.Scope = cmp.Or(v.Caller.Within, policy.RootScope)
+			d.Private = true
 		}
 		return made(v.Engine.Remember(v.r.Context(), v.Caller, d))
 	})
