@@ -43,6 +43,7 @@ check-all: check ## Also the slow checks, which need qemu-user and goreleaser
 	go run ./bench -n 1000 -pages 10 -model $(MODEL)
 	go run ./bench -n 1000 -queries 20 -web
 	go run ./bench -turns 200
+	go run ./bench -growth 100
 
 record: ## Adds what is new to the records in compat/, and writes docs/commands.md
 	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/compat
@@ -61,6 +62,7 @@ bench: test-model
 	go run ./bench -pages 1000 -model $(MODEL)
 	go run ./bench -web
 	go run ./bench -turns 10000
+	go run ./bench -growth 5000
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -126,8 +126,11 @@ func (c *call) owns(owner memory.Owner) bool {
 	return owner.User == c.User && (owner.User != "" || owner.Session != "" && owner.Session == c.Session)
 }
 
-// keeps reports whether a shard is the caller's to export or look after: an
-// admin's reach is everyone's.
+// keeps reports whether a shard is the caller's to export or look after. An admin reaches
+// other users' private memories, but only where it may write.
 func (c *call) keeps(s store.Shard) bool {
-	return c.reaches(s.Scope) && (c.Role == memory.Admin || c.owns(s.Owner) || s.Owner == memory.Owner{})
+	if s.Owner == (memory.Owner{}) || c.owns(s.Owner) {
+		return c.reaches(s.Scope)
+	}
+	return c.Role == memory.Admin && c.mayWrite(s.Scope) == nil
 }

@@ -31,7 +31,10 @@ func (i insider) Around(ctx context.Context, caller memory.Caller, m memory.Memo
 			}
 		}
 		records, err := fetch(snap, []index.View{v}, hits)
-		turns = presentAll(slices.DeleteFunc(records, func(r *store.Record) bool { return !c.sees(r) }), c.now())
+		if err != nil {
+			return err
+		}
+		turns, err = c.present(snap, slices.DeleteFunc(records, func(r *store.Record) bool { return !c.sees(r) })...)
 		return err
 	})
 	return turns, err

@@ -80,9 +80,13 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 				return err
 			}
 		}
-		result.Shared = presentAll(gone.spared, p.now)
+		if result.Shared, err = p.present(p.snap, gone.spared...); err != nil {
+			return err
+		}
 		if er.DryRun {
-			result.Memories, p.batch = p.preview(gone.records), store.Batch{}
+			p.batch = store.Batch{}
+			result.Memories, err = p.preview(gone.records)
+			return err
 		}
 		p.owe()
 		return nil
@@ -99,17 +103,20 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 	return result, c.scrub()
 }
 
-func (p *plan) preview(records []*store.Record) []memory.Memory {
-	memories := presentAll(records, p.now)
+func (p *plan) preview(records []*store.Record) ([]memory.Memory, error) {
+	memories, err := p.present(p.snap, records...)
+	if err != nil {
+		return nil, err
+	}
 	for i, r := range records {
 		if !p.mayRead(r.Shard()) {
 			memories[i] = memory.Memory{ID: r.ID, Kind: r.Kind, Status: r.Status, Private: r.Private, At: r.At}
-			if p.reaches(r.Scope) {
+			if p.keeps(r.Shard()) {
 				memories[i].Scope, memories[i].User = r.Scope, r.User
 			}
 		}
 	}
-	return memories
+	return memories, nil
 }
 
 func (c *call) checkErasure(er Erasure) error {
@@ -117,6 +124,8 @@ func (c *call) checkErasure(er Erasure) error {
 	switch {
 	case selects == (len(er.IDs) > 0):
 		return invalid("say what to erase: either ids, or a user or scope")
+	case er.NoPrivate:
+		return invalid("only an export can leave out private memories")
 	case er.Shared && er.User == "":
 		return invalid("shared memories are selected by the user who wrote them, and none is given")
 	case c.Role != memory.Admin && selects && (er.User != c.User || c.User == "" || er.Shared):

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/meaning"
+	"github.com/loam-memory/loam/internal/spool"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -16,13 +17,16 @@ import (
 // localKinds are the state records that belong to a store, and not to the memory in it.
 var localKinds = append([]string{scrubKind, requestKind, deedKind}, meaning.StateKinds...)
 
-// Export writes memories of every status, with their history and uses, as JSON
-// Lines from one snapshot. The zero Selection is all that the caller may read, and
-// for an admin, other users' private memories too, which is audited. [Engine.Import] reads it back
-// whole: a second export has the same bytes.
+// Export writes memories of every status, with their history and uses, as JSON Lines from one
+// snapshot. [Engine.Import] reads it back whole: a second export has the same bytes.
 //
-// For one user, it is what [Engine.Erase] of that user would erase, list or blank,
-// less any private memory of another's.
+// The zero Selection is all that the caller may read. An admin also gets other users' private
+// memories, at or below any scope that it is confined to, and that is audited. For one user,
+// the export is what [Engine.Erase] of that user would erase, list or blank, without other
+// users' private memories.
+//
+// A slow w does not keep the snapshot open. What it has not read yet waits in an encrypted
+// temporary file, under [Options.CacheDir] if that is set.
 func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel Selection) error {
 	c, err := e.begin(ctx, caller, "export", memory.Reader)
 	if err != nil {
@@ -32,47 +36,93 @@ func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, 
 	if sel, err = sel.clean(); err != nil {
 		return err
 	}
-	selected := func(s store.Shard) bool {
-		return c.keeps(s) && sel.covers(s.Scope) && (sel.User == "" || s.Owner.User == sel.User || s.Owner == memory.Owner{})
-	}
-	if err := c.auditExport(selected); err != nil {
+	x := &exporter{call: c, selection: sel}
+	if err := c.auditExport(x.selects); err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 64<<10)
-	enc := json.NewEncoder(out)
-	enc.SetEscapeHTML(false)
-	if err := c.view(func(snap store.Snapshot) error { return c.export(snap, sel, selected, enc) }); err != nil {
-		return err
-	}
-	return out.Flush()
+	return spool.Copy(w, e.opts.CacheDir, func(w io.Writer) error {
+		out := bufio.NewWriterSize(w, 64<<10)
+		x.encoder = json.NewEncoder(out)
+		x.encoder.SetEscapeHTML(false)
+		if err := c.view(x.export); err != nil {
+			return err
+		}
+		return out.Flush()
+	})
 }
 
-func (c *call) export(snap store.Snapshot, sel Selection, selected func(store.Shard) bool, enc *json.Encoder) error {
-	var theirs *doomed
-	if sel.User != "" {
-		var err error
-		if theirs, err = c.doom(snap, Erasure{Selection: sel}, c.keeps); err != nil {
-			return err
-		}
+// An exporter writes one export.
+type exporter struct {
+	*call
+	selection Selection
+	encoder   *json.Encoder
+}
+
+// reveals reports whether the export may say anything about a shard's memories.
+func (x *exporter) reveals(s store.Shard) bool {
+	switch {
+	case !x.keeps(s):
+		return false
+	case s.Owner == memory.Owner{}:
+		return true
+	case x.selection.NoPrivate:
+		return false
 	}
-	if err := scan(snap, selected, func(r *store.Record) error {
-		uses, err := usesOf(snap, r)
-		if err != nil || sel.User != "" && !theirs.has(r.ID) && !names(sel.User, r, uses) {
-			return err
-		}
-		r.Seq, r.Hits = 0, 0
-		return enc.Encode(importer.Row{Memory: r.Memory, History: r.Audit, Uses: c.visibleUses(uses)})
-	}); err != nil {
+	return x.selection.User == "" || s.Owner.User == x.selection.User
+}
+
+func (x *exporter) selects(s store.Shard) bool { return x.reveals(s) && x.selection.covers(s.Scope) }
+
+func (x *exporter) export(snap store.Snapshot) error {
+	if err := x.exportMemories(snap); err != nil {
 		return err
 	}
-	states, err := c.states(snap, sel)
-	for _, s := range states {
-		if slices.Contains(localKinds, s.Kind) {
-			continue
-		}
-		if err := enc.Encode(map[string]store.State{"state": s}); err != nil {
+	return x.exportStates(snap)
+}
+
+func (x *exporter) exportMemories(snap store.Snapshot) error {
+	user := x.selection.User
+	var theirs *doomed
+	if user != "" {
+		var err error
+		if theirs, err = x.doom(snap, Erasure{Selection: x.selection}, x.keeps); err != nil {
 			return err
 		}
 	}
-	return err
+	revealsAll := x.governs() && user == "" && !x.selection.NoPrivate
+	return scan(snap, x.selects, func(r *store.Record) error {
+		if !revealsAll {
+			hidden, err := concealTrail(snap, []*store.Record{r}, x.reveals)
+			if err != nil {
+				return err
+			}
+			r = hidden.from(r)
+		}
+		uses, err := usesOf(snap, r)
+		if err != nil {
+			return err
+		}
+		uses = x.visibleUses(uses)
+		if user != "" && !theirs.has(r.ID) && !names(user, r, uses) {
+			return nil
+		}
+		r.Seq, r.Hits = 0, 0
+		return x.encoder.Encode(importer.Row{Memory: r.Memory, History: r.Audit, Uses: uses})
+	})
+}
+
+func (x *exporter) exportStates(snap store.Snapshot) error {
+	states, err := x.states(snap, x.selection)
+	if err != nil {
+		return err
+	}
+	for _, s := range states {
+		if slices.Contains(localKinds, s.Kind) || x.selection.NoPrivate && s.Owner != (memory.Owner{}) {
+			continue
+		}
+		if err := x.encoder.Encode(map[string]store.State{"state": s}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

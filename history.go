@@ -19,8 +19,8 @@ type History struct {
 	Uses map[string][]memory.Use `json:"uses,omitempty"`
 }
 
-// History returns the lineage of a memory, which is the same from any member,
-// less the members that the caller may not read. Of an erased memory, an admin or
+// History returns the lineage of a memory, which is the same from any member. It says
+// nothing of the members that the caller may not read. Of an erased memory, an admin or
 // whoever erased it gets the audit entry of that alone.
 func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (History, error) {
 	c, err := e.begin(ctx, caller, "read history", memory.Reader)
@@ -31,38 +31,47 @@ func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (
 	h := History{Memories: []memory.Memory{}, Audit: []memory.AuditEntry{}, Uses: map[string][]memory.Use{}}
 	err = c.view(func(snap store.Snapshot) error {
 		found, err := find(snap, []string{id}, c.sees)
-		if err != nil {
-			erasure, stateErr := c.tombstone(snap, id)
-			if erasure == nil {
-				return cmp.Or(stateErr, err)
-			}
-			h.Audit = append(h.Audit, *erasure)
-			return nil
+		if err == nil {
+			return c.readHistory(snap, found[0], &h)
 		}
-		members, err := walk(snap, found, kin, func(r *store.Record) bool { return c.mayRead(r.Shard()) })
-		if err != nil {
-			return err
+		erasure, stateErr := c.tombstone(snap, id)
+		if erasure == nil {
+			return cmp.Or(stateErr, err)
 		}
-		members = slices.DeleteFunc(members, func(r *store.Record) bool { return !c.sees(r) })
-		slices.SortFunc(members, func(a, b *store.Record) int {
-			return cmp.Or(a.At.Compare(b.At), a.RecordedAt.Compare(b.RecordedAt), a.Shard().Compare(b.Shard()), cmp.Compare(a.Seq, b.Seq))
-		})
-		h.Memories = presentAll(members, c.now())
-		for _, r := range members {
-			for _, entry := range r.Audit {
-				entry.ID = r.ID
-				h.Audit = append(h.Audit, entry)
-			}
-			if r.Hits > 0 {
-				uses, err := snap.Uses(r.ID)
-				if err != nil {
-					return err
-				}
-				h.Uses[r.ID] = c.visibleUses(uses)
-			}
-		}
+		h.Audit = append(h.Audit, *erasure)
 		return nil
 	})
-	slices.SortStableFunc(h.Audit, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) })
 	return h, err
+}
+
+// readHistory fills h with the lineage of start.
+func (c *call) readHistory(snap store.Snapshot, start *store.Record, h *History) error {
+	members, err := walk(snap, []*store.Record{start}, kin, func(r *store.Record) bool { return c.mayRead(r.Shard()) })
+	if err != nil {
+		return err
+	}
+	hidden, err := concealTrail(snap, members, c.mayRead)
+	if err != nil {
+		return err
+	}
+	members = slices.DeleteFunc(members, func(r *store.Record) bool { return !c.sees(r) })
+	slices.SortFunc(members, func(a, b *store.Record) int {
+		return cmp.Or(a.At.Compare(b.At), a.RecordedAt.Compare(b.RecordedAt), a.Shard().Compare(b.Shard()), cmp.Compare(a.Seq, b.Seq))
+	})
+	h.Memories = hidden.present(members, c.now())
+	for _, r := range members {
+		for _, entry := range hidden.from(r).Audit {
+			entry.ID = r.ID
+			h.Audit = append(h.Audit, entry)
+		}
+		if r.Hits > 0 {
+			uses, err := snap.Uses(r.ID)
+			if err != nil {
+				return err
+			}
+			h.Uses[r.ID] = c.visibleUses(uses)
+		}
+	}
+	slices.SortStableFunc(h.Audit, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) })
+	return nil
 }

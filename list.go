@@ -61,7 +61,10 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 			page.Next = cursorAt(hits[limit-1].View, hits[limit-1].Doc).String()
 		}
 		records, err := fetch(snap, views, hits)
-		page.Memories = presentAll(records, f.Now)
+		if err != nil {
+			return err
+		}
+		page.Memories, err = c.present(snap, records...)
 		return err
 	})
 	return page, err

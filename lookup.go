@@ -20,9 +20,10 @@ func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m me
 	defer c.end()
 	err = c.view(func(snap store.Snapshot) error {
 		found, err := find(snap, []string{id}, c.sees)
-		if err == nil {
-			m = present(found[0], c.now())
+		if err != nil {
+			return err
 		}
+		m, err = only(c.present(snap, found...))
 		return err
 	})
 	return m, err
@@ -47,9 +48,13 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 	if err != nil {
 		return nil, err
 	}
-	nearest := map[string]*store.Record{}
+	var found []memory.Memory
 	err = c.view(func(snap store.Snapshot) error {
 		heads, err := c.visible(snap, scope, false)
+		if err != nil {
+			return err
+		}
+		nearest := map[string]*store.Record{}
 		owners := c.owners()
 		slices.SortFunc(heads, func(a, b store.Head) int { // the farthest first
 			return cmp.Or(slices.Index(owners, a.Owner)-slices.Index(owners, b.Owner), depth(a.Scope)-depth(b.Scope))
@@ -65,15 +70,16 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 				}
 			}
 		}
+		var records []*store.Record
+		for _, key := range keys {
+			if r := nearest[key]; r != nil {
+				records = append(records, r)
+				delete(nearest, key)
+			}
+		}
+		found, err = c.present(snap, records...)
 		return err
 	})
-	found := []memory.Memory{}
-	for _, key := range keys {
-		if r := nearest[key]; r != nil {
-			found = append(found, present(r, c.now()))
-			delete(nearest, key)
-		}
-	}
 	return found, err
 }
 

@@ -33,6 +33,8 @@ type effect struct {
 	outcomes []Outcome
 	// written is those that it changed. A replay has changed none.
 	written []*store.Record
+	// hidden is what the records link to, and the caller may not read.
+	hidden concealed
 }
 
 func hashOf(parts ...any) string {
@@ -57,12 +59,18 @@ func (c *call) writeOnce(arguments []any, build func(*plan) (effect, error)) (re
 				return err
 			}
 			if len(held) > 0 {
-				result, err = p.replay(held[0], hash)
+				if result, err = p.replay(held[0], hash); err != nil {
+					return err
+				}
+				result.hidden, err = p.concealLinks(p.snap, result.records)
 				return err
 			}
 		}
-		result, err = build(p)
-		if result.written = p.batch.Put; err != nil || key == "" {
+		if result, err = build(p); err != nil {
+			return err
+		}
+		result.written = p.batch.Put
+		if result.hidden, err = p.concealLinks(p.snap, result.records); err != nil || key == "" {
 			return err
 		}
 		value, err := json.Marshal(receipt{Arguments: hash, Time: p.now, IDs: idsOf(result.records), Outcomes: result.outcomes})

@@ -87,7 +87,7 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 	var weights map[string]float32
 	if strings.TrimSpace(q.Text) == "" {
 		err = c.search(q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
-			answer.Results, err = salient(snap, views, f, q)
+			answer.Results, err = c.salient(snap, views, f, q)
 			return err
 		})
 	} else {
@@ -103,7 +103,7 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 	return answer, nil
 }
 
-func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) ([]Result, error) {
+func (c *call) salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) ([]Result, error) {
 	if len(f.Kinds) == 0 {
 		f.Kinds = []memory.Kind{memory.Fact}
 	}
@@ -122,8 +122,12 @@ func salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) (
 		m.At, m.Hits = time.UnixMicro(detail.At), uses[view][int64(detail.Seq)]
 		return float32(m.SalienceAt(f.Now))
 	}))
-	results := make([]Result, len(records))
-	for i, m := range presentAll(records, f.Now) {
+	if err != nil {
+		return nil, err
+	}
+	memories, err := c.present(snap, records...)
+	results := make([]Result, len(memories))
+	for i, m := range memories {
 		results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
 	}
 	return results, err

@@ -3,7 +3,6 @@ package loam
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/rank"
@@ -103,21 +102,6 @@ func fetch(snap store.Snapshot, views []index.View, hits []rank.Hit) ([]*store.R
 		records[i] = found[h.View][at]
 	}
 	return records, nil
-}
-
-// present returns r as callers see it.
-func present(r *store.Record, now time.Time) memory.Memory {
-	m := r.Memory
-	m.Salience, m.Contests = m.SalienceAt(now), contests(r)
-	return m
-}
-
-func presentAll(records []*store.Record, now time.Time) []memory.Memory {
-	memories := make([]memory.Memory, len(records))
-	for i, r := range records {
-		memories[i] = present(r, now)
-	}
-	return memories
 }
 
 func idsOf(records []*store.Record) []string {

@@ -34,11 +34,16 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 		defer matches.Release()
 		hits := matches.Top(f, considered, 0)
 		records, err := fetch(snap, views, hits)
+		if err != nil {
+			return err
+		}
+		var alike []*store.Record
 		for i, r := range records {
-			if len(related) < wanted && r.ID != m.ID && (meant.Alike(matches.Cosine(hits[i])) || text.Alike(said, words(&r.Memory))) {
-				related = append(related, present(r, f.Now))
+			if len(alike) < wanted && r.ID != m.ID && (meant.Alike(matches.Cosine(hits[i])) || text.Alike(said, words(&r.Memory))) {
+				alike = append(alike, r)
 			}
 		}
+		related, err = c.present(snap, alike...)
 		return err
 	})
 	return related, err

@@ -21,7 +21,7 @@ func (c *call) relevant(q Query) (answer Recalled, weights map[string]float32, e
 	err = c.search(q.Filter, meant.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: meant, Among: f}, views)
 		defer matches.Release()
-		rc := &recalling{snap, views, f, q, matches}
+		rc := &recalling{c, snap, views, f, q, matches}
 		if answer, err = rc.answer(); err == nil && q.Rerank {
 			readings, err = rc.readings(answer.Results)
 		}
@@ -41,6 +41,7 @@ func (c *call) relevant(q Query) (answer Recalled, weights map[string]float32, e
 
 // recalling is a query that has been matched.
 type recalling struct {
+	call    *call
 	snap    store.Snapshot
 	views   []index.View
 	filter  index.Filter
@@ -58,9 +59,13 @@ func (rc *recalling) answer() (Recalled, error) {
 	if err != nil {
 		return Recalled{}, err
 	}
-	results := make([]Result, len(records))
-	for i, r := range records {
-		results[i] = rc.result(r, hits[i].Shares)
+	memories, err := rc.call.present(rc.snap, records...)
+	if err != nil {
+		return Recalled{}, err
+	}
+	results := make([]Result, len(memories))
+	for i, m := range memories {
+		results[i] = rc.result(m, hits[i].Shares)
 	}
 	if results = rc.best(results); !rc.query.isPresent() {
 		return Recalled{Results: results}, nil
@@ -79,8 +84,7 @@ func (rc *recalling) top(f index.Filter, k int, least float32) []rank.Hit {
 	return hits
 }
 
-func (rc *recalling) result(r *store.Record, shares rank.Shares) Result {
-	m := present(r, rc.filter.Now)
+func (rc *recalling) result(m memory.Memory, shares rank.Shares) Result {
 	return newResult(m, shares.WithSalience(m.Salience), rc.query.Explain)
 }
 
@@ -121,7 +125,11 @@ func (rc *recalling) withSuccessors(results []Result) ([]Result, error) {
 		if next == nil {
 			continue
 		}
-		found := rc.result(next, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
+		current, err := only(rc.call.present(rc.snap, next))
+		if err != nil {
+			return nil, err
+		}
+		found := rc.result(current, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
 		found.Via = old.ID
 		if at := slices.IndexFunc(results, func(r Result) bool { return r.ID == next.ID }); at < 0 {
 			results = append(results, found)

@@ -90,10 +90,10 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 		return nil, err
 	}
 	results := make([]Remembered, len(memories))
-	for i, r := range done.records {
-		results[i] = Remembered{Memory: present(r, c.now()), Outcome: done.outcomes[i], Masked: memories[i].masked}
+	for i, m := range done.hidden.present(done.records, c.now()) {
+		results[i] = Remembered{Memory: m, Outcome: done.outcomes[i], Masked: memories[i].masked}
 		if results[i].Outcome != Duplicate && len(done.written) > 0 {
-			c.publish(memory.EventWritten, string(results[i].Outcome), r.ID)
+			c.publish(memory.EventWritten, string(results[i].Outcome), m.ID)
 		}
 	}
 	return results, nil

@@ -95,7 +95,7 @@ func (e *Engine) derive(ctx context.Context, caller memory.Caller, action memory
 	if action == memory.ActionFork {
 		outcome = Created
 	}
-	return Remembered{Memory: present(done.records[0], c.now()), Outcome: outcome, Masked: slices.Concat(masked, secrets.found)}, nil
+	return Remembered{Memory: done.hidden.present(done.records, c.now())[0], Outcome: outcome, Masked: slices.Concat(masked, secrets.found)}, nil
 }
 
 // revisable returns the records with the given ids, if the caller may revise them now.
@@ -119,10 +119,14 @@ func immutable(r *store.Record) error {
 // notCurrent explains what became of r, and what to do about it.
 func (p *plan) notCurrent(r *store.Record) error {
 	on := r.RetiredAt.Format(time.DateOnly)
-	next := successor(r)
 	if r.Status != memory.Superseded {
 		return conflict("%s was %s on %s%s; restore it first", r.ID, r.Status, on, because(lastEntry(r, r.Status).Reason))
 	}
+	hidden, err := concealTrail(p.snap, []*store.Record{r}, p.mayRead)
+	if err != nil {
+		return err
+	}
+	next := successor(hidden.from(r))
 	latest, err := follow(p.snap, r, p.sees)
 	switch {
 	case err != nil:
@@ -130,7 +134,7 @@ func (p *plan) notCurrent(r *store.Record) error {
 	case latest == nil:
 		return conflict("%s was superseded by %s on %s, and has no current version; remember a new fact instead", r.ID, cmp.Or(next, "another"), on)
 	case latest.ID != next:
-		return conflict("%s was superseded by %s on %s; revise the current version, %s, instead", r.ID, next, on, latest.ID)
+		return conflict("%s was superseded by %s on %s; revise the current version, %s, instead", r.ID, cmp.Or(next, "another"), on, latest.ID)
 	}
 	return conflict("%s was superseded by %s on %s; revise that one instead", r.ID, next, on)
 }

@@ -18,6 +18,8 @@ type Selection struct {
 	// Scope selects one scope, without its ancestors; Subtree adds its descendants.
 	Scope   string `json:"of_scope,omitempty"`
 	Subtree bool   `json:"subtree,omitempty"`
+	// NoPrivate keeps an export to what is shared. An erasure refuses it.
+	NoPrivate bool `json:"no_private,omitempty"`
 }
 
 func (sel Selection) clean() (_ Selection, err error) {

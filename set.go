@@ -55,7 +55,7 @@ func (e *Engine) Set(ctx context.Context, caller memory.Caller, ch Changes, ids 
 		return nil, err
 	}
 	c.publishRevised(memory.ActionSet, done.written)
-	return presentAll(done.records, c.now()), nil
+	return done.hidden.present(done.records, c.now()), nil
 }
 
 func (ch Changes) apply(m *memory.Memory, secrets *masker) (err error) {

@@ -146,7 +146,7 @@ func (e *Engine) restate(ctx context.Context, caller memory.Caller, ids []string
 		return nil, err
 	}
 	c.publishRevised(entry.Action, done.written)
-	return presentAll(done.records, c.now()), nil
+	return done.hidden.present(done.records, c.now()), nil
 }
 
 func (c *call) publishRevised(action memory.Action, records []*store.Record) {

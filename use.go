@@ -21,6 +21,7 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 	}
 	defer c.end()
 	var records, restored []*store.Record
+	var hidden concealed
 	err = c.write(func(p *plan) (err error) {
 		if records, err = p.hold(find(p.snap, ids, c.sees)); err != nil {
 			return err
@@ -43,14 +44,15 @@ func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...stri
 			}
 		}
 		restored = p.batch.Put
-		return nil
+		hidden, err = p.concealLinks(p.snap, records)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	c.publishRevised(memory.ActionRestore, restored)
 	c.publish(memory.EventUsed, "", idsOf(records)...)
-	return presentAll(records, c.now()), nil
+	return hidden.present(records, c.now()), nil
 }
 
 // visibleUses keeps the users of one app from learning of each other.

@@ -39,6 +39,7 @@ func main() {
 	page := flag.Bool("web", false, "measure the search page instead")
 	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
 	evidence := flag.String("evidence", "", "measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
+	growth := flag.Int("growth", 0, "measure instead how history, pages and Markdown grow, from this `size` to ten times it")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -63,6 +64,8 @@ func main() {
 		switch {
 		case *users > 0:
 			(&team{trial: t}).run(*users)
+		case *growth > 0:
+			t.runGrowth(*growth)
 		case *page:
 			t.runWeb()
 		case *pages > 0:

@@ -37,3 +37,17 @@ func launch(args []string) {
 	took := timed(func() { check(cmd.Run()) })
 	check(json.NewEncoder(os.Stdout).Encode(process{Time: took, Memory: peakMemory(cmd.ProcessState), Output: out.Bytes()}))
 }
+
+// serve starts a server on the trial's store, and returns its address.
+func (t *trial) serve() (address string, stop func()) {
+	cmd := exec.Command(t.binary, "serve", "--addr", "127.0.0.1:0", "--json")
+	cmd.Env = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench"}
+	out := must(cmd.StdoutPipe())
+	check(cmd.Start())
+	var node struct{ URL string }
+	check(json.NewDecoder(out).Decode(&node))
+	return node.URL, func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait() // it reports the kill
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os/exec"
 	"strings"
 )
 
@@ -14,13 +13,8 @@ import (
 func (t *trial) runWeb() {
 	t.measureImport()
 	defer t.fts.db.Close()
-	cmd := exec.Command(t.binary, "serve", "--addr", "127.0.0.1:0", "--json")
-	cmd.Env = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench"}
-	out := must(cmd.StdoutPipe())
-	check(cmd.Start())
-	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
-	var node struct{ URL string }
-	check(json.NewDecoder(out).Decode(&node))
+	address, stop := t.serve()
+	defer stop()
 
 	expect := func(want string) func(*http.Response, error) {
 		return func(resp *http.Response, err error) {
@@ -36,11 +30,11 @@ func (t *trial) runWeb() {
 		body := string(must(json.Marshal(map[string]string{"query": question, "scope": scope})))
 		steps := []func(){
 			func() {
-				times.loam = append(times.loam, timed(func() { expect("<mark>")(http.Get(node.URL + "/?q=" + url.QueryEscape(question))) }))
+				times.loam = append(times.loam, timed(func() { expect("<mark>")(http.Get(address + "/?q=" + url.QueryEscape(question))) }))
 			},
 			func() {
 				times.baseline = append(times.baseline, timed(func() {
-					expect(`"score"`)(http.Post(node.URL+"/v1/recall", "application/json", strings.NewReader(body)))
+					expect(`"score"`)(http.Post(address+"/v1/recall", "application/json", strings.NewReader(body)))
 				}))
 			},
 		}

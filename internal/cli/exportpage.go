@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -14,40 +13,55 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-// exportPage writes current facts by scope, oldest first. It lists them, since an
-// admin's export would hold other users' private ones.
+// exportPage writes current facts by scope, oldest first.
 func (a *app) exportPage(sel loam.Selection) error {
-	scope := policy.NormalizeScope(sel.Scope)
-	l := loam.Listing{Limit: memory.MaxResults, Filter: loam.Filter{
-		Scope: cmp.Or(scope, policy.RootScope), Subtree: sel.Subtree || scope == "", Kinds: []memory.Kind{memory.Fact}, User: sel.User,
-	}}
-	byScope := map[string][]string{}
-	for {
-		page, err := a.engine.List(a.ctx, a.caller(), l)
-		if errors.Is(err, memory.ErrForbidden) && scope == "" && l.Scope != "" {
-			l.Scope = "" // the key is confined, and the server knows to what
-			continue
-		} else if err != nil {
-			return err
-		}
-		for _, m := range page.Memories {
-			if scope == "" || scope == policy.RootScope || strings.HasPrefix(m.Scope+"/", scope+"/") { // a list has the scopes above too
-				byScope[m.Scope] = append(byScope[m.Scope], factItem(m))
-			}
-		}
-		if l.Cursor = page.Next; l.Cursor == "" {
-			break
-		}
+	byScope, err := a.currentFacts(sel)
+	if err != nil {
+		return err
 	}
 	a.out.printf("# Facts\n")
 	if len(byScope) == 0 {
 		a.out.printf("\nThere are none.\n")
 	}
+	private := 0
 	for _, scope := range slices.Sorted(maps.Keys(byScope)) {
-		slices.Reverse(byScope[scope])
-		a.out.printf("\n## %s\n\n%s", markdown.Plain(scope), strings.Join(byScope[scope], ""))
+		facts := byScope[scope]
+		slices.SortStableFunc(facts, func(a, b memory.Memory) int { return a.At.Compare(b.At) })
+		var items strings.Builder
+		for _, m := range facts {
+			items.WriteString(factItem(m))
+			if m.Private {
+				private++
+			}
+		}
+		a.out.printf("\n## %s\n\n%s", markdown.Plain(scope), items.String())
 	}
+	a.notePrivate(private)
 	return nil
+}
+
+// currentFacts returns the selected facts that the caller may read, by scope. On a page, the
+// selection's user is the facts' author.
+func (a *app) currentFacts(sel loam.Selection) (map[string][]memory.Memory, error) {
+	author := strings.TrimSpace(sel.User)
+	sel.User = ""
+	sel.Scope = policy.NormalizeScope(sel.Scope)
+	caller := a.caller()
+	caller.PrivateOnly = true // so that an admin, too, is given no other user's private memories
+
+	now := time.Now()
+	byScope := map[string][]memory.Memory{}
+	err := a.readExport(caller, sel, func(line []byte) error {
+		var m memory.Memory
+		if err := json.Unmarshal(line, &m); err != nil {
+			return err
+		}
+		if m.Kind == memory.Fact && m.Status.Current() && !m.Expired(now) && (author == "" || m.User == author) {
+			byScope[m.Scope] = append(byScope[m.Scope], m)
+		}
+		return nil
+	})
+	return byScope, err
 }
 
 func factItem(m memory.Memory) string {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,12 +27,24 @@ func (a *app) history() *cobra.Command {
 	}))
 }
 
-const timelineIndent = 4
+const (
+	timelineIndent = 4
+	// longestDiff is the most bytes, in two versions together, that are shown as a word diff.
+	longestDiff = 64 << 10
+)
 
 // timeline prints each version as a change to the one it came from, with its audit entries.
 func (p *printer) timeline(h loam.History) {
 	if len(h.Memories) == 0 {
 		p.printf("%s  %s\n", p.paint(cyan, h.Audit[0].ID), p.entry(h.Audit[0], nil))
+	}
+	texts := make(map[string]string, len(h.Memories))
+	for _, m := range h.Memories {
+		texts[m.ID] = m.Text
+	}
+	entries := make(map[string][]memory.AuditEntry, len(h.Memories))
+	for _, e := range h.Audit {
+		entries[e.ID] = append(entries[e.ID], e)
 	}
 	for i, m := range h.Memories {
 		if i > 0 {
@@ -41,21 +52,20 @@ func (p *printer) timeline(h loam.History) {
 		}
 		p.printf("%s  %s, %s\n", p.paint(cyan, m.ID), p.paint(bold, string(m.Status)), span(m))
 		var sources []string
-		shown := p.hang(m.Text, timelineIndent)
 		for _, l := range m.Links {
-			if l.Type == memory.ContestedBy {
-				continue
+			if l.Type != memory.ContestedBy {
+				sources = append(sources, l.To)
 			}
-			at := slices.IndexFunc(h.Memories, func(s memory.Memory) bool { return s.ID == l.To })
-			if sources = append(sources, l.To); len(sources) == 1 && at >= 0 && text.Alike(h.Memories[at].Text, m.Text) {
-				shown = p.diff(h.Memories[at].Text, m.Text)
+		}
+		shown := p.hang(m.Text, timelineIndent)
+		if len(sources) > 0 {
+			if before, ok := texts[sources[0]]; ok && len(before)+len(m.Text) <= longestDiff && text.Alike(before, m.Text) {
+				shown = p.diff(before, m.Text)
 			}
 		}
 		p.printf("%*s%s\n", timelineIndent, "", shown)
-		for _, e := range h.Audit {
-			if e.ID == m.ID {
-				p.printf("%*s%s\n", timelineIndent, "", p.entry(e, sources))
-			}
+		for _, e := range entries[m.ID] {
+			p.printf("%*s%s\n", timelineIndent, "", p.entry(e, sources))
 		}
 	}
 }
@@ -112,6 +122,8 @@ func (p *printer) entry(e memory.AuditEntry, sources []string) string {
 		what += "as of " + moment(e.At)
 	case e.Ref != "":
 		what = cmp.Or(deed.before, what) + " " + e.Ref
+	case (e.Action == memory.ActionSupersede || e.Action == memory.ActionMerge) && !e.Status.Current():
+		what = deed.before + " a memory that you cannot read"
 	case len(sources) > 0 && deed.before != "" && e.Action != memory.ActionContest:
 		what += "of " + strings.Join(sources, " and ")
 	}

@@ -23,9 +23,10 @@ type importInput struct {
 
 type exportInput struct {
 	Headers
-	OfUser  string `query:"of_user"`
-	OfScope string `query:"of_scope"`
-	Subtree bool   `query:"subtree"`
+	OfUser    string `query:"of_user"`
+	OfScope   string `query:"of_scope"`
+	Subtree   bool   `query:"subtree"`
+	NoPrivate bool   `query:"no_private" doc:"Leave out private memories"`
 }
 
 const jsonLines = "application/jsonl"
@@ -63,7 +64,7 @@ func (s *Server) transferRoutes(rest huma.API) {
 			defer cancel()
 			v.Header().Set("Content-Type", jsonLines)
 			out := &download{to: v}
-			err := s.engine.Export(ctx, v.caller, out, loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree})
+			err := s.engine.Export(ctx, v.caller, out, loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree, NoPrivate: in.NoPrivate})
 			if err == nil {
 				return
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
@@ -48,9 +47,13 @@ func (v *visit) memory() error {
 		return err
 	}
 	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID)}
-	d.Timeline, d.Older = page(v, "page", timeline(h))
+	members := make(map[string]*memory.Memory, len(h.Memories))
+	for i := range h.Memories {
+		members[h.Memories[i].ID] = &h.Memories[i]
+	}
+	d.Timeline, d.Older = page(v, "page", timeline(h.Audit, members))
 	for i := range d.Timeline {
-		d.Timeline[i].compare(h.Memories)
+		d.Timeline[i].compare(members)
 	}
 	switch {
 	case m.Kind == memory.Episode:
@@ -91,9 +94,9 @@ var deeds = map[memory.Action]string{
 }
 
 // timeline is newest first. A revision has an entry on each side, and is shown once, by what it made.
-func timeline(h loam.History) (all []moment) {
-	for _, e := range slices.Backward(h.Audit) {
-		if e.Ref == "" || e.Action == memory.ActionContest || !slices.ContainsFunc(h.Memories, func(m memory.Memory) bool { return m.ID == e.Ref }) {
+func timeline(audit []memory.AuditEntry, members map[string]*memory.Memory) (all []moment) {
+	for _, e := range slices.Backward(audit) {
+		if e.Action == memory.ActionContest || members[e.Ref] == nil {
 			all = append(all, moment{AuditEntry: e, Deed: cmp.Or(deeds[e.Action], string(e.Action))})
 		}
 	}
@@ -101,27 +104,32 @@ func timeline(h loam.History) (all []moment) {
 }
 
 // compare fills in the edits of an entry that made a memory.
-func (t *moment) compare(members []memory.Memory) {
+func (t *moment) compare(members map[string]*memory.Memory) {
 	const longest = 4000
-	find := func(id string) (m memory.Memory) {
-		if i := slices.IndexFunc(members, func(m memory.Memory) bool { return m.ID == id }); i >= 0 {
-			m = members[i]
-		}
-		return m
-	}
-	made := []memory.Action{memory.ActionRemember, memory.ActionImport, memory.ActionSupersede, memory.ActionFork, memory.ActionMerge}
-	if !slices.Contains(made, t.Action) || t.Ref != "" {
+	m := members[t.ID]
+	if m == nil || !t.madeMemory() {
 		return
 	}
-	m := find(t.ID)
 	t.Edits = []text.Edit{{Same: clip(longest, m.Text)}}
 	for _, link := range m.Links {
-		if source := find(link.To); link.Type != memory.ContestedBy && source.Kind == m.Kind {
-			t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text))
-			if link.Type == memory.Supersedes {
-				t.Deed = deeds[memory.ActionSupersede]
-			}
-			return
+		source := members[link.To]
+		if source == nil || link.Type == memory.ContestedBy || source.Kind != m.Kind {
+			continue
 		}
+		t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text))
+		if link.Type == memory.Supersedes {
+			t.Deed = deeds[memory.ActionSupersede]
+		}
+		return
 	}
+}
+
+func (t *moment) madeMemory() bool {
+	switch t.Action {
+	case memory.ActionRemember, memory.ActionImport:
+		return true
+	case memory.ActionSupersede, memory.ActionFork, memory.ActionMerge:
+		return t.Ref == "" && t.Status == memory.Active
+	}
+	return false
 }
