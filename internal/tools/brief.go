@@ -2,6 +2,7 @@ package tools
 
 import (
 	"time"
+	"unicode/utf8"
 
 	"github.com/loam-memory/loam/memory"
 )
@@ -30,7 +31,8 @@ func glimpses(memories ...memory.Memory) []glimpse {
 	all := make([]glimpse, len(memories))
 	for i, m := range memories {
 		all[i].Memory, all[i].Hits = brief(m), m.Hits
-		if runes := []rune(m.Text); len(runes) > longest {
+		opening := m.Text[:min(len(m.Text), (longest+1)*utf8.UTFMax)]
+		if runes := []rune(opening); len(runes) > longest {
 			all[i].Text, all[i].Cut = string(runes[:longest])+" …", true
 		}
 	}

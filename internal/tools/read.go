@@ -49,25 +49,3 @@ func recall() Tool {
 		return answer, err
 	})
 }
-
-func inspect() Tool {
-	return define(Tool{
-		Name: "inspect", Title: "Inspect a memory", ReadOnly: true,
-		Description: "Get one memory in full: its text and links, its earlier and later versions, and who changed it, when and why.",
-		Schema:      object(map[string]Schema{"id": str("The memory's id")}, "id"),
-	}, func(ctx context.Context, env Env, args struct{ ID string }) (any, error) {
-		h, err := env.Engine.History(ctx, env.Caller, args.ID)
-		result := struct {
-			Memory   memory.Memory       `json:"memory,omitzero"`
-			Memories []glimpse           `json:"memories"`
-			Audit    []memory.AuditEntry `json:"audit"`
-		}{Memories: glimpses(h.Memories...), Audit: h.Audit}
-		for i, m := range h.Memories {
-			result.Memories[i].Links = m.Links
-			if strings.EqualFold(m.ID, strings.TrimSpace(args.ID)) {
-				result.Memory = m
-			}
-		}
-		return result, err
-	})
-}
