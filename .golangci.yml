@@ -46,7 +46,7 @@ linters:
         stores:
           files: ["**/store/**", "!$test"]
           list-mode: lax
-          allow: [github.com/loam-memory/loam/memory, github.com/loam-memory/loam/store]
+          allow: [github.com/loam-memory/loam/memory, github.com/loam-memory/loam/store, github.com/loam-memory/loam/internal/meter]
           deny:
             - pkg: github.com/loam-memory/loam
               desc: a store knows no rules and does no searching

@@ -1,6 +1,7 @@
 package loam
 
 import (
+	"context"
 	"slices"
 	"sort"
 	"time"
@@ -17,7 +18,8 @@ const (
 
 // fit returns the first results, cut so that they take at most budget tokens. All
 // are held to one length, the greatest that fits, so short ones stay whole.
-func fit(results []Result, budget int, weights map[string]float32, count func(string) int) []Result {
+// It stops cutting once ctx is done.
+func fit(ctx context.Context, results []Result, budget int, weights map[string]float32, count func(string) int) []Result {
 	frames, lengths := make([]int, len(results)), make([]int, len(results))
 	for i, r := range results {
 		frames[i], lengths[i] = count(r.ID+" "+r.At.Format(time.DateOnly)+" "+r.Speaker+" "+r.Ref), count(r.Text)
@@ -34,7 +36,7 @@ func fit(results []Result, budget int, weights map[string]float32, count func(st
 	}
 	longest := sort.Search(budget, func(longest int) bool { return cost(n, longest+1) > budget })
 	for i := range n {
-		if r := &results[i]; lengths[i] > longest {
+		if r := &results[i]; lengths[i] > longest && ctx.Err() == nil {
 			r.Text, r.Cut = text.Passage(r.Text, weights, func(s string) bool { return count(s) <= longest }), true
 		}
 	}

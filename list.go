@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 
 	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -15,7 +17,7 @@ import (
 // A Listing asks for one page of memories.
 type Listing struct {
 	Filter
-	// Limit is the size of the page; the default is 50.
+	// Limit is the size of the page; the default is 50. A server gives a shorter page of very large memories.
 	Limit int
 	// Cursor is the Next of the page before, or empty for the first.
 	Cursor string
@@ -44,8 +46,20 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 	if err != nil {
 		return Page{}, err
 	}
+	for {
+		page, err := c.listPage(l.Filter, limit, last)
+		overflow, tooMuch := errors.AsType[*meter.OverflowError](err)
+		if !tooMuch || limit == 1 {
+			return page, err
+		}
+		limit = max(1, min(limit, overflow.Fitted)/2)
+	}
+}
+
+// listPage returns up to limit memories that come after last, or from the newest if last is nil.
+func (c *call) listPage(filter Filter, limit int, last *cursor) (Page, error) {
 	var page Page
-	err = c.search(l.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err := c.search(filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		cursorAt := func(view, doc int) cursor {
 			d := &views[view].Details[doc]
 			return cursor{At: d.At, Shard: &views[view].Shard, Seq: d.Seq}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -59,6 +60,9 @@ func (c *call) write(build func(*plan) error) error {
 
 // commit commits b, and has the memories that it adds embedded later.
 func (c *call) commit(b *store.Batch) error {
+	if err := new(meter.Tally).Add(c.ctx, b.Put...); err != nil {
+		return err
+	}
 	added := slices.DeleteFunc(slices.Clone(b.Put), func(r *store.Record) bool { return r.Seq != 0 })
 	err := c.store.Commit(c.ctx, c.Tenant, b)
 	if err == nil && c.meaning != nil {

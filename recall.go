@@ -97,8 +97,11 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 		return Recalled{}, err
 	}
 	if q.Budget > 0 {
-		fitted := fit(answer.Results, q.Budget, weights, e.opts.CountTokens)
+		fitted := fit(ctx, answer.Results, q.Budget, weights, e.opts.CountTokens)
 		answer.Results, answer.Omitted = fitted, len(answer.Results)-len(fitted)
+		if err := ctx.Err(); err != nil {
+			return Recalled{}, err
+		}
 	}
 	return answer, nil
 }

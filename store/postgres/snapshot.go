@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
@@ -17,10 +18,11 @@ import (
 // A snapshot reads one tenant inside a transaction.
 type snapshot struct {
 	sqlrow.Codec
-	ctx    context.Context
-	tx     pgx.Tx
-	tenant string
-	bases  map[store.Shard]int64
+	ctx      context.Context
+	tx       pgx.Tx
+	tenant   string
+	bases    map[store.Shard]int64
+	lookedUp meter.Tally
 }
 
 func newSnapshot(ctx context.Context, tx pgx.Tx, tenant string) *snapshot {
@@ -120,7 +122,7 @@ func (s *snapshot) ByID(ids ...string) ([]*store.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	return s.records(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m", sqlrow.Distinct(ids), s.tenant)
+	return s.lookUp(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m", sqlrow.Distinct(ids), s.tenant)
 }
 
 func (s *snapshot) BySeq(shard store.Shard, seqs ...int64) ([]*store.Record, error) {
@@ -153,17 +155,31 @@ func findIn[V string | int64](s *snapshot, shard store.Shard, sqlType, condition
 	if err != nil || base == 0 {
 		return nil, err
 	}
-	return s.records(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m", sqlrow.Distinct(values), base)
+	return s.lookUp(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m", sqlrow.Distinct(values), base)
+}
+
+// lookUp is records for a caller that keeps all that it is given, which therefore counts against its request's bound.
+func (s *snapshot) lookUp(query string, args ...any) ([]*store.Record, error) {
+	return s.collect(func(r *store.Record) error { return s.lookedUp.Add(s.ctx, r) }, query, args...)
 }
 
 func (s *snapshot) records(query string, args ...any) ([]*store.Record, error) {
+	return s.collect(func(*store.Record) error { return nil }, query, args...)
+}
+
+// collect returns the records of a query, unless admit refuses one.
+func (s *snapshot) collect(admit func(*store.Record) error, query string, args ...any) ([]*store.Record, error) {
 	rows, _ := s.tx.Query(s.ctx, query, args...) // rows carries the error
 	records, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*store.Record, error) {
 		values, err := row.Values()
 		if err != nil {
 			return nil, err
 		}
-		return s.Decode(values)
+		r, err := s.Decode(values)
+		if err != nil {
+			return nil, err
+		}
+		return r, admit(r)
 	})
 	return records, explain(s.ctx, err)
 }

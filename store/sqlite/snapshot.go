@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
@@ -18,9 +19,10 @@ import (
 type snapshot struct {
 	*conn
 	sqlrow.Codec
-	ctx    context.Context
-	tenant string
-	bases  map[store.Shard]int64
+	ctx      context.Context
+	tenant   string
+	bases    map[store.Shard]int64
+	lookedUp meter.Tally
 }
 
 func newSnapshot(ctx context.Context, c *conn, tenant string) *snapshot {
@@ -161,6 +163,9 @@ func find[V string | int64](s *snapshot, query string, values []V, within any) (
 	var found []*store.Record
 	for r, err := range s.records(query, list(sqlrow.Distinct(values)), within) {
 		if err != nil {
+			return nil, err
+		}
+		if err := s.lookedUp.Add(s.ctx, r); err != nil {
 			return nil, err
 		}
 		found = append(found, r)
