@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -30,6 +31,8 @@ type Imported struct {
 	Created    int         `json:"created"`
 	Duplicates int         `json:"duplicates"`
 	Rejected   []Rejection `json:"rejected"`
+	// MoreRejected counts the rejections that are not listed. A server lists the first 1,000.
+	MoreRejected int `json:"more_rejected,omitempty"`
 	// Masked counts the secrets that were masked.
 	Masked int `json:"masked,omitempty"`
 	// Ignored names the file's fields that a memory does not have.
@@ -51,6 +54,12 @@ const (
 	minBatch      = 2_000
 	maxBatch      = 50_000
 	maxBatchBytes = 16 << 20
+)
+
+// The limits on an import that a server does, whose memory other tenants need too.
+const (
+	maxListedRejections = 1000
+	maxServedRows       = 500_000 // not counting those that are rejected
 )
 
 // Import stores the memories in r: JSON Lines, a JSON array or CSV, with the
@@ -86,7 +95,7 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	done := make(chan error, 1)
 	done <- nil
 	var batch []*line
-	var bytes, sent int
+	var bytes, sent, accepted int
 	flush := func() error {
 		if err := <-done; err != nil {
 			done <- err
@@ -105,7 +114,15 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		} else if err = cmp.Or(readErr, ctx.Err()); err != nil {
 			break
 		} else {
-			batch, bytes = append(batch, lines.read(row)), bytes+rowSize(&row)
+			l := lines.read(row)
+			if l.err == nil {
+				accepted++
+			}
+			if accepted > maxServedRows && meter.Bounds(ctx) {
+				err = tooLarge("the file is over a server's limit of %d rows, and only those were imported; split it up", maxServedRows)
+				break
+			}
+			batch, bytes = append(batch, l), bytes+rowSize(&row)
 		}
 		if (len(batch) >= min(max(minBatch, sent/2), maxBatch) || bytes >= maxBatchBytes) && flush() != nil {
 			break
@@ -161,6 +178,8 @@ func (im *importing) commit(lines []*line) error {
 	ids = nil
 	for i, l := range lines {
 		switch {
+		case errs[i] != nil && len(im.result.Rejected) >= maxListedRejections && meter.Bounds(im.ctx):
+			im.result.MoreRejected++
 		case errs[i] != nil:
 			im.result.Rejected = append(im.result.Rejected, Rejection{Line: l.number, Reason: errs[i].Error()})
 		case l.pending == nil: // a state record

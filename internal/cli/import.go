@@ -76,7 +76,7 @@ func (run *importRun) paths(paths []string) error {
 	if !run.dryRun {
 		run.pinScopes()
 	}
-	if n := len(run.total.Rejected); n > 0 && run.dryRun {
+	if n := len(run.total.Rejected) + run.total.MoreRejected; n > 0 && run.dryRun {
 		run.errs = append(run.errs, fmt.Errorf("%s would be rejected", count(n, "row", "rows")))
 	} else if n > 0 && run.total.Created+run.total.Duplicates == 0 {
 		run.errs = append(run.errs, fmt.Errorf("%s rejected and nothing was stored", count(n, "row was", "rows were")))

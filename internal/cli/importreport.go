@@ -34,6 +34,7 @@ type rejection struct {
 
 func (t *imported) add(r loam.Imported, originOf func(line int) origin) {
 	t.Created, t.Duplicates, t.Masked = t.Created+r.Created, t.Duplicates+r.Duplicates, t.Masked+r.Masked
+	t.MoreRejected += r.MoreRejected
 	t.ignore(r.Ignored...)
 	for scope, n := range r.Scopes {
 		t.Scopes[scope] += n
@@ -82,6 +83,9 @@ func (run *importRun) report() {
 		}
 		run.notef("%s: line %d: %s", bad.File, bad.Line, bad.Reason)
 	}
+	if t.MoreRejected > 0 {
+		run.notef("and %d more, which the server did not list", t.MoreRejected)
+	}
 	if len(t.Skipped) > 0 {
 		run.notef("skipped %s: %s", count(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
 	}
@@ -110,7 +114,8 @@ func (run *importRun) report() {
 		} else if len(scopes) > 0 {
 			where = " into " + inert(strings.Join(scopes, ", "))
 		}
-		run.out.printf("Imported %s%s; %s, %d rejected.\n", count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"), len(t.Rejected))
+		run.out.printf("Imported %s%s; %s, %d rejected.\n", count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"),
+			len(t.Rejected)+t.MoreRejected)
 	}
 	for _, format := range importer.Formats() {
 		scope := chatScopes + string(format)
