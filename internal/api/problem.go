@@ -38,7 +38,7 @@ var kinds = []struct {
 
 // NewProblem returns a problem of the kind that a status means.
 func NewProblem(status int, detail string) *Problem {
-	p := &Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+	p := &Problem{Title: http.StatusText(status), Status: status, Detail: Abridge(detail)}
 	for _, k := range kinds {
 		if k.status == status {
 			p.Kind = k.name
@@ -55,7 +55,7 @@ func ProblemOf(err error) *Problem {
 	}
 	for _, k := range kinds {
 		if errors.Is(err, k.err) {
-			return &Problem{Title: http.StatusText(k.status), Status: k.status, Detail: err.Error(), Kind: k.name}
+			return &Problem{Title: http.StatusText(k.status), Status: k.status, Detail: Abridge(err.Error()), Kind: k.name}
 		}
 	}
 	return NewProblem(http.StatusInternalServerError, "the server failed; its log says why")

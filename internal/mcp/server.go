@@ -2,10 +2,10 @@
 package mcp
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -34,6 +34,8 @@ type Config struct {
 	Bound   *Bound
 	Version string
 	Logger  *slog.Logger
+	// Gate is required by [Handler]. [Serve] has its own.
+	Gate Gate
 }
 
 type server struct {
@@ -45,6 +47,7 @@ type server struct {
 func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 	cfg.Caller.Session = cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
 	transport := &stdio{in: in, out: &sharedWriter{w: out}}
+	cfg.Gate = streamGate(transport.out)
 	err := newServer(cfg, nil).Run(ctx, transport)
 	if ctx.Err() != nil {
 		return nil
@@ -59,7 +62,7 @@ func Handler(configure func(*http.Request) (Config, workspace.Workspace)) http.H
 	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
 		cfg, place := configure(r)
 		return newServer(cfg, &place)
-	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: api.MaxBodyBytes})
+	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxMessageBytes})
 }
 
 // newServer returns a server that finds its workspace, unless it is given one.
@@ -117,18 +120,19 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	}
 	env.Caller.Agent = cmp.Or(env.Caller.Agent, "mcp")
 
-	value, err := t.Call(ctx, env, req.Params.Arguments)
+	var data []byte
+	err = s.Gate(ctx, func(ctx context.Context) (int, error) {
+		value, err := t.Call(ctx, env, req.Params.Arguments)
+		if err != nil {
+			return 0, err
+		}
+		data, err = encodeResult(t, value)
+		return len(data), err
+	})
 	if err != nil {
-		result.SetError(err)
+		result.SetError(errors.New(api.Abridge(err.Error())))
 		return result, nil
 	}
-	var text bytes.Buffer
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(value); err != nil {
-		return nil, err
-	}
-	data := bytes.TrimSpace(text.Bytes())
 	result.StructuredContent = json.RawMessage(data)
 	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
 	if !t.ReadOnly {

@@ -14,10 +14,19 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/memory"
 )
 
 // drainWait is how long the server waits for one more answer after its input has ended.
 const drainWait = 700 * time.Millisecond
+
+// The input is not read while so many calls, or so many bytes of them, wait for their answers.
+const (
+	maxOpenCalls = 1000
+	maxOpenBytes = 32 << 20
+)
 
 // stdio is the SDK's transport, but for two things that would lose writes. The SDK
 // stops at a line that it cannot parse; this answers it with an error and goes on.
@@ -28,10 +37,13 @@ type stdio struct {
 	out *sharedWriter
 	sdk.Connection
 
-	mu       sync.Mutex
-	open     map[jsonrpc.ID]bool // the calls that are not answered yet
-	answered chan struct{}
-	gaveUp   int // how many were open when drain stopped
+	mu        sync.Mutex
+	open      map[jsonrpc.ID]int // the size of each call that is not answered yet
+	openBytes int
+	closed    chan struct{}
+	closing   sync.Once
+	answered  chan struct{}
+	gaveUp    int // how many were open when drain stopped
 }
 
 // A sharedWriter takes whole messages from several goroutines, and is never closed.
@@ -46,10 +58,17 @@ func (s *sharedWriter) Write(message []byte) (int, error) {
 	return s.w.Write(message)
 }
 
+// waitForReader returns once the message that is being written, if any, has been read.
+func (s *sharedWriter) waitForReader() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+}
+
 func (*sharedWriter) Close() error { return nil }
 
 func (s *stdio) Connect(ctx context.Context) (_ sdk.Connection, err error) {
-	s.open, s.answered = map[jsonrpc.ID]bool{}, make(chan struct{}, 1)
+	s.open, s.answered = map[jsonrpc.ID]int{}, make(chan struct{}, 1)
+	s.closed = make(chan struct{})
 	r, w := io.Pipe()
 	go func() { w.CloseWithError(s.sift(w)) }()
 	s.Connection, err = (&sdk.IOTransport{Reader: r, Writer: s.out, MaxLineLength: -1}).Connect(ctx)
@@ -65,37 +84,45 @@ func (s *stdio) sift(to io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if len(line) <= sdk.DefaultMaxLineLength {
+		if len(line) <= MaxMessageBytes {
 			line = append(line, part...)
 		}
 		if more {
 			continue
 		}
-		switch message := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); {
-		case len(line) > sdk.DefaultMaxLineLength:
-			err = s.refuse(jsonrpc.CodeInvalidRequest, "the message is over the limit of 16 MiB")
-		case len(message) == 0:
-		case !isMessage(message):
-			err = s.refuse(jsonrpc.CodeParseError, "the line is not a JSON-RPC message")
-		default:
-			_, err = to.Write(append(message, '\n'))
-		}
-		if err != nil {
+		if err := s.forward(to, line); err != nil {
 			return err
 		}
 		line = nil
 	}
 }
 
-func isMessage(data []byte) bool {
-	var batch []json.RawMessage
-	if json.Unmarshal(data, &batch) != nil {
-		batch = []json.RawMessage{data}
+// forward copies a line if it is a message or a batch within the limits, and otherwise refuses it.
+func (s *stdio) forward(to io.Writer, line []byte) error {
+	if len(line) > MaxMessageBytes {
+		return s.refuse(jsonrpc.CodeInvalidRequest, "the message is over the limit of 16 MiB")
 	}
-	return len(batch) > 0 && json.Valid(data) && !slices.ContainsFunc(batch, func(m json.RawMessage) bool {
-		_, err := jsonrpc.DecodeMessage(m)
-		return err != nil
-	})
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if len(line) == 0 {
+		return nil
+	}
+	if _, err := api.CountValues(line, api.MaxListItems); err != nil {
+		return s.refuse(jsonrpc.CodeInvalidRequest, err.Error())
+	}
+	messages, err := Split(line)
+	if errors.Is(err, memory.ErrTooLarge) {
+		return s.refuse(jsonrpc.CodeInvalidRequest, err.Error())
+	}
+	if len(messages) == 0 || !json.Valid(line) || slices.ContainsFunc(messages, isMalformed) {
+		return s.refuse(jsonrpc.CodeParseError, "the line is not a JSON-RPC message")
+	}
+	_, err = to.Write(append(line, '\n'))
+	return err
+}
+
+func isMalformed(message json.RawMessage) bool {
+	_, err := jsonrpc.DecodeMessage(message)
+	return err != nil
 }
 
 func (s *stdio) refuse(code int, why string) error {
@@ -104,10 +131,18 @@ func (s *stdio) refuse(code int, why string) error {
 }
 
 func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
+	for s.isFull() {
+		select {
+		case <-s.answered:
+		case <-s.closed:
+			return nil, io.EOF
+		}
+	}
 	msg, err := s.Connection.Read(ctx)
-	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" {
+	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && req.Method != listenMethod {
 		s.mu.Lock()
-		s.open[req.ID] = true
+		s.openBytes += len(req.Params) - s.open[req.ID]
+		s.open[req.ID] = len(req.Params)
 		s.mu.Unlock()
 	}
 	if errors.Is(err, io.EOF) {
@@ -116,10 +151,22 @@ func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	return msg, err
 }
 
+func (s *stdio) isFull() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.open) >= maxOpenCalls || s.openBytes >= maxOpenBytes
+}
+
+func (s *stdio) Close() error {
+	s.closing.Do(func() { close(s.closed) })
+	return s.Connection.Close()
+}
+
 func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 	err := s.Connection.Write(ctx, msg)
 	if resp, ok := msg.(*jsonrpc.Response); ok {
 		s.mu.Lock()
+		s.openBytes -= s.open[resp.ID]
 		delete(s.open, resp.ID)
 		s.mu.Unlock()
 		select {

@@ -11,11 +11,13 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/keys"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -26,7 +28,17 @@ var errStoreDown = api.NewProblem(http.StatusServiceUnavailable, "the server can
 // guard admits a request to a data route, and notes on its visit who is calling.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := s.admit(w, r); err != nil {
+		if err := s.admit(r); err != nil {
+			refuse(w, api.ProblemOf(err))
+			return
+		}
+		needs := demands[r.Pattern]
+		if needs.unmetered {
+			r = r.WithContext(meter.With(r.Context(), nil))
+		} else {
+			r = r.WithContext(r.Context()) // a copy, whose body can be replaced
+		}
+		if err := s.takeIn(r, needs); err != nil {
 			refuse(w, api.ProblemOf(err))
 			return
 		}
@@ -35,7 +47,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 }
 
 // admit checks a request's origin, key, rate and size, and fills in its visit's caller and home.
-func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
+func (s *Server) admit(r *http.Request) error {
 	v := visitOf(r.Context())
 	if fromAnotherSite(r) {
 		return memory.Errorf(memory.ErrForbidden, "a page from another origin may not call this server")
@@ -55,12 +67,11 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 		}
 		return err
 	}
-	if wait := s.throttle(v.keyID); wait > 0 {
-		w.Header().Set("Retry-After", fmt.Sprint(wait))
-		return api.NewProblem(http.StatusTooManyRequests, fmt.Sprintf("this key is over its limit of %g requests a second", s.Rate))
+	if err := s.throttle(v, 1); err != nil {
+		return err
 	}
 	if r.ContentLength > api.MaxBodyBytes {
-		return errBodyTooLarge
+		return bodyTooLarge(api.MaxBodyBytes)
 	}
 	if within := policy.NormalizeScope(r.Header.Get(api.HeaderWithin)); within != "" {
 		if v.caller.Within != "" && !policy.ScopeContains(v.caller.Within, within) {
@@ -80,7 +91,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 }
 
 // admitBrowser is admit for the web page, whose key comes from a cookie or a form.
-func (s *Server) admitBrowser(w http.ResponseWriter, r *http.Request, token string) (memory.Caller, error) {
+func (s *Server) admitBrowser(_ http.ResponseWriter, r *http.Request, token string) (memory.Caller, error) {
 	r = r.Clone(r.Context())
 	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
@@ -88,8 +99,11 @@ func (s *Server) admitBrowser(w http.ResponseWriter, r *http.Request, token stri
 	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" { // a link from elsewhere, which cannot read the answer
 		r.Header.Del("Sec-Fetch-Site")
 	}
-	err := s.admit(w, r)
-	return visitOf(r.Context()).caller, err
+	v := visitOf(r.Context())
+	if err := s.admit(r); err != nil || v.room.isHeld() {
+		return v.caller, err
+	}
+	return v.caller, v.room.enter(r.Context(), v.caller.Tenant)
 }
 
 // identify returns the caller that a request's key and headers make.
@@ -150,19 +164,22 @@ func isLoopback(hostAndPort string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
-// throttle returns how many seconds a key must wait, or 0. It may burst to two seconds' worth.
-func (s *Server) throttle(keyID string) int {
-	if s.Rate == 0 || keyID == "" {
-		return 0
+// throttle counts some requests against the rate of a visit's key, which may burst to two seconds' worth.
+func (s *Server) throttle(v *visit, requests int) error {
+	if s.Rate == 0 || v.keyID == "" {
+		return nil
 	}
-	limiter, _ := s.limiters.LoadOrStore(keyID, rate.NewLimiter(rate.Limit(s.Rate), int(math.Ceil(2*s.Rate))))
-	if limiter.(*rate.Limiter).Allow() {
-		return 0
+	limiter, _ := s.limiters.LoadOrStore(v.keyID, rate.NewLimiter(rate.Limit(s.Rate), int(math.Ceil(2*s.Rate))))
+	if limiter.(*rate.Limiter).AllowN(time.Now(), requests) {
+		return nil
 	}
-	return int(math.Ceil(1 / s.Rate))
+	v.Header().Set("Retry-After", fmt.Sprint(int(math.Ceil(float64(requests)/s.Rate))))
+	detail := fmt.Sprintf("this key is over its limit of %g requests a second", s.Rate)
+	if requests > 1 {
+		detail += "; each message of a batch counts, so send fewer at once"
+	}
+	return api.NewProblem(http.StatusTooManyRequests, detail)
 }
-
-var errBodyTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "the request is over the limit of 32 MiB; split it up")
 
 func refuse(w http.ResponseWriter, p *api.Problem) {
 	if errors.Is(p, memory.ErrIdentityRequired) {

@@ -4,15 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/loam-memory/loam/internal/api"
 )
@@ -30,25 +32,35 @@ func (g guarded) HandleFunc(pattern string, handler func(http.ResponseWriter, *h
 // useProblems has the framework's own refusals take the form of all the others.
 var useProblems = sync.OnceFunc(func() {
 	huma.NewError = func(status int, detail string, causes ...error) huma.StatusError {
-		switch status {
-		case http.StatusRequestEntityTooLarge:
-			return errBodyTooLarge
-		case http.StatusUnprocessableEntity:
+		if status == http.StatusUnprocessableEntity {
 			status = http.StatusBadRequest
 		}
-		for _, cause := range causes {
+		const maxCauses = 10
+		for _, cause := range causes[:min(len(causes), maxCauses)] {
 			if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-				detail += "; " + d.Location + ": " + d.Message
+				detail += "; " + api.Abridge(d.Location) + ": " + api.Abridge(d.Message)
 			}
+		}
+		if len(causes) > maxCauses {
+			detail += fmt.Sprintf("; and %d more", len(causes)-maxCauses)
 		}
 		return api.NewProblem(status, detail)
 	}
 })
 
+// streamJSON writes what [json.Encoder] would, without first holding all of it in memory.
+func streamJSON(w io.Writer, v any) error {
+	if err := jsonv2.MarshalWrite(w, v, jsonv1.DefaultOptionsV1()); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
 func (s *Server) newAPI(mux *http.ServeMux) huma.API {
 	useProblems()
 	format := huma.Format{
-		Marshal: func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
+		Marshal: streamJSON,
 		Unmarshal: func(data []byte, v any) error {
 			if err := checkUnicode(data); err != nil {
 				return err
@@ -138,14 +150,22 @@ type (
 
 func operation(name, route, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
-	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: api.MaxBodyBytes, BodyReadTimeout: time.Minute}
+	const none = -1 // the guard has read the body already, within its own limits
+	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: none, BodyReadTimeout: none}
 }
 
 // handle adds a route that answers with JSON.
 func handle[In, Out any](rest huma.API, name, route, summary string, do func(context.Context, *visit, *In) (Out, error)) {
 	huma.Register(rest, operation(name, route, summary), func(ctx context.Context, in *In) (*answer[Out], error) {
 		v := visitOf(ctx)
-		out, err := do(ctx, v, in)
+		var out Out
+		err := v.room.run(ctx, func(ctx context.Context) (err error) {
+			if err := ctx.Err(); err != nil { // the client left while its body was decoded
+				return err
+			}
+			out, err = do(ctx, v, in)
+			return err
+		})
 		if err != nil {
 			return nil, v.fail(err)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/tools"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
@@ -104,7 +105,7 @@ func (s *Server) writeRoutes(rest huma.API) {
 				in.Body.Memories[i] = v.placed(d)
 			}
 			out.Results, err = s.engine.RememberAll(ctx, v.caller, in.Body.Memories)
-			return out, err
+			return out, cmp.Or(err, checkBatchAnswer(out.Results))
 		})
 	handle(rest, "mark-used", "POST /v1/used", "Report that memories were relied on",
 		func(ctx context.Context, v *visit, in *body[api.UsedRequest]) (api.MemoriesResponse, error) {
@@ -114,6 +115,19 @@ func (s *Server) writeRoutes(rest huma.API) {
 		func(ctx context.Context, v *visit, in *body[api.SetRequest]) (api.MemoriesResponse, error) {
 			return several(s.engine.Set(ctx, v.caller, in.Body.Changes, in.Body.IDs...))
 		})
+}
+
+// checkBatchAnswer refuses to send too much. Each of many short drafts can be the duplicate of one large memory.
+func checkBatchAnswer(results []loam.Remembered) error {
+	size := 0
+	for i := range results {
+		size += meter.Size(&results[i].Memory)
+		if size > meter.MaxBytes {
+			return memory.Errorf(memory.ErrTooLarge,
+				"the batch is stored, but its answer is over the limit of %d MiB; send fewer at a time", meter.MaxBytes>>20)
+		}
+	}
+	return nil
 }
 
 func (s *Server) revisionRoutes(rest huma.API) {

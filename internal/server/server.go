@@ -60,12 +60,13 @@ type Server struct {
 	listener      net.Listener
 	url           string
 	loopback      bool
+	capacity      *capacity
 	limiters      sync.Map // of *rate.Limiter, by key id
 }
 
 // Listen opens the store and the address. With no keys, that must be on loopback.
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
-	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics()}
+	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics(), capacity: newCapacity()}
 	s.metrics.registry.MustRegister(&trend{server: s})
 	s.jobs = []job{s.retention()}
 	if cfg.Lint != nil {
@@ -130,7 +131,7 @@ func (s *Server) URL() string { return s.url }
 func (s *Server) Serve(ctx context.Context) error {
 	srv := &http.Server{
 		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: longestTransfer, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	ctx, stop := context.WithCancel(ctx)
 	_, _ = s.engine.Embed(ctx, s.Local, loam.EmbedOptions{OwnWrites: true}) // any call starts the work on the tenant's backlog
@@ -155,21 +156,24 @@ func (s *Server) Serve(ctx context.Context) error {
 	return cmp.Or(err, s.conversations.Close(), s.engine.Close())
 }
 
+const mcpRoute = "/mcp"
+
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	s.routes(mux)
-	mux.Handle("/mcp", s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, workspace.Workspace) {
+	mux.Handle(mcpRoute, s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, workspace.Workspace) {
 		v := visitOf(r.Context())
 		caller := v.caller
 		caller.RequestID = "" // one request can hold several calls
-		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version}, v.home
+		gate := mcp.RequestGate(r.Context(), v.room.run)
+		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version, Gate: gate}, v.home
 	})))
 	web.Mount(mux, web.Config{Engine: s.engine, Admit: s.admitBrowser, Lint: s.lintOptions, Failed: func(r *http.Request, err error) { visitOf(r.Context()).failure = err }})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 	mux.Handle("GET /metrics", s.metrics.handler())
 	mux.Handle("/", unrouted(mux))
-	return s.observe(mux)
+	return s.observe(s.limitForms(mux))
 }
 
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {

@@ -29,37 +29,32 @@ type exportInput struct {
 	NoPrivate bool   `query:"no_private" doc:"Leave out private memories"`
 }
 
-const jsonLines = "application/jsonl"
-
-// An export holds a snapshot, and so a connection to the store, for as long as its
-// client takes to read it. These keep slow ones from starving other requests.
 const (
-	maxExports    = 2
-	longestExport = 30 * time.Minute
+	importRoute = "POST /v1/import"
+	jsonLines   = "application/jsonl"
 )
 
+// longestExport keeps a slow client from holding one of the places for exports for ever.
+const longestExport = 30 * time.Minute
+
 func (s *Server) transferRoutes(rest huma.API) {
-	handle(rest, "import", "POST /v1/import", "Store the memories in a JSON Lines, JSON or CSV file",
+	handle(rest, "import", importRoute, "Store the memories in a JSON Lines, JSON or CSV file",
 		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
 			home := v.placed(loam.Draft{Scope: in.Scope, Private: in.PrivateUnscoped})
 			opts := loam.ImportOptions{Scope: home.Scope, PrivateUnscoped: home.Private, Private: in.Private, DateOrder: in.DateOrder}
 			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
 		})
 
-	exporting := make(chan struct{}, maxExports)
 	export := operation("export", "GET /v1/export", "Write out memories with their history, as JSON Lines")
 	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{jsonLines: {}}}}
 	huma.Register(rest, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(huma.Context) {
 			v := visitOf(ctx)
-			select {
-			case exporting <- struct{}{}:
-				defer func() { <-exporting }()
-			default:
-				v.Header().Set("Retry-After", "1")
+			if !s.capacity.exports.tryTake(v.caller.Tenant) {
 				refuse(v, api.NewProblem(http.StatusTooManyRequests, "this node is busy with other exports; try again"))
 				return
 			}
+			defer s.capacity.exports.release(v.caller.Tenant)
 			ctx, cancel := context.WithTimeout(ctx, longestExport)
 			defer cancel()
 			v.Header().Set("Content-Type", jsonLines)

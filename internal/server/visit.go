@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/tools"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
@@ -20,6 +21,9 @@ type visit struct {
 	http.ResponseWriter
 	status  int
 	failure error // of the server's own, for the log
+
+	room      *room
+	answering bool
 
 	keyID  string
 	caller memory.Caller
@@ -32,7 +36,20 @@ func visitOf(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit)
 
 func (v *visit) WriteHeader(status int) {
 	v.status = status
+	if status == http.StatusTooManyRequests && v.Header().Get("Retry-After") == "" {
+		v.Header().Set("Retry-After", "1")
+	}
 	v.ResponseWriter.WriteHeader(status)
+}
+
+// Write starts the client's time to read the answer, so that a slow one cannot keep its place.
+func (v *visit) Write(data []byte) (int, error) {
+	if !v.answering && v.room.isHeld() {
+		deadline := time.Now().Add(v.room.capacity.transferTime)
+		_ = http.NewResponseController(v).SetWriteDeadline(deadline) // if the connection has gone, so will the write
+	}
+	v.answering = true
+	return v.ResponseWriter.Write(data)
 }
 
 // Unwrap lets an [http.ResponseController] through.
@@ -40,10 +57,12 @@ func (v *visit) Unwrap() http.ResponseWriter { return v.ResponseWriter }
 
 // observe logs and counts each request. It takes the route and not the URL, and no
 // error that a caller caused: either could hold a memory's text.
-func (s *Server) observe(mux *http.ServeMux) http.Handler {
+func (s *Server) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v, began := &visit{ResponseWriter: w, status: http.StatusOK}, time.Now()
-		r = r.WithContext(context.WithValue(r.Context(), visitKey{}, v))
+		v.room = &room{capacity: s.capacity}
+		defer v.room.leave()
+		r = r.WithContext(meter.With(context.WithValue(r.Context(), visitKey{}, v), v.room))
 		defer func() {
 			took := time.Since(began)
 			s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(v.status)).Inc()
@@ -57,7 +76,7 @@ func (s *Server) observe(mux *http.ServeMux) http.Handler {
 		}()
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		mux.ServeHTTP(v, r)
+		next.ServeHTTP(v, r)
 	})
 }
 

@@ -100,6 +100,7 @@ func (t Tool) misuse(err error) error {
 		}
 		return memory.Errorf(memory.ErrInvalid, "%s must be of type %s", name, want.Type)
 	}
+	problem := api.Abridge(strings.TrimPrefix(err.Error(), "json: "))
 	names := strings.Join(slices.Sorted(maps.Keys(t.Schema.Properties)), ", ")
-	return memory.Errorf(memory.ErrInvalid, "%s; %s takes %s", strings.TrimPrefix(err.Error(), "json: "), t.Name, names)
+	return memory.Errorf(memory.ErrInvalid, "%s; %s takes %s", problem, t.Name, names)
 }

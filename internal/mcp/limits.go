@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/memory"
+)
+
+const (
+	// MaxMessageBytes is the limit on a message, or on a batch of them.
+	MaxMessageBytes = 16 << 20
+	// maxBatch is the limit on the messages in a batch, whose answers are all held until the last is ready.
+	maxBatch = 20
+	// maxResultBytes is the limit on a tool's result. The largest memory fits, however its text is escaped.
+	maxResultBytes = 8 << 20
+)
+
+// listenMethod opens a stream that is answered only when it ends.
+const listenMethod = "subscriptions/listen"
+
+// Split returns the messages of a batch, or else data as the one message. It refuses a batch that is too long.
+func Split(data []byte) ([]json.RawMessage, error) {
+	var batch []json.RawMessage
+	isArray := bytes.HasPrefix(bytes.TrimSpace(data), []byte("["))
+	if !isArray {
+		return []json.RawMessage{data}, nil
+	}
+	if err := json.Unmarshal(data, &batch); err != nil {
+		return nil, memory.Errorf(memory.ErrInvalid, "the batch is not JSON: %w", err)
+	}
+	if len(batch) > maxBatch {
+		return nil, memory.Errorf(memory.ErrTooLarge, "the batch has %d messages; the limit is %d", len(batch), maxBatch)
+	}
+	return batch, nil
+}
+
+// OnlyListens reports whether data is a short request for a stream of notifications.
+func OnlyListens(data []byte) bool {
+	const short = 4 << 10
+	var fields map[string]any // unlike a struct, a map matches names as exactly as the SDK does
+	return len(data) <= short && json.Unmarshal(data, &fields) == nil && fields["method"] == listenMethod
+}
+
+// A Gate decides when a tool's call runs. It runs call with the context that bounds it, or returns why not.
+type Gate func(ctx context.Context, call func(context.Context) (resultBytes int, err error)) error
+
+// RequestGate returns the gate of one HTTP request. Its calls take turns, and stop when the request's context
+// ends. Once their results pass the limit, the rest are refused without being run. Each is done through run.
+func RequestGate(request context.Context, run func(context.Context, func(context.Context) error) error) Gate {
+	turn := make(chan struct{}, 1)
+	answered := 0
+	return func(_ context.Context, call func(context.Context) (int, error)) error {
+		turn <- struct{}{}
+		defer func() { <-turn }()
+		if err := request.Err(); err != nil {
+			return err
+		}
+		if answered > maxResultBytes {
+			return memory.Errorf(memory.ErrTooLarge,
+				"this call was not run: the batch's results are over the limit of %d MiB; send it alone", maxResultBytes>>20)
+		}
+		return run(request, func(ctx context.Context) error {
+			if err := meter.Hold(ctx, answered); err != nil {
+				return err
+			}
+			size, err := call(ctx)
+			answered += size
+			return err
+		})
+	}
+}
+
+// streamGate returns the gate of a client on standard input and output. A few of its calls run at
+// once, and none starts while the client has stopped reading the answers.
+func streamGate(out *sharedWriter) Gate {
+	const maxRunning = 4
+	running := make(chan struct{}, maxRunning)
+	return func(ctx context.Context, call func(context.Context) (int, error)) error {
+		select {
+		case running <- struct{}{}:
+			defer func() { <-running }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		out.waitForReader()
+		_, err := call(meter.With(ctx, meter.Alone{}))
+		return err
+	}
+}
+
+// encodeResult returns the JSON of what a tool returned, unless that is over the limit.
+func encodeResult(t tools.Tool, value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	if text.Len() <= maxResultBytes {
+		return bytes.TrimSpace(text.Bytes()), nil
+	}
+	if t.ReadOnly {
+		return nil, memory.Errorf(memory.ErrTooLarge, "the result is over the limit of %d MiB; lower the budget", maxResultBytes>>20)
+	}
+	return nil, memory.Errorf(memory.ErrTooLarge, "that is done, but its result is over the limit of %d MiB", maxResultBytes>>20)
+}
