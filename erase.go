@@ -2,7 +2,9 @@ package loam
 
 import (
 	"context"
+	"errors"
 
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -100,7 +102,26 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 	if result.Erased > 0 {
 		c.publish(memory.EventErased, "", idsOf(gone.records)...)
 	}
-	return result, c.scrub()
+	return result, errors.Join(c.forgetWaiting(er, gone.records), c.scrub())
+}
+
+// forgetWaiting drops what hooks have yet to store, if the erasure would have taken it.
+func (c *call) forgetWaiting(er Erasure, erased []*store.Record) error {
+	refs := map[string]bool{}
+	for _, r := range erased {
+		if r.Kind == memory.Episode && r.Ref != "" {
+			refs[r.Ref] = true // a hook that gave up on a slow write still holds its copy
+		}
+	}
+	err := hookstate.Forget(c.ctx, c.opts.CacheDir, func(m hookstate.Message) bool {
+		inScope := m.Scope == "" || er.covers(m.Scope) && c.mayWrite(m.Scope) == nil
+		selected := len(er.IDs) == 0 && inScope
+		return (selected || refs[m.Ref]) && m.To.MayBelongTo(c.Tenant, er.User)
+	})
+	if err != nil {
+		return memory.Errorf(memory.ErrUnavailable, "the memories are erased, but a prompt that waits to be stored could not be dropped: %w", err)
+	}
+	return nil
 }
 
 func (p *plan) preview(records []*store.Record) ([]memory.Memory, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 )
 
 func init() { insight.ListUnhealthy = listUnhealthy }
@@ -19,6 +20,11 @@ func listUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Calle
 		for _, s := range states {
 			var l log
 			if json.Unmarshal(s.Value, &l.state) != nil || l.state.Health == Healthy || !admin && s.Owner.User != caller.User {
+				continue
+			}
+			// An admin sees other users' conversations only at or below its own scope.
+			within := policy.NormalizeScope(caller.Within)
+			if s.Owner.User != caller.User && within != "" && !policy.ScopeContains(within, l.Scope) {
 				continue
 			}
 			if _, err := tx.Scope(l.Scope); err == nil {

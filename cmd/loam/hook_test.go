@@ -239,3 +239,79 @@ func TestTheRealModelInjectsLittleThatIsUnrelated(t *testing.T) {
 		t.Error("that is under the floor")
 	}
 }
+
+// filesWith returns the files under Loam's folder that contain a text.
+func (c *coder) filesWith(text string) (found []string) {
+	equal(c.T, filepath.WalkDir(filepath.Join(c.home, "loam"), func(path string, _ os.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); strings.Contains(string(data), text) {
+			found = append(found, path)
+		}
+		return err
+	}), nil)
+	return found
+}
+
+func TestAnErasureDropsAPromptThatWaits(t *testing.T) {
+	for name, selection := range map[string][]string{
+		"user": {"--of-user", "ana"}, "scope": {"--of-scope", "repo", "--subtree"}, "server": {"--of-user", "ana"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCoder(t)
+			c.git("-C", c.repo, "config", "loam.capture", "true")
+			c.env = []string{"LOAM_USER=ana"}
+			if name == "server" {
+				c.env = []string{"LOAM_SERVER=" + serve(t, filepath.Join(c.home, "team.db")).URL}
+			}
+			c.hook("UserPromptSubmit", "s", args{"prompt": "my biopsy came back"})
+			c.raw("", "erase", "--of-scope", "repo/other", "--yes")
+			equal(t, len(c.filesWith("biopsy")), 1)
+
+			c.raw("", slices.Concat([]string{"erase", "--yes"}, selection)...)
+			equal(t, len(c.filesWith("biopsy")), 0)
+			c.hook("Stop", "s", args{"last_assistant_message": "About your biopsy"})
+			equal(t, c.raw("", "list", "--scope", "repo/shop", "--kind", "episode", "--json"), `{"memories":[]}`+"\n")
+		})
+	}
+}
+
+func TestAWaitingPromptStaysWithItsTenant(t *testing.T) {
+	c := newCoder(t)
+	c.hook("UserPromptSubmit", "s", args{"prompt": "asked at home"})
+	c.env = []string{"LOAM_TENANT=work"}
+	c.hook("Stop", "s", args{"last_assistant_message": "answered about home"})
+	equal(t, run[loam.Stats](t, c.home, "stats", "--tenant", "work").ByScope["repo/shop"], 0)
+
+	c.env = nil
+	c.exchange("s", "back again", "Hello")
+	equal(t, c.stored("episode"), []string{"asked at home", "back again", "Hello"})
+}
+
+func TestAConversationKeepsToTheProjectInWhichItBegan(t *testing.T) {
+	c := newCoder(t)
+	project, nested := c.repo, filepath.Join(c.repo, "vendor", "lib")
+	c.git("init", "-q", nested)
+	var transcript strings.Builder
+	talk := func(session string) {
+		for _, dir := range []string{project, nested} {
+			c.repo = dir
+			said := session + " in " + filepath.Base(dir)
+			c.exchange(session, said, "")
+			line, _ := json.Marshal(args{"type": "user", "uuid": said, "sessionId": session, "cwd": dir, "message": args{"content": said}})
+			fmt.Fprintf(&transcript, "%s\n", line)
+		}
+		file := filepath.Join(c.home, "transcript.jsonl")
+		equal(t, os.WriteFile(file, []byte(transcript.String()), 0o600), nil)
+		run[loam.Imported](t, c.home, "import", file, "--format", "claude-code", "--store", filepath.Join(c.home, "imported.db"))
+		transcript.Reset()
+	}
+	talk("open")
+	c.git("-C", project, "config", "loam.capture", "false")
+	talk("closed project")
+	c.git("-C", project, "config", "loam.capture", "true")
+	c.git("-C", nested, "config", "loam.capture", "false")
+	talk("closed library")
+
+	equal(t, c.stored("episode"), []string{"open in shop", "open in lib", "closed library in shop"})
+	equal(t, run[loam.Stats](t, c.home, "stats").ByScope, map[string]int{"repo/shop": 3})
+	equal(t, run[loam.Stats](t, c.home, "stats", "--store", filepath.Join(c.home, "imported.db")).ByScope, map[string]int{"repo/shop": 3})
+}

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 
 	"github.com/loam-memory/loam"
@@ -100,8 +99,8 @@ func (a *app) noteFresh() {
 func (a *app) options() (opts loam.Options, err error) {
 	s := &a.settings
 	opts = loam.Options{KeepSecrets: s.KeepSecrets, Logger: a.logger(), EmbedOnDemand: !a.longRunning}
-	if s.home != "" && s.Store != "inmem:" {
-		opts.CacheDir = filepath.Join(s.home, "cache")
+	if s.Store != "inmem:" {
+		opts.CacheDir = s.cacheDir()
 	}
 	opts.Reranker = s.newReranker()
 	opts.Embedder, err = s.newEmbedder()

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 )
 
 func (a *app) erase() *cobra.Command {
@@ -68,11 +70,27 @@ To mark a fact as wrong and keep the trail, use 'loam retract'.`,
 		if err != nil {
 			return err
 		}
+		if err := a.forgetWaiting(er.Selection); err != nil {
+			return err
+		}
 		if backups, _ := os.ReadDir(a.backupDir()); done.Erased > 0 && len(backups) > 0 {
 			a.notef("the backups in %s may still hold what was erased", a.backupDir())
 		}
 		return a.print(done, func() { a.out.erasure(done, "Erased", 20) })
 	}))
+}
+
+// forgetWaiting drops what this machine's hooks were about to send to a server, which cannot
+// reach it. A local engine does that itself.
+func (a *app) forgetWaiting(sel loam.Selection) error {
+	if a.settings.Server == "" || sel.User == "" && sel.Scope == "" {
+		return nil
+	}
+	return hookstate.Forget(a.ctx, a.settings.cacheDir(), func(m hookstate.Message) bool {
+		scope := policy.NormalizeScope(sel.Scope)
+		inScope := scope == "" || m.Scope == "" || m.Scope == scope || sel.Subtree && policy.ScopeContains(scope, m.Scope)
+		return inScope && m.To.MayBelongTo(a.caller().Tenant, sel.User)
+	})
 }
 
 func (a *app) confirm() error {

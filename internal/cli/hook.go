@@ -3,18 +3,22 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"os"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/hook"
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/workspace"
 )
@@ -40,6 +44,15 @@ always exits with status 0; 'loam doctor' shows its troubles.`,
 			return fmt.Errorf("standard input is no hook event: %w", err)
 		}
 		a.hookEvent.Store(&h.Name)
+		if a.settings.home == "" {
+			return errors.New("there is no folder for Loam; set LOAM_HOME")
+		}
+		notes, err := h.OpenNotes(ctx, a.settings.cacheDir())
+		if err != nil {
+			return err
+		}
+		defer notes.Close()
+		h.Notes = notes
 		if err := a.prepareHook(&h); err != nil {
 			return err
 		}
@@ -55,19 +68,43 @@ always exits with status 0; 'loam doctor' shows its troubles.`,
 }
 
 func (a *app) prepareHook(h *hook.Hook) error {
-	s, dir := &a.settings, cmp.Or(h.Dir, ".")
-	if s.home == "" {
-		return errors.New("there is no folder for Loam; set LOAM_HOME")
+	s := &a.settings
+	dir := cmp.Or(h.Dir, ".")
+	project := cmp.Or(h.Notes.Project, os.Getenv("CLAUDE_PROJECT_DIR"), dir)
+	_, err := os.Stat(project)
+	if err != nil { // a worktree can be removed in mid-conversation
+		project = dir
 	}
-	captures := make(chan bool, 1)
-	go func() { captures <- workspace.Captures(a.ctx, dir, s.Server == "") }()
-	if err := cmp.Or(a.locateIn(dir), a.open()); err != nil {
+	projectIsGone := err != nil
+
+	// The agent may have moved into a nested repository. Both it and the project must allow capture.
+	var projectCaptures, dirCaptures bool
+	var asking sync.WaitGroup
+	asking.Go(func() {
+		projectCaptures = workspace.Captures(a.ctx, project, s.Server == "")
+		dirCaptures = project == dir || workspace.Captures(a.ctx, dir, true)
+	})
+	defer asking.Wait()
+	if err := cmp.Or(a.locateIn(project), a.open()); err != nil {
 		return err
 	}
+	if !workspace.InRepository(project) && project != dir { // it began in no project, so it follows the agent
+		if err := a.locateIn(dir); err != nil {
+			return err
+		}
+	}
+	asking.Wait()
+	if !projectIsGone {
+		h.Notes.Project, h.Notes.CaptureOff = project, !projectCaptures
+	}
+
 	a.embedder = nil // what it writes is left to the backlog
-	h.Engine, h.Caller, h.Scope, h.StateDir = a.engine, a.caller(), a.workspace.Scope, filepath.Join(s.home, "cache", "hooks")
+	h.Engine, h.Caller, h.Scope = a.engine, a.caller(), a.workspace.Scope
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
-	h.Capture, h.CaptureScope = <-captures && workspace.IsOn(cmp.Or(s.Capture, "on")), h.Scope
+	backend := sha256.Sum256([]byte(s.where() + "\n" + s.APIKey))
+	h.Destination = hookstate.Destination{Backend: hex.EncodeToString(backend[:8]), Tenant: h.Caller.Tenant, User: h.Caller.User}
+	h.Capture = projectCaptures && dirCaptures && !h.Notes.CaptureOff && workspace.IsOn(cmp.Or(s.Capture, "on"))
+	h.CaptureScope = h.Scope
 	if a.workspace.Personal { // every repository reads the root
 		h.CaptureScope = chatScopes + string(importer.ClaudeCode)
 	}

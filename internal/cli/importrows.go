@@ -48,6 +48,7 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 	}
 	defer in.Close()
 	opts := importer.Options{Format: file.Format, Name: file.Name, DateOrder: dates.Order(run.opts.DateOrder), Ignored: func(f string) { run.total.ignore(f) }}
+	projects := map[string]string{} // by session
 	for row, err := range importer.Read(io.TeeReader(in, progress), opts) {
 		if bad, ok := errors.AsType[*importer.RowError](err); ok {
 			run.total.reject(origin{file, bad.Line}, bad.Reason)
@@ -55,8 +56,16 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
 			return true, err
 		}
-		if file.Format == importer.ClaudeCode && run.captureIsOff(row.Dir) {
-			continue
+		if file.Format == importer.ClaudeCode {
+			// As in the hooks, a conversation belongs to the project in which it began.
+			project := cmp.Or(projects[row.Session], row.Dir)
+			projects[row.Session] = project
+			if run.captureIsOff(project) || run.captureIsOff(row.Dir) {
+				continue
+			}
+			if run.repository(project) != nil {
+				row.Dir = project
+			}
 		}
 		if row.State == nil {
 			run.total.Formats[file.Format]++

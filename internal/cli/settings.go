@@ -83,6 +83,14 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 
 func env(name string) string { return strings.TrimSpace(os.Getenv("LOAM_" + strings.ToUpper(name))) }
 
+// cacheDir returns "" if there is no folder for Loam.
+func (s *settings) cacheDir() string {
+	if s.home == "" {
+		return ""
+	}
+	return filepath.Join(s.home, "cache")
+}
+
 func (s *settings) file() string { return filepath.Join(s.home, "config.yaml") }
 
 // where returns the server or else the store, as it may be shown.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/memory"
@@ -35,29 +36,34 @@ func masked(s string) string {
 func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
 
 // hold keeps what was said until the next Stop stores it.
-func (n *notes) hold(speaker, text string, at time.Time) {
+func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time) {
 	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
 	text = masked(storable(text))
 	if text != "" {
-		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], said{Speaker: speaker, Text: text, At: at})
+		message := hookstate.Message{To: h.Destination, Scope: h.CaptureScope, Speaker: speaker, Text: text, At: at}
+		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], message)
 	}
 }
 
-func (h *Hook) notePrompt(n *notes) {
+func (h *Hook) notePrompt(n *hookstate.Notes) {
 	n.Heard, n.Withheld, n.Replied = true, !h.Capture, ""
+	n.AskedAt = h.Destination
 	if !h.Capture {
 		return
 	}
 	// Hooks that are registered twice hear each prompt twice.
-	if last := len(n.Waiting) - 1; last >= 0 && n.Waiting[last].Speaker == "user" && n.Waiting[last].Text == masked(storable(h.Prompt)) {
-		return
+	if len(n.Waiting) > 0 {
+		last := n.Waiting[len(n.Waiting)-1]
+		if last.To == h.Destination && last.Speaker == "user" && last.Text == masked(storable(h.Prompt)) {
+			return
+		}
 	}
-	n.hold("user", h.Prompt, time.Now())
+	h.hold(n, "user", h.Prompt, time.Now())
 }
 
 // captureExchange stores the prompts and the reply. Where the transcript has them, they get its
 // ids, so that importing it later adds nothing twice.
-func (h *Hook) captureExchange(ctx context.Context, n *notes) (bool, error) {
+func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, error) {
 	recent := h.transcriptTail()
 	// last returns the latest row that matches, of those whose ids have not been given out.
 	last := func(match func(importer.Row) bool) (row importer.Row) {
@@ -75,31 +81,37 @@ func (h *Hook) captureExchange(ctx context.Context, n *notes) (bool, error) {
 		n.Waiting = nil
 		return false, nil
 	}
-	if !n.Withheld && n.Replied != hash(h.Reply) {
+	askedElsewhere := n.Heard && n.AskedAt != h.Destination
+	if !n.Withheld && !askedElsewhere && n.Replied != hash(h.Reply) {
 		if !n.Heard {
 			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
-			n.hold("user", row.Text, row.At)
+			h.hold(n, "user", row.Text, row.At)
 		}
-		n.hold("assistant", h.Reply, time.Now())
+		h.hold(n, "assistant", h.Reply, time.Now())
 		n.Replied = hash(h.Reply)
 	}
 	var drafts []loam.Draft
 	for i := range n.Waiting {
 		s := &n.Waiting[i]
+		if s.To != h.Destination { // it waits until its own tenant, user and store are back
+			continue
+		}
 		if s.Ref == "" {
 			row := last(func(r importer.Row) bool { return r.Speaker == s.Speaker && masked(storable(r.Text)) == s.Text })
 			s.Ref = cmp.Or(row.Ref, hash(s.Speaker, s.At.UnixNano()))
 			n.Refs = append(n.Refs[max(0, len(n.Refs)-2*mostRecent):], s.Ref)
 		}
-		drafts = append(drafts, loam.Draft{Scope: h.CaptureScope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref})
+		drafts = append(drafts, loam.Draft{
+			Scope: s.Scope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref,
+		})
 	}
 	if len(drafts) == 0 {
 		return false, nil
 	}
-	_ = h.saveNotes(*n) // in case the write outlasts the hook; the next save reports a failure
+	_ = h.Notes.Save() // in case the write outlasts the hook; the next save reports a failure
 	_, err := h.Engine.RememberAll(ctx, h.Caller, drafts)
 	if err == nil || errors.Is(err, memory.ErrInvalid) { // otherwise they wait for the next Stop
-		n.Waiting = nil
+		n.Waiting = slices.DeleteFunc(n.Waiting, func(m hookstate.Message) bool { return m.To == h.Destination })
 	}
 	return err == nil, err
 }

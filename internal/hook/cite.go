@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -22,7 +23,7 @@ func cited(s string, shown []string) []string {
 }
 
 // markCited counts each memory that the reply cites as used.
-func (h *Hook) markCited(ctx context.Context, n notes) error {
+func (h *Hook) markCited(ctx context.Context, n *hookstate.Notes) error {
 	for _, id := range cited(storable(h.Reply), n.Shown) {
 		if _, err := h.Engine.MarkUsed(ctx, h.Caller, id); err != nil && !errors.Is(err, memory.ErrNotFound) && !errors.Is(err, memory.ErrForbidden) {
 			return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -35,30 +36,39 @@ type Hook struct {
 	// Capture says that what is said may be stored, in CaptureScope.
 	Capture      bool
 	CaptureScope string
-	// StateDir is for disposable files.
-	StateDir string
+	// Destination is whose memory Engine and Caller reach.
+	Destination hookstate.Destination
+	// Notes are the conversation's, from [Event.OpenNotes].
+	Notes *hookstate.File
+}
+
+// OpenNotes locks and reads the notes of the event's conversation. They must be closed.
+func (e Event) OpenNotes(ctx context.Context, cacheDir string) (*hookstate.File, error) {
+	if strings.TrimSpace(e.Session) == "" {
+		return nil, errors.New("the event has no session_id")
+	}
+	if e.Name == "SessionStart" {
+		hookstate.DropOld(cacheDir)
+	}
+	return hookstate.Open(ctx, cacheDir, e.Session)
 }
 
 // Run returns what to tell the agent, which may be nothing, and whether it stored anything.
 // What it returns holds even with an error.
 func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
-	if strings.TrimSpace(h.Session) == "" {
-		return "", false, errors.New("the event has no session_id")
-	}
 	h.Caller.Session = h.Session
-	notes := h.loadNotes()
+	notes := &h.Notes.Notes
 	switch h.Name {
 	case "SessionStart":
 		if h.Source == "compact" || h.Source == "clear" {
 			notes.Shown = nil
 		}
-		told, err = h.brief(ctx, &notes)
-		h.dropOldNotes()
+		told, err = h.brief(ctx, notes)
 	case "UserPromptSubmit":
-		h.notePrompt(&notes)
-		told, err = h.remind(ctx, &notes)
+		h.notePrompt(notes)
+		told, err = h.remind(ctx, notes)
 	case "Stop":
-		stored, err = h.captureExchange(ctx, &notes)
+		stored, err = h.captureExchange(ctx, notes)
 		err = errors.Join(err, h.markCited(ctx, notes))
 	case "PostCompact":
 		notes.Shown = nil
@@ -68,7 +78,7 @@ func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
 	default:
 		return "", false, nil
 	}
-	if failed := h.saveNotes(notes); failed != nil {
+	if failed := h.Notes.Save(); failed != nil {
 		err = errors.Join(err, fmt.Errorf("cannot note what was shown, so it may be shown again: %w", failed))
 	}
 	return told, stored, err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -31,7 +32,7 @@ const (
 // close the frame nor pass for a line of it.
 type frame struct {
 	strings.Builder
-	notes *notes
+	notes *hookstate.Notes
 }
 
 func quote(s string) string {
@@ -79,7 +80,7 @@ func glimpse(s, query string, most int) string {
 }
 
 // brief tells of the pinned and salient facts, each whole, and of where the last conversation left off.
-func (h *Hook) brief(ctx context.Context, n *notes) (string, error) {
+func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	salient, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Filter: loam.Filter{Scope: h.Scope}, Limit: memory.MaxResults})
 	if err != nil {
 		return "", err
@@ -129,7 +130,7 @@ func (h *Hook) leftOff(ctx context.Context) (last []memory.Memory, _ error) {
 }
 
 // remind tells of the few memories that plainly bear on the prompt.
-func (h *Hook) remind(ctx context.Context, n *notes) (string, error) {
+func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 	const longestQuery = 2000 // a question comes before or after what is pasted, and seldom inside it
 	query := strings.TrimSpace(h.Prompt)
 	if len(query) > longestQuery {

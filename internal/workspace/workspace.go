@@ -47,7 +47,7 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			err = errors.New(strings.TrimSpace(string(exit.Stderr)))
 		}
-		if strings.Contains(err.Error(), "not a git repository") || !inRepository(dir) {
+		if strings.Contains(err.Error(), "not a git repository") || !InRepository(dir) {
 			return Workspace{Scope: policy.RootScope, Personal: true}, nil
 		}
 		return Workspace{}, fmt.Errorf("cannot ask git for this repository's scope, so set --scope or LOAM_SCOPE: %w", err)
@@ -75,7 +75,8 @@ func IsOn(value string) bool {
 	return slices.Contains([]string{"true", "on", "yes", "1"}, strings.ToLower(value))
 }
 
-func inRepository(dir string) bool {
+// InRepository reports whether dir or a folder above it has a .git entry. It does not run git.
+func InRepository(dir string) bool {
 	dir, err := filepath.Abs(dir)
 	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {

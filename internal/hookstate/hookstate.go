@@ -1,0 +1,170 @@
+// Package hookstate keeps what one hook event leaves for the next, in a file for each
+// conversation under the cache folder. The files hold text that is not stored yet, so an
+// erasure has to reach them too.
+package hookstate
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+// lifetime is how long the notes of an idle conversation are kept.
+const lifetime = 7 * 24 * time.Hour
+
+// Notes are the state of one conversation. Losing them costs a repeated reminder, or an unstored prompt.
+type Notes struct {
+	// Project is the folder in which the conversation began, and CaptureOff whether that
+	// folder refused capture when it was last asked.
+	Project    string `json:"project,omitempty"`
+	CaptureOff bool   `json:"capture_off,omitempty"`
+	// Shown is the ids that the agent has been told of since it was last compacted.
+	Shown []string `json:"shown,omitempty"`
+	// Waiting is what has been said, masked, and is not stored yet.
+	Waiting []Message `json:"waiting,omitempty"`
+	// Heard says that prompts arrive as events, so the transcript is not needed for them.
+	Heard bool `json:"heard,omitempty"`
+	// AskedAt is where the last prompt was to be stored. Its reply may go nowhere else.
+	AskedAt Destination `json:"asked_at,omitzero"`
+	// Withheld says that the last prompt is not to be stored, and so nor is its reply.
+	Withheld bool `json:"withheld,omitempty"`
+	// Replied is a hash of the last reply, until the next prompt.
+	Replied string `json:"replied,omitempty"`
+	// Refs is the refs most recently given to messages.
+	Refs []string `json:"refs,omitempty"`
+}
+
+// A Message is a prompt or reply that waits to be stored.
+type Message struct {
+	To      Destination `json:"to"`
+	Scope   string      `json:"scope"`
+	Speaker string      `json:"speaker"`
+	Text    string      `json:"text"`
+	At      time.Time   `json:"at"`
+	Ref     string      `json:"ref,omitempty"`
+}
+
+// A Destination says whose memory a message belongs to.
+type Destination struct {
+	// Backend is a hash of the store, or of the server and its key.
+	Backend string `json:"backend"`
+	// Tenant and User are empty where only the server knows them.
+	Tenant string `json:"tenant,omitempty"`
+	User   string `json:"user,omitempty"`
+}
+
+// MayBelongTo reports whether the destination could be that tenant's and user's.
+// An empty name, on either side, matches any.
+func (d Destination) MayBelongTo(tenant, user string) bool {
+	matches := func(a, b string) bool { return a == "" || b == "" || a == b }
+	return matches(d.Tenant, tenant) && matches(d.User, user)
+}
+
+// A File is one conversation's notes, locked against other processes until it is closed.
+type File struct {
+	Notes
+	path string
+	lock *flock.Flock
+}
+
+func folder(cacheDir string) string { return filepath.Join(cacheDir, "hooks") }
+
+// Open locks and reads a conversation's notes. Missing or damaged notes read as empty.
+func Open(ctx context.Context, cacheDir, session string) (*File, error) {
+	if err := os.MkdirAll(folder(cacheDir), 0o700); err != nil {
+		return nil, err
+	}
+	name := fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(session)))
+	return open(ctx, filepath.Join(folder(cacheDir), name))
+}
+
+func open(ctx context.Context, path string) (*File, error) {
+	f := &File{path: path, lock: flock.New(path + ".lock")}
+	if _, err := f.lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &f.Notes) != nil {
+		f.Notes = Notes{}
+	}
+	return f, nil
+}
+
+// Save replaces the file in one step.
+func (f *File) Save() error {
+	data, err := json.Marshal(f.Notes)
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(f.path, bytes.NewReader(data))
+}
+
+// Close releases the lock, and saves nothing.
+func (f *File) Close() error { return f.lock.Close() }
+
+// Forget drops the waiting messages that match, from every conversation. The reply to a
+// dropped prompt will not be stored either, since it may quote the prompt.
+func Forget(ctx context.Context, cacheDir string, matches func(Message) bool) error {
+	if cacheDir == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(folder(cacheDir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		name, _, isNotes := strings.Cut(entry.Name(), ".json")
+		if isNotes && !strings.HasSuffix(entry.Name(), ".lock") {
+			path := filepath.Join(folder(cacheDir), name+".json")
+			err = errors.Join(err, forgetIn(ctx, path, filepath.Join(folder(cacheDir), entry.Name()), matches))
+		}
+	}
+	return err
+}
+
+// forgetIn is Forget for one file, which is the notes at path or a copy left by a killed Save.
+func forgetIn(ctx context.Context, path, file string, matches func(Message) bool) error {
+	f, err := open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if file != path {
+		return os.RemoveAll(file)
+	}
+	before := len(f.Waiting)
+	f.Waiting = slices.DeleteFunc(f.Waiting, matches)
+	if len(f.Waiting) == before {
+		return nil
+	}
+	f.Heard, f.Withheld = true, true
+	return f.Save()
+}
+
+// DropOld deletes the notes of conversations that have been idle for a week. What it cannot
+// delete is tried again the next time.
+func DropOld(cacheDir string) {
+	isOld := func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || time.Since(info.ModTime()) > lifetime
+	}
+	entries, _ := os.ReadDir(folder(cacheDir))
+	for _, entry := range entries {
+		path := filepath.Join(folder(cacheDir), entry.Name())
+		if isOld(path) && isOld(strings.TrimSuffix(path, ".lock")) {
+			_ = os.Remove(path)
+		}
+	}
+}
