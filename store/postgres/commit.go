@@ -32,7 +32,7 @@ func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 	c := &commit{batch: b, receipt: store.NewToken()}
 	err := d.retry(ctx, func() error {
 		// Shard locks order the writers, and each statement after a lock must see all before it.
-		tx, err := d.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL READ COMMITTED; " + byIndex})
+		tx, err := d.pool.BeginTx(ctx, d.begin("READ COMMITTED; "+byIndex))
 		if err != nil {
 			return err
 		}

@@ -28,6 +28,8 @@ type db struct {
 	id      string
 	created time.Time
 	closed  atomic.Bool
+	// setSearchPath follows each BEGIN, and is empty unless the URL has a search_path.
+	setSearchPath string
 }
 
 // Open connects to the database at url, which is as libpq takes it and may name
@@ -48,9 +50,9 @@ func Open(ctx context.Context, url string) (store.Store, error) {
 		conn.RuntimeParams["application_name"] = "loam"
 	}
 	conn.RuntimeParams["client_encoding"] = "UTF8"
-	d := new(db)
-	if d.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
-		return nil, err
+	d := &db{setSearchPath: takeSearchPath(conn.RuntimeParams)}
+	if d.pool, err = connect(ctx, config); err != nil {
+		return nil, explain(ctx, err)
 	}
 	if err := d.prepare(ctx); err != nil {
 		d.pool.Close()
@@ -67,13 +69,18 @@ func (d *db) Created() time.Time { return d.created }
 func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
 	var tx pgx.Tx
 	if err := d.retry(ctx, func() (err error) {
-		tx, err = d.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; " + byIndex})
+		tx, err = d.pool.BeginTx(ctx, d.begin("REPEATABLE READ READ ONLY; "+byIndex))
 		return err
 	}); err != nil {
 		return err
 	}
 	defer rollback(ctx, tx)
 	return read(newSnapshot(ctx, tx, tenant))
+}
+
+// begin returns the options of a transaction with an isolation level, and any settings after that.
+func (d *db) begin(level string) pgx.TxOptions {
+	return pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL " + level + d.setSearchPath}
 }
 
 // Every query here is a look-up by key. byIndex has each planned once, and as that,

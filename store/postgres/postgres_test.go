@@ -29,8 +29,9 @@ func TestConformance(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) store.Store { return open(t, pgtest.URL(t)) })
 }
 
-func TestNodesThatStartTogetherMakeOneStore(t *testing.T) {
-	url := pgtest.URL(t)
+func TestNodesThatStartTogetherMakeOneStore(t *testing.T) { startTogether(t, pgtest.URL(t)) }
+
+func startTogether(t *testing.T, url string) {
 	var wg sync.WaitGroup
 	var ids [8]string
 	for i := range ids {
