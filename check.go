@@ -15,6 +15,8 @@ type Checkup struct {
 	// Memories counts those that were checked.
 	Memories int       `json:"memories"`
 	Problems []Finding `json:"problems"`
+	// SetAside lists the ids of the damaged memories that repairs have set aside.
+	SetAside []string `json:"set_aside,omitempty"`
 }
 
 // A Finding is a broken invariant.
@@ -44,7 +46,7 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 	if v, ok := e.store.(store.Verifier); ok {
 		damage, err := v.Verify(ctx)
 		for _, d := range damage {
-			k.note("store", "", "%s; restore a backup, or see docs/faults.md", d)
+			k.note("store", "", "%s; restore a backup, or see docs/faults.md. A repair sets a damaged memory aside", d)
 		}
 		if err != nil || len(damage) > 0 {
 			return k, err
@@ -56,7 +58,7 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 		}
 	}
 	var heads []store.Head
-	if err := c.view(func(snap store.Snapshot) error {
+	err = c.view(func(snap store.Snapshot) error {
 		owed, err := snap.States(scrubKind, "")
 		if err != nil {
 			return err
@@ -67,8 +69,12 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 		if heads, err = snap.Heads(nil, nil); err != nil {
 			return err
 		}
-		return k.checkRecords(snap)
-	}); err != nil {
+		if err := k.checkRecords(snap); err != nil {
+			return err
+		}
+		return k.checkDamage(snap)
+	})
+	if err != nil || len(c.damageMet()) > 0 { // an index is compared only with sound rows
 		return k, err
 	}
 	for _, h := range heads {
@@ -90,6 +96,10 @@ func (k *Checkup) checkRecords(snap store.Snapshot) error {
 		shard store.Shard
 		key   string
 	}
+	targets, err := withRemains(snap)
+	if err != nil {
+		return err
+	}
 	holders := map[topic]string{}
 	return scan(snap, everyShard, func(r *store.Record) error {
 		k.Memories++
@@ -105,7 +115,7 @@ func (k *Checkup) checkRecords(snap store.Snapshot) error {
 		if r.Digest != digest(&r.Memory) {
 			k.note("store", r.ID, "its text is not what was written; restore a backup, or supersede it")
 		}
-		broken, err := brokenLinks(snap, r)
+		broken, err := brokenLinks(targets, r)
 		for _, l := range broken {
 			k.note("links", r.ID, "its link %s %s leads nowhere; import that memory, or let a repair drop the link", l.Type, l.To)
 		}
@@ -113,15 +123,28 @@ func (k *Checkup) checkRecords(snap store.Snapshot) error {
 	})
 }
 
-func brokenLinks(snap store.Snapshot, r *store.Record) ([]memory.Link, error) {
-	ids := make([]string, len(r.Links))
-	for i, l := range r.Links {
-		ids[i] = l.To
+// checkDamage reports the damaged memories that the snapshot has met, and those set aside.
+func (k *Checkup) checkDamage(snap store.Snapshot) error {
+	damaged, err := skippedRecords(snap)
+	if err != nil {
+		return err
 	}
-	found, err := snap.ByID(ids...)
+	for _, r := range damaged {
+		k.note("store", r.ID, "it is damaged; restore a backup, or let a repair set it aside")
+	}
+	all, err := readSetAside(snap)
+	for _, aside := range all {
+		k.SetAside = append(k.SetAside, aside.Memory.ID)
+	}
+	return err
+}
+
+// brokenLinks returns those of r's links that lead to no memory.
+func brokenLinks(snap store.Snapshot, r *store.Record) ([]memory.Link, error) {
+	found, err := snap.ByID(linkTargets(r)...)
 	if err != nil {
 		return nil, err
 	}
-	ids = idsOf(found)
-	return slices.DeleteFunc(slices.Clone(r.Links), func(l memory.Link) bool { return slices.Contains(ids, l.To) }), nil
+	exists := setOf(idsOf(found))
+	return slices.DeleteFunc(slices.Clone(r.Links), func(l memory.Link) bool { return exists[l.To] }), nil
 }

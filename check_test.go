@@ -96,7 +96,7 @@ func TestADamagedMemoryIsRefusedUntilItIsAccepted(t *testing.T) {
 	w.equal(w.problems(), []string{"store"})
 
 	must(db.Exec(`UPDATE memories SET checksum = NULL, status = 'activa'`))
-	w.refused(errOf(w.List(w.Context(), ana, loam.Listing{Filter: here})), memory.ErrUnavailable, "is damaged")
+	w.equal(must(w.List(w.Context(), ana, loam.Listing{Filter: here})).Damaged, 1)
 	must(db.Exec(`UPDATE memories SET status = 'active'`))
 	w.equal(w.list(here), []string{"pay 900"})
 }

@@ -84,6 +84,11 @@ func (hidden concealed) addUnreadable(snap store.Snapshot, ids []string, readabl
 		if err != nil {
 			return nil, err
 		}
+		if len(records) < len(batch) { // a damaged memory is as private as it was
+			if records, err = findWithRemains(snap, batch); err != nil {
+				return nil, err
+			}
+		}
 		for _, r := range records {
 			found[r.ID] = true
 			if !readable(r.Shard()) {

@@ -64,6 +64,7 @@ type Options struct {
 // An Engine applies Loam's rules to a store. It is safe for concurrent use.
 type Engine struct {
 	store   store.Store
+	reads   *skippingStore // the same store, for taking snapshots
 	indexes *index.Cache
 	meaning *meaning.Service // nil without an embedder
 	opts    Options
@@ -93,9 +94,10 @@ func New(s store.Store, opts Options) *Engine {
 		opts.CountTokens = tokens.Estimate
 	}
 	background, stop := context.WithCancel(context.Background())
-	e := &Engine{store: s, opts: opts, stop: stop, indexes: index.NewCache(s, opts.CacheDir, cmp.Or(opts.IndexMemory, 512<<20), opts.Logger)}
+	e := &Engine{store: s, reads: &skippingStore{Store: s, met: map[damageSite]bool{}}, opts: opts, stop: stop}
+	e.indexes = index.NewCache(e.reads, opts.CacheDir, cmp.Or(opts.IndexMemory, 512<<20), opts.Logger)
 	if opts.Embedder != nil {
-		if e.meaning = meaning.New(s, opts.Embedder, opts.Logger, opts.Now); !opts.EmbedOnDemand {
+		if e.meaning = meaning.New(e.reads, opts.Embedder, opts.Logger, opts.Now); !opts.EmbedOnDemand {
 			e.running.Go(func() { e.meaning.Run(background) })
 		}
 	}
@@ -122,7 +124,8 @@ func (e *Engine) Close() error {
 type call struct {
 	*Engine
 	memory.Caller
-	ctx context.Context
+	ctx    context.Context
+	damage damageLog
 }
 
 // begin admits an operation that needs a role. The call must be ended.
@@ -151,7 +154,12 @@ func (e *Engine) enter(operation string) error {
 func (c *call) end() { c.running.Done() }
 
 func (c *call) view(read func(store.Snapshot) error) error {
-	return c.store.View(c.ctx, c.Tenant, read)
+	return c.reads.View(c.ctx, c.Tenant, func(snap store.Snapshot) error {
+		if err := read(snap); err != nil {
+			return err
+		}
+		return c.noteDamage(snap)
+	})
 }
 
 func (e *Engine) now() time.Time { return stamp(e.opts.Now()) }

@@ -64,7 +64,11 @@ func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (E
 	var result Erased
 	var gone *doomed
 	err = c.write(func(p *plan) (err error) {
-		if gone, err = c.doom(p.snap, er, c.erases); err != nil {
+		snap, err := withRemains(p.snap)
+		if err != nil {
+			return err
+		}
+		if gone, err = c.doom(snap, er, c.erases); err != nil {
 			return err
 		}
 		if err := gone.checkApproved(er.Approved); err != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 // localKinds are the state records that belong to a store, and not to the memory in it.
-var localKinds = append([]string{scrubKind, requestKind, deedKind}, meaning.StateKinds...)
+var localKinds = append([]string{scrubKind, requestKind, deedKind, damagedMemoryKind, damagedStateKind}, meaning.StateKinds...)
 
 // Export writes memories of every status, with their history and uses, as JSON Lines from one
 // snapshot. [Engine.Import] reads it back whole: a second export has the same bytes.
@@ -27,6 +27,8 @@ var localKinds = append([]string{scrubKind, requestKind, deedKind}, meaning.Stat
 //
 // A slow w does not keep the snapshot open. What it has not read yet waits in an encrypted
 // temporary file, under [Options.CacheDir] if that is set.
+//
+// If a selected row is damaged, Export writes all the others and returns [memory.ErrUnavailable].
 func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel Selection) error {
 	c, err := e.begin(ctx, caller, "export", memory.Reader)
 	if err != nil {
@@ -40,7 +42,7 @@ func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, 
 	if err := c.auditExport(x.selects); err != nil {
 		return err
 	}
-	return spool.Copy(w, e.opts.CacheDir, func(w io.Writer) error {
+	err = spool.Copy(w, e.opts.CacheDir, func(w io.Writer) error {
 		out := bufio.NewWriterSize(w, 64<<10)
 		x.encoder = json.NewEncoder(out)
 		x.encoder.SetEscapeHTML(false)
@@ -49,6 +51,10 @@ func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, 
 		}
 		return out.Flush()
 	})
+	if err != nil {
+		return err
+	}
+	return x.checkWhole()
 }
 
 // An exporter writes one export.
@@ -117,7 +123,7 @@ func (x *exporter) exportStates(snap store.Snapshot) error {
 		return err
 	}
 	for _, s := range states {
-		if slices.Contains(localKinds, s.Kind) || x.selection.NoPrivate && s.Owner != (memory.Owner{}) {
+		if !x.carries(s) {
 			continue
 		}
 		if err := x.encoder.Encode(map[string]store.State{"state": s}); err != nil {
@@ -125,4 +131,29 @@ func (x *exporter) exportStates(snap store.Snapshot) error {
 		}
 	}
 	return nil
+}
+
+// carries reports whether a selected state record belongs in the export.
+func (x *exporter) carries(s store.State) bool {
+	if slices.Contains(localKinds, s.Kind) {
+		return false
+	}
+	return !x.selection.NoPrivate || s.Owner == memory.Owner{}
+}
+
+// checkWhole keeps an export that lacks a damaged row from passing for a whole one.
+func (x *exporter) checkWhole() error {
+	missing := 0
+	for _, d := range x.damageMet() {
+		switch {
+		case d.Record != nil && x.selects(d.Record.Shard()):
+			missing++
+		case d.State != nil && x.selectsState(x.selection, *d.State) && x.carries(*d.State):
+			missing++
+		}
+	}
+	if missing == 0 {
+		return nil
+	}
+	return memory.Errorf(memory.ErrUnavailable, "the export lacks the rows that are damaged in the store (%d); %s", missing, damageAdvice)
 }

@@ -17,6 +17,9 @@ type History struct {
 	Audit []memory.AuditEntry `json:"audit"`
 	// Uses is who used each, and when, by id.
 	Uses map[string][]memory.Use `json:"uses,omitempty"`
+	// Damaged counts the members that are damaged in the store. They are left out, and
+	// so is what only they lead to.
+	Damaged int `json:"damaged,omitempty"`
 }
 
 // History returns the lineage of a memory, which is the same from any member. It says
@@ -41,6 +44,7 @@ func (e *Engine) History(ctx context.Context, caller memory.Caller, id string) (
 		h.Audit = append(h.Audit, *erasure)
 		return nil
 	})
+	h.Damaged = c.countDamaged()
 	return h, err
 }
 

@@ -3,6 +3,7 @@ package loam
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/loam-memory/loam/embedding"
@@ -76,7 +77,19 @@ func (t *tx) State(kind, key string) (store.State, error) {
 	return append(held, store.State{Kind: kind, Key: key})[0], err
 }
 
-func (t *tx) States(kind string) ([]store.State, error) { return t.snap.States(kind, "") }
+// States and Shared fail on a damaged row, since their callers act on what is absent: promotion
+// would propose to remove a damaged fact from the docs, or propose again what was declined.
+func (t *tx) States(kind string) ([]store.State, error) {
+	states, err := t.snap.States(kind, "")
+	if err != nil {
+		return nil, err
+	}
+	damage, err := skipped(t.snap)
+	if slices.ContainsFunc(damage, func(d store.Damage) bool { return d.State != nil && d.State.Kind == kind }) {
+		return nil, memory.Errorf(memory.ErrUnavailable, "a state record of the kind %s is damaged in the store; %s", kind, damageAdvice)
+	}
+	return states, err
+}
 
 func (t *tx) PutState(s store.State) { t.batch.States = append(t.batch.States, s) }
 
@@ -92,7 +105,17 @@ func (t *tx) Get(ids ...string) (map[string]memory.Memory, error) {
 }
 
 func (t *tx) Shared(pass func(string) bool, visit func(*store.Record) error) error {
-	return scan(t.snap, func(s store.Shard) bool { return s.Owner == memory.Owner{} && t.mayRead(s) && pass(s.Scope) }, visit)
+	wanted := func(s store.Shard) bool { return s.Owner == memory.Owner{} && t.mayRead(s) && pass(s.Scope) }
+	if err := scan(t.snap, wanted, visit); err != nil {
+		return err
+	}
+	damaged, err := skippedRecords(t.snap)
+	for _, r := range damaged {
+		if wanted(r.Shard()) {
+			return errDamaged(r.ID)
+		}
+	}
+	return err
 }
 
 func (t *tx) Uses(id string) ([]memory.Use, error) { return t.snap.Uses(id) }
@@ -163,9 +186,13 @@ func (t *tx) Audit(id string, e memory.AuditEntry) {
 }
 
 func (t *tx) Erase(scope string, pass func(*memory.Memory) bool) (int, error) {
+	snap, err := withRemains(t.snap)
+	if err != nil {
+		return 0, err
+	}
 	d := new(doomed)
 	var summaries []*store.Record
-	for r, err := range t.snap.Changes(store.Shard{Scope: scope, Owner: memory.Owner{User: t.User}}, 0) {
+	for r, err := range snap.Changes(store.Shard{Scope: scope, Owner: memory.Owner{User: t.User}}, 0) {
 		if err != nil {
 			return 0, err
 		}
@@ -176,7 +203,7 @@ func (t *tx) Erase(scope string, pass func(*memory.Memory) bool) (int, error) {
 		}
 	}
 	d.addSummaries(summaries)
-	_, _, err := t.remove(d)
+	_, _, err = t.remove(d)
 	t.owe()
 	t.erases = true
 	return len(d.records), err

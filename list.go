@@ -28,6 +28,9 @@ type Page struct {
 	Memories []memory.Memory `json:"memories"`
 	// Next is the cursor of the next page, or empty if this is the last.
 	Next string `json:"next,omitempty"`
+	// Damaged counts the memories in the scopes read that are known to be damaged in the
+	// store, and so are on no page.
+	Damaged int `json:"damaged,omitempty"`
 }
 
 // List pages through the memories that pass a filter. Writes between pages never
@@ -60,6 +63,7 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 func (c *call) listPage(filter Filter, limit int, last *cursor) (Page, error) {
 	var page Page
 	err := c.search(filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		page = Page{}
 		cursorAt := func(view, doc int) cursor {
 			d := &views[view].Details[doc]
 			return cursor{At: d.At, Shard: &views[view].Shard, Seq: d.Seq}
@@ -81,6 +85,7 @@ func (c *call) listPage(filter Filter, limit int, last *cursor) (Page, error) {
 		page.Memories, err = c.present(snap, records...)
 		return err
 	})
+	page.Damaged = c.countDamaged()
 	return page, err
 }
 

@@ -70,6 +70,15 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 				}
 			}
 		}
+		damaged, err := skippedRecords(snap)
+		if err != nil {
+			return err
+		}
+		for _, d := range damaged { // a farther memory must not pass for the nearest
+			if r := nearest[d.Key]; r == nil || isNearer(d, r, owners) {
+				return errDamaged(d.ID)
+			}
+		}
 		var records []*store.Record
 		for _, key := range keys {
 			if r := nearest[key]; r != nil {
@@ -81,6 +90,11 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 		return err
 	})
 	return found, err
+}
+
+// isNearer reports whether a look-up prefers a's shard to b's.
+func isNearer(a, b *store.Record, owners []memory.Owner) bool {
+	return cmp.Or(slices.Index(owners, a.Owner())-slices.Index(owners, b.Owner()), depth(a.Scope)-depth(b.Scope)) > 0
 }
 
 // depth orders a scope after its ancestors.

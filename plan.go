@@ -1,6 +1,7 @@
 package loam
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -65,6 +66,9 @@ func (c *call) commit(b *store.Batch) error {
 	}
 	added := slices.DeleteFunc(slices.Clone(b.Put), func(r *store.Record) bool { return r.Seq != 0 })
 	err := c.store.Commit(c.ctx, c.Tenant, b)
+	if errors.Is(err, store.ErrStale) {
+		return cmp.Or(c.checkIDsAreFree(added), err)
+	}
 	if err == nil && c.meaning != nil {
 		c.meaning.Wrote(c.Tenant, added)
 	}

@@ -49,6 +49,9 @@ type Recalled struct {
 	// Backlog counts the memories in the scopes read that are not embedded yet, and so
 	// could be found by their words alone.
 	Backlog int `json:"backlog,omitempty"`
+	// Damaged counts the memories in the scopes read that are known to be damaged in the
+	// store, and so were not searched.
+	Damaged int `json:"damaged,omitempty"`
 }
 
 // A Result is a memory and why it was recalled.
@@ -96,6 +99,7 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 	if err != nil {
 		return Recalled{}, err
 	}
+	answer.Damaged = c.countDamaged()
 	if q.Budget > 0 {
 		fitted := fit(ctx, answer.Results, q.Budget, weights, e.opts.CountTokens)
 		answer.Results, answer.Omitted = fitted, len(answer.Results)-len(fitted)

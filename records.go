@@ -36,7 +36,7 @@ func find(snap store.Snapshot, ids []string, readable func(*store.Record) bool) 
 	for _, id := range wanted {
 		r, ok := byID[id]
 		if !ok {
-			return nil, memory.Errorf(memory.ErrNotFound, "no memory has the id %s", id)
+			return nil, errMissing(snap, id, readable)
 		}
 		if r != nil {
 			records, byID[id] = append(records, r), nil
@@ -77,6 +77,14 @@ func usesOf(snap store.Snapshot, r *store.Record) ([]memory.Use, error) {
 		return nil, nil
 	}
 	return snap.Uses(r.ID)
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // fetch reads the records of hits, in their order.

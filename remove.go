@@ -45,6 +45,9 @@ func (p *plan) remove(d *doomed) (blanked, unlinked int, err error) {
 	}); err != nil {
 		return 0, 0, err
 	}
+	if err := p.removeRemains(d); err != nil {
+		return 0, 0, err
+	}
 	return blanked, unlinked, p.bury(d)
 }
 
@@ -217,9 +220,17 @@ func (c *call) tombstone(snap store.Snapshot, id string) (*memory.AuditEntry, er
 
 func (p *plan) removeStates(sel Selection) error {
 	states, err := p.states(p.snap, sel)
+	if err != nil {
+		return err
+	}
 	for _, s := range states {
-		s.Value = nil
-		p.batch.States = append(p.batch.States, s)
+		p.deleteState(s)
+	}
+	damage, err := skipped(p.snap)
+	for _, d := range damage {
+		if d.State != nil && sel.Scope == "" && p.Within == "" && p.selectsState(sel, *d.State) {
+			p.deleteState(*d.State)
+		}
 	}
 	return err
 }

@@ -19,7 +19,12 @@ func (c *call) search(f Filter, model string, use func(store.Snapshot, []index.V
 	}
 	return c.indexes.Read(c.ctx, c.Tenant, model,
 		func(snap store.Snapshot) ([]store.Head, error) { return c.visible(snap, scope, f.Subtree) },
-		func(snap store.Snapshot, views []index.View) error { return use(snap, views, filter) })
+		func(snap store.Snapshot, views []index.View) error {
+			if err := use(snap, views, filter); err != nil {
+				return err
+			}
+			return c.noteDamage(snap)
+		})
 }
 
 // readIndex calls use with one shard's index, if the shard exists.

@@ -49,7 +49,9 @@ func (c *call) states(snap store.Snapshot, sel Selection) ([]store.State, error)
 		return nil, nil
 	}
 	states, err := snap.States("", "")
-	return slices.DeleteFunc(states, func(s store.State) bool {
-		return sel.User != "" && s.Owner.User != sel.User || c.Role != memory.Admin && !c.owns(s.Owner)
-	}), err
+	return slices.DeleteFunc(states, func(s store.State) bool { return !c.selectsState(sel, s) }), err
+}
+
+func (c *call) selectsState(sel Selection, s store.State) bool {
+	return (sel.User == "" || s.Owner.User == sel.User) && (c.Role == memory.Admin || c.owns(s.Owner))
 }

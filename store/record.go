@@ -93,7 +93,7 @@ type Head struct {
 const MaxStateKeyBytes = 1024
 
 // A State is a small record kept beside the memories, named by Kind and Key. It
-// holds ids and cursors, never the text of a memory.
+// holds ids and cursors, never the text of a memory, unless that is a [Damage] set aside.
 type State struct {
 	Kind  string          `json:"kind"`
 	Key   string          `json:"key"`

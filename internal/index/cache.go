@@ -38,6 +38,8 @@ type key struct {
 
 type slot struct {
 	key key
+	// distrustFile is set if the saved index may be one that was discarded.
+	distrustFile bool
 
 	mu      sync.RWMutex
 	index   *Index // nil until loaded
@@ -76,7 +78,8 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 
 // Read calls use with one snapshot, and with the indexes of the shards that pick
 // chooses from it, up to date and in shard order. Neither may be kept. If a model
-// is named, the indexes hold its vectors.
+// is named, the indexes hold its vectors. If use fails for a record that has been damaged since
+// it was indexed, it is called again without that one.
 func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.Snapshot) ([]store.Head, error), use func(store.Snapshot, []View) error) error {
 	for {
 		began := c.ticks.Add(1)
@@ -96,7 +99,7 @@ func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.
 				n, _ := s.index.Find(h.Seq + 1)
 				views[i] = View{Index: s.index, Shard: h.Shard, Len: n}
 			}
-			return use(snap, views)
+			return c.useUnlessOutdated(tenant, snap, views, use)
 		})
 		if !errors.Is(err, errBehind) {
 			return err
@@ -152,7 +155,9 @@ func (c *Cache) update(s *slot, n need) (err error) {
 	x := s.index
 	s.index = nil // in case of an error below
 	if !known {
-		if x, err = c.load(n.snap, s.key); err != nil {
+		if s.distrustFile {
+			x = newIndex()
+		} else if x, err = c.load(n.snap, s.key); err != nil {
 			return err
 		}
 		s.unsaved = 0

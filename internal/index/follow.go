@@ -74,5 +74,5 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *applied) err
 	if x.dict.crowded() {
 		x.dict.freeze()
 	}
-	return nil
+	return x.noteDamage(snap, h.Shard)
 }

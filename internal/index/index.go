@@ -36,6 +36,8 @@ type Index struct {
 	lives  []life
 	phases []phase
 	dict   dictionary
+	// damaged holds the Seq of each record that was left out because it is damaged.
+	damaged []int64
 }
 
 // Totals are an index's sums and bounds.

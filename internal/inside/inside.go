@@ -22,6 +22,8 @@ type Engine interface {
 	Do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(Tx) error) error
 	// Around returns an episode with up to n turns on each side of it in its conversation, in order.
 	Around(ctx context.Context, caller memory.Caller, m memory.Memory, n int) ([]memory.Memory, error)
+	// Damaged reports whether a row that this engine has found damaged, in any tenant, still is.
+	Damaged(ctx context.Context) (bool, error)
 	// Publish fills in the event's time, tenant and actor.
 	Publish(memory.Caller, memory.Event)
 	Now() time.Time

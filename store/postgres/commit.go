@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -159,8 +158,7 @@ func (c *commit) insert() error {
 		}
 		return nil
 	}
-	names := strings.Fields(strings.NewReplacer(",", " ", `"`, "").Replace(columns))
-	_, err := c.tx.CopyFrom(c.ctx, pgx.Identifier{"loam_memories"}, names, pgx.CopyFromRows(c.added))
+	_, err := c.tx.CopyFrom(c.ctx, pgx.Identifier{"loam_memories"}, sqlrow.ColumnNames(columns), pgx.CopyFromRows(c.added))
 	return err
 }
 

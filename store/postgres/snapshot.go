@@ -18,6 +18,7 @@ import (
 // A snapshot reads one tenant inside a transaction.
 type snapshot struct {
 	sqlrow.Codec
+	sqlrow.Skips
 	ctx      context.Context
 	tx       pgx.Tx
 	tenant   string
@@ -101,14 +102,14 @@ func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Reco
 		base, err := s.base(shard)
 		pages := func(from string, done, last int64, more ...any) bool {
 			for full := true; full && err == nil && done < last; {
-				var records []*store.Record
-				records, err = s.records(selectRecords+from, append([]any{done, last, page}, more...)...)
-				for _, r := range records {
-					if done = base + r.Seq; !yield(r, nil) {
+				var read rowsRead
+				read, err = s.read(admitAll, selectRecords+from, append([]any{done, last, page}, more...)...)
+				for _, r := range read.records {
+					if !yield(r, nil) {
 						return false
 					}
 				}
-				full = len(records) == page
+				done, full = read.lastPlace, read.count == page
 			}
 			return true
 		}
@@ -160,28 +161,54 @@ func findIn[V string | int64](s *snapshot, shard store.Shard, sqlType, condition
 
 // lookUp is records for a caller that keeps all that it is given, which therefore counts against its request's bound.
 func (s *snapshot) lookUp(query string, args ...any) ([]*store.Record, error) {
-	return s.collect(func(r *store.Record) error { return s.lookedUp.Add(s.ctx, r) }, query, args...)
+	read, err := s.read(func(r *store.Record) error { return s.lookedUp.Add(s.ctx, r) }, query, args...)
+	return read.records, err
 }
 
-func (s *snapshot) records(query string, args ...any) ([]*store.Record, error) {
-	return s.collect(func(*store.Record) error { return nil }, query, args...)
+func admitAll(*store.Record) error { return nil }
+
+// rowsRead is the answer to a query of records. Its count and last place include skipped rows.
+type rowsRead struct {
+	records   []*store.Record
+	count     int
+	lastPlace int64
 }
 
-// collect returns the records of a query, unless admit refuses one.
-func (s *snapshot) collect(admit func(*store.Record) error, query string, args ...any) ([]*store.Record, error) {
+// read returns the records of a query, unless admit refuses one.
+func (s *snapshot) read(admit func(*store.Record) error, query string, args ...any) (read rowsRead, _ error) {
 	rows, _ := s.tx.Query(s.ctx, query, args...) // rows carries the error
-	records, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*store.Record, error) {
-		values, err := row.Values()
+	defer rows.Close()
+	for rows.Next() {
+		row, err := rows.Values()
 		if err != nil {
-			return nil, err
+			return rowsRead{}, explain(s.ctx, err)
 		}
-		r, err := s.Decode(values)
+		read.count++
+		read.lastPlace, _ = row[sqlrow.Count].(int64)
+		r, err := s.Decode(row)
+		if err != nil && s.SkipRecord(row) {
+			continue
+		}
+		if err == nil {
+			err = admit(r)
+		}
 		if err != nil {
-			return nil, err
+			return rowsRead{}, err
 		}
-		return r, admit(r)
+		read.records = append(read.records, r)
+	}
+	if err := rows.Err(); err != nil {
+		return rowsRead{}, explain(s.ctx, err)
+	}
+	return read, nil
+}
+
+func (s *snapshot) Skipped() ([]store.Damage, error) {
+	return s.Describe(func(id int64) (shard store.Shard, err error) {
+		err = s.each([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session}, func() {},
+			`SELECT scope, "user", session FROM loam_shards WHERE id = $1`, id)
+		return shard, err
 	})
-	return records, explain(s.ctx, err)
 }
 
 func (s *snapshot) Uses(id string) (uses []memory.Use, err error) {

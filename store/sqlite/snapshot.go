@@ -19,6 +19,7 @@ import (
 type snapshot struct {
 	*conn
 	sqlrow.Codec
+	sqlrow.Skips
 	ctx      context.Context
 	tenant   string
 	bases    map[store.Shard]int64
@@ -188,12 +189,22 @@ func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, e
 			}
 			if err == nil {
 				r, err = s.Decode(row)
+				if err != nil && s.SkipRecord(row) {
+					continue
+				}
 			}
 			if !yield(r, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+func (s *snapshot) Skipped() ([]store.Damage, error) {
+	return s.Describe(func(id int64) (shard store.Shard, err error) {
+		err = s.row([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session}, "SELECT scope, user, session FROM shards WHERE id = ?", id)
+		return shard, err
+	})
 }
 
 func (s *snapshot) Uses(id string) ([]memory.Use, error) {
@@ -242,13 +253,16 @@ func (s *snapshot) States(kind, key string) ([]store.State, error) {
 	var value string
 	var checksum any
 	for err := range s.rows([]any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value, &checksum}, query+" ORDER BY kind, key", args...) {
+		st.Value = json.RawMessage(value)
 		if err == nil && !s.Sound(s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, st.Version, value, checksum) {
+			if key == "" && s.SkipState(st) {
+				continue
+			}
 			err = sqlrow.Damaged("state record of the kind", st.Kind)
 		}
 		if err != nil {
 			return nil, err
 		}
-		st.Value = json.RawMessage(value)
 		states = append(states, st)
 	}
 	return states, nil

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -138,7 +139,14 @@ func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) 
 
 func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 	return d.with(ctx, d.writer, func(c *conn) error {
-		if err := commit(newSnapshot(ctx, c, tenant), b); err != nil {
+		err := commit(newSnapshot(ctx, c, tenant), b)
+		if code(err) == codes.SQLITE_CORRUPT_INDEX && len(b.Erase) > 0 {
+			// SQLite will not delete a row whose damage has made it disagree with an index.
+			if err = c.execContext(ctx, "REINDEX memories"); err == nil {
+				err = commit(newSnapshot(ctx, c, tenant), b)
+			}
+		}
+		if err != nil {
 			return err
 		}
 		return d.files.check() // they may have gone while it waited for the lock

@@ -89,6 +89,15 @@ func micros(t time.Time) any {
 // Decode reads a row of the Columns followed by the record's place, number of uses
 // and time of last use. Each value must be nil, a string, an int64 or a bool.
 func (c *Codec) Decode(s []any) (*store.Record, error) {
+	r, sound := c.decode(s)
+	if !sound {
+		return nil, Damaged("memory", r.ID)
+	}
+	return r, nil
+}
+
+// decode returns what it can read even of a row that is not sound.
+func (c *Codec) decode(s []any) (_ *store.Record, sound bool) {
 	i := -1
 	next := func() any { i++; return s[i] }
 	text := func() string { v, _ := next().(string); return v }
@@ -124,8 +133,5 @@ func (c *Codec) Decode(s []any) (*store.Record, error) {
 	accepted := next() == nil
 	r.Seq, r.Hits, r.LastUsed = number()&SeqMask, int(number()), moment()
 	senseless := accepted && (!slices.Contains(memory.Kinds(), r.Kind) || !slices.Contains(memory.Statuses(), r.Status))
-	if errs != nil || senseless || !c.Sound(s[:Count]...) {
-		return nil, Damaged("memory", r.ID)
-	}
-	return r, nil
+	return r, errs == nil && !senseless && c.Sound(s[:Count]...)
 }

@@ -165,12 +165,14 @@ class Recalled(TypedDict, total=False):
     omitted: Required[int]
     archived: int
     backlog: int
+    damaged: int
     words_only: str
 
 
 class Page(TypedDict):
     memories: list[Memory]
     next: NotRequired[str]
+    damaged: NotRequired[int]
 
 
 class Actor(TypedDict, total=False):
@@ -201,6 +203,7 @@ class History(TypedDict):
     memories: list[Memory]
     audit: list[AuditEntry]
     uses: NotRequired[dict[str, list[Use]]]
+    damaged: NotRequired[int]
 
 
 class Erased(TypedDict, total=False):

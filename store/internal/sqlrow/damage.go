@@ -1,0 +1,105 @@
+package sqlrow
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// ColumnNames returns the names in a list of columns.
+func ColumnNames(columns string) []string {
+	return strings.Fields(strings.NewReplacer(",", " ", `"`, "").Replace(columns))
+}
+
+// Skips is the part of a [store.DamageSkipper] that is the same in every driver.
+type Skips struct {
+	on     bool
+	places map[int64]bool
+	rows   [][]any // as Decode takes them, and not yet described
+	damage []store.Damage
+}
+
+// SkipDamage is that of [store.DamageSkipper].
+func (s *Skips) SkipDamage() {
+	if !s.on {
+		s.on, s.places = true, map[int64]bool{}
+	}
+}
+
+// SkipRecord notes a row that Decode refused, and reports whether the read may go on without it.
+func (s *Skips) SkipRecord(row []any) bool {
+	if place := placeOf(row); s.on && !s.places[place] {
+		s.places[place] = true
+		s.rows = append(s.rows, slices.Clone(row))
+	}
+	return s.on
+}
+
+// SkipState does the same for a state record.
+func (s *Skips) SkipState(state store.State) bool {
+	noted := slices.ContainsFunc(s.damage, func(d store.Damage) bool {
+		return d.State != nil && d.State.Kind == state.Kind && d.State.Key == state.Key
+	})
+	if s.on && !noted {
+		names := []string{"kind", "key", "user", "session", "value"}
+		values := []any{state.Kind, state.Key, state.Owner.User, state.Owner.Session, string(state.Value)}
+		s.damage = append(s.damage, store.Damage{State: &state, Row: rowJSON(names, values)})
+	}
+	return s.on
+}
+
+// Describe returns what has been skipped. A record's shard is looked up by its id, since
+// the row's own account of its scope and owner may be what is damaged.
+func (s *Skips) Describe(shardOf func(id int64) (store.Shard, error)) ([]store.Damage, error) {
+	for ; len(s.rows) > 0; s.rows = s.rows[1:] {
+		row := s.rows[0]
+		shard, err := shardOf(placeOf(row) >> SeqBits)
+		if err != nil {
+			return nil, err
+		}
+		s.damage = append(s.damage, store.Damage{Record: remains(row, shard), Row: rowJSON(ColumnNames(Columns), row)})
+	}
+	return slices.Clip(s.damage), nil
+}
+
+func placeOf(row []any) int64 {
+	place, _ := row[Count].(int64)
+	return place
+}
+
+// remains returns what can be read of a damaged row, made to belong to its true shard.
+func remains(row []any, shard store.Shard) *store.Record {
+	r, _ := new(Codec).decode(row)
+	if !memory.ValidID(r.ID) {
+		r.ID = fmt.Sprintf("%012x", placeOf(row)&(1<<48-1))
+	}
+	r.Scope = shard.Scope
+	r.Private = shard.Owner.User != ""
+	if shard.Owner != (memory.Owner{}) {
+		r.User = shard.Owner.User
+	}
+	if shard.Owner.Session != "" {
+		r.Kind, r.Session = memory.Working, shard.Owner.Session
+	} else if r.Kind == memory.Working {
+		r.Kind = memory.Fact
+	}
+	return r
+}
+
+// rowJSON loses no byte: text that is no longer UTF-8 becomes {"base64": …}.
+func rowJSON(names []string, values []any) json.RawMessage {
+	columns := map[string]any{}
+	for i, name := range names {
+		columns[name] = values[i]
+		if text, ok := values[i].(string); ok && !utf8.ValidString(text) {
+			columns[name] = map[string][]byte{"base64": []byte(text)}
+		}
+	}
+	data, _ := json.Marshal(columns) // text, integers and booleans cannot fail
+	return data
+}
