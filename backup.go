@@ -18,5 +18,8 @@ func (e *Engine) Backup(ctx context.Context, path string) error {
 	if !ok {
 		return invalid("this kind of store cannot be copied to a file; use its database's own backups, or export it")
 	}
+	if err := e.checkNotEmptied(); err != nil {
+		return err
+	}
 	return b.Backup(ctx, path)
 }

@@ -43,6 +43,9 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 		return k, err
 	}
 	defer c.end()
+	if err := e.checkNotEmptied(); err != nil {
+		k.note("store", "", "%v", err)
+	}
 	if v, ok := e.store.(store.Verifier); ok {
 		damage, err := v.Verify(ctx)
 		for _, d := range damage {
@@ -76,6 +79,9 @@ func (e *Engine) Check(ctx context.Context, caller memory.Caller) (Checkup, erro
 	})
 	if err != nil || len(c.damageMet()) > 0 { // an index is compared only with sound rows
 		return k, err
+	}
+	if k.Memories > 0 {
+		e.noteHeld()
 	}
 	for _, h := range heads {
 		if err := c.readIndex(h.Shard, func(snap store.Snapshot, v index.View) error {

@@ -69,6 +69,8 @@ type Engine struct {
 	meaning *meaning.Service // nil without an embedder
 	opts    Options
 
+	notedHeld sync.Once
+
 	mu      sync.Mutex
 	closed  bool
 	running sync.WaitGroup

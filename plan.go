@@ -69,6 +69,9 @@ func (c *call) commit(b *store.Batch) error {
 	if errors.Is(err, store.ErrStale) {
 		return cmp.Or(c.checkIDsAreFree(added), err)
 	}
+	if err == nil && len(added) > 0 {
+		c.noteHeld()
+	}
 	if err == nil && c.meaning != nil {
 		c.meaning.Wrote(c.Tenant, added)
 	}

@@ -20,6 +20,9 @@ func (c *call) search(f Filter, model string, use func(store.Snapshot, []index.V
 	return c.indexes.Read(c.ctx, c.Tenant, model,
 		func(snap store.Snapshot) ([]store.Head, error) { return c.visible(snap, scope, f.Subtree) },
 		func(snap store.Snapshot, views []index.View) error {
+			if len(views) > 0 {
+				c.noteHeld()
+			}
 			if err := use(snap, views, filter); err != nil {
 				return err
 			}

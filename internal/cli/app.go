@@ -10,12 +10,15 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/storemark"
 	"github.com/loam-memory/loam/internal/workspace"
 	"github.com/loam-memory/loam/memory"
 )
@@ -73,6 +76,20 @@ func (a *app) openStore() (*loam.Engine, error) {
 		a.engine, a.embedder = a.local, opts.Embedder
 	}
 	return a.local, err
+}
+
+// lookAtStoreFile notes a store that has been cut to nothing, before any command makes a new one of it.
+func (a *app) lookAtStoreFile() {
+	s := &a.settings
+	path := s.Store
+	if rest, ok := strings.CutPrefix(path, "sqlite:"); ok {
+		path = strings.TrimPrefix(rest, "//")
+	} else if !s.isPath() {
+		return
+	}
+	if path, err := filepath.Abs(path); err == nil && s.home != "" {
+		storemark.For(s.cacheDir(), path).BeforeOpen()
+	}
 }
 
 // storeMissing reports whether the store is a file that does not exist yet.

@@ -22,6 +22,9 @@ store, delete its -wal and -shm files, and copy the backup over it.`,
 		ValidArgsFunction: completeFiles,
 	}
 	return a.command(cmd, 0, 1, func(args []string) error {
+		if cmd.Flags().Changed("server") && a.settings.Server != "" {
+			return usagef("a server cannot be backed up from here; run 'loam backup' where its store is, or use 'loam export --server'")
+		}
 		if err := a.needStore("back up"); err != nil {
 			return err
 		}

@@ -120,6 +120,7 @@ func (a *app) command(cmd *cobra.Command, least, most int, work func(args []stri
 		if err := a.settings.resolve(cmd.Flags()); err != nil {
 			return err
 		}
+		a.lookAtStoreFile()
 		return work(args)
 	}
 	if cmd.ValidArgsFunction == nil {

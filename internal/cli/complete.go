@@ -12,7 +12,11 @@ import (
 
 // complete opens the store for a shell's completion, which can report no error.
 func (a *app) complete(cmd *cobra.Command, offer func() []string) ([]string, cobra.ShellCompDirective) {
-	if a.settings.resolve(cmd.Flags()) != nil || a.locate() != nil || a.open() != nil {
+	if a.settings.resolve(cmd.Flags()) != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	a.lookAtStoreFile()
+	if a.locate() != nil || a.open() != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	return offer(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

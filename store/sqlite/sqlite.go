@@ -123,6 +123,9 @@ func create(path string) error {
 
 func (d *db) ID() string { return d.id }
 
+// Path returns the absolute path of the store's file.
+func (d *db) Path() string { return d.path }
+
 func (d *db) Created() time.Time { return time.UnixMicro(d.created) }
 
 func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
