@@ -145,7 +145,7 @@ func (c *Client) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 func (c *Client) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel loam.Selection) error {
 	return c.send(ctx, caller, request{path: "export", query: parameters(sel, nil)}, func(body io.Reader) error {
 		if _, err := io.Copy(w, body); err != nil {
-			return fmt.Errorf("the export is not whole: %w", err)
+			return fmt.Errorf("the export is not whole: %w; if the store is damaged, 'loam doctor' says so", err)
 		}
 		return nil
 	})

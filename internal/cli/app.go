@@ -124,6 +124,13 @@ func (a *app) options() (opts loam.Options, err error) {
 	return opts, err
 }
 
+// noteDamaged follows an answer that lacks n damaged memories. It is said with --json too.
+func (a *app) noteDamaged(n int) {
+	if n > 0 {
+		a.notef("%s in the store, and left out; run 'loam doctor'", count(n, "memory here is damaged", "memories here are damaged"))
+	}
+}
+
 // noteLocal is for the commands that a server does not offer.
 func (a *app) noteLocal() {
 	if a.settings.Server != "" {

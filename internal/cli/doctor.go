@@ -33,7 +33,7 @@ scope that it gets, and the hooks' troubles of the past week. The exit status is
 there is a problem.`,
 		Example: "  loam doctor\n  loam doctor --repair",
 	}
-	repair := cmd.Flags().Bool("repair", false, "first rebuild the index caches, finish erasures, and drop links that lead nowhere")
+	repair := cmd.Flags().Bool("repair", false, "first set damaged rows aside, rebuild the index caches, finish erasures, and drop links that lead nowhere")
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
 		a.noteFresh()
 		if *repair {
@@ -78,6 +78,9 @@ func (p *printer) diagnosis(d diagnosis, store string) {
 		p.printf("%s accepts the key. Checking its store takes an admin's.\n", inert(store))
 	} else if len(d.Problems) == 0 {
 		p.printf("No problems in %s, in %s\n", count(d.Memories, "memory", "memories"), inert(store))
+	}
+	for _, id := range d.SetAside {
+		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+inert(id)+":"))
 	}
 	for _, c := range d.Agents {
 		p.agent(c)

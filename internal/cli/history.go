@@ -23,6 +23,7 @@ func (a *app) history() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		defer a.noteDamaged(h.Damaged)
 		return a.print(h, func() { a.out.timeline(h) })
 	}))
 }

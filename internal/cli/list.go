@@ -25,6 +25,7 @@ func (a *app) list() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		defer a.noteDamaged(page.Damaged)
 		return a.print(page, func() {
 			a.out.lines(page.Memories)
 			if page.Next != "" {

@@ -45,6 +45,7 @@ one, the answer is the most salient facts.`,
 		if err != nil {
 			return err
 		}
+		defer a.noteDamaged(answer.Damaged)
 		return a.print(answer, func() {
 			a.out.results(answer.Results, q)
 			if answer.WordsOnly != "" {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/internal/mcp"
 	"github.com/loam-memory/loam/internal/web"
@@ -184,5 +185,14 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 		refuse(w, errStoreDown)
 		return
 	}
-	fmt.Fprintln(w, "ok")
+	damaged, err := inside.Of(s.engine).Damaged(ctx)
+	switch {
+	case err != nil:
+		visitOf(ctx).failure = err
+		refuse(w, errStoreDown)
+	case damaged: // still a 200, or one bad row would take every node away from every tenant
+		fmt.Fprintln(w, "degraded: a row in the store is damaged, and the others are served; run 'loam doctor'")
+	default:
+		fmt.Fprintln(w, "ok")
+	}
 }

@@ -29,6 +29,8 @@ type inspection struct {
 	Omitted    int    `json:"omitted,omitempty"`
 	NextOffset int    `json:"next_offset,omitempty"`
 	Note       string `json:"note,omitempty"`
+	// Damaged counts the versions that are left out because they are damaged in the store.
+	Damaged int `json:"damaged,omitempty"`
 }
 
 func inspect() Tool {
@@ -52,6 +54,7 @@ func inspect() Tool {
 			return nil, err
 		}
 		result, err := pageOf(history, args.Offset, cmp.Or(args.Budget, defaultLineageBudget))
+		result.Damaged = history.Damaged
 		asked := slices.IndexFunc(history.Memories, func(m memory.Memory) bool {
 			return strings.EqualFold(m.ID, strings.TrimSpace(args.ID))
 		})

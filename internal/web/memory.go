@@ -20,6 +20,8 @@ type detail struct {
 	Turns   []memory.Memory
 	// Others are current facts that it could be merged with.
 	Others []memory.Memory
+	// Damaged counts the versions that are left out because they are damaged in the store.
+	Damaged int
 }
 
 // A user is an agent that has used a memory.
@@ -46,7 +48,7 @@ func (v *visit) memory() error {
 	if err != nil {
 		return err
 	}
-	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID)}
+	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID), Damaged: h.Damaged}
 	members := make(map[string]*memory.Memory, len(h.Memories))
 	for i := range h.Memories {
 		members[h.Memories[i].ID] = &h.Memories[i]

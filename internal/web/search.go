@@ -22,6 +22,7 @@ type results struct {
 	Previous, Next string
 	Note           string
 	Filtered       bool
+	Damaged        int
 }
 
 type row struct {
@@ -74,6 +75,7 @@ func (v *visit) find() (found results, _ error) {
 	h := highlighter{text.Weights(query), map[string]bool{}}
 	if query == "" {
 		page, err := v.Engine.List(v.r.Context(), v.Caller, loam.Listing{Filter: f, Limit: 2 * pageSize, Cursor: v.Form("cursor")})
+		found.Damaged = page.Damaged
 		for _, m := range page.Memories {
 			found.Rows = append(found.Rows, row{Result: loam.Result{Memory: m}, Spans: h.spans(m.Text)})
 		}
@@ -86,6 +88,7 @@ func (v *visit) find() (found results, _ error) {
 	page, _ := strconv.Atoi(v.Form("page"))
 	page = min(max(page, 1), memory.MaxResults/pageSize-1)
 	answer, err := v.Engine.Recall(v.r.Context(), v.Caller, loam.Query{Text: query, Filter: f, Limit: page*pageSize + 1, Explain: true})
+	found.Damaged = answer.Damaged
 	all := answer.Results
 	for _, r := range all[min(len(all), (page-1)*pageSize):min(len(all), page*pageSize)] {
 		found.Rows = append(found.Rows, row{r, h.spans(r.Text), bars(r, all[0].Score)})
