@@ -14,7 +14,7 @@ func assignment(s string, name span, r rank) (secret span, ok bool) {
 	text := name.of(s)
 	if value, ok := quoted(s, start); ok {
 		f := literal
-		if op == "," || op == "==" {
+		if op == "," || op == "==" || op == "|" {
 			f = loose
 		}
 		return value, isSecret(text, r, value.of(s), f)
@@ -47,11 +47,14 @@ func assignment(s string, name span, r rank) (secret span, ok bool) {
 
 // operator returns what joins name to a value, and where the value starts. The
 // operator is one of "=", ":", "==", "," (between two arguments), " " (after a
-// flag) and ">" (in XML), or "" if name is given no value.
+// flag), "|" (between two cells) and ">" (in XML), or "" if name is given no value.
 func operator(s string, name span) (op string, value int) {
 	i := skipAny(s, name.end, "\\\"'`]*") // env["TOKEN"] and **Token**
 	closed := i > name.end
-	i = blank.skip(s, i)
+	i = skipSpaces(s, i)
+	if value, ok := afterCell(s, name, i); ok {
+		return "|", value
+	}
 	rest := s[i:]
 	switch {
 	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "!="):
@@ -65,13 +68,15 @@ func operator(s string, name span) (op string, value int) {
 	case strings.HasPrefix(rest, ":** "):
 		return ":", blank.skip(s, i+len(":** "))
 	case strings.HasPrefix(rest, ":"):
-		i = blank.skip(s, i+1)
+		i = skipSpaces(s, i+1)
 		if value, ok := afterType(s, i); ok {
 			return "=", value
 		}
 		return ":", i
-	case strings.HasPrefix(rest, "："):
-		return ":", blank.skip(s, i+len("："))
+	case strings.HasPrefix(rest, fullWidthColon):
+		return ":", skipSpaces(s, skipAny(s, i+len(fullWidthColon), "*"))
+	case strings.HasPrefix(rest, fullWidthEquals):
+		return "=", skipSpaces(s, i+len(fullWidthEquals))
 	case strings.HasPrefix(rest, ",") && closed:
 		return ",", blank.skip(s, i+1)
 	case strings.HasPrefix(rest, ">") && name.start > 0 && s[name.start-1] == '<':

@@ -1,9 +1,9 @@
 // Package redact masks secrets in text before it is stored.
 //
 // A secret is known by its shape (a private key, a token with its issuer's
-// prefix) or by its place (assigned to a name such as "password", in a URL or
-// an Authorization header). Looking random is never enough: commit hashes and
-// UUIDs look random too, and are worth remembering.
+// prefix) or by its place (assigned to a name such as "password", in a URL, a
+// header, a table or a command line). Looking random is never enough: commit hashes
+// and UUIDs look random too, and are worth remembering.
 package redact
 
 import "strings"
@@ -18,35 +18,78 @@ func Text(s string) (masked string, found []string) {
 	// A mask can change how the text beside it reads, as when two secrets are run
 	// together, so what a pass has changed is read again.
 	const maxPasses = 8
+	m := masker{text: s}
 	for range maxPasses {
-		before := len(found)
-		if s, found = maskOnce(s, found); len(found) == before {
+		before := len(m.found)
+		m.words()
+		m.apply()
+		m.labelled()
+		m.apply()
+		m.tables()
+		m.apply()
+		if len(m.found) == before {
 			break
 		}
 	}
-	return s, found
+	return m.text, m.found
 }
 
-func maskOnce(s string, found []string) (string, []string) {
-	var out strings.Builder
-	copied := 0
-	for word := nextWord(s, 0); word.start < len(s); {
-		secret, what := secretAt(s, word)
-		if what == "" {
-			word = nextWord(s, word.end)
-			continue
+// A masker collects the secrets that one reading of a text finds, from left to right.
+type masker struct {
+	text    string
+	secrets []span
+	found   []string
+
+	cookiesEnd  int      // of the last list of cookies that was read
+	program     *program // whose command line is being read, if any
+	commandRead int      // how much of the text is known to be part of that command line
+}
+
+func (m *masker) hide(secret span, what string) {
+	m.secrets = append(m.secrets, secret)
+	m.found = append(m.found, what)
+}
+
+// hiddenEnd returns where the last secret ends.
+func (m *masker) hiddenEnd() int {
+	if len(m.secrets) == 0 {
+		return 0
+	}
+	return m.secrets[len(m.secrets)-1].end
+}
+
+// apply masks the secrets in the text, and readies m for another reading.
+func (m *masker) apply() {
+	text := m.text
+	if len(m.secrets) > 0 {
+		var out strings.Builder
+		copied := 0
+		for _, secret := range m.secrets {
+			out.WriteString(text[copied:secret.start])
+			out.WriteString(mask)
+			copied = secret.end
 		}
-		out.WriteString(s[copied:secret.start])
-		out.WriteString(mask)
-		copied = secret.end
-		found = append(found, what)
-		word = nextWord(s, secret.end)
+		out.WriteString(text[copied:])
+		text = out.String()
 	}
-	if copied == 0 {
-		return s, found
+	*m = masker{text: text, found: m.found}
+}
+
+// words finds the secrets that an English word, a token or a flag begins or introduces.
+func (m *masker) words() {
+	s := m.text
+	for word := nextWord(s, 0); word.start < len(s); word = nextWord(s, max(word.end, m.hiddenEnd())) {
+		text := word.of(s)
+		secret, what := secretAt(s, word)
+		switch {
+		case what != "":
+			m.hide(secret, what)
+		case hasSuffixFold(text, "cookie") || hasSuffixFold(text, "cookies") || text == "-b" && followsCurl(s, word):
+			m.cookies(word)
+		default:
+			m.command(word)
+		}
 	}
-	out.WriteString(s[copied:])
-	return out.String(), found
 }
 
 // Value is [Text] for the value of a metadata pair, except that it masks the
@@ -58,7 +101,12 @@ func Value(name, value string) (masked string, found []string) {
 			trimmed = credential
 		}
 	}
-	if r := rankOf(name); r != ordinary && isSecret(name, r, trimmed, literal) {
+	if isOneOf(name, "cookie", "cookies") || strings.EqualFold(name, "set-cookie") {
+		const header = "Cookie: "
+		masked, found = Text(header + value)
+		return strings.TrimPrefix(masked, header), found
+	}
+	if r := rankOfLabel(name); r != ordinary && isSecret(name, r, trimmed, literal) {
 		return mask, []string{assigned}
 	}
 	return Text(value)

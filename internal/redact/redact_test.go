@@ -71,8 +71,51 @@ var secrets = map[string][]string{
 		`**Password:** «hunter2!x»`,
 		"API key: `«abc123def456»`",
 		`password：«hunter2»，别告诉别人`,
+		`数据库密码:«Xk29fjq0Pz»`, `数据库密码：«Xk29fjq0Pz»，别告诉别人`, `密码是«Xk29fjq0Pz»`, `{"密碼": "«123456»"}`,
+		"パスワード：\u3000«Xk29fjq0Pz»", `パスワードは「«Xk29fjq0Pz»」です`, `비밀번호: «Xk29fjq0Pz»`, `password＝«Xk29fjq0Pz»`,
+		`Пароль от базы: «Xk29fjq0Pz»`, `Datenbankpasswort: «Xk29fjq0Pz»`, "Mot de passe\u00a0: «Xk29fjq0Pz»",
+		`la contraseña es «Xk29fjq0Pz»`, `DB_SENHA=«Xk29fjq0Pz»`, `API密钥：«` + body + `»`,
+		`<tr><td>Password</td><td>«Xk29fjq0Pz»</td></tr>`,
+		`Staging: Name: password; Value: «Xk29fjq0Pz»`,
 		`(set TOKEN=«abc123def456»).`,
 		`"first\nTOKEN=«abc123def456»\nlast"`,
+	},
+	"cookie": {
+		`Cookie: sessionid=«8f3kq0zPq91LmZx7Tt2a»`,
+		`cookie: theme=dark; PHPSESSID=«abc123def456»; lang=en-US`,
+		`Set-Cookie: id=«` + body + `»; Path=/; Domain=app1.example.com; HttpOnly`,
+		`curl -H 'Cookie: connect.sid=«s%3A` + body + `.x»' example.com`,
+		`curl -b "sid=«abc123def456»" example.com`,
+		`curl --cookie sid=«abc123def456» example.com`,
+		`{"Cookie": "_app_session=«` + sha + `»"}`,
+		`document.cookie = "sid=«abc123def456»";`,
+		`Cookie：JSESSIONID=«1A530637289A03B07199A44E8D531427»`,
+	},
+	"table cell": {
+		`| password | «Xk29fjq0Pz» |`,
+		`|API key|«abc123def456»|`,
+		"| **DB password (staging)** | `«Xk29fjq0Pz»` | rotate monthly |",
+		`| 密码 | «Xk29fjq0Pz» |`,
+		"| User | Password | Host |\n|---|---|---|\n| ann | «Password123!» | db1.internal |\n\n| a | build2024 | c |",
+		" user | password\n------+---------\n ann  | «Xk29fjq0Pz»\n",
+		"password\tuser\n«Xk29fjq0Pz»\tserver01",
+		"user,password,host\r\nann,«Xk29fjq0Pz»,server01",
+	},
+	"command password": {
+		`mysql -p«SECRET»`,
+		`mysql -u root -p«swordfish» orders`,
+		"/usr/bin/mysqldump -h db.internal \\\n  -p'«two words»' orders",
+		"run `docker exec db mariadb -uroot -p«Xk29!fjq»` first",
+		`sshpass -p «Xk29fjq0Pz» ssh x`,
+		`sshpass -p «swordfish» ssh -p 2222 x`,
+		`redis-cli -h cache -p 6379 -a «Xk29fjq0Pz» ping`,
+		`docker login -u ann -p «swordfish»`,
+		`mongosh -u ann -p "«swordfish»" orders`,
+		`sqlcmd -S db -U sa -P «Xk29fjq0Pz»`,
+		`ldapsearch -D cn=admin -w «swordfish» -b dc=example`,
+		`keytool -list -storepass «swordfish»`,
+		`openssl rsa -passin pass:«swordfish» -in a.pem`,
+		`smbclient //nas/share -U ann%«swordfish»`,
 	},
 	"stated secret": {
 		`the password is «hunter2!x»`,
@@ -159,6 +202,17 @@ var harmless = []string{
 	"Bearer authentication", "basic HTML5 skills", "Authorization: uses OAuth2",
 	"postgres://ann@db:5432/orders", "postgres://user:password@db", "postgres://ann:${PASS}@db",
 	"http://localhost:8080/@ann", "ssh://git@example.com:22/a", "git@example.com:acme/api.git", "docker run -u 1000:1000 app",
+	"Cookie: theme=dark; lang=en-US", "Cookie: sessionid=<id>", "Cookie: sid=$SESSION", "Set-Cookie: sid=; Max-Age=0",
+	"cookie = request.cookies.get(name)", "The cookie is set at login", "git checkout -b fix=" + sha,
+	"| password | string | required |", "| password | varchar(255) |", "| password | The user's password |", "| token | 4096 |",
+	"| User | Password | Last login |\n|---|---|---|\n| ann2024 | hashed | 2024-01-01 |",
+	"echo $PASSWORD | sha256sum", "cat token | base64",
+	"login(user, password,\n      user2, retries100,", "\tPassword\tstring\n\tRetries\tuint128",
+	"mysql -u root -p orders", "mysql -p$DB_PASS", `mysql -p"${DB_PASS}"`, "mysql -P3306", "mysql -p<password>", "mysql db; mkdir -pv a",
+	"docker run --name mysql -p3306:3306 app", "find /var/lib/mysql -perm 600", "ssh -p 2222 x", "sshpass -e ssh -p 2222 x",
+	`run("mysql -p"+secret+" orders")`, "docker run --name mongo -p 27017:27017/tcp mongo",
+	"sshpass -p takes the password", "docker run -p 8080:80 app", "redis-cli -p 6379", "openssl rsa -passin env:KEY_PASS",
+	"密码：至少8位", "密码算法: AES128", "Passwort: vergessen", "senha: obrigatória", "contraseña = form.contraseña", "resenha: livro2024",
 	"sk-learn-contrib-lightning-v2", "npm_config_registry", "hf_hub_download", "gh" + "p_" + strings.Repeat("x", 36),
 	"-----BEGIN PUBLIC KEY-----\n" + body + "\n-----END PUBLIC KEY-----",
 	"The file starts with " + beginKey + " and must stay off disk.",
@@ -215,6 +269,8 @@ func TestValueJudgesByName(t *testing.T) {
 		{"password", "", "", nil},
 		{"api_key", "${API_KEY}", "${API_KEY}", nil},
 		{"dedup_key", sha, sha, nil},
+		{"Cookie", "theme=dark; sid=abc123def456", "theme=dark; sid=[REDACTED]", []string{"cookie"}},
+		{"数据库密码", "Xk29fjq0Pz", "[REDACTED]", []string{"assigned secret"}},
 		{"max_tokens", "4096", "4096", nil},
 		{"", uuid, uuid, nil},
 	} {
@@ -228,7 +284,7 @@ func checkIdempotent(t *testing.T, s string) {
 	t.Helper()
 	once, masked := Text(s)
 	if twice, found := Text(once); twice != once || found != nil {
-		t.Fatalf("text  %q\nonce  %q\ntwice %q %q", s, once, twice, found)
+		t.Fatalf("text  %.2000q\nonce  %.2000q\ntwice %.2000q %q", s, once, twice, found)
 	}
 	rest, kept := s, utf8.ValidString(once) || !utf8.ValidString(s)
 	for piece := range strings.SplitSeq(once, mask) {
@@ -281,6 +337,9 @@ func TestRepetitiveTextIsMasked(t *testing.T) {
 		"a", " ", "a:", "_1", "_dev", "key ", "token=", "token=$", "token:(", `token="`, `token=\"`, "token=a.", "<token>",
 		"password is ", "password for ", "a://b:", "a://", "sk-", "SG.", "hvs.a.", "eyJ.", "eyJaaaaaaaaaa..",
 		"bearer ", "authorization:", "curl -u a:$", beginKey, beginKey + body + " ", "PASSWORD=hunter2 ", "pwd=a&",
+		"cookie=a;", "cookie ", "cookie:a=", "mysql ", "mysql -p", "mysql -p'", " -p$", "sshpass -p ", "a login ",
+		"|", "|password", "password,\n",
+		"密码", "密码:", "密码 ", "senha=\"", "senha ", "token</td>", ": token; ", "\u3000",
 	} {
 		checkIdempotent(t, strings.Repeat(unit, 1<<18/len(unit)))
 	}

@@ -43,9 +43,7 @@ func statement(s string, name span, r rank) (secret span, ok bool) {
 // stated returns the word at i if it is unlikely to be anything but a secret.
 func stated(s string, i int, r rank) (secret span, ok bool) {
 	i = skipAny(s, i, "\"'`*")
-	if strings.HasPrefix(s[i:], "“") {
-		i += len("“")
-	}
+	i = len(s) - len(strings.TrimLeft(s[i:], "“„「『"))
 	v := strings.TrimRight(unquoted(upTo(s, i, lookahead), i).of(s), "*")
 	if isPlaceholder(v) || isReference(v) || isAddress(v) || !alnum.at(v, 0) || strings.Contains(strings.TrimRight(v, "="), "=") {
 		return span{}, false

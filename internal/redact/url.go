@@ -48,7 +48,7 @@ func curlPassword(s string, flag span) (password span, ok bool) {
 	if name := flag.of(s); name != "-u" && name != "--user" {
 		return span{}, false
 	}
-	if !strings.Contains(s[max(0, flag.start-2*lookahead):flag.start], "curl ") {
+	if !followsCurl(s, flag) {
 		return span{}, false
 	}
 	start := skipAny(s, flag.end, ` ="'`)
@@ -59,6 +59,10 @@ func curlPassword(s string, flag span) (password span, ok bool) {
 	start += len(user) + 1
 	password = span{start, bare.skip(s, start)}
 	return password, isGivenPassword(password.of(s))
+}
+
+func followsCurl(s string, flag span) bool {
+	return strings.Contains(s[max(0, flag.start-2*lookahead):flag.start], "curl ")
 }
 
 // isGivenPassword judges v where nothing but a password can stand.
