@@ -23,6 +23,7 @@ import (
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
+	frontField  = regexp.MustCompile(`\A(?:["']?(?:title|name|type|date|created)\b| +type:)`)
 	listMarker  = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
 	endComment  = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
 	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
@@ -37,14 +38,16 @@ type page struct {
 	starts   []int // of each line, and of the end
 	template memory.Memory
 	headings [7]string // by level; the title is level 0
+	lead     string    // the paragraph that introduces the list being read
 	facts    []fact
-	size     int  // of all their texts
-	open     bool // a code block would belong to the last fact
+	texts    []byte // of the facts, end to end
+	open     bool   // a code block would belong to the last fact
 }
 
+// A fact is small, since a page may have millions.
 type fact struct {
-	line int
-	text []byte
+	line  int32
+	start int32 // of its text in the page's texts
 }
 
 var errRepeats = fmt.Errorf("with a heading or name before each fact, the text is over the limit of %d MiB; shorten that", maxRecordBytes>>20)
@@ -67,11 +70,12 @@ func readPage(in *input, opts Options) (parser, error) {
 	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
 	}
+	p.starts = slices.Grow(p.starts, bytes.Count(p.source, []byte("\n"))+1)
 	for line := range bytes.Lines(p.source) {
 		p.starts = append(p.starts, p.starts[len(p.starts)-1]+len(line))
 	}
-	if p.blocks(markdown.Parse(p.source), len(p.starts)); p.size > maxRecordBytes {
-		return nil, memory.Errorf(memory.ErrInvalid, "%w", errRepeats)
+	if err := p.findFacts(); err != nil {
+		return nil, memory.Errorf(memory.ErrInvalid, "%w", err)
 	}
 	return p, nil
 }
@@ -82,8 +86,12 @@ func (p *page) next() (Row, error) {
 	}
 	f := p.facts[0]
 	p.facts = p.facts[1:]
-	row := Row{Memory: p.template, Line: f.line}
-	row.Text, row.Ref = string(f.text), fmt.Sprint(p.name, ":", f.line)
+	end := len(p.texts)
+	if len(p.facts) > 0 {
+		end = int(p.facts[0].start)
+	}
+	row := Row{Memory: p.template, Line: int(f.line)}
+	row.Text, row.Ref = string(p.texts[f.start:end]), fmt.Sprint(p.name, ":", f.line)
 	return row, nil
 }
 
@@ -95,9 +103,12 @@ func (p *page) takeFrontMatter(order dates.Order) (err error) {
 	p.source = append(bytes.Repeat([]byte("\n"), bytes.Count(found[0], []byte("\n"))), p.source[len(found[0]):]...)
 	// Line by line, since agents write descriptions that are not valid YAML.
 	const longest = 1024 // the parser's memory is quadratic in a line's nesting
+	const mostLines = 32
+	parsed := 0
 	var front struct{ Title, Name, Type, Date, Created string }
 	for line := range bytes.Lines(found[1]) {
-		if len(line) <= longest && (line[0] != ' ' || bytes.Contains(line, []byte(" type:"))) {
+		if len(line) <= longest && parsed < mostLines && frontField.Match(line) {
+			parsed++
 			_ = yaml.Unmarshal(line, &front)
 		}
 	}
@@ -111,53 +122,70 @@ func (p *page) takeFrontMatter(order dates.Order) (err error) {
 	return err
 }
 
-// blocks takes the children of parent, which ends before the line end.
-func (p *page) blocks(parent ast.Node, end int) {
-	var lead string // the paragraph that introduces a list
-	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		from, to := p.span(n, end)
-		source := p.lines(from, to)
-		introduced := lead
-		lead = ""
-		switch n := n.(type) {
-		case *ast.Heading:
-			clear(p.headings[n.Level:])
-			if title := strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " "); !strings.HasSuffix(title, ".md") {
-				p.headings[n.Level] = title
-			}
-			p.open = false
-		case *ast.List:
-			for item := n.FirstChild(); item != nil; item = item.NextSibling() {
-				from, to := p.span(item, to)
-				text := p.lines(from, to)
-				marker := listMarker.FindString(text)
-				p.add(from, introduced, strings.ReplaceAll(text[len(marker):], "\n"+strings.Repeat(" ", len(marker)), "\n"))
-			}
-		case *tables.Table:
-			p.table(n)
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			if p.open {
-				last := &p.facts[len(p.facts)-1]
-				last.text = append(last.text, "\n\n"+source...)
-			} else {
-				p.add(from, "", "\n\n"+source)
-			}
-		case *ast.Paragraph, *ast.Blockquote:
-			if _, isList := n.NextSibling().(*ast.List); isList && strings.HasSuffix(strings.TrimRight(source, "*_"), ":") {
-				lead = source + " "
-			} else {
-				p.add(from, "", source)
-			}
-		case *ast.HTMLBlock:
-			p.add(from, "", strings.TrimSpace(markdown.Tags.ReplaceAllString(source, "")))
+// findFacts takes each block once the next has shown where it ends.
+func (p *page) findFacts() error {
+	var last ast.Node
+	err := markdown.EachBlock(p.source, func(next ast.Node) {
+		if last != nil {
+			p.block(last, p.line(next), next.Kind() == ast.KindList)
 		}
+		last = next
+	})
+	if err != nil {
+		return err
 	}
+	if last != nil {
+		p.block(last, len(p.starts), false)
+	}
+	if p.tooLarge() {
+		return errRepeats
+	}
+	return nil
+}
+
+// block takes the facts of n, which ends before the line end.
+func (p *page) block(n ast.Node, end int, beforeList bool) {
+	from := p.line(n)
+	source := p.lines(from, end)
+	switch n := n.(type) {
+	case *ast.List: // its items come next
+		return
+	case *ast.ListItem:
+		marker := listMarker.FindString(source)
+		p.add(from, p.lead, strings.ReplaceAll(source[len(marker):], "\n"+strings.Repeat(" ", len(marker)), "\n"))
+		if !beforeList {
+			return // the lead holds for the list's other items
+		}
+	case *ast.Heading:
+		clear(p.headings[n.Level:])
+		if title := strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " "); !strings.HasSuffix(title, ".md") {
+			p.headings[n.Level] = title
+		}
+		p.open = false
+	case *tables.Table:
+		p.table(n)
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		if p.open {
+			p.texts = append(p.texts, "\n\n"+source...)
+		} else {
+			p.add(from, "", "\n\n"+source)
+		}
+	case *ast.Paragraph, *ast.Blockquote:
+		if beforeList && strings.HasSuffix(strings.TrimRight(source, "*_"), ":") {
+			p.lead = source + " "
+			return
+		}
+		p.add(from, "", source)
+	case *ast.HTMLBlock:
+		p.add(from, "", strings.TrimSpace(markdown.Tags.ReplaceAllString(source, "")))
+	}
+	p.lead = ""
 }
 
 // table takes each row as a fact, with the names of its columns.
 func (p *page) table(t *tables.Table) {
 	header := t.FirstChild()
-	for row := header.NextSibling(); row != nil && p.size <= maxRecordBytes; row = row.NextSibling() {
+	for row := header.NextSibling(); row != nil && !p.tooLarge(); row = row.NextSibling() {
 		var cells []string
 		for name, cell := header.FirstChild(), row.FirstChild(); name != nil && cell != nil; name, cell = name.NextSibling(), cell.NextSibling() {
 			if value := string(cell.Lines().Value(p.source)); value != "" {
@@ -169,7 +197,7 @@ func (p *page) table(t *tables.Table) {
 }
 
 func (p *page) add(line int, lead, body string) {
-	if p.size > maxRecordBytes {
+	if p.tooLarge() {
 		return
 	}
 	if strings.Contains(body, "<!--") {
@@ -182,16 +210,11 @@ func (p *page) add(line int, lead, body string) {
 	if trail := slices.Compact(slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })); len(trail) > 0 {
 		text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + text
 	}
-	p.facts, p.size = append(p.facts, fact{line, []byte(strings.TrimSpace(text))}), p.size+len(text)
+	p.facts = append(p.facts, fact{line: int32(line), start: int32(len(p.texts))})
+	p.texts = append(p.texts, strings.TrimSpace(text)...)
 }
 
-// span returns the first line of n, and the line after its last.
-func (p *page) span(n ast.Node, end int) (from, to int) {
-	if next := n.NextSibling(); next != nil {
-		end = p.line(next)
-	}
-	return p.line(n), end
-}
+func (p *page) tooLarge() bool { return len(p.texts) > maxRecordBytes }
 
 func (p *page) line(n ast.Node) int {
 	offset := n.Pos()

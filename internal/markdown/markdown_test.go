@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
 )
 
 func TestPlain(t *testing.T) {
@@ -82,3 +83,68 @@ func FuzzParseAgreesWithGoldmark(f *testing.F) {
 }
 
 var containers = regexp.MustCompile(`>|[-+*.)](\s|$)`)
+
+func countNodes(root ast.Node, kind ast.NodeKind) (count int) {
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && n.Kind() == kind {
+			count++
+		}
+		return ast.WalkContinue, nil
+	})
+	return count
+}
+
+func TestParseStopsSearchingInABlockOfUnclosedMarkup(t *testing.T) {
+	for _, unclosed := range []string{"[a](", "![a](<", "a <!--", "a <?", `a <b c="`} {
+		page := strings.Repeat(unclosed, 200) + " `code`\n\n" + strings.Repeat(unclosed, 3) + " `code`"
+		if got := countNodes(Parse([]byte(page)), ast.KindCodeSpan); got != 1 {
+			t.Errorf("%q: %d code spans were read, want only that of the second block", unclosed, got)
+		}
+	}
+}
+
+func TestParseBoundsTheTreeOfAHugePage(t *testing.T) {
+	for _, c := range []struct {
+		page string
+		kind ast.NodeKind
+		most int
+	}{
+		{strings.Repeat("- a\n", 1<<20), ast.KindListItem, 170_000},
+		{"a|b\n-|-\n" + strings.Repeat("c|d\n", 300_000), tables.KindTableCell, 0},
+		{strings.Repeat(strings.Repeat("`a` ", 1000)+"\n\n", 300), ast.KindCodeSpan, 250_001},
+	} {
+		if got := countNodes(Parse([]byte(c.page)), c.kind); got > c.most {
+			t.Errorf("%.20q has %d nodes of kind %s", c.page, got, c.kind)
+		}
+	}
+}
+
+func TestEachBlockHoldsOnlyAFewBlocksAtATime(t *testing.T) {
+	for _, unit := range []string{"- a\n", "1. a\n\n", "a\n\n", "# a\n", "a\n=\n", "> a\n\n", "a|b\n-|-\n\n", "***\n"} {
+		visited, mostHeld := 0, 0
+		err := EachBlock([]byte(strings.Repeat(unit, 1000)), func(n ast.Node) {
+			held := 0 // goldmark's ChildCount counts a table twice
+			for sibling := n.Parent().FirstChild(); sibling != nil; sibling = sibling.NextSibling() {
+				held++
+			}
+			mostHeld = max(mostHeld, held)
+			if n.Kind() != ast.KindList {
+				visited++
+			}
+		})
+		if err != nil || visited != 1000 || mostHeld > 4 {
+			t.Errorf("%q: visited %d blocks and held %d: %v", unit, visited, mostHeld, err)
+		}
+	}
+}
+
+func TestEachBlockRefusesAHugeBlock(t *testing.T) {
+	for _, page := range []string{
+		"- a\n" + strings.Repeat("  - b\n", 200_000), strings.Repeat("> - a\n", 200_000), strings.Repeat("a\n", 600_000),
+		"a|b\n-|-\n" + strings.Repeat("c|d\n", 200_000) + "\nafter\n\nmore\n",
+	} {
+		if err := EachBlock([]byte(page), func(ast.Node) {}); !errors.Is(err, errBlockTooLarge) {
+			t.Errorf("%.20q: got %v", page, err)
+		}
+	}
+}
