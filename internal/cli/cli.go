@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -34,10 +35,42 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if cmd, _, _ := root.Find(args); cmd != nil && cmd.Name() == hookName {
-		a.runHook(func() error { return errors.Join(root.Execute(), a.close()) })
-		return 0
+	grace := stopGrace
+	if cmd, _, _ := root.Find(args); cmd != nil {
+		switch cmd.Name() {
+		case hookName:
+			a.runHook(func() error { return errors.Join(root.Execute(), a.close()) })
+			return 0
+		case "serve", "mcp", "demo":
+			grace = serverStopGrace
+		}
 	}
+
+	finished := make(chan int, 1)
+	go func() { finished <- a.execute(root) }()
+	select {
+	case status := <-finished:
+		return status
+	case <-ctx.Done():
+	}
+	select {
+	case status := <-finished:
+		return status
+	case <-time.After(grace):
+		fmt.Fprintln(stderr, "loam: interrupted")
+		return 1
+	}
+}
+
+// After a signal, a command has this long to finish. Work that cannot be cancelled, such as a
+// read of standard input, is then abandoned, which a store survives as it does a kill.
+const (
+	stopGrace       = 2 * time.Second
+	serverStopGrace = 45 * time.Second // the HTTP server gives the requests under way 30 seconds
+)
+
+// execute runs the command, reports its failure, and returns the exit status.
+func (a *app) execute(root *cobra.Command) int {
 	cmd, err := root.ExecuteC()
 	err = errors.Join(err, a.close(), a.out.failed)
 

@@ -118,6 +118,7 @@ func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 		if f, err = os.CreateTemp("", "loam-import-"); err != nil {
 			return err
 		}
+		_ = os.Remove(f.Name()) // where an open file can be removed, a kill then leaves no copy
 		s.cleanups = append(s.cleanups, func() { f.Close(); os.Remove(f.Name()) })
 		if n, err := io.Copy(f, io.LimitReader(r, maxUnpackedBytes+1)); err != nil || n > maxUnpackedBytes {
 			return cmp.Or(err, errArchiveTooLarge)
