@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/workspace"
 )
@@ -27,6 +28,9 @@ type importRun struct {
 	hushed  map[string]bool                 // whether capture is off in each of those folders
 	owners  map[string]bool                 // the users named by private rows
 	errs    []error
+
+	madePrivate int      // plain rows that were taken for someone's private text
+	partial     []string // the files that are one page of a longer list
 }
 
 func (a *app) importFiles() *cobra.Command {
@@ -125,7 +129,9 @@ func (run *importRun) path(path string) error {
 		}
 		defer in.Close()
 		found, r := importer.Recognise(io.TeeReader(in, read), ".jsonl")
-		if found != importer.Rows { // the engine would refuse what --format insists on
+		makesPrivate, r := importer.MakesPrivate(r, importer.Options{DateOrder: dates.Order(run.opts.DateOrder)})
+		// The engine would refuse what --format insists on, and does not say which rows it made private.
+		if found != importer.Rows || makesPrivate {
 			file.Open = func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
 			return run.store(run.rows([]importer.File{file}, io.Discard))
 		}

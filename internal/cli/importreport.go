@@ -98,6 +98,14 @@ func (run *importRun) report() {
 	if maps.DeleteFunc(run.hushed, func(_ string, off bool) bool { return !off }); len(run.hushed) > 0 {
 		run.notef("left out what was said where git's loam.capture is off: %s", firstFew(slices.Sorted(maps.Keys(run.hushed))))
 	}
+	if len(run.partial) > 0 {
+		run.notef(`%s: this is one page of a longer list; import the pages that its "next" leads to as well`,
+			firstFew(slices.Compact(run.partial)))
+	}
+	if run.madePrivate > 0 {
+		run.notef(`took %s for chat messages or one person's own, which are private; to share a row, give it "private": false`,
+			count(run.madePrivate, "row", "rows"))
+	}
 	if len(run.owners) > 0 {
 		run.notef("rows with a user id are private to that user (%s); read them with --user", firstFew(slices.Sorted(maps.Keys(run.owners))))
 	}

@@ -47,7 +47,13 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 		return true, err
 	}
 	defer in.Close()
-	opts := importer.Options{Format: file.Format, Name: file.Name, DateOrder: dates.Order(run.opts.DateOrder), Ignored: func(f string) { run.total.ignore(f) }}
+	opts := importer.Options{
+		Format:    file.Format,
+		Name:      file.Name,
+		DateOrder: dates.Order(run.opts.DateOrder),
+		Ignored:   func(f string) { run.total.ignore(f) },
+		Partial:   func() { run.partial = append(run.partial, file.Name) },
+	}
 	projects := map[string]string{} // by session
 	for row, err := range importer.Read(io.TeeReader(in, progress), opts) {
 		if bad, ok := errors.AsType[*importer.RowError](err); ok {
@@ -70,6 +76,12 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 		if row.State == nil {
 			run.total.Formats[file.Format]++
 		}
+		if row.MadePrivate {
+			run.madePrivate++
+		}
+		if (row.MadePrivate || file.Format != importer.Rows) && row.User != "" && row.User != run.settings.User {
+			run.owners[row.User] = true
+		}
 		if file.Format != importer.Rows {
 			run.place(&row, file.Format)
 		}
@@ -91,9 +103,6 @@ func (run *importRun) captureIsOff(dir string) bool {
 
 // place gives a converted row its scope, or leaves it none to take the workspace's.
 func (run *importRun) place(row *importer.Row, format importer.Format) {
-	if row.User != "" && row.User != run.settings.User {
-		run.owners[row.User] = true
-	}
 	if run.settings.scope != "" {
 		if row.Key != "" && row.Scope != "" { // or two projects' facts would supersede each other
 			row.Key = row.Scope + "/" + row.Key

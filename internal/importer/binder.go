@@ -15,6 +15,7 @@ type binder struct {
 	columns map[string]column
 	ignored map[string]bool
 	scratch Row
+	owner   string // of the list being read, if the object that wraps it names one
 }
 
 // maxNames bounds the binder's memory when every row brings new names.
@@ -25,6 +26,7 @@ type column struct {
 	name  string
 	field *field
 	rank  int
+	clue  clue
 }
 
 func newBinder(opts Options) *binder {
@@ -36,6 +38,7 @@ func (b *binder) column(name []byte) column {
 	if !ok {
 		c.name = string(name)
 		c.field, c.rank = fieldNamed(c.name)
+		c.clue = clues[foldName(c.name)]
 		if len(b.columns) < maxNames && len(name) <= memory.MaxNameBytes {
 			b.columns[c.name] = c
 		}
@@ -59,6 +62,8 @@ next:
 	for i := range columns {
 		c := &columns[i]
 		switch {
+		case c.clue != noClue: // each row shows whether it is used
+			continue
 		case c.field == nil:
 			b.ignore(c.name)
 			continue
@@ -89,10 +94,14 @@ next:
 func (b *binder) row(columns []column, values []value) (Row, error) {
 	r := &b.scratch
 	*r = Row{}
+	var found rowClues
 	for i, c := range columns {
 		v := values[i]
 		if c.field != textField {
 			v = v.tidy()
+		}
+		if c.clue != noClue {
+			found.values[c.clue] = v
 		}
 		if c.field == nil || len(v.data) == 0 {
 			continue
@@ -102,6 +111,14 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 			b.ignore(c.name)
 		case err != nil && !v.placeholder():
 			return Row{}, fmt.Errorf("%s: %w", c.name, err)
+		case err == nil && c.field == privateField:
+			found.decided = true
+		}
+	}
+	b.protect(r, &found)
+	for _, c := range columns {
+		if c.clue != noClue && !found.used[c.clue] && found.values[c.clue].filled() {
+			b.ignore(c.name)
 		}
 	}
 	if r.Text == "" && r.State == nil {

@@ -14,6 +14,8 @@ func detect(in *input, b *binder) (parser, error) {
 	prefix := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
 	jsonAt := firstJSONLine(in.data)
 	switch {
+	case isGeminiSession(head):
+		return nil, errGeminiSession
 	case len(head) == 0 || prefix("{") || startsList(head):
 		return &jsonFile{in: in, binder: b}, nil
 	case prefix("PK\x03\x04") || prefix("\xd0\xcf\x11\xe0"):

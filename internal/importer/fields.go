@@ -16,13 +16,15 @@ type field struct {
 
 var textField = &fields[0]
 
+var privateField, _ = fieldNamed("private")
+
 var fields = [...]field{
 	{[]string{"text", "content", "memory", "note", "body", "message", "notes"}, func(r *Row) any { return &r.Text }},
 	{[]string{"id"}, func(r *Row) any { return &r.ID }},
 	{[]string{"scope"}, func(r *Row) any { return &r.Scope }},
 	{[]string{"kind"}, func(r *Row) any { return &r.Kind }},
 	{[]string{"key"}, func(r *Row) any { return &r.Key }},
-	{[]string{"private"}, func(r *Row) any { return &r.Private }},
+	{[]string{"private", "isprivate"}, func(r *Row) any { return &r.Private }},
 	{[]string{"status"}, func(r *Row) any { return &r.Status }},
 	{[]string{"tags", "tag", "labels"}, func(r *Row) any { return &r.Tags }},
 	{[]string{"metadata"}, func(r *Row) any { return &r.Metadata }},
@@ -48,16 +50,21 @@ var fields = [...]field{
 // fieldNamed returns the field that name stands for in any case and spacing, or
 // nil. The rank is 0 for the real name, and higher for each alias.
 func fieldNamed(name string) (f *field, rank int) {
-	name = strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == '\ufeff' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+	name = foldName(name)
 	for i := range fields {
 		if rank := slices.Index(fields[i].names, name); rank >= 0 {
 			return &fields[i], rank
 		}
 	}
 	return nil, 0
+}
+
+// foldName returns name in lower case, without separators.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == '\ufeff' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }

@@ -26,6 +26,8 @@ type Row struct {
 	Line int `json:"-"`
 	// Dir is the folder in which the row was written, if its source says.
 	Dir string `json:"-"`
+	// MadePrivate says that a plain row is private because it has an owner, or is a message of a chat.
+	MadePrivate bool `json:"-"`
 }
 
 // A RowError is one bad row. Its reason never quotes the row's text.
@@ -47,6 +49,8 @@ type Options struct {
 	// Ignored, if set, is called once with the name of each column or field that
 	// is not imported.
 	Ignored func(field string)
+	// Partial, if set, is called if the file is one page of a list, and says that another follows.
+	Partial func()
 }
 
 // A parser reads the rows of one file.
@@ -83,7 +87,7 @@ func open(in *input, opts Options) (parser, error) {
 	if opts.Format != Mem0 && opts.Format != Rig { // their wrappers are scanned up to the limit
 		in.limit = maxRecordBytes
 	}
-	return &jsonFile{in: in, binder: newBinder(Options{}), convert: converters[opts.Format]}, nil
+	return &jsonFile{in: in, binder: newBinder(Options{Partial: opts.Partial}), convert: converters[opts.Format]}, nil
 }
 
 func drain(in *input, f parser, yield func(Row, error) bool) {

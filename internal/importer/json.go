@@ -109,7 +109,13 @@ func (j *jsonFile) object() error {
 
 func (j *jsonFile) rows(object []byte) ([]Row, error) {
 	if j.convert != nil {
-		return j.convert(object)
+		rows, err := j.convert(object)
+		for i := range rows {
+			if j.binder.owner != "" && rows[i].User == "" {
+				rows[i].User, rows[i].Private = j.binder.owner, true
+			}
+		}
+		return rows, err
 	}
 	if !utf8.Valid(object) {
 		return nil, errEncoding
@@ -148,10 +154,22 @@ func (j *jsonFile) openWrapper() bool {
 	if list < 0 || !sure && slices.ContainsFunc(j.members, j.isText) {
 		return false
 	}
+	j.binder.owner = j.wrapperOwner()
 	j.ignoreMembers(j.members[:list])
 	j.in.consume(j.members[list].offset + 1)
 	j.inList, j.wrapped = true, true
 	return true
+}
+
+// wrapperOwner returns the user id that the object just scanned gives to its whole list, if any.
+func (j *jsonFile) wrapperOwner() string {
+	var found rowClues
+	for _, m := range j.members {
+		if len(m.value) > 0 && j.binder.column(unquote(m.name)).clue == ownerClue {
+			found.values[ownerClue] = jsonValue(m.value)
+		}
+	}
+	return found.text(ownerClue)
 }
 
 func (j *jsonFile) isText(m member) bool {
@@ -162,6 +180,7 @@ func (j *jsonFile) isText(m member) bool {
 // it is left to be reported as a row.
 func (j *jsonFile) closeWrapper() {
 	j.wrapped = false
+	defer func() { j.binder.owner = "" }()
 	var s jsonScanner
 	err := j.in.parse(func(data []byte, _ bool) error {
 		s, j.members = jsonScanner{data: data}, j.members[:0]
@@ -178,7 +197,14 @@ func (j *jsonFile) closeWrapper() {
 
 func (j *jsonFile) ignoreMembers(members []member) {
 	for _, m := range members {
-		if name := string(unquote(m.name)); name != "next" && name != "omitted" { // Loam's own paging
+		switch name := string(unquote(m.name)); {
+		case name == "next":
+			if next := jsonValue(m.value); next.kind == jsonString && next.filled() && j.binder.opts.Partial != nil {
+				j.binder.opts.Partial()
+			}
+		case name == "omitted": // Loam's own paging
+		case j.binder.owner != "" && clues[foldName(name)] == ownerClue:
+		default:
 			j.binder.ignore(name)
 		}
 	}

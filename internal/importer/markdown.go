@@ -23,12 +23,14 @@ import (
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
-	frontField  = regexp.MustCompile(`\A(?:["']?(?:title|name|type|date|created)\b| +type:)`)
+	frontField  = regexp.MustCompile(`\A(?:["']?(?:title|name|type|date|created|private|visibility)\b| +type:)`)
 	listMarker  = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
 	endComment  = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
 	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
 	pointer    = regexp.MustCompile(`\A(?:(?:@\S+|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[[^\]]*\]\(#[^)]*\))\s*)+\z`)
 	indexEntry = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
+	// exportedPrivate is how Loam's own page ends a private fact.
+	exportedPrivate = regexp.MustCompile(`\*\(\d{4}-\d\d-\d\d, (?:pinned, )?private, [^()]*\)\*\z`)
 )
 
 // A page is a Markdown file, and the facts found in it so far.
@@ -66,7 +68,7 @@ func readPage(in *input, opts Options) (parser, error) {
 		return nil, memory.Errorf(memory.ErrInvalid, "the page is binary, or text in an unknown encoding; save it as UTF-8")
 	}
 	p := &page{name: opts.Name, source: in.data, starts: []int{0}}
-	p.template.Private = strings.HasSuffix(p.name, ".local.md")
+	p.template.Private = strings.HasSuffix(strings.ToLower(p.name), ".local.md")
 	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
 	}
@@ -92,6 +94,9 @@ func (p *page) next() (Row, error) {
 	}
 	row := Row{Memory: p.template, Line: int(f.line)}
 	row.Text, row.Ref = string(p.texts[f.start:end]), fmt.Sprint(p.name, ":", f.line)
+	if strings.HasSuffix(row.Text, ")*") && exportedPrivate.MatchString(row.Text) {
+		row.Private = true
+	}
 	return row, nil
 }
 
@@ -105,7 +110,7 @@ func (p *page) takeFrontMatter(order dates.Order) (err error) {
 	const longest = 1024 // the parser's memory is quadratic in a line's nesting
 	const mostLines = 32
 	parsed := 0
-	var front struct{ Title, Name, Type, Date, Created string }
+	var front struct{ Title, Name, Type, Date, Created, Private, Visibility string }
 	for line := range bytes.Lines(found[1]) {
 		if len(line) <= longest && parsed < mostLines && frontField.Match(line) {
 			parsed++
@@ -115,7 +120,10 @@ func (p *page) takeFrontMatter(order dates.Order) (err error) {
 	if p.headings[0] = cmp.Or(front.Title, front.Name); front.Type != "" {
 		p.template.Tags = []string{front.Type}
 	}
-	p.template.Private = p.template.Private || front.Type == "user"
+	markedPrivate, _ := value{data: []byte(front.Private)}.bool()
+	if markedPrivate || strings.EqualFold(front.Type, "user") || isPrivateWord(strings.ToLower(front.Visibility)) {
+		p.template.Private = true
+	}
 	if when := cmp.Or(front.Date, front.Created); when != "" {
 		p.template.At, err = dates.Parse(when, order)
 	}

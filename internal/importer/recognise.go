@@ -3,6 +3,7 @@ package importer
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"path"
 	"regexp"
@@ -43,11 +44,7 @@ var (
 // name, if it has one, only tells Markdown from other text. A file of unknown shape
 // is [Rows], as which [Read] refuses it.
 func Recognise(r io.Reader, name string) (Format, io.Reader) {
-	buffered := bufio.NewReaderSize(r, chunkBytes)
-	raw, err := buffered.Peek(chunkBytes)
-	if r = buffered; err != nil && err != io.EOF {
-		r = io.MultiReader(bytes.NewReader(raw), failedReader{err})
-	}
+	raw, r := peek(r)
 	head, _ := io.ReadAll(decode(bytes.NewReader(raw)))
 	head = bytes.TrimSpace(bytes.TrimPrefix(head, []byte(bom)))
 	ext := strings.ToLower(path.Ext(name))
@@ -63,6 +60,16 @@ func Recognise(r io.Reader, name string) (Format, io.Reader) {
 		}
 	}
 	return recogniseJSON(head), r
+}
+
+// peek returns the start of r, and a reader to use in its place.
+func peek(r io.Reader) ([]byte, io.Reader) {
+	buffered := bufio.NewReaderSize(r, chunkBytes)
+	head, err := buffered.Peek(chunkBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return head, io.MultiReader(bytes.NewReader(head), failedReader{err})
+	}
+	return head, buffered
 }
 
 // recogniseJSON goes by the first record that only one tool would write.
@@ -103,7 +110,7 @@ func writerOf(members []member) Format {
 		return ClaudeCode
 	case has("type") && has("entityType", "relationType"):
 		return MCPMemory
-	case has("memory") && has("hash", "user_id", "agent_id", "run_id"):
+	case has("memory") && has("hash", "user_id", "agent_id", "run_id", "userId", "agentId", "runId"):
 		return Mem0
 	case has("exported_at") && has("sessions", "observations"):
 		return Engram

@@ -1,10 +1,7 @@
 package importer
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/loam-memory/loam/memory"
@@ -37,31 +34,6 @@ func (r mcpRecord) rows() (rows []Row, _ error) {
 		}
 	}
 	return rows, nil
-}
-
-type mem0Record struct {
-	ID         foreignID
-	Memory     string
-	User       foreignID `json:"user_id"`
-	Agent      foreignID `json:"agent_id"`
-	Run        foreignID `json:"run_id"`
-	Created    date      `json:"created_at"`
-	Updated    date      `json:"updated_at"`
-	Categories tagList
-	Metadata   json.RawMessage
-}
-
-func (r mem0Record) rows() ([]Row, error) {
-	if r.Memory == "" {
-		return nil, lacks("memory")
-	}
-	metadata := map[string]string{"agent_id": string(r.Agent), "run_id": string(r.Run)}
-	own, _ := value{data: r.Metadata}.metadata() // it may be null
-	maps.Copy(metadata, own)
-	return []Row{{Memory: memory.Memory{
-		Text: r.Memory, Ref: string(r.ID), At: cmp.Or(r.Created, r.Updated).Time,
-		User: string(r.User), Private: r.User != "", Tags: r.Categories, Metadata: labels(metadata),
-	}}}, nil
 }
 
 type engramExport struct {

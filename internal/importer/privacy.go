@@ -1,0 +1,138 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/loam-memory/loam/memory"
+)
+
+// A clue is a column that a memory has no field for, but which can show that a row is someone's private text.
+type clue uint8
+
+const (
+	noClue clue = iota
+	ownerClue
+	visibilityClue
+	roleClue
+	typeClue
+	senderClue
+	timeClue
+	clueCount
+)
+
+// clues holds each clue under its names, as [foldName] spells them.
+var clues = map[string]clue{
+	"userid":     ownerClue,
+	"visibility": visibilityClue,
+	"role":       roleClue,
+	"type":       typeClue,
+	"sender":     senderClue,
+	"ts":         timeClue,
+}
+
+// chatRoles are what chat clients and model APIs call the author of a message.
+var chatRoles = []string{"user", "human", "assistant", "ai", "model", "gemini", "bot", "system", "tool", "function"}
+
+// rowClues is what one row has under each clue.
+type rowClues struct {
+	values [clueCount]value
+	used   [clueCount]bool
+	// decided says that the row has a "private" of its own, which no clue overrules.
+	decided bool
+}
+
+// text returns the value of a clue, or "" if it has none.
+func (c *rowClues) text(which clue) string {
+	v := c.values[which]
+	if v.kind == jsonContainer || v.kind == jsonBool || v.placeholder() {
+		return ""
+	}
+	return string(bytes.TrimSpace(v.data))
+}
+
+// protect makes r private if its clues show that it is one person's, or a message of a chat.
+func (b *binder) protect(r *Row, c *rowClues) {
+	if c.decided || r.State != nil {
+		return
+	}
+	if owner := cmp.Or(c.text(ownerClue), b.owner); owner != "" {
+		r.MadePrivate = true
+		c.used[ownerClue] = r.User == ""
+		r.User = cmp.Or(r.User, owner)
+	}
+	if isPrivateWord(c.values[visibilityClue].folded()) {
+		r.MadePrivate = true
+		c.used[visibilityClue] = true
+	}
+	// A row with an owner is more likely a fact drawn from a message than the message.
+	if r.Kind == "" && !r.MadePrivate {
+		b.protectMessage(r, c)
+	}
+	r.Private = r.Private || r.MadePrivate
+}
+
+// protectMessage makes an episode of r if it is a message of a chat.
+func (b *binder) protectMessage(r *Row, c *rowClues) {
+	hasTime := c.text(timeClue) != ""
+	inConversation := r.Session != "" || hasTime || !r.At.IsZero()
+	rowType := c.values[typeClue].folded()
+
+	speaker := noClue
+	switch {
+	case slices.Contains(chatRoles, c.values[roleClue].folded()):
+		speaker = roleClue
+	case c.text(senderClue) != "":
+		speaker = senderClue
+	case inConversation && slices.Contains(chatRoles, rowType):
+		speaker = typeClue
+	case inConversation && rowType == "message":
+	case r.Session != "" && hasTime: // Codex's history of prompts
+	default:
+		return
+	}
+
+	r.Kind = memory.Episode
+	r.MadePrivate = true
+	if r.Speaker == "" {
+		r.Speaker = c.text(speaker)
+		c.used[speaker] = true
+	}
+	if r.At.IsZero() && hasTime {
+		if at, err := c.values[timeClue].time(b.opts.DateOrder); err == nil {
+			r.At = at
+			c.used[timeClue] = true
+		}
+	}
+}
+
+func isPrivateWord(s string) bool { return s == "private" || s == "personal" }
+
+// MakesPrivate reports whether any of the first [Rows] in r is [Row.MadePrivate]. It
+// returns a reader to use in the place of r.
+func MakesPrivate(r io.Reader, opts Options) (bool, io.Reader) {
+	head, r := peek(r)
+	for row, err := range Read(bytes.NewReader(head), opts) {
+		if err == nil && row.MadePrivate {
+			return true, r
+		}
+	}
+	return false, r
+}
+
+var errGeminiSession = memory.Errorf(memory.ErrInvalid,
+	"the file is a Gemini CLI session, which cannot be imported; the logs.json above its folder can, and holds the prompts")
+
+// isGeminiSession reports whether head begins with a session's own record. Read as rows, such
+// a file would give the replies and notices without the prompts, which are lists of parts.
+func isGeminiSession(head []byte) bool {
+	if !bytes.HasPrefix(head, []byte("{")) {
+		return false
+	}
+	var members []member
+	_ = (&jsonScanner{data: head}).container(&members) // head may end within the record
+	has := func(name string) bool { return slices.ContainsFunc(members, named(name)) }
+	return has("sessionId") && has("projectHash") && !has("text")
+}
