@@ -77,6 +77,13 @@ func TestAnIndexOfMemoryFilesAddsOnlyItsOwnFacts(t *testing.T) {
 	}
 }
 
+func TestAListPastedWithNoBreakSpacesKeepsItsLabel(t *testing.T) {
+	want := []string{"markdown", `5 {"text":"Rules: Never: push","ref":"a.md:5"}`}
+	if diff := cmp.Diff(want, recognised("#\u00a0Rules\n\nNever:\n\n-\u00a0push\n", "a.md")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 // zipped takes names and contents in turn.
 func zipped(t testing.TB, files ...string) string {
 	t.Helper()

@@ -25,7 +25,9 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
 	frontField  = regexp.MustCompile(`\A(?:["']?(?:title|name|type|date|created|private|visibility)\b| +type:)`)
 	listMarker  = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
-	endComment  = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
+	// pastedMarker is a bullet or heading mark before a no-break space, as text from a web page has.
+	pastedMarker = regexp.MustCompile(`(?m)^( *(?:[-*+]|\d+[.)]|#{1,6}))\x{a0}`)
+	endComment   = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
 	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
 	pointer    = regexp.MustCompile(`\A(?:(?:@\S+|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[[^\]]*\]\(#[^)]*\))\s*)+\z`)
 	indexEntry = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
@@ -71,6 +73,9 @@ func readPage(in *input, opts Options) (parser, error) {
 	p.template.Private = strings.HasSuffix(strings.ToLower(p.name), ".local.md")
 	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
+	}
+	if bytes.ContainsRune(p.source, '\u00a0') {
+		p.source = pastedMarker.ReplaceAll(p.source, []byte("$1 "))
 	}
 	p.starts = slices.Grow(p.starts, bytes.Count(p.source, []byte("\n"))+1)
 	for line := range bytes.Lines(p.source) {
