@@ -33,7 +33,8 @@ scope that it gets, and the hooks' troubles of the past week. The exit status is
 there is a problem.`,
 		Example: "  loam doctor\n  loam doctor --repair",
 	}
-	repair := cmd.Flags().Bool("repair", false, "first set damaged rows aside, rebuild the index caches, finish erasures, and drop links that lead nowhere")
+	repair := cmd.Flags().Bool("repair", false,
+		"first set damaged rows aside, rebuild the index caches, finish erasures, and drop links that lead nowhere")
 	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
 		a.noteFresh()
 		if *repair {

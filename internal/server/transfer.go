@@ -68,7 +68,8 @@ func (s *Server) transferRoutes(rest huma.API) {
 				refuse(v, problem)
 				return
 			}
-			_ = http.NewResponseController(v).Flush() // the sound rows of a damaged store are worth having
+			// The sound rows of a damaged store are worth having.
+			_ = http.NewResponseController(v).Flush()
 			panic(http.ErrAbortHandler) // it is too late for a status, and half an export must not pass for all of it
 		}}, nil
 	})

@@ -56,6 +56,6 @@ func (m Marks) Check(id string) error {
 	if len(lost) == 0 || string(lost) == id {
 		return nil
 	}
-	return fmt.Errorf("%s is damaged: it held memories, and was then cut to zero bytes; restore a backup, or to go on without them, delete %s",
-		m.store, m.emptied)
+	return fmt.Errorf("%s is damaged: it held memories, and was then cut to zero bytes; "+
+		"restore a backup, or to go on without them, delete %s", m.store, m.emptied)
 }
