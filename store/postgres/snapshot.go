@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -89,11 +90,10 @@ const selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
 	(SELECT count(*) FROM loam_uses u WHERE u.place = m.place),
 	(SELECT max(time) FROM loam_uses u WHERE u.place = m.place) FROM `
 
-// Changes reads in pages, since the connection must be free between records. A page
-// of the largest memories is 256 MiB.
+// Changes reads in pages, since the connection must be free between records.
 func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Record, error] {
 	const (
-		page      = 256
+		longest   = 256 // records in a page
 		rewritten = `(SELECT * FROM loam_memories WHERE changed > $4 AND changed <= $4 | 4294967295 OFFSET 0) m
 			WHERE place > $1 AND place <= $2 ORDER BY place LIMIT $3`
 		added = "loam_memories m WHERE place > $1 AND place <= $2 ORDER BY place LIMIT $3"
@@ -101,15 +101,17 @@ func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Reco
 	return func(yield func(*store.Record, error) bool) {
 		base, err := s.base(shard)
 		pages := func(from string, done, last int64, more ...any) bool {
+			limit := longest
 			for full := true; full && err == nil && done < last; {
 				var read rowsRead
-				read, err = s.read(admitAll, selectRecords+from, append([]any{done, last, page}, more...)...)
+				read, err = s.read(admitPage(), selectRecords+from, append([]any{done, last, limit}, more...)...)
 				for _, r := range read.records {
 					if !yield(r, nil) {
 						return false
 					}
 				}
-				done, full = read.lastPlace, read.count == page
+				done, full = read.lastPlace, read.count == limit || read.endedEarly
+				limit = min(read.count+read.count/2+1, longest) // so that few rows are sent only to be dropped
 			}
 			return true
 		}
@@ -165,13 +167,27 @@ func (s *snapshot) lookUp(query string, args ...any) ([]*store.Record, error) {
 	return read.records, err
 }
 
-func admitAll(*store.Record) error { return nil }
+// errEnough is how admit takes a record, and ends the reading there.
+var errEnough = errors.New("enough records")
+
+// admitPage returns an admit that takes records until they come to 4 MiB.
+func admitPage() func(*store.Record) error {
+	size := 0
+	return func(r *store.Record) error {
+		size += meter.Size(&r.Memory)
+		if size > 4<<20 {
+			return errEnough
+		}
+		return nil
+	}
+}
 
 // rowsRead is the answer to a query of records. Its count and last place include skipped rows.
 type rowsRead struct {
-	records   []*store.Record
-	count     int
-	lastPlace int64
+	records    []*store.Record
+	count      int
+	lastPlace  int64
+	endedEarly bool
 }
 
 // read returns the records of a query, unless admit refuses one.
@@ -191,6 +207,11 @@ func (s *snapshot) read(admit func(*store.Record) error, query string, args ...a
 		}
 		if err == nil {
 			err = admit(r)
+		}
+		if errors.Is(err, errEnough) {
+			read.records = append(read.records, r)
+			read.endedEarly = true
+			break
 		}
 		if err != nil {
 			return rowsRead{}, err

@@ -122,6 +122,19 @@ func feedHasEachChangeOnceInOrder(s *suite) {
 	s.equal(pairs, 16)
 }
 
+// A store that reads its feed in pages may end one early because of its size.
+func feedHasEveryLargeRecord(s *suite) {
+	names := strings.Split("abcdefghijkl", "")
+	for _, name := range names {
+		r := fact(api, name)
+		if name < "g" {
+			r.Text = strings.Repeat(name, memory.MaxTextBytes)
+		}
+		s.put(r)
+	}
+	s.equal(s.feed(api, 0), names)
+}
+
 func onlyTruePositionsAreKnown(s *suite) {
 	s.put(fact(api, "a"), fact(web, "w"))
 	first := s.seen()[api]

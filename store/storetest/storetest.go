@@ -26,6 +26,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"LookupsStayInTheirShard":       lookupsStayInTheirShard,
 		"HeadsFilterByOwnerAndScope":    headsFilterByOwnerAndScope,
 		"FeedHasEachChangeOnceInOrder":  feedHasEachChangeOnceInOrder,
+		"FeedHasEveryLargeRecord":       feedHasEveryLargeRecord,
 		"OnlyTruePositionsAreKnown":     onlyTruePositionsAreKnown,
 		"TenantsAreWalledOff":           tenantsAreWalledOff,
 		"UsesCountOncePerOccasion":      usesCountOncePerOccasion,
