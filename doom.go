@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -14,6 +15,7 @@ type doomed struct {
 	byID    map[string]*store.Record
 	reasons map[string]string // for their audit entries, by id
 	spared  []*store.Record   // shared, and written by the user
+	held    meter.Tally
 
 	user   string
 	within Selection
@@ -53,16 +55,23 @@ func (c *call) doom(snap store.Snapshot, er Erasure, reach func(store.Shard) boo
 	var summaries []*store.Record
 	err := scan(snap, everyShard, func(r *store.Record) error {
 		selected := len(er.IDs) == 0 && er.covers(r.Scope) && (er.User == "" || r.User == er.User)
+		kept := true
 		switch shared := r.Owner() == (memory.Owner{}); {
 		case selected && er.User != "" && shared && !er.Shared && c.reaches(r.Scope):
 			d.spared = append(d.spared, r)
 		case selected && reach(r.Shard()):
 			d.add(r, "")
+		default:
+			kept = false
 		}
 		if r.Kind == memory.Summary && (reach(r.Shard()) || c.Role == memory.Admin) {
 			summaries = append(summaries, r)
+			kept = true
 		}
-		return nil
+		if !kept {
+			return nil
+		}
+		return d.held.Keep(c.ctx, r)
 	})
 	d.addSummaries(summaries)
 	d.spared = slices.DeleteFunc(d.spared, func(r *store.Record) bool { return d.has(r.ID) })
@@ -83,10 +92,15 @@ func (c *call) doomVersions(snap store.Snapshot, d *doomed, ids []string) error 
 		if !c.erases(named[0].Shard()) {
 			return cmp.Or(c.mayWrite(named[0].Scope), errNotYours)
 		}
+		noRoom := d.held.Keep(c.ctx, named[0])
 		versions, err := walk(snap, named, predecessors, func(parent *store.Record) bool {
-			return !d.has(parent.ID) && !parent.Status.Current() && c.erases(parent.Shard())
+			if noRoom != nil || d.has(parent.ID) || parent.Status.Current() || !c.erases(parent.Shard()) {
+				return false
+			}
+			noRoom = d.held.Keep(c.ctx, parent)
+			return true
 		})
-		if err != nil {
+		if err := cmp.Or(err, noRoom); err != nil {
 			return err
 		}
 		for _, r := range versions {

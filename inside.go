@@ -200,6 +200,11 @@ func (t *tx) Erase(scope string, pass func(*memory.Memory) bool) (int, error) {
 			d.add(r, "")
 		} else if r.Kind == memory.Summary {
 			summaries = append(summaries, r)
+		} else {
+			continue
+		}
+		if err := d.held.Keep(t.ctx, r); err != nil {
+			return 0, err
 		}
 	}
 	d.addSummaries(summaries)

@@ -2,9 +2,11 @@ package promote
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/loam-memory/loam/internal/coverage"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -23,7 +25,11 @@ func (p *pass) notePopular(m memory.Memory) {
 
 // suggestMerges reports near duplicates. It is only advice, so a failure is a warning.
 func (p *pass) suggestMerges() error {
-	if err := p.findMerges(); err != nil && p.ctx.Err() == nil {
+	err := p.findMerges()
+	if errors.Is(err, meter.ErrBusy) { // the server waits for room, and asks again
+		return err
+	}
+	if err != nil && p.ctx.Err() == nil {
 		p.warn("cannot look for near duplicates: %v", err)
 	}
 	return p.ctx.Err()

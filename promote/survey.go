@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/inside"
 	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -46,19 +47,29 @@ func (p *pass) survey() error {
 		p.saved = maps.Clone(p.entries)
 
 		facts, used := 0, false
+		var held meter.Tally
 		if err := tx.Shared(p.covers, func(r *store.Record) error {
 			used = used || r.Hits > 0
 			if r.Kind != memory.Fact {
 				return nil
 			}
 			facts++
+			if p.everywhere { // an outlook shows only how each text begins
+				meter.Trim(&r.Memory)
+			}
 			if p.unused(r) != "" {
 				p.stale = append(p.stale, r)
+				if err := held.Keep(p.ctx, r); err != nil {
+					return err
+				}
 			}
 			p.notePopular(r.Memory)
 			near := p.current(r.Memory) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
 			if _, known := p.entries[r.ID]; !near && !known && p.base.marked[r.ID] == "" && p.tip.marked[r.ID] == "" {
 				return nil
+			}
+			if err := held.Keep(p.ctx, r); err != nil {
+				return err
 			}
 			f, err := p.addFact(tx, r.Memory)
 			if near {

@@ -6,6 +6,7 @@ package meter
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -40,7 +41,7 @@ type Meter interface {
 	TryGrow() bool
 }
 
-// Alone is the meter of a request that shares its process with no other tenant.
+// Alone is the meter of a request that need not ask for room, as when it shares its process with no other tenant.
 type Alone struct{}
 
 // TryGrow always agrees.
@@ -53,6 +54,18 @@ func With(ctx context.Context, m Meter) context.Context {
 	return context.WithValue(ctx, contextKey{}, m)
 }
 
+type uncappedKey struct{}
+
+// Uncapped returns a context for work that must not be refused for its size, such as an erasure.
+// It may pass [MaxBytes], but must still ask to hold more than [SmallBytes].
+func Uncapped(ctx context.Context) context.Context {
+	return context.WithValue(ctx, uncappedKey{}, true)
+}
+
+func overflows(ctx context.Context, bytes int) bool {
+	return bytes > MaxBytes && ctx.Value(uncappedKey{}) == nil
+}
+
 // Bounds reports whether ctx has a meter.
 func Bounds(ctx context.Context) bool { return ctx.Value(contextKey{}) != nil }
 
@@ -62,7 +75,7 @@ func Hold(ctx context.Context, bytes int) error {
 	switch {
 	case !bounded || bytes <= SmallBytes:
 		return nil
-	case bytes > MaxBytes:
+	case overflows(ctx, bytes):
 		return &OverflowError{}
 	case !m.TryGrow():
 		return ErrBusy
@@ -88,17 +101,45 @@ func (t *Tally) Add(ctx context.Context, records ...*store.Record) error {
 		if t.counted[r.ID] {
 			continue
 		}
-		t.bytes += Size(&r.Memory)
-		for _, entry := range r.Audit {
-			t.bytes += entryBytes + encodedLen(entry.Reason) + encodedLen(entry.Ref)
-			t.bytes += len(entry.Actor.User) + len(entry.Actor.Agent) + len(entry.Actor.Session)
-		}
-		if t.bytes > MaxBytes {
+		t.bytes += recordSize(r)
+		if overflows(ctx, t.bytes) {
 			return &OverflowError{Fitted: len(t.counted)}
 		}
 		t.counted[r.ID] = true
 	}
 	return Hold(ctx, t.bytes)
+}
+
+// Keep counts a record that a scan holds on to, and that will not be written back. A scan cannot ask
+// for fewer, so none is refused for its size. Past the first 16 MiB, each is trimmed instead.
+func (t *Tally) Keep(ctx context.Context, r *store.Record) error {
+	const keptWhole = 16 << 20
+	if !Bounds(ctx) {
+		return nil
+	}
+	if t.bytes > keptWhole {
+		Trim(&r.Memory)
+	}
+	t.bytes += recordSize(r)
+	return Hold(ctx, min(t.bytes, MaxBytes))
+}
+
+// Trim drops m's metadata, and the end of a long text. What is left is longer than any reason that could quote it.
+func Trim(m *memory.Memory) {
+	const opening = 2 * memory.MaxRefBytes
+	m.Metadata = nil
+	if len(m.Text) > opening {
+		m.Text = strings.ToValidUTF8(m.Text[:opening], "") + " …"
+	}
+}
+
+func recordSize(r *store.Record) int {
+	size := Size(&r.Memory)
+	for _, entry := range r.Audit {
+		size += entryBytes + encodedLen(entry.Reason) + encodedLen(entry.Ref)
+		size += len(entry.Actor.User) + len(entry.Actor.Agent) + len(entry.Actor.Session)
+	}
+	return size
 }
 
 // What the parts of a record take apart from their text.

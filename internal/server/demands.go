@@ -14,13 +14,13 @@ type demand struct {
 	// large routes always take a place for a large request: they commit in steps, and so cannot
 	// be stopped and run again, or they go through a whole tenant.
 	large bool
-	// unmetered routes are never refused for how many memories they cover, since the caller cannot ask for fewer.
-	unmetered bool
+	// uncapped routes are never refused for how many memories they cover, since the caller cannot ask for fewer.
+	uncapped bool
 	// maxItems, if set, replaces the usual limit on a list. An erasure lists every memory that was approved.
 	maxItems int
 }
 
-// demands is by route. One that is not here is for any role, and is metered.
+// demands is by route. One that is not here is for any role, and is capped.
 var demands = map[string]demand{
 	"POST /v1/memories":                {role: memory.Writer, verb: "remember"},
 	"POST /v1/memories/batch":          {role: memory.Writer, verb: "remember"},
@@ -35,15 +35,16 @@ var demands = map[string]demand{
 	"POST /v1/memories/{id}/restore":   {role: memory.Writer, verb: "restore"},
 	"POST /v1/conversations/turns":     {role: memory.Writer, verb: "add a turn"},
 	"POST /v1/conversations/restore":   {role: memory.Writer, verb: "restore a snapshot"},
-	"POST /v1/conversations/take-back": {role: memory.Writer, verb: "take back a message", unmetered: true},
-	"POST /v1/conversations/clear":     {role: memory.Writer, verb: "clear a conversation", unmetered: true},
-	"POST /v1/erase":                   {role: memory.Writer, verb: "erase", unmetered: true, maxItems: api.MaxValues},
+	"POST /v1/conversations/take-back": {role: memory.Writer, verb: "take back a message", uncapped: true},
+	"POST /v1/conversations/clear":     {role: memory.Writer, verb: "clear a conversation", uncapped: true},
+	"POST /v1/erase":                   {role: memory.Writer, verb: "erase", uncapped: true, maxItems: api.MaxValues},
 	importRoute:                        {role: memory.Writer, verb: "import", large: true},
-	"GET /v1/export":                   {unmetered: true},
-	"POST /v1/retain":                  {role: memory.Admin, verb: "apply retention", large: true, unmetered: true},
-	"POST /v1/lint":                    {role: memory.Admin, verb: "lint", large: true, unmetered: true},
-	"GET /v1/check":                    {role: memory.Admin, verb: "check", large: true, unmetered: true},
-	"POST /v1/repair":                  {role: memory.Admin, verb: "repair", large: true, unmetered: true},
+	"GET /v1/export":                   {uncapped: true},
+	"POST /v1/retain":                  {role: memory.Admin, verb: "apply retention", large: true, uncapped: true},
+	"POST /v1/lint":                    {role: memory.Admin, verb: "lint", large: true},
+	"GET /v1/audit":                    {role: memory.Admin, verb: "read the audit log", large: true},
+	"GET /v1/check":                    {role: memory.Admin, verb: "check", large: true, uncapped: true},
+	"POST /v1/repair":                  {role: memory.Admin, verb: "repair", large: true, uncapped: true},
 }
 
 func (d demand) checkRole(role memory.Role) error {

@@ -33,11 +33,11 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			return
 		}
 		needs := demands[r.Pattern]
-		if needs.unmetered {
-			r = r.WithContext(meter.With(r.Context(), nil))
-		} else {
-			r = r.WithContext(r.Context()) // a copy, whose body can be replaced
+		ctx := r.Context()
+		if needs.uncapped {
+			ctx = meter.Uncapped(ctx)
 		}
+		r = r.WithContext(ctx) // a copy, whose body can be replaced
 		if err := s.takeIn(r, needs); err != nil {
 			refuse(w, api.ProblemOf(err))
 			return

@@ -7,6 +7,7 @@ import (
 
 	cron "github.com/netresearch/go-cron"
 
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -40,5 +41,6 @@ func (s *Server) lint(ctx context.Context, caller memory.Caller, dryRun bool) (p
 		return promote.Report{}, err
 	}
 	opts.DryRun = dryRun
+	ctx = meter.With(ctx, nil) // a meter would trim the facts that are to be proposed
 	return promote.Lint(ctx, s.engine, caller, opts)
 }

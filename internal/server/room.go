@@ -36,7 +36,7 @@ func newCapacity() *capacity {
 	return &capacity{
 		requests:     newPlaces(64, 32),
 		large:        newPlaces(2, 1),
-		exports:      newPlaces(2*maxExports, maxExports),
+		exports:      newPlaces(4*maxExports, maxExports),
 		forms:        newPlaces(8, 2),
 		transferTime: longestTransfer,
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/meter"
 )
 
 type importInput struct {
@@ -37,6 +39,9 @@ const (
 // longestExport keeps a slow client from holding one of the places for exports for ever.
 const longestExport = 30 * time.Minute
 
+var errTooManyExports = api.NewProblem(http.StatusTooManyRequests,
+	fmt.Sprintf("this node is busy with other exports, of which a tenant may have %d; try again", maxExports))
+
 func (s *Server) transferRoutes(rest huma.API) {
 	handle(rest, "import", importRoute, "Store the memories in a JSON Lines, JSON or CSV file",
 		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
@@ -51,15 +56,17 @@ func (s *Server) transferRoutes(rest huma.API) {
 		return &huma.StreamResponse{Body: func(huma.Context) {
 			v := visitOf(ctx)
 			if !s.capacity.exports.tryTake(v.caller.Tenant) {
-				refuse(v, api.NewProblem(http.StatusTooManyRequests, "this node is busy with other exports; try again"))
+				refuse(v, errTooManyExports)
 				return
 			}
 			defer s.capacity.exports.release(v.caller.Tenant)
-			ctx, cancel := context.WithTimeout(ctx, longestExport)
+			// An export cannot be stopped and run again, so its place is all the room that it asks for.
+			ctx, cancel := context.WithTimeout(meter.With(ctx, meter.Alone{}), longestExport)
 			defer cancel()
 			v.Header().Set("Content-Type", jsonLines)
 			out := &download{to: v}
-			err := s.engine.Export(ctx, v.caller, out, loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree, NoPrivate: in.NoPrivate})
+			selection := loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree, NoPrivate: in.NoPrivate}
+			err := s.engine.Export(ctx, v.caller, out, selection)
 			if err == nil {
 				return
 			}
