@@ -14,6 +14,7 @@ import (
 	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/mcp"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/web"
 )
 
 // bytesPerValue is about what a JSON value takes once it has been decoded and validated.
@@ -147,7 +148,7 @@ func (s *Server) limitForms(next http.Handler) http.Handler {
 
 // tenantOfBrowser returns the tenant of the key that a browser has signed in with, or "".
 func (s *Server) tenantOfBrowser(r *http.Request) string {
-	cookie, err := r.Cookie("loam_key")
+	cookie, err := r.Cookie(web.KeyCookie)
 	if err != nil {
 		return ""
 	}

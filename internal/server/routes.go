@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -65,7 +66,12 @@ func (s *Server) readRoutes(rest huma.API) {
 		})
 	handle(rest, "history", "GET /v1/memories/{id}/history", "Get a memory's lineage, changes and uses",
 		func(ctx context.Context, v *visit, in *byID) (loam.History, error) {
-			return s.engine.History(ctx, v.caller, in.ID)
+			history, err := s.engine.History(ctx, v.caller, in.ID)
+			if errors.Is(err, memory.ErrTooLarge) {
+				return history, memory.Errorf(memory.ErrTooLarge,
+					"the history is over the limit of %d MiB; get each version by its id in links, or export the scope", meter.MaxBytes>>20)
+			}
+			return history, err
 		})
 	handle(rest, "related", "POST /v1/related", "Find current facts that say something close to a text",
 		func(ctx context.Context, v *visit, in *body[api.RelatedRequest]) (api.MemoriesResponse, error) {

@@ -169,7 +169,13 @@ func (s *Server) handler() http.Handler {
 		gate := mcp.RequestGate(r.Context(), v.room.run)
 		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version, Gate: gate}, v.home
 	})))
-	web.Mount(mux, web.Config{Engine: s.engine, Admit: s.admitBrowser, Lint: s.lintOptions, Failed: func(r *http.Request, err error) { visitOf(r.Context()).failure = err }})
+	web.Mount(mux, web.Config{
+		Engine: s.engine, Admit: s.admitBrowser, Lint: s.lintOptions,
+		Run: func(ctx context.Context, work func(context.Context) error) error {
+			return visitOf(ctx).room.run(ctx, work)
+		},
+		Failed: func(r *http.Request, err error) { visitOf(r.Context()).failure = err },
+	})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 	mux.Handle("GET /metrics", s.metrics.handler())

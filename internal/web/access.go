@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
@@ -12,7 +13,10 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-const keyCookie, tokenCookie = "loam_key", "loam_token"
+// KeyCookie holds the key that a browser has signed in with.
+const KeyCookie = "loam_key"
+
+const tokenCookie = "loam_token"
 
 // checkToken gives the browser a token if it has none, and refuses a form that does not bring it back.
 func (v *visit) checkToken() error {
@@ -34,7 +38,7 @@ func (v *visit) checkToken() error {
 // setKey signs the browser in, or with no key, out. Its open forms become out of date, so that
 // one that was filled in as one tenant or user cannot be sent as another.
 func (v *visit) setKey(key string) {
-	v.setCookie(keyCookie, key)
+	v.setCookie(KeyCookie, key)
 	v.renewToken()
 }
 
@@ -61,7 +65,7 @@ func (v *visit) setCookie(name, value string) {
 
 // admitted shows a page to a caller that the server admits, and otherwise the form to sign in.
 func (v *visit) admitted(page func(*visit) error) error {
-	key := v.cookie(keyCookie)
+	key := v.cookie(KeyCookie)
 	caller, err := v.Admit(v.w, v.r, key)
 	if errors.Is(err, memory.ErrIdentityRequired) {
 		v.status = http.StatusUnauthorized
@@ -78,7 +82,7 @@ func (v *visit) admitted(page func(*visit) error) error {
 	if caller.Agent == "http" {
 		v.Caller.Agent = "web"
 	}
-	return page(v)
+	return v.Run(v.r.Context(), func(context.Context) error { return page(v) })
 }
 
 func (v *visit) signIn() error {

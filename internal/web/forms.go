@@ -2,10 +2,12 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -18,6 +20,9 @@ func (v *visit) change(form func() error, do func(reason string) (memory.Memory,
 		return form()
 	}
 	m, err := do(reason)
+	if errors.Is(err, meter.ErrBusy) {
+		return err
+	}
 	if err != nil {
 		v.refuse(err)
 		return form()
@@ -56,7 +61,11 @@ func (v *visit) revise() error {
 		next := loam.Revision{Text: v.Form("text"), Reason: reason}
 		switch memory.Action(v.Form("action")) {
 		case memory.ActionSupersede:
-			if m, err := v.Engine.Get(ctx, v.Caller, id); err == nil && m.Text == next.Text {
+			m, err := v.Engine.Get(ctx, v.Caller, id)
+			if err != nil {
+				return m, err
+			}
+			if m.Text == next.Text {
 				return m, memory.Errorf(memory.ErrInvalid, "the text is unchanged, so there is nothing to correct")
 			}
 			return made(v.Engine.Supersede(ctx, v.Caller, id, next))
@@ -89,6 +98,9 @@ func (v *visit) mergeForm() error {
 		m, err := v.Engine.Get(v.r.Context(), v.Caller, id)
 		if err != nil {
 			return err
+		}
+		if len(sources) > 0 { // only the first is shown whole
+			meter.Trim(&m)
 		}
 		sources = append(sources, m)
 	}

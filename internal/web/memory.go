@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ type detail struct {
 	// Older is the address of the next page of the timeline.
 	Older   string
 	Lineage lineage
+	// TooLong says that the history is more than one request may read, and is left out.
+	TooLong bool
 	Turns   []memory.Memory
 	// Others are current facts that it could be merged with.
 	Others []memory.Memory
@@ -45,10 +48,11 @@ func (v *visit) memory() error {
 		return err
 	}
 	h, err := v.Engine.History(ctx, v.Caller, m.ID)
-	if err != nil {
+	tooLong := errors.Is(err, memory.ErrTooLarge)
+	if err != nil && !tooLong {
 		return err
 	}
-	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID), Damaged: h.Damaged}
+	d := detail{Memory: m, Users: users(h.Uses[m.ID]), Lineage: draw(h.Memories, m.ID), Damaged: h.Damaged, TooLong: tooLong}
 	members := make(map[string]*memory.Memory, len(h.Memories))
 	for i := range h.Memories {
 		members[h.Memories[i].ID] = &h.Memories[i]

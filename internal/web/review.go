@@ -2,9 +2,11 @@ package web
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/insight"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -22,7 +24,12 @@ type review struct {
 type dispute struct {
 	memory.Memory
 	Evidence []evidence
+	// Earlier counts the contests that are not shown.
+	Earlier int
 }
+
+// mostEvidence is how many of a fact's contests are shown.
+const mostEvidence = 10
 
 // Evidence that is another memory comes with its text, if the caller may read that.
 type evidence struct {
@@ -41,9 +48,12 @@ func (v *visit) review() error {
 	}
 	var r review
 	for _, m := range contested.Memories {
-		d := dispute{Memory: m}
-		for _, c := range m.Contests {
-			by, _ := v.Engine.Get(ctx, v.Caller, c.By) // it may be a URL
+		d := dispute{Memory: m, Earlier: max(0, len(m.Contests)-mostEvidence)}
+		for _, c := range m.Contests[d.Earlier:] {
+			by, err := v.opening(c.By)
+			if err != nil {
+				return err
+			}
 			d.Evidence = append(d.Evidence, evidence{c, by.Text})
 		}
 		r.Disputes = append(r.Disputes, d)
@@ -60,9 +70,12 @@ func (v *visit) review() error {
 		return err
 	}
 	for _, pair := range r.Merges {
-		a, errA := v.Engine.Get(ctx, v.Caller, pair[0])
-		b, errB := v.Engine.Get(ctx, v.Caller, pair[1])
-		if errA == nil && errB == nil {
+		a, errA := v.opening(pair[0])
+		b, errB := v.opening(pair[1])
+		if err := cmp.Or(errA, errB); err != nil {
+			return err
+		}
+		if a.ID != "" && b.ID != "" {
 			r.Duplicates = append(r.Duplicates, []memory.Memory{a, b})
 		}
 	}
@@ -70,4 +83,14 @@ func (v *visit) review() error {
 	r.Near, r.MoreNear = page(v, "near", r.Near)
 	r.Ageing, r.MoreAgeing = page(v, "ageing", r.Ageing)
 	return v.render("review", "Review", r)
+}
+
+// opening returns a memory with only the start of a long text, or the zero value if the caller may read none with that id.
+func (v *visit) opening(id string) (memory.Memory, error) {
+	m, err := v.Engine.Get(v.r.Context(), v.Caller, id)
+	if errors.Is(err, memory.ErrNotFound) {
+		return memory.Memory{}, nil
+	}
+	meter.Trim(&m)
+	return m, err
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -40,6 +42,9 @@ type bar struct {
 
 func (v *visit) search() error {
 	found, err := v.find()
+	if errors.Is(err, meter.ErrBusy) {
+		return err
+	}
 	if err != nil {
 		v.refuse(err)
 	}

@@ -4,6 +4,7 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"embed"
 	"html/template"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -24,6 +26,8 @@ type Config struct {
 	Engine *loam.Engine
 	// Admit applies the API's rules to a request that comes with a key, or without.
 	Admit func(w http.ResponseWriter, r *http.Request, key string) (memory.Caller, error)
+	// Run does a page's work. If that returns [meter.ErrBusy], Run waits for room and does it again.
+	Run func(ctx context.Context, work func(context.Context) error) error
 	// Lint returns a tenant's rules for promotion.
 	Lint func(tenant string) (promote.Options, error)
 	// Failed is told of a failure that is the server's own.
@@ -114,15 +118,28 @@ func (v *visit) redirect(to string) error {
 }
 
 func (v *visit) render(name, title string, data any) error {
-	var page bytes.Buffer
+	page := meteredBuffer{ctx: v.r.Context()}
 	v.Title, v.Data = title, data
 	if err := v.templates.ExecuteTemplate(&page, name+".html", v); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(v.status)
-	_, _ = page.WriteTo(v.w) // the browser has gone
+	_, _ = page.written.WriteTo(v.w) // the browser has gone
 	return nil
+}
+
+// A meteredBuffer counts a page against its request's bound, since escaping can make it five times its text.
+type meteredBuffer struct {
+	ctx     context.Context
+	written bytes.Buffer
+}
+
+func (b *meteredBuffer) Write(data []byte) (int, error) {
+	if err := meter.Hold(b.ctx, b.written.Len()+len(data)); err != nil {
+		return 0, err
+	}
+	return b.written.Write(data)
 }
 
 // link returns this page's address with one parameter changed.
