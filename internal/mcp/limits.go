@@ -4,6 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/tools"
@@ -64,10 +70,13 @@ func RequestGate(request context.Context, run func(context.Context, func(context
 				"this call was not run: the batch's results are over the limit of %d MiB; send it alone", maxResultBytes>>20)
 		}
 		return run(request, func(ctx context.Context) error {
-			if err := meter.Hold(ctx, answered); err != nil {
+			if err := holdResults(ctx, answered); err != nil {
 				return err
 			}
 			size, err := call(ctx)
+			if errors.Is(err, errResultTooLarge) { // it was not kept, but it took as much work
+				size = maxResultBytes + 1
+			}
 			answered += size
 			return err
 		})
@@ -92,19 +101,34 @@ func streamGate(out *sharedWriter) Gate {
 	}
 }
 
+// holdResults returns an error unless the request may hold so many bytes of results. Each is sent both
+// as text and as a value, and the SDK copies it several times on the way.
+func holdResults(ctx context.Context, size int) error {
+	const copies = 16
+	return meter.Hold(ctx, min(size*copies, meter.MaxBytes))
+}
+
 // encodeResult returns the JSON of what a tool returned, unless that is over the limit.
 func encodeResult(t tools.Tool, value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, err
+	var text resultBuffer
+	err := jsonv2.MarshalWrite(&text, value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
+	switch {
+	case !errors.Is(err, errResultTooLarge):
+		return text.written.Bytes(), err
+	case t.ReadOnly:
+		return nil, fmt.Errorf("%w; lower the budget", errResultTooLarge)
 	}
-	if text.Len() <= maxResultBytes {
-		return bytes.TrimSpace(text.Bytes()), nil
+	return nil, fmt.Errorf("that is done, but %w", errResultTooLarge)
+}
+
+var errResultTooLarge = memory.Errorf(memory.ErrTooLarge, "the result is over the limit of %d MiB", maxResultBytes>>20)
+
+// A resultBuffer stops the encoding of a result as soon as it is over the limit.
+type resultBuffer struct{ written bytes.Buffer }
+
+func (b *resultBuffer) Write(data []byte) (int, error) {
+	if b.written.Len()+len(data) > maxResultBytes {
+		return 0, errResultTooLarge
 	}
-	if t.ReadOnly {
-		return nil, memory.Errorf(memory.ErrTooLarge, "the result is over the limit of %d MiB; lower the budget", maxResultBytes>>20)
-	}
-	return nil, memory.Errorf(memory.ErrTooLarge, "that is done, but its result is over the limit of %d MiB", maxResultBytes>>20)
+	return b.written.Write(data)
 }

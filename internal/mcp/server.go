@@ -126,8 +126,15 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 		if err != nil {
 			return 0, err
 		}
-		data, err = encodeResult(t, value)
-		return len(data), err
+		if data, err = encodeResult(t, value); err != nil {
+			return 0, err
+		}
+		if t.ReadOnly { // the others cannot be run again, and their results are brief
+			if err := holdResults(ctx, len(data)); err != nil {
+				return 0, err
+			}
+		}
+		return len(data), nil
 	})
 	if err != nil {
 		result.SetError(errors.New(api.Abridge(err.Error())))

@@ -72,3 +72,11 @@ func TestOneTenantsExportsLeaveRoomForAnothers(t *testing.T) {
 	n.expect(429, "a tenant may have 2", slow, "GET /v1/export", "")
 	n.expect(200, "", other, "GET /v1/export", "")
 }
+
+func TestAResultOverTheLimitEndsItsBatch(t *testing.T) {
+	n := start(t)
+	n.storeLarge(9, "word ")
+	answer := n.expect(200, "", "", "POST /mcp", toolCalls(3, "recall", `{"budget":100000000}`))
+	n.equal(strings.Count(answer, "the result is over the limit of 8 MiB; lower the budget"), 1)
+	n.equal(strings.Count(answer, "this call was not run"), 2)
+}
