@@ -85,8 +85,14 @@ func (v *visit) admitted(page func(*visit) error) error {
 	return v.Run(v.r.Context(), func(context.Context) error { return page(v) })
 }
 
+// maxAddressBytes is the longest address that a browser is sent back to once it has signed in.
+const maxAddressBytes = 64 << 10
+
 func (v *visit) signIn() error {
 	key, next := v.Form("key"), v.Form("next")
+	if len(next) > maxAddressBytes {
+		next = "/"
+	}
 	if _, err := v.Admit(v.w, v.r, cmp.Or(key, "blank")); err != nil { // an empty key must be refused too
 		v.refuse(err)
 		return v.render("sign-in", "Sign in", next)
