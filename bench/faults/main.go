@@ -22,6 +22,10 @@ type plan struct {
 	seed         uint64
 	kills, flips int
 	soak         time.Duration
+	// clients send each costly request at once. Unless largest is set, those are only the small ones.
+	clients int
+	largest bool
+	verbose bool
 }
 
 // A scenario returns what it saw, and panics if that is a fault.
@@ -34,16 +38,18 @@ var scenarios = []scenario{
 	{"kill/sqlite", killOnSQLite}, {"kill/postgres", killOnPostgres},
 	{"disk/full", fullDisk}, {"disk/read-only", readOnlyFolder},
 	{"damage/index", damagedIndex}, {"damage/packed", damagedPackedModel}, {"damage/weights", damagedWeights}, {"damage/database", damagedDatabase},
-	{"restore", restoreUnderAServer}, {"clock", clockGoesBack}, {"soak", soak},
+	{"restore", restoreUnderAServer}, {"clock", clockGoesBack}, {"soak", soak}, {"limits", limits},
 }
 
 func main() {
 	playRole()
-	var p plan
+	p := plan{largest: true}
 	flag.Uint64Var(&p.seed, "seed", 1, "of the writes and the damage; when a kill lands is up to the system too")
 	flag.IntVar(&p.kills, "kills", 500, "writers to kill on SQLite; PostgreSQL gets a fifth as many")
 	flag.IntVar(&p.flips, "flips", 1000, "bits to flip in the database, one at a time; other files get a fiftieth as many")
 	flag.DurationVar(&p.soak, "soak", 5*time.Minute, "how long to hold a server under load")
+	flag.IntVar(&p.clients, "clients", 16, "clients that send each costly request at once")
+	flag.BoolVar(&p.verbose, "v", false, "print the time, peak memory and answers of each costly request")
 	only := flag.String("run", "", "a regular expression for the scenarios to run")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)
