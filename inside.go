@@ -196,11 +196,12 @@ func (t *tx) Erase(scope string, pass func(*memory.Memory) bool) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if pass(&r.Memory) {
+		switch {
+		case pass(&r.Memory):
 			d.add(r, "")
-		} else if r.Kind == memory.Summary {
+		case r.Kind == memory.Summary:
 			summaries = append(summaries, r)
-		} else {
+		default:
 			continue
 		}
 		if err := d.held.Keep(t.ctx, r); err != nil {
