@@ -12,8 +12,8 @@ from loam_memory._errors import _KINDS
 from loam_memory._operations import Operations
 
 LEFT_OUT_ROUTES = {"/v1/audit", "/v1/check", "/v1/export", "/v1/import", "/v1/lint", "/v1/repair", "/v1/retain"}
-# `kind` is short for `kinds`, and `related` has a method of its own.
-LEFT_OUT_FIELDS = {"recall.kind", "page.kind", "remember().related"}
+# `kind` is short for `kinds`, and `related` has a method of its own. An erasure refuses `no_private`.
+LEFT_OUT_FIELDS = {"recall.kind", "page.kind", "remember().related", "erase.no_private"}
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", types.Time: "string"}
 
 
