@@ -197,12 +197,12 @@ func (h hoard) toolCalls() []request {
 }
 
 // submit returns a form of the web page, whose fields come as names and values in turn.
-func submit(s size, route, id string, fields ...string) request {
+func submit(route, id string, fields ...string) request {
 	form := url.Values{"token": {formToken}, "reason": {"a test"}}
 	for field := range slices.Chunk(fields, 2) {
 		form.Add(field[0], field[1])
 	}
-	return request{size: s, route: "POST " + route, id: id, body: form.Encode(), status: 303}
+	return request{size: largest, route: "POST " + route, id: id, body: form.Encode(), status: 303}
 }
 
 func (h hoard) pages() []request {
@@ -217,12 +217,12 @@ func (h hoard) pages() []request {
 		get("/new", "", ""),
 		get("/merge", "", "?id="+strings.Join(h.large, ",")),
 		get("/metrics", "", ""),
-		submit(largest, "/new", "", "text", quotes, "scope", "pages"),
-		submit(largest, "/new", "", "text", quotes+quotes[:300_000]).wants(413, ""),
-		submit(largest, "/m/{id}", h.tiny[1], "action", "supersede", "text", quotes),
-		submit(largest, "/merge", "", "id", strings.Join(h.tiny[2:22], ","), "key", "merged", "text", longText("page")),
-		submit(largest, "/sign-in", "", "key", "wrong", "next", quotes).wants(401, ""),
-		submit(largest, "/sign-out", "", "padding", quotes),
+		submit("/new", "", "text", quotes, "scope", "pages"),
+		submit("/new", "", "text", quotes+quotes[:300_000]).wants(413, ""),
+		submit("/m/{id}", h.tiny[1], "action", "supersede", "text", quotes),
+		submit("/merge", "", "id", strings.Join(h.tiny[2:22], ","), "key", "merged", "text", longText("page")),
+		submit("/sign-in", "", "key", "wrong", "next", quotes).wants(401, ""),
+		submit("/sign-out", "", "padding", quotes),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,9 @@ const (
 func limits(s *site) string {
 	if _, err := os.Stat("/proc/self/status"); err != nil {
 		skip("a process's memory is read from /proc")
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		skip("the race detector multiplies a process's memory")
 	}
 	s.adjust = func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, "LOAM_EMBEDDER=none") }
 	greedyKey, otherKey := s.newKey("greedy"), s.newKey("other")
