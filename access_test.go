@@ -40,6 +40,7 @@ func operations(w world, id string) map[string]operation {
 		"Check":       {memory.Admin, false, func() error { return errOf(w.Check(ctx, who)) }},
 		"Audit":       {memory.Admin, false, func() error { return errOf(w.Audit(ctx, who)) }},
 		"Repair":      {memory.Admin, false, func() error { return w.Repair(ctx, who) }},
+		"Upkeep":      {memory.Admin, false, func() error { return errOf(w.Upkeep(ctx, who, loam.UpkeepOptions{})) }},
 		"Get":         {memory.Reader, true, func() error { return errOf(w.Get(ctx, who, id)) }},
 		"History":     {memory.Reader, true, func() error { return errOf(w.History(ctx, who, id)) }},
 		"Recall":      {memory.Reader, false, func() error { return errOf(w.Recall(ctx, who, loam.Query{Filter: here})) }},

@@ -3,6 +3,7 @@ package loam
 import (
 	"context"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -10,16 +11,17 @@ import (
 // writing. The copy is a store itself. It holds every tenant, so it takes no caller:
 // it is for whoever holds the engine, and must not be offered to those who do not.
 func (e *Engine) Backup(ctx context.Context, path string) error {
-	if err := e.enter("back up"); err != nil {
+	leave, err := e.kernel.Enter("back up")
+	if err != nil {
 		return err
 	}
-	defer e.running.Done()
-	b, ok := e.store.(store.Backuper)
+	defer leave()
+	backuper, ok := e.kernel.Store.(store.Backuper)
 	if !ok {
-		return invalid("this kind of store cannot be copied to a file; use its database's own backups, or export it")
+		return core.Invalid("this kind of store cannot be copied to a file; use its database's own backups, or export it")
 	}
-	if err := e.checkNotEmptied(); err != nil {
+	if err := e.kernel.CheckNotEmptied(); err != nil {
 		return err
 	}
-	return b.Backup(ctx, path)
+	return backuper.Backup(ctx, path)
 }

@@ -8,7 +8,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -47,7 +47,7 @@ func (w world) damage(id string) {
 
 func (w world) repair() { w.ok(w.Repair(w.Context(), ana)) }
 
-func (w world) unhealthy() bool { return must(inside.Of(w.Engine).Damaged(w.Context())) }
+func (w world) unhealthy() bool { return must(core.Of(w.Engine).HasDamage(w.Context())) }
 
 func TestReadsServeTheOtherRowsAndSayThatOneIsDamaged(t *testing.T) {
 	onEachSQLDriver(t, func(w world) {
@@ -131,7 +131,7 @@ func TestPromotionDoesNotTakeADamagedFactForAnErasedOne(t *testing.T) {
 	w := onSQLite(t, loam.Options{})
 	id := w.note("deploy on Mondays")
 	w.damage(id)
-	err := inside.Of(w.Engine).Do(w.Context(), ana, "lint", memory.Reader, func(tx inside.Tx) error {
+	err := core.Of(w.Engine).Do(w.Context(), ana, "lint", memory.Reader, func(tx *core.Editor) error {
 		return tx.Shared(func(string) bool { return true }, func(*store.Record) error { return nil })
 	})
 	w.refused(err, memory.ErrUnavailable, id, "is damaged")

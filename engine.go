@@ -14,16 +14,13 @@
 package loam
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/index"
-	"github.com/loam-memory/loam/internal/meaning"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/erasure"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -34,9 +31,9 @@ type Options struct {
 	// memories are embedded afterwards, and found by their words meanwhile. Closing the
 	// engine does not close it.
 	Embedder embedding.Embedder
-	// EmbedOnDemand leaves the embedding of memories to [Engine.Embed], which suits a
-	// short-lived process. By default it goes on in the background, for each tenant
-	// that the engine has been called for.
+	// EmbedOnDemand leaves embedding and the other jobs to [Engine.Embed] and [Engine.Upkeep],
+	// which suits a short-lived process. By default they go on in the background, for each
+	// tenant that the engine has been called for.
 	EmbedOnDemand bool
 	// Reranker is for queries that ask for it.
 	Reranker embedding.Reranker
@@ -63,19 +60,13 @@ type Options struct {
 
 // An Engine applies Loam's rules to a store. It is safe for concurrent use.
 type Engine struct {
-	store   store.Store
-	reads   *skippingStore // the same store, for taking snapshots
-	indexes *index.Cache
-	meaning *meaning.Service // nil without an embedder
-	opts    Options
-
-	notedHeld sync.Once
-
-	mu      sync.Mutex
-	closed  bool
-	running sync.WaitGroup
-	stop    func() // ends the work in the background
+	bridge
+	kernel   *core.Kernel
+	reranker embedding.Reranker
 }
+
+// bridge is embedded under this name so that it adds nothing to the public API.
+type bridge = core.Bridge
 
 // Open returns an engine on the store at url: see [store.Open].
 func Open(ctx context.Context, url string, opts Options) (*Engine, error) {
@@ -88,87 +79,33 @@ func Open(ctx context.Context, url string, opts Options) (*Engine, error) {
 
 // New returns an engine on s, which closing the engine closes.
 func New(s store.Store, opts Options) *Engine {
-	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
-	if opts.Now == nil {
-		opts.Now = time.Now
-	}
-	if opts.CountTokens == nil {
-		opts.CountTokens = tokens.Estimate
-	}
-	background, stop := context.WithCancel(context.Background())
-	e := &Engine{store: s, reads: &skippingStore{Store: s, met: map[damageSite]bool{}}, opts: opts, stop: stop}
-	e.indexes = index.NewCache(e.reads, opts.CacheDir, cmp.Or(opts.IndexMemory, 512<<20), opts.Logger)
+	k := core.New(s, core.Config{
+		Embedder:    opts.Embedder,
+		OnDemand:    opts.EmbedOnDemand,
+		CacheDir:    opts.CacheDir,
+		IndexMemory: opts.IndexMemory,
+		KeepSecrets: opts.KeepSecrets,
+		CountTokens: opts.CountTokens,
+		Bus:         opts.Bus,
+		Logger:      opts.Logger,
+		Clock:       opts.Now,
+	})
 	if opts.Embedder != nil {
-		if e.meaning = meaning.New(e.reads, opts.Embedder, opts.Logger, opts.Now); !opts.EmbedOnDemand {
-			e.running.Go(func() { e.meaning.Run(background) })
-		}
+		k.AddJob(embeddingJob(k))
 	}
-	return e
+	k.AddJob(erasure.ScrubJob(k))
+	return &Engine{bridge: core.NewBridge(k), kernel: k, reranker: opts.Reranker}
 }
 
 // Close waits for the operations under way, and closes the store. Later ones
 // return [memory.ErrClosed]. It may be called twice.
-func (e *Engine) Close() error {
-	e.mu.Lock()
-	again := e.closed
-	e.closed = true
-	e.mu.Unlock()
-	if again {
-		return nil
+func (e *Engine) Close() error { return e.kernel.Close() }
+
+// only returns the one result of an operation that succeeded.
+func only[T any](results []T, err error) (T, error) {
+	if err != nil {
+		var zero T
+		return zero, err
 	}
-	e.stop()
-	e.running.Wait()
-	e.indexes.Close()
-	return e.store.Close()
-}
-
-// A call is one operation by a caller that has been checked.
-type call struct {
-	*Engine
-	memory.Caller
-	ctx    context.Context
-	damage damageLog
-}
-
-// begin admits an operation that needs a role. The call must be ended.
-func (e *Engine) begin(ctx context.Context, caller memory.Caller, operation string, needs memory.Role) (*call, error) {
-	c := &call{Engine: e, Caller: caller, ctx: ctx}
-	if err := c.admit(operation, needs); err != nil {
-		return nil, err
-	}
-	if e.meaning != nil {
-		e.meaning.Watch(c.Tenant)
-	}
-	return c, e.enter(operation)
-}
-
-// enter counts an operation as running, unless the engine is closed.
-func (e *Engine) enter(operation string) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.closed {
-		return memory.Errorf(memory.ErrClosed, "cannot %s: the engine is closed", operation)
-	}
-	e.running.Add(1)
-	return nil
-}
-
-func (c *call) end() { c.running.Done() }
-
-func (c *call) view(read func(store.Snapshot) error) error {
-	return c.reads.View(c.ctx, c.Tenant, func(snap store.Snapshot) error {
-		if err := read(snap); err != nil {
-			return err
-		}
-		return c.noteDamage(snap)
-	})
-}
-
-func (e *Engine) now() time.Time { return stamp(e.opts.Now()) }
-
-// stamp returns t as it is stored.
-func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
-
-func (c *call) publish(name, detail string, ids ...string) {
-	c.opts.Bus.Publish(memory.Event{Name: name, Time: c.now(), Tenant: c.Tenant, Actor: c.Actor(), IDs: ids, Detail: detail})
+	return results[0], nil
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/loam-memory/loam/internal/hookstate"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/erasure"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -49,121 +50,121 @@ type Erased struct {
 // memories are gone, and the next erasure or repair finishes the job. An admin may
 // erase anything, and a writer its own user's private memories.
 func (e *Engine) Erase(ctx context.Context, caller memory.Caller, er Erasure) (Erased, error) {
-	c, err := e.begin(ctx, caller, "erase", memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, "erase", memory.Writer)
 	if err != nil {
 		return Erased{}, err
 	}
-	defer c.end()
-	if er.Selection, err = er.clean(); err != nil {
-		return Erased{}, err
-	}
-	if err := c.checkErasure(er); err != nil {
+	defer c.End()
+	req, err := er.request(c)
+	if err != nil {
 		return Erased{}, err
 	}
 
 	var result Erased
-	var gone *doomed
-	err = c.write(func(p *plan) (err error) {
-		snap, err := withRemains(p.snap)
-		if err != nil {
-			return err
-		}
-		if gone, err = c.doom(snap, er, c.erases); err != nil {
-			return err
-		}
-		if err := gone.checkApproved(er.Approved); err != nil {
-			return err
-		}
-		result = Erased{Erased: len(gone.records)}
-		if c.Role == memory.Admin {
-			gone.user, gone.within = er.User, er.Selection
-		}
-		if result.Blanked, result.Unlinked, err = p.remove(gone); err != nil {
-			return err
-		}
-		if er.User != "" {
-			if err := p.removeStates(er.Selection); err != nil {
+	var set *erasure.Set
+	plan := func(tx *core.Tx) (err error) {
+		set, result, err = planErasure(tx, req, er.Approved)
+		return err
+	}
+	if er.DryRun {
+		err = c.View(func(snap store.Snapshot) error {
+			if err := plan(c.NewTx(snap)); err != nil {
 				return err
 			}
-		}
-		if result.Shared, err = p.present(p.snap, gone.spared...); err != nil {
+			result.Memories, err = previewErasure(c, snap, set.Records)
 			return err
-		}
-		if er.DryRun {
-			p.batch = store.Batch{}
-			result.Memories, err = p.preview(gone.records)
-			return err
-		}
-		p.owe()
-		return nil
-	})
+		})
+	} else {
+		err = c.Write(plan)
+	}
 	if err != nil {
 		return Erased{}, err
 	}
 	if er.DryRun {
 		return result, nil
 	}
-	if result.Erased > 0 {
-		c.publish(memory.EventErased, "", idsOf(gone.records)...)
-	}
-	return result, errors.Join(c.forgetWaiting(er, gone.records), c.scrub())
+	return result, errors.Join(erasure.ForgetWaiting(c, req, set), erasure.Scrub(c))
 }
 
-// forgetWaiting drops what hooks have yet to store, if the erasure would have taken it.
-func (c *call) forgetWaiting(er Erasure, erased []*store.Record) error {
-	refs := map[string]bool{}
-	for _, r := range erased {
-		if r.Kind == memory.Episode && r.Ref != "" {
-			refs[r.Ref] = true // a hook that gave up on a slow write still holds its copy
+// request checks an erasure against its caller.
+func (er Erasure) request(c *core.Call) (erasure.Request, error) {
+	sel, err := er.clean()
+	if err != nil {
+		return erasure.Request{}, err
+	}
+	selects := sel.User != "" || sel.Scope != ""
+	onlyOwn := sel.User == c.User && c.User != "" && !er.Shared
+	switch {
+	case selects == (len(er.IDs) > 0):
+		err = core.Invalid("say what to erase: either ids, or a user or scope")
+	case er.NoPrivate:
+		err = core.Invalid("only an export can leave out private memories")
+	case er.Shared && sel.User == "":
+		err = core.Invalid("shared memories are selected by the user who wrote them, and none is given")
+	case c.Role != memory.Admin && selects && !onlyOwn:
+		err = erasure.ErrNotYours
+	case sel.Scope != "":
+		err = c.CheckWrite(sel.Scope)
+	}
+	return erasure.Request{IDs: er.IDs, Selection: sel, Shared: er.Shared}, err
+}
+
+func planErasure(tx *core.Tx, req erasure.Request, approved []string) (*erasure.Set, Erased, error) {
+	snap, err := core.WithRemains(tx.Snap)
+	if err != nil {
+		return nil, Erased{}, err
+	}
+	set, err := erasure.Select(tx.Call, snap, req, tx.MayErase)
+	if err != nil {
+		return nil, Erased{}, err
+	}
+	if err := checkApproved(set, approved); err != nil {
+		return nil, Erased{}, err
+	}
+	if tx.Role == memory.Admin {
+		set.Blank = req.Selection
+	}
+	if req.User != "" {
+		if err := erasure.RemoveStates(tx, req.Selection); err != nil {
+			return nil, Erased{}, err
 		}
 	}
-	err := hookstate.Forget(c.ctx, c.opts.CacheDir, func(m hookstate.Message) bool {
-		inScope := m.Scope == "" || er.covers(m.Scope) && c.mayWrite(m.Scope) == nil
-		selected := len(er.IDs) == 0 && inScope
-		return (selected || refs[m.Ref]) && m.To.MayBelongTo(c.Tenant, er.User)
-	})
+	traces, err := erasure.Remove(tx, set)
 	if err != nil {
-		return memory.Errorf(memory.ErrUnavailable, "the memories are erased, but a prompt that waits to be stored could not be dropped: %w", err)
+		return nil, Erased{}, err
+	}
+	spared, err := tx.Present(tx.Snap, set.Spared...)
+	return set, Erased{Erased: len(set.Records), Shared: spared, Blanked: traces.Blanked, Unlinked: traces.Unlinked}, err
+}
+
+func checkApproved(set *erasure.Set, approved []string) error {
+	if approved == nil {
+		return nil
+	}
+	isApproved := core.SetOf(approved)
+	for _, r := range set.Records {
+		if !isApproved[r.ID] {
+			return core.Conflict("nothing was erased: %s would go too, and was not in the preview; look again", r.ID)
+		}
 	}
 	return nil
 }
 
-func (p *plan) preview(records []*store.Record) ([]memory.Memory, error) {
-	memories, err := p.present(p.snap, records...)
+// previewErasure presents records, without the content of those that the caller may not read.
+func previewErasure(c *core.Call, snap store.Snapshot, records []*store.Record) ([]memory.Memory, error) {
+	memories, err := c.Present(snap, records...)
 	if err != nil {
 		return nil, err
 	}
 	for i, r := range records {
-		if !p.mayRead(r.Shard()) {
-			memories[i] = memory.Memory{ID: r.ID, Kind: r.Kind, Status: r.Status, Private: r.Private, At: r.At}
-			if p.keeps(r.Shard()) {
-				memories[i].Scope, memories[i].User = r.Scope, r.User
-			}
+		if c.MayRead(r.Shard()) {
+			continue
+		}
+		memories[i] = memory.Memory{ID: r.ID, Kind: r.Kind, Status: r.Status, Private: r.Private, At: r.At}
+		if c.MayExport(r.Shard()) {
+			memories[i].Scope = r.Scope
+			memories[i].User = r.User
 		}
 	}
 	return memories, nil
-}
-
-func (c *call) checkErasure(er Erasure) error {
-	selects := er.User != "" || er.Scope != ""
-	switch {
-	case selects == (len(er.IDs) > 0):
-		return invalid("say what to erase: either ids, or a user or scope")
-	case er.NoPrivate:
-		return invalid("only an export can leave out private memories")
-	case er.Shared && er.User == "":
-		return invalid("shared memories are selected by the user who wrote them, and none is given")
-	case c.Role != memory.Admin && selects && (er.User != c.User || c.User == "" || er.Shared):
-		return errNotYours
-	case er.Scope != "":
-		return c.mayWrite(er.Scope)
-	}
-	return nil
-}
-
-var errNotYours = memory.Errorf(memory.ErrForbidden, "a writer may erase only its own user's private memories; the rest takes an admin")
-
-// erases reports whether a shard is the caller's to erase from.
-func (c *call) erases(s store.Shard) bool {
-	return c.mayWrite(s.Scope) == nil && (c.Role == memory.Admin || c.owns(s.Owner))
 }

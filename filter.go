@@ -5,8 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 )
 
 // A Filter says which memories a recall or list is about. It acts before any
@@ -43,13 +45,14 @@ func (f Filter) isPresent() bool {
 	return !f.All && len(f.Statuses) == 0 && f.AsOf.IsZero() && f.KnownAt.IsZero()
 }
 
+// compile checks f, and returns it as the indexes take it.
 func (f Filter) compile(now time.Time) (index.Filter, error) {
-	tags, err := cleanTags(f.Tags)
+	tags, err := core.CleanTags(f.Tags)
 	for _, kind := range f.Kinds {
-		err = cmp.Or(err, checkOneOf("kind", kind, memory.Kinds()))
+		err = cmp.Or(err, core.CheckOneOf("kind", kind, memory.Kinds()))
 	}
 	for _, status := range f.Statuses {
-		err = cmp.Or(err, checkOneOf("status", status, memory.Statuses()))
+		err = cmp.Or(err, core.CheckOneOf("status", status, memory.Statuses()))
 	}
 	compiled := index.Filter{
 		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
@@ -64,4 +67,20 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 		compiled.Statuses = []memory.Status{memory.Active, memory.Contested}
 	}
 	return compiled, err
+}
+
+// search calls use with a snapshot, the indexes that f covers, and f as they take it.
+// If a model is named, the indexes hold its vectors.
+func search(c *core.Call, f Filter, model string, use func(store.Snapshot, []index.View, index.Filter) error) error {
+	scope, err := c.ReadScope(f.Scope)
+	if err != nil {
+		return err
+	}
+	filter, err := f.compile(c.Now())
+	if err != nil {
+		return err
+	}
+	return c.Search(scope, f.Subtree, model, func(snap store.Snapshot, views []index.View) error {
+		return use(snap, views, filter)
+	})
 }

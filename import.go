@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/meter"
@@ -72,14 +74,13 @@ const (
 // result counts what was stored before it.
 func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, opts ImportOptions) (Imported, error) {
 	result := Imported{Rejected: []Rejection{}, Scopes: map[string]int{}}
-	c, err := e.begin(ctx, caller, "import", memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, "import", memory.Writer)
 	if err != nil {
 		return result, err
 	}
-	defer c.end()
-	order := dates.Order(opts.DateOrder)
-	if order != "" {
-		if err := checkOneOf("date order", order, []dates.Order{dates.DayFirst, dates.MonthFirst}); err != nil {
+	defer c.End()
+	if order := dates.Order(opts.DateOrder); order != "" {
+		if err := core.CheckOneOf("date order", order, []dates.Order{dates.DayFirst, dates.MonthFirst}); err != nil {
 			return result, err
 		}
 	}
@@ -87,181 +88,179 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	// Read as plain rows, another tool's file would lose who may see what.
 	format, r := importer.Recognise(r, ".jsonl")
 	if format != importer.Rows {
-		return result, invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
+		return result, core.Invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
 	}
 
 	// One batch is committed while the next is read.
-	im := &importing{call: c, result: &result, displaced: map[string]bool{}, grown: map[store.Shard]int{}}
-	done := make(chan error, 1)
-	done <- nil
-	var batch []*line
-	var bytes, sent, accepted int
-	flush := func() error {
-		if err := <-done; err != nil {
-			done <- err
-			return err
+	writer := &lineWriter{Call: c, result: &result, displaced: map[string]bool{}, growth: map[store.Shard]int{}}
+	reader := &lineReader{Call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
+	var commitErr error
+	var committing sync.WaitGroup
+	readErr := reader.readBatches(r, func(batch []*line) bool {
+		committing.Wait()
+		if commitErr != nil {
+			return false
 		}
-		go func(batch []*line) { done <- im.commit(batch) }(batch)
-		batch, bytes, sent = nil, 0, sent+len(batch)
-		return nil
+		committing.Go(func() { commitErr = writer.commit(batch) })
+		return true
+	})
+	committing.Wait()
+	result.Ignored = reader.ignored
+	if err := cmp.Or(commitErr, readErr); err != nil {
+		return result, err
 	}
-
-	lines := &lineReader{call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
-	var ignored []string
-	for row, readErr := range importer.Read(r, importer.Options{DateOrder: order, Ignored: func(f string) { ignored = append(ignored, f) }}) {
-		if bad, ok := errors.AsType[*importer.RowError](readErr); ok {
-			batch = append(batch, &line{number: bad.Line, err: errors.New(bad.Reason)})
-		} else if err = cmp.Or(readErr, ctx.Err()); err != nil {
-			break
-		} else {
-			l := lines.read(row)
-			if l.err == nil {
-				accepted++
-			}
-			if accepted > maxServedRows && meter.Bounds(ctx) {
-				err = tooLarge("the file is over a server's limit of %d rows, and only those were imported; split it up", maxServedRows)
-				break
-			}
-			batch, bytes = append(batch, l), bytes+rowSize(&row)
-		}
-		if (len(batch) >= min(max(minBatch, sent/2), maxBatch) || bytes >= maxBatchBytes) && flush() != nil {
-			break
-		}
-	}
-	_ = flush() // its error waits in done
-	err = cmp.Or(<-done, err)
-	result.Ignored = ignored
-	if err == nil {
-		c.index(im.grown)
-	}
-	return result, err
+	c.WarmIndexes(writer.growth)
+	return result, nil
 }
 
-// importing is the side of an import that writes.
-type importing struct {
-	*call
+// A lineWriter is the side of an import that writes.
+type lineWriter struct {
+	*core.Call
 	result *Imported
 	// displaced holds the ids of memories that this import has superseded.
 	displaced map[string]bool
-	// grown counts the memories added to each shard.
-	grown map[store.Shard]int
+	// growth counts the memories added to each shard.
+	growth map[store.Shard]int
 }
 
-func (im *importing) commit(lines []*line) error {
-	var memories []*pending
+// A lineOutcome says whether a line was stored as a new memory, or why it was rejected.
+type lineOutcome struct {
+	created bool
+	err     error
+}
+
+func (w *lineWriter) commit(lines []*line) error {
+	var memories []*core.Pending
 	var ids []string
 	for _, l := range lines {
-		if l.err == nil && l.pending != nil {
-			memories, ids = append(memories, l.pending), append(ids, l.ID)
+		if l.err == nil && l.Pending != nil {
+			memories = append(memories, l.Pending)
+			ids = append(ids, l.ID)
 		}
 	}
-	created, errs := make([]bool, len(lines)), make([]error, len(lines))
-	err := im.write(func(p *plan) error {
-		_, err := p.hold(p.snap.ByID(ids...))
-		if err := cmp.Or(err, p.load(memories...)); err != nil {
+	outcomes := make([]lineOutcome, len(lines))
+	err := w.Write(func(tx *core.Tx) error {
+		if _, err := tx.Hold(tx.Snap.ByID(ids...)); err != nil {
+			return err
+		}
+		if err := tx.Load(memories...); err != nil {
 			return err
 		}
 		for i, l := range lines {
-			if created[i], errs[i] = false, l.err; l.err != nil {
+			if l.err != nil {
+				outcomes[i] = lineOutcome{err: l.err}
 				continue
 			}
-			if created[i], errs[i] = im.place(p, l); errs[i] != nil && !errors.Is(errs[i], memory.ErrConflict) {
-				return errs[i]
+			created, err := w.plan(tx, l)
+			if err != nil && !errors.Is(err, memory.ErrConflict) {
+				return err
 			}
+			outcomes[i] = lineOutcome{created, err}
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-
-	ids = nil
-	for i, l := range lines {
-		switch {
-		case errs[i] != nil && len(im.result.Rejected) >= maxListedRejections && meter.Bounds(im.ctx):
-			im.result.MoreRejected++
-		case errs[i] != nil:
-			im.result.Rejected = append(im.result.Rejected, Rejection{Line: l.number, Reason: errs[i].Error()})
-		case l.pending == nil: // a state record
-		case created[i]:
-			im.result.Created++
-			im.result.Scopes[l.Scope]++
-			im.grown[l.Shard()]++
-			im.result.Masked += len(l.masked)
-			ids = append(ids, l.ID)
-		default:
-			im.result.Duplicates++
-		}
-	}
-	if len(ids) > 0 {
-		im.publish(memory.EventWritten, string(memory.ActionImport), ids...)
-	}
-	return nil
-}
-
-// place plans one line, and reports whether it is new.
-func (im *importing) place(p *plan, l *line) (bool, error) {
-	if l.state != nil {
-		return false, placeState(p, *l.state)
-	}
-	if known := p.records[l.ID]; known != nil {
-		if l.ownID && (known.Text != l.Text || known.Shard() != l.Shard()) {
-			return false, conflict("the id %s belongs to another memory; remove the line's id to store it as a new one", l.ID)
-		}
-		return false, nil
-	}
-	if l.verbatim {
-		r := l.record(p.now)
-		if holder := p.holder(r); holder != nil && r.Status.Current() {
-			return false, conflict("the key %s is taken by %s; retract that one first, or remove the line's id to supersede it", r.Key, holder.ID)
-		}
-		if r.Audit == nil {
-			r.Audit = []memory.AuditEntry{{Action: memory.ActionImport, Actor: p.Actor(), Time: cmp.Or(r.RetiredAt, p.now), Status: r.Status, Until: r.Until}}
-		}
-		p.put(r)
-	} else {
-		holder := p.holder(&l.Record)
-		if slices.ContainsFunc(p.twins(&l.Record), func(t *store.Record) bool { return im.outdates(t, l, holder) }) {
-			return false, nil
-		}
-		_, outcome, err := p.settle(l.pending, memory.ActionImport)
-		if err != nil || outcome == Duplicate {
-			return false, err
-		}
-		if outcome == Superseded {
-			im.displaced[holder.ID] = true
-		}
-	}
-	for _, u := range l.uses {
-		p.batch.Uses = append(p.batch.Uses, store.Use{ID: l.ID, Use: u})
-	}
-	return true, nil
-}
-
-// outdates reports whether a twin shows that a line has had its day, so that
-// storing it would bring back what was set aside. That is not so if the line is
-// dated after the twin's end, or before the holder of its key, or if this very
-// import moved its key on and back.
-func (im *importing) outdates(twin *store.Record, l *line, holder *store.Record) bool {
-	if twin.Status == memory.Superseded {
-		return !im.displaced[twin.ID] && !l.late(holder) && (l.At.IsZero() || l.At.Before(twin.Until))
-	}
-	return !twin.Status.Current()
-}
-
-// placeState keeps a state record that the store has already.
-func placeState(p *plan, s store.State) error {
-	held, err := p.snap.States(s.Kind, s.Key)
-	if len(held) == 0 && !slices.ContainsFunc(p.batch.States, func(t store.State) bool { return t.Kind == s.Kind && t.Key == s.Key }) {
-		p.batch.States = append(p.batch.States, s)
+	if err == nil {
+		w.count(lines, outcomes)
 	}
 	return err
 }
 
-func rowSize(row *importer.Row) int {
-	size := len(row.Text) + len(row.Ref) + len(row.State) + 128*(len(row.History)+len(row.Uses))
-	for name, value := range row.Metadata {
-		size += len(name) + len(value)
+// count adds a committed batch to the result, and publishes what it created.
+func (w *lineWriter) count(lines []*line, outcomes []lineOutcome) {
+	var created []string
+	for i, l := range lines {
+		switch outcome := outcomes[i]; {
+		case outcome.err != nil && len(w.result.Rejected) >= maxListedRejections && meter.Bounds(w.Ctx):
+			w.result.MoreRejected++
+		case outcome.err != nil:
+			w.result.Rejected = append(w.result.Rejected, Rejection{Line: l.number, Reason: outcome.err.Error()})
+		case l.state != nil:
+		case outcome.created:
+			w.result.Created++
+			w.result.Scopes[l.Scope]++
+			w.result.Masked += len(l.Masked)
+			w.growth[l.Shard()]++
+			created = append(created, l.ID)
+		default:
+			w.result.Duplicates++
+		}
 	}
-	return size
+	if len(created) > 0 {
+		w.Publish(memory.EventWritten, string(memory.ActionImport), created...)
+	}
+}
+
+// plan plans one line, and reports whether it is a new memory.
+func (w *lineWriter) plan(tx *core.Tx, l *line) (created bool, err error) {
+	if l.state != nil {
+		return false, planState(tx, *l.state)
+	}
+	if known := tx.Held(l.ID); known != nil {
+		if l.hasOwnID && (known.Text != l.Text || known.Shard() != l.Shard()) {
+			return false, core.Conflict("the id %s belongs to another memory; remove the line's id to store it as a new one", l.ID)
+		}
+		return false, nil
+	}
+	if l.verbatim {
+		created, err = true, planVerbatim(tx, l)
+	} else {
+		created, err = w.planFresh(tx, l)
+	}
+	if err != nil || !created {
+		return false, err
+	}
+	for _, u := range l.uses {
+		tx.Batch.Uses = append(tx.Batch.Uses, store.Use{ID: l.ID, Use: u})
+	}
+	return true, nil
+}
+
+func planVerbatim(tx *core.Tx, l *line) error {
+	r := l.RecordAt(tx.Time)
+	if holder := tx.KeyHolder(r); holder != nil && r.Status.Current() {
+		return core.Conflict("the key %s is taken by %s; retract that one first, or remove the line's id to supersede it", r.Key, holder.ID)
+	}
+	if r.Audit == nil {
+		r.Audit = []memory.AuditEntry{{
+			Action: memory.ActionImport, Actor: tx.Actor(), Time: cmp.Or(r.RetiredAt, tx.Time), Status: r.Status, Until: r.Until,
+		}}
+	}
+	tx.Put(r)
+	return nil
+}
+
+// planFresh plans a line that comes with no past, as if it were remembered.
+func (w *lineWriter) planFresh(tx *core.Tx, l *line) (created bool, err error) {
+	holder := tx.KeyHolder(&l.Record)
+	for _, duplicate := range tx.Duplicates(&l.Record) {
+		if w.isOutdated(l, duplicate, holder) {
+			return false, nil
+		}
+	}
+	_, outcome, err := tx.Settle(l.Pending, memory.ActionImport)
+	if outcome == core.Superseded {
+		w.displaced[holder.ID] = true
+	}
+	return outcome != core.Duplicate, err
+}
+
+// isOutdated reports whether storing a line would bring back a duplicate that is no longer current.
+// For a superseded duplicate, that is not so in three cases: the line is dated after the duplicate's
+// end, the line is dated before the holder of its key, or this same import superseded the duplicate.
+func (w *lineWriter) isOutdated(l *line, duplicate, holder *store.Record) bool {
+	if duplicate.Status != memory.Superseded {
+		return !duplicate.Status.Current()
+	}
+	datedAfterItsEnd := !l.At.IsZero() && !l.At.Before(duplicate.Until)
+	return !datedAfterItsEnd && !l.Predates(holder) && !w.displaced[duplicate.ID]
+}
+
+// planState adds a state record, unless the store or the batch has it already.
+func planState(tx *core.Tx, s store.State) error {
+	stored, err := tx.Snap.States(s.Kind, s.Key)
+	planned := slices.ContainsFunc(tx.Batch.States, func(other store.State) bool { return other.Kind == s.Kind && other.Key == s.Key })
+	if len(stored) == 0 && !planned {
+		tx.PutState(s)
+	}
+	return err
 }

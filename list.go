@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/rank"
@@ -36,12 +37,12 @@ type Page struct {
 // List pages through the memories that pass a filter. Writes between pages never
 // make it repeat a memory, or skip one that passes throughout.
 func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Page, error) {
-	c, err := e.begin(ctx, caller, "list", memory.Reader)
+	c, err := e.kernel.Begin(ctx, caller, "list", memory.Reader)
 	if err != nil {
 		return Page{}, err
 	}
-	defer c.end()
-	limit, err := cleanLimit(l.Limit, 50)
+	defer c.End()
+	limit, err := core.CleanLimit(l.Limit, 50)
 	if err != nil {
 		return Page{}, err
 	}
@@ -50,7 +51,7 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 		return Page{}, err
 	}
 	for {
-		page, err := c.listPage(l.Filter, limit, last)
+		page, err := listPage(c, l.Filter, limit, last)
 		overflow, tooMuch := errors.AsType[*meter.OverflowError](err)
 		if !tooMuch || limit == 1 {
 			return page, err
@@ -60,9 +61,9 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 }
 
 // listPage returns up to limit memories that come after last, or from the newest if last is nil.
-func (c *call) listPage(filter Filter, limit int, last *cursor) (Page, error) {
+func listPage(c *core.Call, filter Filter, limit int, last *cursor) (Page, error) {
 	var page Page
-	err := c.search(filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err := search(c, filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		page = Page{}
 		cursorAt := func(view, doc int) cursor {
 			d := &views[view].Details[doc]
@@ -78,14 +79,14 @@ func (c *call) listPage(filter Filter, limit int, last *cursor) (Page, error) {
 			hits = hits[:limit]
 			page.Next = cursorAt(hits[limit-1].View, hits[limit-1].Doc).String()
 		}
-		records, err := fetch(snap, views, hits)
+		records, err := core.Fetch(snap, views, hits)
 		if err != nil {
 			return err
 		}
-		page.Memories, err = c.present(snap, records...)
+		page.Memories, err = c.Present(snap, records...)
 		return err
 	})
-	page.Damaged = c.countDamaged()
+	page.Damaged = c.CountDamaged()
 	return page, err
 }
 
@@ -114,8 +115,9 @@ func parseCursor(s string) (*cursor, error) {
 	}
 	c := &cursor{Shard: &store.Shard{}}
 	data, err := base64.RawURLEncoding.DecodeString(s)
-	if err != nil || json.Unmarshal(data, &[]any{&c.At, &c.Seq, &c.Shard.Scope, &c.Shard.Owner.User, &c.Shard.Owner.Session}) != nil || c.String() != s {
-		return nil, invalid("the cursor is not one that a list gave; pass the next of the page before, whole")
+	fields := []any{&c.At, &c.Seq, &c.Shard.Scope, &c.Shard.Owner.User, &c.Shard.Owner.Session}
+	if err != nil || json.Unmarshal(data, &fields) != nil || c.String() != s {
+		return nil, core.Invalid("the cursor is not one that a list gave; pass the next of the page before, whole")
 	}
 	return c, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -13,17 +14,17 @@ import (
 // Get returns a memory, of any status. It returns [memory.ErrNotFound] alike for
 // one that does not exist, has expired, or is not the caller's to read.
 func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m memory.Memory, err error) {
-	c, err := e.begin(ctx, caller, "get", memory.Reader)
+	c, err := e.kernel.Begin(ctx, caller, "get", memory.Reader)
 	if err != nil {
 		return m, err
 	}
-	defer c.end()
-	err = c.view(func(snap store.Snapshot) error {
-		found, err := find(snap, []string{id}, c.sees)
+	defer c.End()
+	err = c.View(func(snap store.Snapshot) error {
+		found, err := core.Find(snap, []string{id}, c.Sees)
 		if err != nil {
 			return err
 		}
-		m, err = only(c.present(snap, found...))
+		m, err = only(c.Present(snap, found...))
 		return err
 	})
 	return m, err
@@ -33,51 +34,22 @@ func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m me
 // keys. Nearest is the session's working memory, then the user's private one, then the shared
 // one; and of each, that in scope before those in its ancestors.
 func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
-	c, err := e.begin(ctx, caller, "look up keys", memory.Reader)
+	c, err := e.kernel.Begin(ctx, caller, "look up keys", memory.Reader)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
-	scope, err = c.readScope(scope)
-	_, tooMany := cleanLimit(len(keys), 0)
-	err, keys = cmp.Or(err, tooMany), slices.Clone(keys)
-	for i := range keys {
-		keys[i] = strings.TrimSpace(keys[i])
-		err = cmp.Or(err, checkName("key", keys[i]))
+	defer c.End()
+	if scope, err = c.ReadScope(scope); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if keys, err = cleanKeys(keys); err != nil {
 		return nil, err
 	}
 	var found []memory.Memory
-	err = c.view(func(snap store.Snapshot) error {
-		heads, err := c.visible(snap, scope, false)
+	err = c.View(func(snap store.Snapshot) error {
+		nearest, err := nearestByKey(c, snap, scope, keys)
 		if err != nil {
 			return err
-		}
-		nearest := map[string]*store.Record{}
-		owners := c.owners()
-		slices.SortFunc(heads, func(a, b store.Head) int { // the farthest first
-			return cmp.Or(slices.Index(owners, a.Owner)-slices.Index(owners, b.Owner), depth(a.Scope)-depth(b.Scope))
-		})
-		for _, h := range heads {
-			records, err := snap.ByKey(h.Shard, false, keys...)
-			if err != nil {
-				return err
-			}
-			for _, r := range records {
-				if c.sees(r) {
-					nearest[r.Key] = r
-				}
-			}
-		}
-		damaged, err := skippedRecords(snap)
-		if err != nil {
-			return err
-		}
-		for _, d := range damaged { // a farther memory must not pass for the nearest
-			if r := nearest[d.Key]; r == nil || isNearer(d, r, owners) {
-				return errDamaged(d.ID)
-			}
 		}
 		var records []*store.Record
 		for _, key := range keys {
@@ -86,15 +58,59 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 				delete(nearest, key)
 			}
 		}
-		found, err = c.present(snap, records...)
+		found, err = c.Present(snap, records...)
 		return err
 	})
 	return found, err
 }
 
-// isNearer reports whether a look-up prefers a's shard to b's.
-func isNearer(a, b *store.Record, owners []memory.Owner) bool {
-	return cmp.Or(slices.Index(owners, a.Owner())-slices.Index(owners, b.Owner()), depth(a.Scope)-depth(b.Scope)) > 0
+func cleanKeys(keys []string) ([]string, error) {
+	if _, err := core.CleanLimit(len(keys), 0); err != nil {
+		return nil, err
+	}
+	clean := make([]string, len(keys))
+	for i, key := range keys {
+		clean[i] = strings.TrimSpace(key)
+		if err := core.CheckName("key", clean[i]); err != nil {
+			return nil, err
+		}
+	}
+	return clean, nil
+}
+
+func nearestByKey(c *core.Call, snap store.Snapshot, scope string, keys []string) (map[string]*store.Record, error) {
+	heads, err := c.VisibleShards(snap, scope, false)
+	if err != nil {
+		return nil, err
+	}
+	owners := c.Owners()
+	nearest := map[string]*store.Record{}
+	isNearest := func(r *store.Record) bool {
+		other := nearest[r.Key]
+		if other == nil {
+			return true
+		}
+		byOwner := slices.Index(owners, r.Owner()) - slices.Index(owners, other.Owner())
+		return cmp.Or(byOwner, depth(r.Scope)-depth(other.Scope)) > 0
+	}
+	for _, h := range heads {
+		records, err := snap.ByKey(h.Shard, false, keys...)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range records {
+			if c.Sees(r) && isNearest(r) {
+				nearest[r.Key] = r
+			}
+		}
+	}
+	damaged, err := core.SkippedRecords(snap)
+	for _, r := range damaged {
+		if isNearest(r) { // a farther memory must not pass for the nearest
+			return nil, core.DamagedMemory(r.ID)
+		}
+	}
+	return nearest, err
 }
 
 // depth orders a scope after its ancestors.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/rank"
 	"github.com/loam-memory/loam/memory"
@@ -70,39 +71,30 @@ type Result struct {
 // Recall returns the memories that best answer q. It writes nothing: being
 // recalled is not a use.
 func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Recalled, error) {
-	c, err := e.begin(ctx, caller, "recall", memory.Reader)
+	c, err := e.kernel.Begin(ctx, caller, "recall", memory.Reader)
 	if err != nil {
 		return Recalled{}, err
 	}
-	defer c.end()
-	q.Limit, err = cleanLimit(q.Limit, 10)
-	if q.Budget < 0 {
-		err = invalid("the budget is %d; it cannot be negative", q.Budget)
-	}
-	if q.Rerank && e.opts.Reranker == nil {
-		err = invalid("there is no reranker; run 'loam model pull cross-encoder/ms-marco-MiniLM-L6-v2' where the store is")
-	}
-	if err := cmp.Or(err, checkSize("query", len(q.Text), memory.MaxQueryBytes)); err != nil {
+	defer c.End()
+	if q, err = e.cleanQuery(q); err != nil {
 		return Recalled{}, err
 	}
 
 	var answer Recalled
-	var weights map[string]float32
+	var termWeights map[string]float32
 	if strings.TrimSpace(q.Text) == "" {
-		err = c.search(q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
-			answer.Results, err = c.salient(snap, views, f, q)
-			return err
-		})
+		answer.Results, err = recallSalient(c, q)
 	} else {
-		answer, weights, err = c.relevant(q)
+		answer, termWeights, err = e.recallRelevant(c, q)
 	}
 	if err != nil {
 		return Recalled{}, err
 	}
-	answer.Damaged = c.countDamaged()
+	answer.Damaged = c.CountDamaged()
 	if q.Budget > 0 {
-		fitted := fit(ctx, answer.Results, q.Budget, weights, e.opts.CountTokens)
-		answer.Results, answer.Omitted = fitted, len(answer.Results)-len(fitted)
+		found := len(answer.Results)
+		answer.Results = fitBudget(ctx, answer.Results, q.Budget, termWeights, c.CountTokens)
+		answer.Omitted = found - len(answer.Results)
 		if err := ctx.Err(); err != nil {
 			return Recalled{}, err
 		}
@@ -110,10 +102,46 @@ func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Rec
 	return answer, nil
 }
 
-func (c *call) salient(snap store.Snapshot, views []index.View, f index.Filter, q Query) ([]Result, error) {
-	if len(f.Kinds) == 0 {
-		f.Kinds = []memory.Kind{memory.Fact}
+func (e *Engine) cleanQuery(q Query) (Query, error) {
+	if q.Rerank && e.reranker == nil {
+		return q, core.Invalid("there is no reranker; run 'loam model pull cross-encoder/ms-marco-MiniLM-L6-v2' where the store is")
 	}
+	if q.Budget < 0 {
+		return q, core.Invalid("the budget is %d; it cannot be negative", q.Budget)
+	}
+	var err error
+	if q.Limit, err = core.CleanLimit(q.Limit, 10); err != nil {
+		return q, err
+	}
+	return q, core.CheckSize("query", len(q.Text), memory.MaxQueryBytes)
+}
+
+// recallSalient answers a query that has no text.
+func recallSalient(c *core.Call, q Query) ([]Result, error) {
+	if len(q.Kinds) == 0 {
+		q.Kinds = []memory.Kind{memory.Fact}
+	}
+	var memories []memory.Memory
+	err := search(c, q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		hits, err := mostSalient(snap, views, f, q.Limit)
+		if err != nil {
+			return err
+		}
+		records, err := core.Fetch(snap, views, hits)
+		if err != nil {
+			return err
+		}
+		memories, err = c.Present(snap, records...)
+		return err
+	})
+	results := make([]Result, len(memories))
+	for i, m := range memories {
+		results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
+	}
+	return results, err
+}
+
+func mostSalient(snap store.Snapshot, views []index.View, f index.Filter, limit int) ([]rank.Hit, error) {
 	uses := make([]map[int64]int, len(views))
 	for i, v := range views {
 		var err error
@@ -122,22 +150,16 @@ func (c *call) salient(snap store.Snapshot, views []index.View, f index.Filter, 
 		}
 	}
 	statuses := memory.Statuses()
-	var m memory.Memory
-	records, err := fetch(snap, views, rank.By(views, f, q.Limit, func(view, doc int) float32 {
-		d, mark, detail := &views[view].Docs[doc], &views[view].Marks[doc], &views[view].Details[doc]
-		m.Status, m.Importance, m.Pinned = statuses[d.Status], int(mark.Importance), mark.Traits&index.Pinned != 0
-		m.At, m.Hits = time.UnixMicro(detail.At), uses[view][int64(detail.Seq)]
+	var m memory.Memory // reused, since this runs for every memory in the scope
+	return rank.By(views, f, limit, func(view, doc int) float32 {
+		v := views[view]
+		m.Status = statuses[v.Docs[doc].Status]
+		m.Importance = int(v.Marks[doc].Importance)
+		m.Pinned = v.Marks[doc].Traits&index.Pinned != 0
+		m.At = time.UnixMicro(v.Details[doc].At)
+		m.Hits = uses[view][int64(v.Details[doc].Seq)]
 		return float32(m.SalienceAt(f.Now))
-	}))
-	if err != nil {
-		return nil, err
-	}
-	memories, err := c.present(snap, records...)
-	results := make([]Result, len(memories))
-	for i, m := range memories {
-		results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
-	}
-	return results, err
+	}), nil
 }
 
 func round[T float32 | float64](score T) float64 { return math.Round(float64(score)*1e6) / 1e6 }

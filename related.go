@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/rank"
 	"github.com/loam-memory/loam/internal/text"
@@ -17,34 +18,41 @@ import (
 // should have corrected one. Likeness is only a hint: nothing is revised for it.
 // It goes by meaning too, if the embedder answers within a second.
 func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
-	const wanted, considered, opening = 3, 12, 4 << 10
-	c, err := e.begin(ctx, caller, "find related facts", memory.Reader)
+	const wanted, considered = 3, 12
+	c, err := e.kernel.Begin(ctx, caller, "find related facts", memory.Reader)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
-	words := func(m *memory.Memory) string {
-		return m.Key + " " + strings.ToValidUTF8(m.Text[:min(len(m.Text), opening)], "")
-	}
-	said := words(&m)
-	meant, _ := c.embedQuery(said, time.Second) // without it, words will do
+	defer c.End()
+	words := opening(&m)
+	embedded, _ := c.EmbedQuery(words, time.Second) // without it, words will do
 	related := []memory.Memory{}
-	err = c.search(Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}, meant.Name, func(snap store.Snapshot, views []index.View, f index.Filter) error {
-		matches := rank.Match(rank.Query{Text: said, Literal: true, Meaning: meant, Among: f}, views)
+	facts := Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}
+	err = search(c, facts, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		matches := rank.Match(rank.Query{Text: words, Literal: true, Meaning: embedded, Among: f}, views)
 		defer matches.Release()
 		hits := matches.Top(f, considered, 0)
-		records, err := fetch(snap, views, hits)
+		records, err := core.Fetch(snap, views, hits)
 		if err != nil {
 			return err
 		}
 		var alike []*store.Record
 		for i, r := range records {
-			if len(alike) < wanted && r.ID != m.ID && (meant.Alike(matches.Cosine(hits[i])) || text.Alike(said, words(&r.Memory))) {
+			if len(alike) == wanted || r.ID == m.ID {
+				continue
+			}
+			if embedded.Alike(matches.Cosine(hits[i])) || text.Alike(words, opening(&r.Memory)) {
 				alike = append(alike, r)
 			}
 		}
-		related, err = c.present(snap, alike...)
+		related, err = c.Present(snap, alike...)
 		return err
 	})
 	return related, err
+}
+
+// opening returns a memory's key and the start of its text.
+func opening(m *memory.Memory) string {
+	const openingBytes = 4 << 10
+	return m.Key + " " + strings.ToValidUTF8(m.Text[:min(len(m.Text), openingBytes)], "")
 }

@@ -6,9 +6,39 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
+
+// A Draft is a memory that is yet to be stored. Its fields mean what those of
+// [memory.Memory] do, and its agent, user and session are the caller's.
+type Draft struct {
+	// Text is required, and so is Scope unless the caller is confined to one.
+	Text  string `json:"text"`
+	Scope string `json:"scope,omitempty"`
+	// Kind defaults to [memory.Fact].
+	Kind memory.Kind `json:"kind,omitempty"`
+	// Key, if some current memory has it, makes this one supersede that.
+	Key      string            `json:"key,omitempty"`
+	Private  bool              `json:"private,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+	// Importance defaults to 3.
+	Importance int  `json:"importance,omitempty"`
+	Pinned     bool `json:"pinned,omitempty"`
+	// At defaults to now.
+	At time.Time `json:"at,omitzero"`
+	// ExpiresAt defaults to never, or for a working memory to a day from now.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	Speaker   string    `json:"speaker,omitempty"`
+	Ref       string    `json:"ref,omitempty"`
+	// Reason goes in the audit entry.
+	Reason string `json:"reason,omitempty"`
+	// DerivedFrom names the memories that this one was made from, such as episodes. What
+	// is derived from something private must be private too.
+	DerivedFrom []string `json:"derived_from,omitempty"`
+}
 
 // Remembered is what became of a draft.
 type Remembered struct {
@@ -44,56 +74,87 @@ func (e *Engine) Remember(ctx context.Context, caller memory.Caller, d Draft) (R
 // RememberAll remembers drafts in order, in one transaction: if one is refused,
 // none is stored.
 func (e *Engine) RememberAll(ctx context.Context, caller memory.Caller, drafts []Draft) ([]Remembered, error) {
-	c, err := e.begin(ctx, caller, "remember", memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, "remember", memory.Writer)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
-	memories := make([]*pending, len(drafts))
+	defer c.End()
+	memories := make([]*core.Pending, len(drafts))
 	for i, d := range drafts {
-		if memories[i], err = c.draft(d); err != nil {
-			return nil, nth(err, i, len(drafts))
+		if memories[i], err = d.prepare(c); err != nil {
+			return nil, errInBatch(err, i, len(drafts))
 		}
 	}
-	return c.remember(memories, drafts)
+	return remember(c, memories, drafts)
 }
 
-func nth(err error, i, of int) error {
-	if of == 1 {
+func errInBatch(err error, i, size int) error {
+	if size == 1 {
 		return err
 	}
-	return fmt.Errorf("memory %d of %d: %w", i+1, of, err)
+	return fmt.Errorf("memory %d of %d: %w", i+1, size, err)
 }
 
-// remember stores memories, which were made from the arguments.
-func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, error) {
-	done, err := c.writeOnce(arguments, func(p *plan) (done effect, _ error) {
-		if err := p.load(memories...); err != nil {
-			return done, err
+// prepare checks and masks a draft.
+func (d Draft) prepare(c *core.Call) (*core.Pending, error) {
+	if len(d.DerivedFrom) > memory.MaxResults {
+		return nil, core.TooLarge("the memory has %d sources; the limit is %d", len(d.DerivedFrom), memory.MaxResults)
+	}
+	var links []memory.Link
+	for _, id := range d.DerivedFrom {
+		link := memory.Link{Type: memory.DerivedFrom, To: core.CleanID(id)}
+		if !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+	}
+	reason, err := c.Masker().Note("reason", d.Reason)
+	if err != nil {
+		return nil, err
+	}
+	p, err := c.Prepare(memory.Memory{
+		ID: memory.NewID(), Text: d.Text, Scope: d.Scope, Kind: d.Kind, Key: d.Key, Private: d.Private,
+		Tags: d.Tags, Metadata: d.Metadata, Importance: d.Importance, Pinned: d.Pinned, At: d.At, ExpiresAt: d.ExpiresAt,
+		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref, Links: links,
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.Reason = reason
+	return p, nil
+}
+
+// remember stores memories in one transaction. The arguments identify the request, for its receipt.
+func remember(c *core.Call, memories []*core.Pending, arguments ...any) ([]Remembered, error) {
+	written, err := c.WriteOnce(arguments, func(tx *core.Tx) (core.Effect, error) {
+		var effect core.Effect
+		if err := tx.Load(memories...); err != nil {
+			return effect, err
 		}
 		for i, m := range memories {
-			if err := p.checkSources(&m.Record); err != nil {
-				return done, nth(err, i, len(memories))
+			if err := checkSources(tx, &m.Record); err != nil {
+				return effect, errInBatch(err, i, len(memories))
 			}
-			r, outcome, err := p.settle(m, memory.ActionRemember)
+			r, outcome, err := tx.Settle(m, memory.ActionRemember)
 			if err != nil {
-				return done, nth(err, i, len(memories))
+				return effect, errInBatch(err, i, len(memories))
 			}
-			if outcome != Duplicate {
-				r.Audit[0].Reason = m.reason
+			if outcome != core.Duplicate {
+				r.Audit[0].Reason = m.Reason
 			}
-			done.records, done.outcomes = append(done.records, r), append(done.outcomes, outcome)
+			effect.Records = append(effect.Records, r)
+			effect.Outcomes = append(effect.Outcomes, outcome)
 		}
-		return done, nil
+		return effect, nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	results := make([]Remembered, len(memories))
-	for i, m := range done.hidden.present(done.records, c.now()) {
-		results[i] = Remembered{Memory: m, Outcome: done.outcomes[i], Masked: memories[i].masked}
-		if results[i].Outcome != Duplicate && len(done.written) > 0 {
-			c.publish(memory.EventWritten, string(results[i].Outcome), m.ID)
+	for i, m := range written.Memories {
+		outcome := Outcome(written.Outcomes[i])
+		results[i] = Remembered{Memory: m, Outcome: outcome, Masked: memories[i].Masked}
+		if outcome != Duplicate && len(written.Changed) > 0 {
+			c.Publish(memory.EventWritten, string(outcome), m.ID)
 		}
 	}
 	return results, nil
@@ -101,86 +162,18 @@ func (c *call) remember(memories []*pending, arguments ...any) ([]Remembered, er
 
 // checkSources refuses a memory that is derived from what the caller cannot read, or that
 // would have more readers than its source. It ties the batch to the sources.
-func (p *plan) checkSources(r *store.Record) error {
+func checkSources(tx *core.Tx, r *store.Record) error {
 	if len(r.Links) == 0 {
 		return nil
 	}
-	sources, err := p.hold(find(p.snap, parents(r), p.sees))
+	sources, err := tx.Hold(core.Find(tx.Snap, core.Parents(r), tx.Sees))
 	for _, source := range sources {
-		if owner := source.Owner(); owner != r.Owner() && owner != (memory.Owner{}) && (owner.Session != "" || r.Owner().User == "") {
+		if !core.IsAsPrivate(r.Owner(), source.Owner()) {
 			return memory.Errorf(memory.ErrForbidden, "what is derived from %s must be as private as it is", source.ID)
 		}
 		if source.Shard() != r.Shard() {
-			p.put(source) // unchanged, so that an erasure of it cannot miss the new link
+			tx.Put(source) // unchanged, so that an erasure of it cannot miss the new link
 		}
 	}
 	return err
-}
-
-// settle decides what a loaded memory comes to, and plans that.
-func (p *plan) settle(m *pending, action memory.Action) (*store.Record, Outcome, error) {
-	r, dated := m.record(p.now), !m.At.IsZero()
-	twins := p.twins(r)
-	if i := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() || !isStatement(&t.Memory) }); i >= 0 && !m.late(p.holder(r)) {
-		if p.prolong(twins[i], r); dated && r.Key != "" {
-			p.confirm(twins[i], r.At)
-		}
-		return twins[i], Duplicate, nil
-	}
-	if r.Key != "" {
-		return p.settleKey(r, dated, action)
-	}
-	if err := refuseRetracted(twins); err != nil {
-		return nil, "", err
-	}
-	p.audit(r, memory.AuditEntry{Action: action})
-	return r, Created, nil
-}
-
-// prolong keeps a fact for as long as its duplicate was meant to be kept.
-func (p *plan) prolong(fact, duplicate *store.Record) {
-	if fact.Kind != memory.Fact || fact.ExpiresAt.IsZero() || duplicate.Expired(fact.ExpiresAt) {
-		return
-	}
-	before := fact.Memory
-	fact.ExpiresAt = duplicate.ExpiresAt
-	p.audit(fact, memory.AuditEntry{Action: memory.ActionSet, Reason: "remembered again", Change: describe(&before, &fact.Memory)})
-}
-
-// unkeyedCopies returns the current facts without a key that say what r does. Left
-// alone, they would outlive the next correction of r.
-func (p *plan) unkeyedCopies(r *store.Record) (copies []*store.Record) {
-	for _, old := range p.shard(r.Shard()).byDigest[r.Digest] {
-		if old != r && old.Key == "" && old.Kind == r.Kind && old.Status.Current() && !old.Expired(p.now) && isStatement(&r.Memory) && gist(old.Text) == gist(r.Text) {
-			copies = append(copies, old)
-		}
-	}
-	return copies
-}
-
-func refuseRetracted(twins []*store.Record) error {
-	for _, t := range twins {
-		if t.Status == memory.Retracted {
-			return conflict("that was retracted as %s on %s%s; if it is true after all, 'loam restore %[1]s' brings it back",
-				t.ID, t.RetiredAt.Format(time.DateOnly), because(lastEntry(t, memory.Retracted).Reason))
-		}
-	}
-	return nil
-}
-
-func because(reason string) string {
-	if reason == "" {
-		return ""
-	}
-	return " (" + reason + ")"
-}
-
-// lastEntry returns the audit entry by which r last came to have a status.
-func lastEntry(r *store.Record, status memory.Status) (entry memory.AuditEntry) {
-	for i, e := range r.Audit {
-		if e.Status == status && (i == 0 || r.Audit[i-1].Status != status) {
-			entry = e
-		}
-	}
-	return entry
 }

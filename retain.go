@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/erasure"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -51,118 +53,124 @@ const (
 // It works in batches, beside other writers. After an error, the result is what was done.
 func (e *Engine) Retain(ctx context.Context, caller memory.Caller, opts RetainOptions) (Retained, error) {
 	result := Retained{Archived: []Dropped{}, Erased: []Dropped{}, Kept: map[string]int{}}
-	c, err := e.begin(ctx, caller, "apply retention", memory.Admin)
+	c, err := e.kernel.Begin(ctx, caller, "apply retention", memory.Admin)
 	if err != nil {
 		return result, err
 	}
-	defer c.end()
-	due := map[fate][]Dropped{}
-	if err := c.view(func(snap store.Snapshot) error {
-		now := c.now()
-		return scan(snap, c.erases, func(r *store.Record) error {
-			if fate, rule := judge(opts.Policy, r, now); fate != kept {
-				due[fate] = append(due[fate], Dropped{ID: r.ID, Scope: r.Scope, Rule: rule})
+	defer c.End()
+	due := map[verdict][]Dropped{}
+	err = c.View(func(snap store.Snapshot) error {
+		now := c.Now()
+		return core.Scan(snap, c.MayErase, func(r *store.Record) error {
+			v, rule := applyRules(opts.Policy, r, now)
+			if v != keep {
+				due[v] = append(due[v], Dropped{ID: r.ID, Scope: r.Scope, Rule: rule})
 			} else if r.Status.Current() {
 				result.Kept[rule]++
 			}
 			return nil
 		})
-	}); err != nil {
+	})
+	if err != nil {
 		return result, err
 	}
 	if opts.DryRun {
-		result.Archived, result.Erased = append(result.Archived, due[archived]...), append(result.Erased, due[erased]...)
+		result.Archived = append(result.Archived, due[archive]...)
+		result.Erased = append(result.Erased, due[erase]...)
 		return result, nil
 	}
-	for batch := range slices.Chunk(due[archived], archiveBatch) {
-		if err := c.drop(opts.Policy, archived, batch, &result.Archived); err != nil {
+	for batch := range slices.Chunk(due[archive], archiveBatch) {
+		done, err := drop(c, opts.Policy, archive, batch)
+		if err != nil {
 			return result, err
 		}
+		result.Archived = append(result.Archived, done...)
 	}
-	for batch := range slices.Chunk(due[erased], eraseBatch) {
-		if err := c.drop(opts.Policy, erased, batch, &result.Erased); err != nil {
+	for batch := range slices.Chunk(due[erase], eraseBatch) {
+		done, err := drop(c, opts.Policy, erase, batch)
+		if err != nil {
 			return result, err
 		}
+		result.Erased = append(result.Erased, done...)
 	}
-	if err := c.dropOldReceipts(); err != nil {
+	if err := c.DropOldReceipts(); err != nil {
 		return result, err
 	}
-	return result, c.scrub()
+	return result, erasure.Scrub(c)
 }
 
-type fate int
+// A verdict is what retention does with a memory.
+type verdict int
 
 const (
-	kept fate = iota
-	archived
-	erased
+	keep verdict = iota
+	archive
+	erase
 )
 
-func judge(rules policy.Retention, r *store.Record, now time.Time) (_ fate, rule string) {
+func applyRules(rules policy.Retention, r *store.Record, now time.Time) (_ verdict, rule string) {
 	switch {
 	case r.Pinned:
-		return kept, "pinned"
+		return keep, "pinned"
 	case r.Expired(now):
-		return erased, "expired"
+		return erase, "expired"
 	}
-	candidate := policy.Candidate{Scope: r.Scope, Kind: string(r.Kind), Seq: &r.Seq, Written: r.Renewed(), Accessed: r.LastUsed, Labels: r.Tags}
+	candidate := policy.Candidate{
+		Scope: r.Scope, Kind: string(r.Kind), Seq: &r.Seq, Written: r.Renewed(), Accessed: r.LastUsed, Labels: r.Tags,
+	}
 	if frame, err := policy.ParseEnvelope(r.Metadata); err == nil {
 		candidate.Envelope = &frame
 	}
 	switch decided := rules.Decide(candidate); {
 	case decided.Verdict == policy.Drop && decided.Erase:
-		return erased, decided.Name
+		return erase, decided.Name
 	case decided.Verdict == policy.Drop && r.Status.Current():
-		return archived, decided.Name
+		return archive, decided.Name
 	default:
-		return kept, decided.Name
+		return keep, decided.Name
 	}
 }
 
-func (p *plan) archive(r *store.Record, reason string) {
-	r.Status, r.RetiredAt = memory.Archived, p.now
-	p.audit(r, memory.AuditEntry{Action: memory.ActionArchive, Reason: reason})
-}
-
-// drop archives or erases those of a batch that still deserve it, and adds them to done.
-func (c *call) drop(rules policy.Retention, want fate, batch []Dropped, done *[]Dropped) error {
+// drop archives or erases those of a batch for which the verdict still stands, and returns them.
+func drop(c *core.Call, rules policy.Retention, want verdict, batch []Dropped) ([]Dropped, error) {
 	ids := make([]string, len(batch))
 	for i, d := range batch {
 		ids[i] = d.ID
 	}
-	var d *doomed
-	err := c.write(func(p *plan) error {
-		if _, err := p.hold(p.snap.ByID(ids...)); err != nil {
+	var done []Dropped
+	var archived []*store.Record
+	err := c.Write(func(tx *core.Tx) error {
+		if _, err := tx.Hold(tx.Snap.ByID(ids...)); err != nil {
 			return err
 		}
-		d = new(doomed)
+		done, archived = nil, nil
+		var toErase erasure.Set
 		for _, id := range ids {
-			if r := p.records[id]; r != nil {
-				if fate, rule := judge(rules, r, p.now); fate == want {
-					d.add(r, rule)
-				}
+			r := tx.Held(id)
+			if r == nil {
+				continue
+			}
+			v, rule := applyRules(rules, r, tx.Time)
+			if v != want {
+				continue
+			}
+			done = append(done, Dropped{ID: r.ID, Scope: r.Scope, Rule: rule})
+			if v == erase {
+				toErase.Add(r, rule)
+			} else {
+				tx.Retire(r, memory.Archived, memory.AuditEntry{Action: memory.ActionArchive, Reason: rule})
+				archived = append(archived, r)
 			}
 		}
-		if want == erased {
-			_, _, err := p.remove(d)
-			p.owe()
-			return err
+		if want == archive {
+			return nil
 		}
-		for _, r := range d.records {
-			p.archive(r, d.reasons[r.ID])
-		}
-		return nil
-	})
-	if err != nil || len(d.records) == 0 {
+		_, err := erasure.Remove(tx, &toErase)
 		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	for _, r := range d.records {
-		*done = append(*done, Dropped{ID: r.ID, Scope: r.Scope, Rule: d.reasons[r.ID]})
-	}
-	if want == erased {
-		c.publish(memory.EventErased, "", idsOf(d.records)...)
-	} else {
-		c.publishRevised(memory.ActionArchive, d.records)
-	}
-	return nil
+	c.PublishRevised(memory.ActionArchive, archived)
+	return done, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -60,163 +61,213 @@ func (e *Engine) Merge(ctx context.Context, caller memory.Caller, ids []string, 
 	return e.derive(ctx, caller, memory.ActionMerge, ids, merged)
 }
 
+// derive runs a revision that makes a new memory from some sources.
 func (e *Engine) derive(ctx context.Context, caller memory.Caller, action memory.Action, ids []string, rev Revision) (Remembered, error) {
-	c, err := e.begin(ctx, caller, string(action), memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, string(action), memory.Writer)
 	if err != nil {
 		return Remembered{}, err
 	}
-	defer c.end()
-	secrets := c.masker()
-	if rev.Reason, err = secrets.note("reason", rev.Reason); err != nil {
+	defer c.End()
+	secrets := c.Masker()
+	if rev.Reason, err = secrets.Note("reason", rev.Reason); err != nil {
 		return Remembered{}, err
 	}
 	id := memory.NewID()
 	var masked []string
-	done, err := c.writeOnce([]any{action, ids, rev}, func(p *plan) (effect, error) {
-		sources, err := p.revisable(ids)
+	written, err := c.WriteOnce([]any{action, ids, rev}, func(tx *core.Tx) (core.Effect, error) {
+		sources, err := revisable(tx, ids)
 		if err != nil {
-			return effect{}, err
+			return core.Effect{}, err
 		}
-		m, err := p.inherit(id, action, sources, rev)
-		if err == nil {
-			masked, err = m.masked, p.load(m)
-		}
+		m, err := rev.prepare(tx, id, action, sources)
 		if err != nil {
-			return effect{}, err
+			return core.Effect{}, err
 		}
-		next := m.record(p.now)
-		return effect{records: []*store.Record{next}}, p.derive(action, sources, next, rev.Reason)
+		if err := tx.Load(m); err != nil {
+			return core.Effect{}, err
+		}
+		masked = m.Masked
+		next := m.RecordAt(tx.Time)
+		return core.Effect{Records: []*store.Record{next}}, planDerived(tx, action, sources, next, rev.Reason)
 	})
 	if err != nil {
 		return Remembered{}, err
 	}
-	c.publishRevised(action, done.written)
+	c.PublishRevised(action, written.Changed)
 	outcome := Superseded
 	if action == memory.ActionFork {
 		outcome = Created
 	}
-	return Remembered{Memory: done.hidden.present(done.records, c.now())[0], Outcome: outcome, Masked: slices.Concat(masked, secrets.found)}, nil
+	return Remembered{Memory: written.Memories[0], Outcome: outcome, Masked: slices.Concat(masked, secrets.Found)}, nil
 }
 
 // revisable returns the records with the given ids, if the caller may revise them now.
-func (p *plan) revisable(ids []string) ([]*store.Record, error) {
-	records, err := p.edit(ids, p.sees)
+func revisable(tx *core.Tx, ids []string) ([]*store.Record, error) {
+	records, err := tx.Edit(ids, tx.Sees)
+	if err != nil {
+		return nil, err
+	}
 	for _, r := range records {
-		if err = cmp.Or(err, immutable(r)); err == nil && !r.Status.Current() {
-			err = p.notCurrent(r)
+		if r.Kind == memory.Episode {
+			return nil, errImmutable(r)
+		}
+		if !r.Status.Current() {
+			return nil, errNotCurrent(tx, r)
 		}
 	}
-	return records, err
+	return records, nil
 }
 
-func immutable(r *store.Record) error {
-	if r.Kind != memory.Episode {
-		return nil
-	}
-	return memory.Errorf(memory.ErrImmutable, "%s is an episode, and what was said is never revised; remember a fact instead, or erase it", r.ID)
+func errImmutable(episode *store.Record) error {
+	return memory.Errorf(memory.ErrImmutable,
+		"%s is an episode, and what was said is never revised; remember a fact instead, or erase it", episode.ID)
 }
 
-// notCurrent explains what became of r, and what to do about it.
-func (p *plan) notCurrent(r *store.Record) error {
+// errNotCurrent explains what became of r, and what to do about it.
+func errNotCurrent(tx *core.Tx, r *store.Record) error {
 	on := r.RetiredAt.Format(time.DateOnly)
 	if r.Status != memory.Superseded {
-		return conflict("%s was %s on %s%s; restore it first", r.ID, r.Status, on, because(lastEntry(r, r.Status).Reason))
+		return core.Conflict("%s was %s on %s%s; restore it first", r.ID, r.Status, on, core.WhyRetired(r))
 	}
-	hidden, err := concealTrail(p.snap, []*store.Record{r}, p.mayRead)
+	hidden, err := core.ConcealTrail(tx.Snap, []*store.Record{r}, tx.MayRead)
 	if err != nil {
 		return err
 	}
-	next := successor(hidden.from(r))
-	latest, err := follow(p.snap, r, p.sees)
+	next := cmp.Or(core.Successor(hidden.From(r)), "another")
+	latest, err := core.CurrentVersion(tx.Snap, r, tx.Sees)
 	switch {
 	case err != nil:
 		return err
 	case latest == nil:
-		return conflict("%s was superseded by %s on %s, and has no current version; remember a new fact instead", r.ID, cmp.Or(next, "another"), on)
+		return core.Conflict("%s was superseded by %s on %s, and has no current version; remember a new fact instead", r.ID, next, on)
 	case latest.ID != next:
-		return conflict("%s was superseded by %s on %s; revise the current version, %s, instead", r.ID, cmp.Or(next, "another"), on, latest.ID)
+		return core.Conflict("%s was superseded by %s on %s; revise the current version, %s, instead", r.ID, next, on, latest.ID)
 	}
-	return conflict("%s was superseded by %s on %s; revise that one instead", r.ID, next, on)
+	return core.Conflict("%s was superseded by %s on %s; revise that one instead", r.ID, next, on)
 }
 
-// inherit makes the new memory from a revision and its sources.
-func (p *plan) inherit(id string, action memory.Action, sources []*store.Record, rev Revision) (*pending, error) {
-	first := sources[0]
-	if action == memory.ActionMerge && len(sources) < 2 {
-		return nil, invalid("a merge takes two or more different memories; to change one, supersede it")
+// prepare makes the new memory from a revision and its sources.
+func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, sources []*store.Record) (*core.Pending, error) {
+	if action == memory.ActionMerge {
+		if err := checkMergeable(sources, rev.Key != nil); err != nil {
+			return nil, err
+		}
 	}
+	first := sources[0]
 	m := memory.Memory{
 		ID: id, Text: rev.Text, At: rev.At, ExpiresAt: rev.ExpiresAt, Ref: rev.Ref, Metadata: rev.Metadata,
-		Kind: first.Kind, Scope: cmp.Or(strings.TrimSpace(rev.Scope), first.Scope), Private: *cmp.Or(rev.Private, &first.Private),
-		Agent: p.Agent, User: p.User, Session: p.Session,
+		Kind: first.Kind, Agent: tx.Agent, User: tx.User, Session: tx.Session,
 	}
 	for _, s := range sources {
-		switch {
-		case s.Scope != first.Scope:
-			return nil, invalid("cannot merge across scopes: %s is in %s and %s in %s", first.ID, first.Scope, s.ID, s.Scope)
-		case s.Owner() != first.Owner():
-			return nil, invalid("cannot merge across owners: %s and %s are not read by the same people", first.ID, s.ID)
-		case s.Kind != first.Kind:
-			return nil, invalid("cannot merge across kinds: %s is a %s and %s a %s", first.ID, first.Kind, s.ID, s.Kind)
-		case s.Key != "" && m.Key != "" && s.Key != m.Key && rev.Key == nil:
-			return nil, invalid("the memories have different keys, %s and %s; give the key for the merged one (--key)", m.Key, s.Key)
-		}
 		if action != memory.ActionFork {
 			m.Key = cmp.Or(m.Key, s.Key)
 		}
-		m.Tags, m.Importance, m.Pinned = append(m.Tags, s.Tags...), max(m.Importance, s.Importance), m.Pinned || s.Pinned
+		m.Tags = append(m.Tags, s.Tags...)
+		m.Importance = max(m.Importance, s.Importance)
+		m.Pinned = m.Pinned || s.Pinned
 	}
-	m.Key, m.Tags, m.Pinned = *cmp.Or(rev.Key, &m.Key), *cmp.Or(rev.Tags, &m.Tags), *cmp.Or(rev.Pinned, &m.Pinned)
+	m.Scope = cmp.Or(strings.TrimSpace(rev.Scope), first.Scope)
+	m.Private = valueOr(rev.Private, first.Private)
+	m.Key = valueOr(rev.Key, m.Key)
+	m.Tags = valueOr(rev.Tags, m.Tags)
+	m.Pinned = valueOr(rev.Pinned, m.Pinned)
 	m.Importance = cmp.Or(rev.Importance, m.Importance)
 
-	if m.Private && action != memory.ActionFork && slices.ContainsFunc(sources, func(s *store.Record) bool { return s.User != p.User }) {
-		return nil, memory.Errorf(memory.ErrForbidden, "that would take another's shared fact away from everyone else; fork it for a private variant")
+	anothers := slices.ContainsFunc(sources, func(s *store.Record) bool { return s.User != tx.User })
+	if m.Private && action != memory.ActionFork && anothers {
+		return nil, errTakesFromOthers
 	}
 	// Only its owner can have reached a private source, so sharing that is the owner's wish.
-	if first.Owner() == (memory.Owner{}) && !m.Private && !policy.ScopeContains(first.Scope, m.Scope) {
+	if core.IsShared(first.Shard()) && !m.Private && !policy.ScopeContains(first.Scope, m.Scope) {
 		return nil, memory.Errorf(memory.ErrForbidden,
-			"a revision cannot widen who reads %s, from scope %s to %s; remember it there as a new fact", first.ID, first.Scope, policy.NormalizeScope(m.Scope))
+			"a revision cannot widen who reads %s, from scope %s to %s; remember it there as a new fact",
+			first.ID, first.Scope, policy.NormalizeScope(m.Scope))
 	}
-	return p.prepare(m)
+	return tx.Prepare(m)
 }
 
-// derive plans next as made from sources.
-func (p *plan) derive(action memory.Action, sources []*store.Record, next *store.Record, reason string) error {
-	twins, fork := p.twins(next), action == memory.ActionFork
-	current := slices.IndexFunc(twins, func(t *store.Record) bool { return t.Status.Current() })
-	if current >= 0 && fork {
-		return conflict("that is what %s says already; a fork must differ", twins[current].ID)
+var errTakesFromOthers = memory.Errorf(memory.ErrForbidden,
+	"that would take another's shared fact away from everyone else; fork it for a private variant")
+
+// valueOr returns what an optional field points to, or else the fallback.
+func valueOr[T any](field *T, fallback T) T {
+	if field == nil {
+		return fallback
 	}
-	if err := refuseRetracted(twins); current < 0 && err != nil {
+	return *field
+}
+
+func checkMergeable(sources []*store.Record, keyIsGiven bool) error {
+	if len(sources) < 2 {
+		return core.Invalid("a merge takes two or more different memories; to change one, supersede it")
+	}
+	first := sources[0]
+	key := ""
+	for _, s := range sources {
+		switch {
+		case s.Scope != first.Scope:
+			return core.Invalid("cannot merge across scopes: %s is in %s and %s in %s", first.ID, first.Scope, s.ID, s.Scope)
+		case s.Owner() != first.Owner():
+			return core.Invalid("cannot merge across owners: %s and %s are not read by the same people", first.ID, s.ID)
+		case s.Kind != first.Kind:
+			return core.Invalid("cannot merge across kinds: %s is a %s and %s a %s", first.ID, first.Kind, s.ID, s.Kind)
+		case s.Key != "" && key != "" && s.Key != key && !keyIsGiven:
+			return core.Invalid("the memories have different keys, %s and %s; give the key for the merged one (--key)", key, s.Key)
+		}
+		key = cmp.Or(key, s.Key)
+	}
+	return nil
+}
+
+// planDerived plans next as made from sources.
+func planDerived(tx *core.Tx, action memory.Action, sources []*store.Record, next *store.Record, reason string) error {
+	isFork := action == memory.ActionFork
+	if err := checkNoClash(tx, isFork, sources, next); err != nil {
 		return err
 	}
-	if holder := p.holder(next); holder != nil && (fork || !slices.Contains(sources, holder)) {
-		return conflict("the key %s is taken by %s; give another, or revise that one", next.Key, holder.ID)
-	}
-
 	entry := memory.AuditEntry{Action: action, Reason: reason, Ref: next.ID}
 	if next.Private && !sources[0].Private { // what is said of a private memory is private too
 		entry.Reason = ""
 	}
+	linkType := memory.DerivedFrom
+	if action == memory.ActionSupersede {
+		linkType = memory.Supersedes
+	}
 	for _, s := range sources {
-		link := memory.Link{Type: memory.DerivedFrom, To: s.ID}
-		if action == memory.ActionSupersede {
-			link.Type = memory.Supersedes
-		}
-		if next.Links = append(next.Links, link); fork {
-			p.audit(s, entry)
+		next.Links = append(next.Links, memory.Link{Type: linkType, To: s.ID})
+		if isFork {
+			tx.Audit(s, entry)
 			continue
 		}
-		p.retire(s, next, entry)
-		if err := p.backdate(s, next, entry.Reason); err != nil {
+		tx.EndVersion(s, next, entry)
+		if err := tx.Backdate(s, next, entry.Reason); err != nil {
 			return err
 		}
 	}
-	if !fork { // an agent often remembers the new text first, and only then corrects the old
-		for _, same := range p.unkeyedCopies(next) {
-			p.replace(same, next, reason)
+	if !isFork { // an agent often remembers the new text first, and only then corrects the old
+		for _, same := range tx.UnkeyedCopies(next) {
+			tx.Replace(same, next, reason)
 		}
 	}
-	p.audit(next, memory.AuditEntry{Action: action, Reason: reason})
+	tx.Audit(next, memory.AuditEntry{Action: action, Reason: reason})
+	return nil
+}
+
+// checkNoClash refuses a new version whose text or key belongs to another memory.
+func checkNoClash(tx *core.Tx, isFork bool, sources []*store.Record, next *store.Record) error {
+	duplicates := tx.Duplicates(next)
+	current := core.FirstCurrent(duplicates)
+	if current != nil && isFork {
+		return core.Conflict("that is what %s says already; a fork must differ", current.ID)
+	}
+	if current == nil {
+		if err := core.RefuseRetracted(duplicates); err != nil {
+			return err
+		}
+	}
+	holder := tx.KeyHolder(next)
+	if holder != nil && (isFork || !slices.Contains(sources, holder)) {
+		return core.Conflict("the key %s is taken by %s; give another, or revise that one", next.Key, holder.ID)
+	}
 	return nil
 }

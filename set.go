@@ -3,11 +3,11 @@ package loam
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -29,60 +29,42 @@ type Changes struct {
 // Set changes memories in one transaction, with an audit entry for each one that
 // it alters, and returns them. It reaches an expired memory only to move its expiry.
 func (e *Engine) Set(ctx context.Context, caller memory.Caller, ch Changes, ids ...string) ([]memory.Memory, error) {
-	c, err := e.begin(ctx, caller, "change a memory", memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, "change a memory", memory.Writer)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
-	secrets := c.masker()
-	if ch.Reason, err = secrets.note("reason", ch.Reason); err != nil {
+	defer c.End()
+	secrets := c.Masker()
+	if ch.Reason, err = secrets.Note("reason", ch.Reason); err != nil {
 		return nil, err
 	}
-	done, err := c.writeOnce([]any{ch, ids}, func(p *plan) (done effect, err error) {
-		done.records, err = p.edit(ids, func(r *store.Record) bool { return c.sees(r) || ch.ExpiresAt != nil && c.mayRead(r.Shard()) })
-		for _, r := range done.records {
+	inReach := func(r *store.Record) bool { return c.Sees(r) || ch.ExpiresAt != nil && c.MayRead(r.Shard()) }
+	written, err := c.WriteOnce([]any{ch, ids}, func(tx *core.Tx) (core.Effect, error) {
+		records, err := tx.Edit(ids, inReach)
+		for _, r := range records {
 			before := r.Memory
 			if err := ch.apply(&r.Memory, secrets); err != nil {
-				return done, err
+				return core.Effect{}, err
 			}
-			if change := describe(&before, &r.Memory); change != "" {
-				p.audit(r, memory.AuditEntry{Action: memory.ActionSet, Reason: ch.Reason, Change: change})
+			if change := core.DescribeChange(&before, &r.Memory); change != "" {
+				tx.Audit(r, memory.AuditEntry{Action: memory.ActionSet, Reason: ch.Reason, Change: change})
 			}
 		}
-		return done, err
+		return core.Effect{Records: records}, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.publishRevised(memory.ActionSet, done.written)
-	return done.hidden.present(done.records, c.now()), nil
+	c.PublishRevised(memory.ActionSet, written.Changed)
+	return written.Memories, nil
 }
 
-func (ch Changes) apply(m *memory.Memory, secrets *masker) (err error) {
-	m.Importance, m.Pinned = *cmp.Or(ch.Importance, &m.Importance), *cmp.Or(ch.Pinned, &m.Pinned)
-	m.ExpiresAt = *cmp.Or(ch.ExpiresAt, &m.ExpiresAt)
-	tags := slices.DeleteFunc(slices.Concat(*cmp.Or(ch.Tags, &m.Tags), ch.AddTags), func(tag string) bool {
-		return hasTag(ch.RemoveTags, strings.TrimSpace(tag))
-	})
-	m.Tags, err = secrets.tags(tags)
-	return cmp.Or(err, checkImportance(m.Importance), cleanTimes(&m.ExpiresAt))
-}
-
-// describe says how the fields that can be set differ.
-func describe(before, after *memory.Memory) string {
-	fields := func(m *memory.Memory) [4]string {
-		expiry := "never"
-		if !m.ExpiresAt.IsZero() {
-			expiry = m.ExpiresAt.Format(time.RFC3339Nano)
-		}
-		return [...]string{fmt.Sprint(m.Importance), fmt.Sprint(m.Pinned), fmt.Sprintf("%q", m.Tags), expiry}
-	}
-	was, is := fields(before), fields(after)
-	var changes []string
-	for i, name := range [...]string{"importance", "pinned", "tags", "expires"} {
-		if was[i] != is[i] {
-			changes = append(changes, name+" "+was[i]+" → "+is[i])
-		}
-	}
-	return strings.Join(changes, ", ")
+func (ch Changes) apply(m *memory.Memory, secrets *core.Masker) (err error) {
+	m.Importance = valueOr(ch.Importance, m.Importance)
+	m.Pinned = valueOr(ch.Pinned, m.Pinned)
+	m.ExpiresAt = valueOr(ch.ExpiresAt, m.ExpiresAt)
+	tags := slices.Concat(valueOr(ch.Tags, m.Tags), ch.AddTags)
+	tags = slices.DeleteFunc(tags, func(tag string) bool { return core.HasTag(ch.RemoveTags, strings.TrimSpace(tag)) })
+	m.Tags, err = secrets.Tags(tags)
+	return cmp.Or(err, core.CheckImportance(m.Importance), core.CleanTimes(&m.ExpiresAt))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -15,47 +16,50 @@ import (
 //
 // Using an archived memory restores it, where the caller may write and its key is free.
 func (e *Engine) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
-	c, err := e.begin(ctx, caller, "mark used", memory.Writer)
+	c, err := e.kernel.Begin(ctx, caller, "mark used", memory.Writer)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
+	defer c.End()
 	var records, restored []*store.Record
-	var hidden concealed
-	err = c.write(func(p *plan) (err error) {
-		if records, err = p.hold(find(p.snap, ids, c.sees)); err != nil {
+	var hidden core.Concealed
+	err = c.Write(func(tx *core.Tx) (err error) {
+		if records, err = tx.Hold(core.Find(tx.Snap, ids, c.Sees)); err != nil {
 			return err
 		}
-		use := memory.Use{Actor: c.Actor(), Time: p.now}
 		for _, r := range records {
-			earlier, err := usesOf(p.snap, r)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(earlier, func(u memory.Use) bool { return u.Occasion() == use.Occasion() }) {
-				r.Hits++
-			}
-			p.batch.Uses = append(p.batch.Uses, store.Use{ID: r.ID, Use: use})
-			if r.Status != memory.Archived || c.mayChange(r) != nil {
-				continue
-			}
-			if err := p.restore(r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "used"}); err != nil && !errors.Is(err, memory.ErrConflict) {
+			if err := addUse(tx, r); err != nil {
 				return err
 			}
 		}
-		restored = p.batch.Put
-		hidden, err = p.concealLinks(p.snap, records)
+		restored = tx.Batch.Put
+		hidden, err = c.ConcealLinks(tx.Snap, records)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.publishRevised(memory.ActionRestore, restored)
-	c.publish(memory.EventUsed, "", idsOf(records)...)
-	return hidden.present(records, c.now()), nil
+	c.PublishRevised(memory.ActionRestore, restored)
+	c.Publish(memory.EventUsed, "", core.IDs(records)...)
+	return hidden.Present(records, c.Now()), nil
 }
 
-// visibleUses keeps the users of one app from learning of each other.
-func (c *call) visibleUses(uses []memory.Use) []memory.Use {
-	return slices.DeleteFunc(uses, func(u memory.Use) bool { return c.PrivateOnly && u.Actor.User != c.User })
+func addUse(tx *core.Tx, r *store.Record) error {
+	use := memory.Use{Actor: tx.Actor(), Time: tx.Time}
+	earlier, err := core.UsesOf(tx.Snap, r)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(earlier, func(u memory.Use) bool { return u.Occasion() == use.Occasion() }) {
+		r.Hits++
+	}
+	tx.Batch.Uses = append(tx.Batch.Uses, store.Use{ID: r.ID, Use: use})
+	if r.Status != memory.Archived || tx.CheckChange(r) != nil {
+		return nil
+	}
+	err = restore(tx, r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "used"})
+	if errors.Is(err, memory.ErrConflict) { // its key or text is taken, so it stays archived
+		return nil
+	}
+	return err
 }

@@ -1,9 +1,11 @@
 package loam
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -17,7 +19,7 @@ type Writer struct {
 	template Draft
 
 	mu     sync.Mutex
-	staged []*pending
+	staged []*core.Pending
 }
 
 var (
@@ -36,26 +38,15 @@ func (e *Engine) Writer(caller memory.Caller, template Draft) *Writer {
 // memory it repeats. A frame envelope in metadata gives it its kind, speaker and
 // ref, so the same frame is stored once.
 func (w *Writer) WriteText(ctx context.Context, scope, text string, metadata map[string]string) (string, error) {
-	c, err := w.engine.begin(ctx, w.caller, "remember", memory.Writer)
+	c, err := w.engine.kernel.Begin(ctx, w.caller, "remember", memory.Writer)
 	if err != nil {
 		return "", err
 	}
-	defer c.end()
+	defer c.End()
 	if w.template.Key != "" {
-		return "", invalid("a writer's template cannot have a key: each text would supersede the last")
+		return "", core.Invalid("a writer's template cannot have a key: each text would supersede the last")
 	}
-	d := w.template
-	d.Text, d.Metadata = text, metadata
-	if scope != "" {
-		d.Scope = scope
-	}
-	if frame, err := policy.ParseEnvelope(metadata); err == nil {
-		d.Kind, d.Speaker, d.Ref = memory.Episode, frame.ChatRole, frame.DedupKey
-		if frame.Kind == policy.CompactionSummary {
-			d.Kind = memory.Summary
-		}
-	}
-	m, err := c.draft(d)
+	m, err := w.draft(scope, text, metadata).prepare(c)
 	if err != nil {
 		return "", err
 	}
@@ -63,16 +54,17 @@ func (w *Writer) WriteText(ctx context.Context, scope, text string, metadata map
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, other := range w.staged {
-		if other.Digest == m.Digest && other.Shard() == m.Shard() && repeats(&m.Memory, &other.Memory) {
+		if other.Digest == m.Digest && other.Shard() == m.Shard() && core.Repeats(&m.Memory, &other.Memory) {
 			return other.ID, nil
 		}
 	}
 	var settled *store.Record
-	err = c.view(func(snap store.Snapshot) (err error) {
-		p := c.newPlan(snap)
-		if err = p.load(m); err == nil {
-			settled, _, err = p.settle(m, memory.ActionRemember)
+	err = c.View(func(snap store.Snapshot) error {
+		trial := c.NewTx(snap)
+		if err := trial.Load(m); err != nil {
+			return err
 		}
+		settled, _, err = trial.Settle(m, memory.ActionRemember)
 		return err
 	})
 	if err != nil {
@@ -84,17 +76,33 @@ func (w *Writer) WriteText(ctx context.Context, scope, text string, metadata map
 	return settled.ID, nil
 }
 
+func (w *Writer) draft(scope, text string, metadata map[string]string) Draft {
+	d := w.template
+	d.Text = text
+	d.Metadata = metadata
+	d.Scope = cmp.Or(scope, d.Scope)
+	if frame, err := policy.ParseEnvelope(metadata); err == nil {
+		d.Kind = memory.Episode
+		if frame.Kind == policy.CompactionSummary {
+			d.Kind = memory.Summary
+		}
+		d.Speaker = frame.ChatRole
+		d.Ref = frame.DedupKey
+	}
+	return d
+}
+
 // Commit stores what is staged, in one transaction. After an error it is still
 // staged. A text that another writer has stored meanwhile keeps that writer's id.
 func (w *Writer) Commit(ctx context.Context) error {
-	c, err := w.engine.begin(ctx, w.caller, "remember", memory.Writer)
+	c, err := w.engine.kernel.Begin(ctx, w.caller, "remember", memory.Writer)
 	if err != nil {
 		return err
 	}
-	defer c.end()
+	defer c.End()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, err := c.remember(w.staged); err != nil {
+	if _, err := remember(c, w.staged); err != nil {
 		return err
 	}
 	w.staged = nil

@@ -164,6 +164,11 @@ func (c *Client) Retain(ctx context.Context, caller memory.Caller, opts loam.Ret
 	return call[loam.Retained](ctx, c, caller, request{path: "retain", body: api.DryRunRequest{DryRun: opts.DryRun}})
 }
 
+// Upkeep is [loam.Engine.Upkeep], which reports no progress through a server.
+func (c *Client) Upkeep(ctx context.Context, caller memory.Caller, _ loam.UpkeepOptions) (loam.Upkept, error) {
+	return call[loam.Upkept](ctx, c, caller, request{path: "upkeep", body: struct{}{}})
+}
+
 // Stats is [loam.Engine.Stats].
 func (c *Client) Stats(ctx context.Context, caller memory.Caller) (loam.Stats, error) {
 	return call[loam.Stats](ctx, c, caller, request{path: "stats"})

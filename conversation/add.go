@@ -59,7 +59,7 @@ func (l *log) stored(t chat.Turn) (ids []string, _ error) {
 	taken := memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
 	episodes := l.encode(t, 0, 0)
 	for _, e := range episodes {
-		id, same, err := l.tx.Twin(e)
+		id, same, err := l.tx.Duplicate(e)
 		if err != nil || id != "" && !same {
 			return nil, cmp.Or(err, taken)
 		}

@@ -35,7 +35,7 @@ func (m *Memory) Context(ctx context.Context, caller memory.Caller, query string
 	var recent []rendered // newest first, as many as could fit
 	var scope string
 	err := m.do(ctx, caller, "read a conversation", memory.Reader, func(l *log) (err error) {
-		c.Health, scope = l.state.Health, cmp.Or(l.Scope, m.window.Scope)
+		c.Health, scope = l.progress.Health, cmp.Or(l.Scope, m.window.Scope)
 		if m.window.Strategy == RollingSummary {
 			c.Summary = l.summary
 		}

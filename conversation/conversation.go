@@ -15,11 +15,11 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -76,15 +76,12 @@ type Memory struct {
 type shared struct {
 	opts   Options
 	engine *loam.Engine
-	inside inside.Engine
+	kernel *core.Kernel
 
-	life    context.Context // ends with Close
-	end     context.CancelFunc
-	running sync.WaitGroup
-	slots   chan struct{} // bounds the calls to the summariser
-
-	mu   sync.Mutex
-	jobs map[identity]*job
+	life       context.Context // ends with Close
+	runner     *job.Runner
+	summaries  *job.Queue // nil without a summariser
+	unregister func()
 }
 
 // New returns a memory on an engine, whose clock, bus and count of tokens it uses.
@@ -95,13 +92,17 @@ func New(engine *loam.Engine, opts Options) (*Memory, error) {
 	}
 	opts.RecoveryInterval = cmp.Or(opts.RecoveryInterval, 10*time.Second)
 	opts.RecoveryBacklogMax = cmp.Or(opts.RecoveryBacklogMax, 16)
-	s := &shared{opts: opts, engine: engine, inside: inside.Of(engine), slots: make(chan struct{}, 16), jobs: map[identity]*job{}}
-	s.life, s.end = context.WithCancel(context.Background())
+	s := &shared{opts: opts, engine: engine, kernel: core.Of(engine)}
 	standard := Window{Strategy: Truncation, Budget: 4000, Recent: 4}
 	if opts.Summariser != nil {
 		standard.Strategy = RollingSummary
 	}
-	return (&Memory{standard, s}).With(opts.Window)
+	m, err := (&Memory{standard, s}).With(opts.Window)
+	if err != nil {
+		return nil, err
+	}
+	m.startJob()
+	return m, nil
 }
 
 // With returns m with the fields that are set in w. Closing either closes both.
@@ -122,10 +123,8 @@ func (m *Memory) With(w Window) (*Memory, error) {
 // Close stops the work in the background, which the next use of each conversation takes up
 // again. Later calls return [memory.ErrClosed]. It may be called twice.
 func (m *Memory) Close() error {
-	m.mu.Lock()
-	m.end()
-	m.mu.Unlock()
-	m.running.Wait()
+	m.runner.Close()
+	m.unregister()
 	return nil
 }
 
@@ -133,7 +132,7 @@ func (m *Memory) Close() error {
 func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) error {
 	for _, part := range [][2]string{{"tenant", caller.Tenant}, {"user", caller.User}, {"session", caller.Session}} {
 		if strings.TrimSpace(part[1]) == "" {
-			m.inside.Publish(caller, memory.Event{Name: memory.EventIdentityRejected, Detail: operation})
+			m.kernel.PublishFor(caller, memory.Event{Name: memory.EventIdentityRejected, Detail: operation})
 			return memory.Errorf(memory.ErrIdentityRequired, "cannot %s without a %s", operation, part[0])
 		}
 	}
@@ -149,7 +148,7 @@ func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string,
 
 // transact is do without the checks or the backlog. It returns the conversation as work left it.
 func (m *Memory) transact(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) (l *log, _ error) {
-	if err := m.inside.Do(ctx, caller, operation, needs, func(tx inside.Tx) (err error) {
+	if err := m.kernel.Do(ctx, caller, operation, needs, func(tx *core.Editor) (err error) {
 		if l, err = m.open(tx, caller); err == nil {
 			err = work(l)
 		}
@@ -158,7 +157,7 @@ func (m *Memory) transact(ctx context.Context, caller memory.Caller, operation s
 		return nil, err
 	}
 	for _, e := range l.events {
-		m.inside.Publish(caller, e)
+		m.kernel.PublishFor(caller, e)
 	}
 	return l, nil
 }

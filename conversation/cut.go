@@ -17,7 +17,7 @@ const (
 
 // cost returns the tokens that messages take.
 func (s *shared) cost(messages ...chat.Message) (total int) {
-	count := s.inside.CountTokens
+	count := s.kernel.CountTokens
 	for _, m := range messages {
 		total += framing + count(m.Content)
 		if m.ToolCallID != "" {

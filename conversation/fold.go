@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -27,18 +28,17 @@ const (
 // An attempt is one call to the summariser.
 type attempt struct {
 	name     string
-	before   state
+	before   progress
 	previous string
 	episodes turn // of all the turns
 	turns    []chat.Turn
 	after    cursor
 }
 
-// fold folds the next of the backlog into the summary, if that is due. It returns how long
-// to wait before the next fold, or false if there is nothing left.
-func (m *Memory) fold(caller memory.Caller) (wait time.Duration, more bool, _ error) {
+// fold folds the next of the backlog into the summary, if that is due.
+func (m *Memory) fold(caller memory.Caller) (job.Next, error) {
 	if err := m.life.Err(); err != nil {
-		return 0, false, err
+		return job.Next{}, err
 	}
 	var a *attempt
 	l, err := m.recordAttempt(caller, func(l *log) (err error) {
@@ -50,9 +50,9 @@ func (m *Memory) fold(caller memory.Caller) (wait time.Duration, more bool, _ er
 		l, err = m.recordAttempt(caller, func(l *log) error { return l.endAttempt(a, summary, failure) })
 	}
 	if err != nil {
-		return 0, false, err
+		return job.Next{}, err
 	}
-	return l.rest(), l.backlog() > 0, nil
+	return job.Next{More: l.backlog() > 0, After: l.rest()}, nil
 }
 
 // recordAttempt runs the transaction that begins or ends an attempt. If either were cut short, the state
@@ -71,13 +71,10 @@ func (m *Memory) recordAttempt(caller memory.Caller, work func(*log) error) (*lo
 	return m.transact(ctx, caller, "summarise", memory.Writer, work)
 }
 
-// rest returns how long the summariser must be left alone. A time too far ahead was set
-// before the clock went back.
+// rest returns how long the summariser must be left alone. The lease is part of the conversation's
+// state record, so that a summary and the end of its attempt are committed together.
 func (l *log) rest() time.Duration {
-	if d := l.Due.Sub(l.inside.Now()); d > 0 && d <= 2*max(attemptLife, l.opts.RecoveryInterval) {
-		return d
-	}
-	return 0
+	return job.Lease{Until: l.Due}.Remaining(l.kernel.Now(), 2*max(attemptLife, l.opts.RecoveryInterval))
 }
 
 // beginAttempt chooses the turns to summarise next, and marks the state so that other processes
@@ -86,11 +83,11 @@ func (l *log) beginAttempt() (*attempt, error) {
 	if l.backlog() == 0 || l.rest() > 0 {
 		return nil, nil
 	}
-	if l.state.Health == Degraded {
+	if l.progress.Health == Degraded {
 		l.become(Recovering, "the recovery timer fired")
 	}
 	edge := l.End.Turn - l.Recent // the first turn of the window
-	a := &attempt{name: memory.NewID(), before: l.state, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
+	a := &attempt{name: memory.NewID(), before: l.progress, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
 	tokens := 0
 	for t, err := range l.turns(l.Folded.Episode, forward) {
 		if err != nil {
@@ -98,7 +95,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 		}
 		decoded := t.decode()
 		tokens += l.cost(decoded.Messages...)
-		full := len(a.turns) > 0 && (l.state.Health != Healthy || tokens > catchUpTokens)
+		full := len(a.turns) > 0 && (l.progress.Health != Healthy || tokens > catchUpTokens)
 		if t.number() >= edge || full {
 			break
 		}
@@ -111,7 +108,7 @@ func (l *log) beginAttempt() (*attempt, error) {
 		l.succeeded()
 		return nil, l.save()
 	}
-	l.Attempt, l.Due = a.name, l.inside.Now().Add(attemptLife)
+	l.Attempt, l.Due = a.name, l.kernel.Now().Add(attemptLife)
 	return a, l.save()
 }
 
@@ -124,7 +121,7 @@ func (m *Memory) summarise(a *attempt) (string, error) {
 		err = errors.New("the summary is blank")
 	}
 	if err != nil && m.life.Err() == nil {
-		m.inside.Logger().Warn("the summariser failed, and will be tried again", "error", err)
+		m.kernel.Logger.Warn("the summariser failed, and will be tried again", "error", err)
 	}
 	return summary, err
 }
@@ -148,7 +145,7 @@ func (l *log) endAttempt(a *attempt, summary string, failure error) error {
 		err = l.failed()
 	default:
 		if refused := l.addSummary(summary, a.episodes.ids(), a.after); refused != nil {
-			l.inside.Logger().Warn("a summary cannot be stored", "error", refused)
+			l.kernel.Logger.Warn("a summary cannot be stored", "error", refused)
 			err = l.failed()
 		} else {
 			l.succeeded()

@@ -33,15 +33,19 @@ type Status struct {
 // Health returns the conversation's status.
 func (m *Memory) Health(ctx context.Context, caller memory.Caller) (s Status, err error) {
 	err = m.do(ctx, caller, "read a conversation's health", memory.Reader, func(l *log) error {
-		s = Status{Health: l.state.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
+		s = l.status()
 		return nil
 	})
 	return s, err
 }
 
+func (l *log) status() Status {
+	return Status{Health: l.progress.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
+}
+
 func (l *log) become(h Health, reason string) {
-	if was := l.state.Health; was != h {
-		l.state.Health = h
+	if was := l.progress.Health; was != h {
+		l.progress.Health = h
 		l.events = append(l.events, memory.Event{Name: memory.EventHealthChanged, From: string(was), To: string(h), Detail: reason})
 	}
 }
@@ -49,26 +53,26 @@ func (l *log) become(h Health, reason string) {
 func (l *log) succeeded() {
 	l.Failures = 0
 	switch {
-	case l.state.Health == Retry:
+	case l.progress.Health == Retry:
 		l.become(Healthy, "the summariser succeeded")
-	case l.state.Health == Recovering && l.backlog() == 0:
+	case l.progress.Health == Recovering && l.backlog() == 0:
 		l.become(Healthy, "the backlog is drained")
 	}
 }
 
 func (l *log) failed() error {
 	l.Failures++
-	if l.Failures < 3 && l.state.Health != Recovering {
+	if l.Failures < 3 && l.progress.Health != Recovering {
 		l.become(Retry, "the summariser failed")
-		l.Due = l.inside.Now().Add(time.Second << (l.Failures - 1))
+		l.Due = l.kernel.Now().Add(time.Second << (l.Failures - 1))
 		return nil
 	}
 	reason := "the summariser failed three times in a row"
-	if l.state.Health == Recovering {
+	if l.progress.Health == Recovering {
 		reason = "the summariser failed again"
 	}
 	l.become(Degraded, reason)
-	l.Due = l.inside.Now().Add(l.opts.RecoveryInterval)
+	l.Due = l.kernel.Now().Add(l.opts.RecoveryInterval)
 	return l.overflow()
 }
 
@@ -76,7 +80,7 @@ func (l *log) failed() error {
 // A summariser that is only slow loses nothing, and nor does a summary that is being made again.
 func (l *log) overflow() error {
 	over := l.backlog() - l.opts.RecoveryBacklogMax
-	if l.state.Health != Degraded || over <= 0 || l.Folded.Turn < l.Redo {
+	if l.progress.Health != Degraded || over <= 0 || l.Folded.Turn < l.Redo {
 		return nil
 	}
 	to := l.Folded.Turn + over

@@ -12,7 +12,6 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/inmem"
@@ -185,14 +184,14 @@ func TestTimersDriveRecoveryWithNobodyAsking(t *testing.T) {
 
 func TestOnlyItsUserAndAnAdminSeeAnUnhealthyConversation(t *testing.T) {
 	w := newWorld(t, "inmem:")
-	list := func(user string, role memory.Role) []insight.Conversation {
-		return must(insight.ListUnhealthy(w.ctx(), w.engine, memory.Caller{Tenant: ana.Tenant, User: user, Role: role}))
+	list := func(user string, role memory.Role) []conversation.Unhealthy {
+		return must(conversation.ListUnhealthy(w.ctx(), w.engine, memory.Caller{Tenant: ana.Tenant, User: user, Role: role}))
 	}
 	w.setDown(true)
 	w.talk(1, 4)
 	w.equal(len(list("root", memory.Admin)), 0)
 	w.talk(5, 5)
-	want := []insight.Conversation{{User: ana.User, Session: ana.Session, Health: "retry", Backlog: 1}}
+	want := []conversation.Unhealthy{{User: ana.User, Session: ana.Session, Status: conversation.Status{Health: "retry", Turns: 5, Backlog: 1}}}
 	w.equal([]any{list(ana.User, memory.Reader), list("root", memory.Admin), len(list("bo", memory.Writer))}, []any{want, want, 0})
 }
 

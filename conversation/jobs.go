@@ -2,90 +2,61 @@ package conversation
 
 import (
 	"context"
-	"errors"
-	"time"
+	"fmt"
 
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/memory"
 )
 
-type identity struct{ tenant, user, session string }
+const (
+	jobName = "summaries"
+	// maxSummarisers bounds the calls to the summariser that are under way at once.
+	maxSummarisers = 16
+)
 
-// A job is the goroutine that sees to one conversation's backlog, while it has one.
-type job struct {
-	passed chan struct{} // closed after the next pass; shared.mu guards the field
-	wake   chan struct{}
+// startJob sets up the job that folds each conversation's backlog into its summary.
+func (m *Memory) startJob() {
+	m.runner = job.NewRunner(m.kernel.Health, m.kernel.Logger)
+	m.life = m.runner.Context()
+	m.unregister = func() {}
+	if m.opts.Summariser == nil {
+		return
+	}
+	m.summaries = m.runner.Add(job.Job{
+		Name:    jobName,
+		Workers: maxSummarisers,
+		Retry:   m.opts.RecoveryInterval,
+		Warning: "cannot update a summary, and will try again",
+		Pass: func(_ context.Context, key job.Key) (job.Next, error) {
+			return m.fold(memory.Caller{Tenant: key.Tenant, User: key.User, Session: key.Session, Agent: key.Agent, Role: memory.Writer})
+		},
+	})
+	m.unregister = m.kernel.AddJob(&core.Job{Job: job.Job{Name: jobName}, Status: jobStatus})
 }
 
-// schedule has a pass made over the caller's backlog, and returns a channel that is closed after it, or nil
-// if there can be none.
+func jobStatus(c *core.Call) (core.JobStatus, error) {
+	var status core.JobStatus
+	failing := 0
+	err := visitConversations(c, func(_ memory.Owner, l *log) {
+		status.Backlog += l.backlog()
+		if l.progress.Health != Healthy {
+			failing++
+		}
+	})
+	if failing > 0 && c.IsTenantAdmin() {
+		status.Problem = fmt.Sprintf("the summariser is failing for some conversations (%d)", failing)
+	}
+	return status, err
+}
+
+// schedule has the caller's backlog worked on. The channel is closed once that can come no
+// further for now. It is nil if there is no summariser, or the memory is closed.
 func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.life.Err() != nil || m.opts.Summariser == nil {
+	if m.summaries == nil || m.life.Err() != nil {
 		return nil
 	}
-	id := identity{caller.Tenant, caller.User, caller.Session}
-	j := m.jobs[id]
-	if j == nil {
-		j = &job{passed: make(chan struct{}), wake: make(chan struct{}, 1)}
-		m.jobs[id] = j
-		m.running.Go(func() {
-			m.run(j, id, memory.Caller{Tenant: id.tenant, User: id.user, Session: id.session, Agent: caller.Agent, Role: memory.Writer})
-		})
-	}
-	select {
-	case j.wake <- struct{}{}:
-	default:
-	}
-	return j.passed
-}
-
-// run makes a pass whenever j is woken or the summariser is due, until there is no backlog.
-func (m *Memory) run(j *job, id identity, caller memory.Caller) {
-	var timer <-chan time.Time
-	for {
-		select {
-		case <-j.wake:
-		case <-timer:
-		case <-m.life.Done():
-			return
-		}
-		m.mu.Lock()
-		passed := j.passed
-		j.passed = make(chan struct{})
-		m.mu.Unlock()
-
-		wait, more := m.pass(caller)
-		close(passed)
-
-		m.mu.Lock()
-		if !more && len(j.wake) == 0 {
-			delete(m.jobs, id)
-			m.mu.Unlock()
-			return
-		}
-		m.mu.Unlock()
-		timer = time.After(wait)
-	}
-}
-
-// pass folds all of the backlog that is due. Its results are those of the last fold.
-func (m *Memory) pass(caller memory.Caller) (wait time.Duration, more bool) {
-	for more = true; more && wait == 0; {
-		select {
-		case m.slots <- struct{}{}:
-		case <-m.life.Done():
-			return 0, false
-		}
-		var err error
-		wait, more, err = m.fold(caller)
-		<-m.slots
-		if err != nil && m.life.Err() == nil && !errors.Is(err, memory.ErrClosed) {
-			m.inside.Logger().Warn("cannot update a summary, and will try again", "error", err)
-			return m.opts.RecoveryInterval, true
-		}
-	}
-	return wait, more
+	return m.summaries.Wake(job.Key{Tenant: caller.Tenant, User: caller.User, Session: caller.Session, Agent: caller.Agent})
 }
 
 // Flush returns once the summary is up to date, or can come no further for now: the
@@ -96,12 +67,12 @@ func (m *Memory) Flush(ctx context.Context, caller memory.Caller) (Status, error
 	if err != nil || s.Backlog == 0 {
 		return s, err
 	}
-	passed := m.schedule(caller)
-	if passed == nil {
+	settled := m.schedule(caller)
+	if settled == nil {
 		return s, nil
 	}
 	select {
-	case <-passed:
+	case <-settled:
 	case <-m.life.Done():
 	case <-ctx.Done():
 	}

@@ -9,16 +9,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-const stateKind = "memory.state"
-
-// state is a conversation's state record. Its size does not grow with the conversation:
+// progress is the value of a conversation's state record. Its size does not grow with the conversation:
 // episodes are numbered, and the id of each follows from the seed and its number.
-type state struct {
+type progress struct {
 	Scope   string `json:"scope"`
 	Session string `json:"session"`
 	Seed    string `json:"seed"`
@@ -53,22 +52,22 @@ type cursor struct {
 
 // A log is a conversation in a transaction.
 type log struct {
-	state
+	progress
 	*Memory
-	tx      inside.Tx
+	tx      *core.Editor
 	caller  memory.Caller
 	record  store.State
 	summary string // its text
 	events  []memory.Event
 }
 
-func (m *Memory) open(tx inside.Tx, caller memory.Caller) (l *log, err error) {
-	l = &log{Memory: m, tx: tx, caller: caller, state: state{Health: Healthy}}
-	l.record, err = tx.State(stateKind, fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.User+"\x00"+caller.Session))))
+func (m *Memory) open(tx *core.Editor, caller memory.Caller) (l *log, err error) {
+	l = &log{Memory: m, tx: tx, caller: caller, progress: progress{Health: Healthy}}
+	l.record, err = state.Conversation.Get(tx.Snap, fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.User+"\x00"+caller.Session))))
 	if err != nil || !l.exists() {
 		return l, err
 	}
-	if err := json.Unmarshal(l.record.Value, &l.state); err != nil {
+	if err := json.Unmarshal(l.record.Value, &l.progress); err != nil {
 		return nil, fmt.Errorf("the conversation's state record is damaged: %w", err)
 	}
 	if _, err := tx.Scope(l.Scope); err != nil {
@@ -90,7 +89,7 @@ func (l *log) exists() bool { return l.record.Value != nil }
 
 // begin starts the conversation in scope. One that exists starts afresh, in the scope that it has.
 func (l *log) begin(scope string) (err error) {
-	l.state = state{Scope: cmp.Or(l.Scope, scope), Session: l.caller.Session, Seed: memory.NewID(), Health: Healthy}
+	l.progress = progress{Scope: cmp.Or(l.Scope, scope), Session: l.caller.Session, Seed: memory.NewID(), Health: Healthy}
 	l.Scope, err = l.tx.Scope(l.Scope)
 	return err
 }
@@ -122,12 +121,12 @@ func (l *log) catchUp() error {
 }
 
 func (l *log) save() (err error) {
-	if l.backlog() == 0 && l.state.Health != Healthy { // it has been taken back, or is no longer wanted
+	if l.backlog() == 0 && l.progress.Health != Healthy { // it has been taken back, or is no longer wanted
 		l.Failures, l.Due, l.Attempt = 0, time.Time{}, ""
 		l.become(Healthy, "the backlog is empty")
 	}
 	l.record.Owner = memory.Owner{User: l.caller.User}
-	l.record.Value, err = json.Marshal(l.state)
+	l.record.Value, err = json.Marshal(l.progress)
 	l.tx.PutState(l.record)
 	return err
 }
@@ -141,7 +140,7 @@ func (l *log) backlog() int {
 }
 
 // counts reports whether a memory is still part of the conversation. The zero Memory is not.
-func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.inside.Now()) }
+func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.kernel.Now()) }
 
 // id returns the id of the nth episode. This is a stored format.
 func (l *log) id(n int) string {

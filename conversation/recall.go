@@ -35,7 +35,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 		Filter: loam.Filter{Scope: scope, Kinds: []memory.Kind{memory.Fact, memory.Episode, memory.Working}},
 	})
 	weights, longest := text.Weights(query), max(48, m.window.Budget/8)
-	fits := func(s string) bool { return m.inside.CountTokens(s) <= longest }
+	fits := func(s string) bool { return m.kernel.CountTokens(s) <= longest }
 	for _, r := range answer.Results {
 		if !fits(r.Text) {
 			r.Text = text.Passage(r.Text, weights, fits)
@@ -48,7 +48,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 			label += " (contested)"
 		}
 		l := line{Memory: r.Memory, text: fmt.Sprintf("\n- %s %s: %s", r.At.Format(time.DateOnly), label, indent(r.Text))}
-		l.cost = m.inside.CountTokens(l.text)
+		l.cost = m.kernel.CountTokens(l.text)
 		found = append(found, l)
 	}
 	return found, err

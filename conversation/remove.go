@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/core/erasure"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -86,13 +87,19 @@ func (m *Memory) Clear(ctx context.Context, caller memory.Caller) (erased int, e
 	err = m.do(ctx, caller, "clear a conversation", memory.Writer, func(l *log) (err error) {
 		scope := l.Scope
 		if l.exists() {
-			l.state, l.record.Value = state{}, nil
-			l.tx.PutState(l.record)
+			l.progress = progress{}
+			l.tx.DeleteState(l.record)
 		}
-		erased, err = l.tx.Erase(scope, func(m *memory.Memory) bool {
+		set, err := erasure.SelectPrivate(l.tx.Tx, scope, func(m *memory.Memory) bool {
 			_, notFrame := policy.ParseEnvelope(m.Metadata)
 			return m.Session == caller.Session && notFrame == nil
 		})
+		if err != nil {
+			return err
+		}
+		erased = len(set.Records)
+		_, err = erasure.Remove(l.tx.Tx, set)
+		l.tx.AfterCommit(func() error { return erasure.Scrub(l.tx.Call) })
 		return err
 	})
 	return erased, err

@@ -23,7 +23,7 @@ type Snapshot struct {
 // Snapshot returns the conversation: every turn, and not only those in the window.
 func (m *Memory) Snapshot(ctx context.Context, caller memory.Caller) (s Snapshot, err error) {
 	err = m.do(ctx, caller, "take a snapshot", memory.Reader, func(l *log) error {
-		s = Snapshot{Scope: l.Scope, Turns: []chat.Turn{}, Summary: l.summary, Health: l.state.Health}
+		s = Snapshot{Scope: l.Scope, Turns: []chat.Turn{}, Summary: l.summary, Health: l.progress.Health}
 		for t, err := range l.turns(0, forward) {
 			if err != nil {
 				return err
@@ -75,7 +75,7 @@ func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) 
 		}
 		l.adoptWindow()
 		if l.backlog() > 0 {
-			l.state.Health = cmp.Or(s.Health, Healthy)
+			l.progress.Health = cmp.Or(s.Health, Healthy)
 		}
 		return l.save()
 	})

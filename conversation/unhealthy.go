@@ -5,33 +5,45 @@ import (
 	"encoding/json"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inside"
-	"github.com/loam-memory/loam/internal/insight"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/store"
 )
 
-func init() { insight.ListUnhealthy = listUnhealthy }
+// An Unhealthy conversation is one whose summariser is failing.
+type Unhealthy struct {
+	User, Session string
+	Status
+}
 
-func listUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) (all []insight.Conversation, _ error) {
-	admin := (caller.Role == "" || caller.Role == memory.Admin) && !caller.PrivateOnly
-	err := inside.Of(engine).Do(ctx, caller, "list conversations", memory.Reader, func(tx inside.Tx) error {
-		states, err := tx.States(stateKind)
-		for _, s := range states {
+// ListUnhealthy lists the conversations of the caller's user that are not [Healthy]. An admin also
+// gets other users', at or below any scope that it is confined to.
+func ListUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) ([]Unhealthy, error) {
+	c, err := core.Of(engine).Begin(ctx, caller, "list conversations", memory.Reader)
+	if err != nil {
+		return nil, err
+	}
+	defer c.End()
+	var unhealthy []Unhealthy
+	err = visitConversations(c, func(owner memory.Owner, l *log) {
+		if l.progress.Health != Healthy {
+			unhealthy = append(unhealthy, Unhealthy{User: owner.User, Session: l.Session, Status: l.status()})
+		}
+	})
+	return unhealthy, err
+}
+
+// visitConversations visits the state of each conversation that the caller may know of.
+func visitConversations(c *core.Call, visit func(memory.Owner, *log)) error {
+	return c.View(func(snap store.Snapshot) error {
+		records, err := state.Conversation.All(snap)
+		for _, record := range records {
 			var l log
-			if json.Unmarshal(s.Value, &l.state) != nil || l.state.Health == Healthy || !admin && s.Owner.User != caller.User {
-				continue
-			}
-			// An admin sees other users' conversations only at or below its own scope.
-			within := policy.NormalizeScope(caller.Within)
-			if s.Owner.User != caller.User && within != "" && !policy.ScopeContains(within, l.Scope) {
-				continue
-			}
-			if _, err := tx.Scope(l.Scope); err == nil {
-				all = append(all, insight.Conversation{User: s.Owner.User, Session: l.Session, Health: string(l.state.Health), Backlog: l.backlog(), Dropped: l.Dropped})
+			if json.Unmarshal(record.Value, &l.progress) == nil && c.MayExport(store.Shard{Scope: l.Scope, Owner: record.Owner}) {
+				visit(record.Owner, &l)
 			}
 		}
 		return err
 	})
-	return all, err
 }

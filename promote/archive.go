@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/store"
 )
 
 // unused returns why a record is to be archived, or "". What is in the docs, or on its way, stays.
 func (p *pass) unused(r *store.Record) string {
-	age := p.inside.Now().Sub(r.Renewed())
+	age := p.kernel.Now().Sub(r.Renewed())
 	if p.ArchiveAfter < 0 || age+p.horizon <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) {
 		return ""
 	}
@@ -31,7 +31,7 @@ func (p *pass) archive() error {
 		}
 		if !p.DryRun { // each is judged again, since it may have been used after the survey
 			wanted := ids
-			if err := p.do(func(tx inside.Tx) (err error) {
+			if err := p.do(func(tx *core.Editor) (err error) {
 				ids, err = tx.Archive(wanted, p.unused)
 				return err
 			}); err != nil {

@@ -36,7 +36,7 @@ func (p *pass) suggestMerges() error {
 }
 
 func (p *pass) findMerges() error {
-	judge, err := coverage.Read(p.ctx, nil, coverage.Options{Embedder: p.inside.Embedder()})
+	judge, err := coverage.Read(p.ctx, nil, coverage.Options{Embedder: p.kernel.Embedder})
 	if err != nil {
 		return err
 	}

@@ -7,16 +7,29 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inside"
-	"github.com/loam-memory/loam/internal/insight"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-func init() { insight.Foresee = foresee }
+// An Outlook is what the next pass of [Lint] is likely to do, judged without the docs.
+type Outlook struct {
+	// Near is the facts that have been used, meet a threshold and are not in the docs, most
+	// used first. One with no reason meets every threshold.
+	Near []Item
+	// Ageing is the facts that are due to be archived within two weeks, soonest first.
+	Ageing []Item
+	// Merges is the ids of each group of facts that seem to say the same.
+	Merges [][]string
+	// Proposals is the branches that wait for review.
+	Proposals []Proposal
+}
 
-func foresee(ctx context.Context, engine *loam.Engine, caller memory.Caller, options any) (o insight.Outlook, err error) {
-	l := &linter{Options: options.(Options), ctx: ctx, engine: engine, inside: inside.Of(engine), caller: caller, needs: memory.Reader}
+// Preview returns the outlook for the shared facts that the caller may read: those of the
+// targets, or all of them if there is no target. It changes nothing, and needs no git.
+func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (o Outlook, err error) {
+	l := &linter{Options: opts, ctx: ctx, engine: engine, kernel: core.Of(engine), caller: caller, needs: memory.Reader}
 	l.setDefaults()
 	p := &pass{linter: l, everywhere: true, horizon: 14 * day}
 	if o.Proposals, err = l.openProposals(); err != nil {
@@ -27,16 +40,16 @@ func foresee(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 	}
 	for _, f := range p.candidates {
 		if reason, near := p.shortfall(f); near && f.Hits > 0 && p.entries[f.ID].Status == "" {
-			o.Near = append(o.Near, insight.Fact{ID: f.ID, Text: clip(f.Text, longestItem), Reason: reason})
+			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, longestItem), Reason: reason})
 		}
 	}
 	slices.SortStableFunc(p.stale, func(a, b *store.Record) int { return a.Renewed().Compare(b.Renewed()) })
 	for _, r := range p.stale {
 		reason := "due now"
-		if due := r.Renewed().Add(p.ArchiveAfter); due.After(p.inside.Now()) {
+		if due := r.Renewed().Add(p.ArchiveAfter); due.After(p.kernel.Now()) {
 			reason = "due on " + due.Format(time.DateOnly)
 		}
-		o.Ageing = append(o.Ageing, insight.Fact{ID: r.ID, Text: clip(r.Text, longestItem), Reason: reason})
+		o.Ageing = append(o.Ageing, Item{ID: r.ID, Text: clip(r.Text, longestItem), Reason: reason})
 	}
 	err = p.suggestMerges()
 	for _, m := range p.report.Merges {
@@ -46,16 +59,16 @@ func foresee(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 }
 
 // openProposals returns those that the last pass left waiting, in the scopes that the caller may read.
-func (l *linter) openProposals() (open []insight.Proposal, _ error) {
-	err := l.do(func(tx inside.Tx) error {
-		states, err := tx.States(branchKind)
+func (l *linter) openProposals() (open []Proposal, _ error) {
+	err := l.do(func(tx *core.Editor) error {
+		states, err := tx.States(state.LintBranch)
 		for _, s := range states {
 			var r branchRecord
 			if json.Unmarshal(s.Value, &r) != nil || !r.Open {
 				continue
 			}
 			if _, err := tx.Scope(r.Scope); err == nil {
-				open = append(open, insight.Proposal{Scope: r.Scope, Branch: s.Key, URL: r.URL})
+				open = append(open, Proposal{Scope: r.Scope, Branch: s.Key, URL: r.URL})
 			}
 		}
 		return err

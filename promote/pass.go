@@ -105,8 +105,8 @@ func (p *pass) read(commit string) (revision, error) {
 
 // check says how the base's docs stand to a text. If the embedder fails, words are used from then on.
 func (p *pass) check(text string) (coverage.Finding, error) {
-	opts := coverage.Options{Embedder: p.inside.Embedder(), Progress: p.Progress}
-	if dir := p.inside.CacheDir(); dir != "" {
+	opts := coverage.Options{Embedder: p.kernel.Embedder, Progress: p.Progress}
+	if dir := p.kernel.CacheDir; dir != "" {
 		opts.CacheFile = filepath.Join(dir, "docs", hash(p.caller.Tenant, p.target.Scope))
 	}
 	if opts.Embedder == nil {

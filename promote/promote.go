@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -93,7 +93,7 @@ type Proposal struct {
 // engine's embedder, or else by words. A target that fails does not stop the others, and the
 // report has what was done.
 func Lint(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (Report, error) {
-	l := &linter{Options: opts, ctx: ctx, engine: engine, inside: inside.Of(engine), caller: caller, needs: memory.Admin}
+	l := &linter{Options: opts, ctx: ctx, engine: engine, kernel: core.Of(engine), caller: caller, needs: memory.Admin}
 	l.report = Report{Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{}, Promoted: []Item{}, Declined: []Item{}, Merges: []Merge{}, Proposals: []Proposal{}}
 	if err := l.do(l.prepare); err != nil {
 		return l.report, err
@@ -112,18 +112,18 @@ type linter struct {
 	Options
 	ctx      context.Context
 	engine   *loam.Engine
-	inside   inside.Engine
+	kernel   *core.Kernel
 	caller   memory.Caller
 	needs    memory.Role
 	polisher *polisher
 	report   Report
 }
 
-func (l *linter) do(work func(inside.Tx) error) error {
-	return l.inside.Do(l.ctx, l.caller, "lint", l.needs, work)
+func (l *linter) do(work func(*core.Editor) error) error {
+	return l.kernel.Do(l.ctx, l.caller, "lint", l.needs, work)
 }
 
-func (l *linter) prepare(tx inside.Tx) (err error) {
+func (l *linter) prepare(tx *core.Editor) (err error) {
 	switch {
 	case len(l.Targets) == 0:
 		return memory.Errorf(memory.ErrInvalid, "there are no docs to promote into; name a target")
@@ -150,7 +150,7 @@ func (l *linter) setDefaults() {
 	l.MinImportance = cmp.Or(l.MinImportance, 4)
 	l.MinHits = cmp.Or(l.MinHits, 5)
 	l.MinAgents = cmp.Or(l.MinAgents, 3)
-	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.inside.Created()), cmp.Or(l.ArchiveAfter, 30*day)
+	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.kernel.Store.Created()), cmp.Or(l.ArchiveAfter, 30*day)
 	l.Targets = slices.Clone(l.Targets)
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/forge/forgetest"
-	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -286,9 +285,9 @@ func TestTheOutlookShowsWhatWaitsWhatIsNearAndWhatIsAgeing(t *testing.T) {
 	w.lint()
 	due := w.now.Add(30 * day).UTC().Format(time.DateOnly)
 	*w.now = w.now.Add(20 * day)
-	w.equal(must(insight.Foresee(w.Context(), w.engine, memory.Caller{Tenant: "acme", Role: memory.Reader}, w.opts)), insight.Outlook{
-		Near:      []insight.Fact{{ID: near, Text: "Refunds take a week", Reason: "2 of 5 hits; used by 2 of 3 agents"}},
-		Ageing:    []insight.Fact{{ID: idle, Text: "The office has a piano", Reason: "due on " + due}},
-		Proposals: []insight.Proposal{{Scope: api, Branch: branch}},
+	w.equal(must(promote.Preview(w.Context(), w.engine, memory.Caller{Tenant: "acme", Role: memory.Reader}, w.opts)), promote.Outlook{
+		Near:      []promote.Item{{ID: near, Text: "Refunds take a week", Reason: "2 of 5 hits; used by 2 of 3 agents"}},
+		Ageing:    []promote.Item{{ID: idle, Text: "The office has a piano", Reason: "due on " + due}},
+		Proposals: []promote.Proposal{{Scope: api, Branch: branch}},
 	})
 }

@@ -6,14 +6,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/memory"
 )
 
-// branchKind is the kind of the state record that holds a [branchRecord], keyed by the branch.
-const branchKind = "memory.lint"
-
+// A branchRecord is the value of a [state.LintBranch] record.
 type branchRecord struct {
 	// Settled is the URL of the last closed pull request that has been accounted for.
 	Settled string `json:"settled,omitempty"`
@@ -29,10 +28,10 @@ func (p *pass) saveBranch() error {
 	if p.DryRun {
 		return nil
 	}
-	return p.do(func(tx inside.Tx) error {
-		state, err := tx.State(branchKind, p.branch)
-		state.Value, _ = json.Marshal(p.record) // strings cannot fail
-		tx.PutState(state)
+	return p.do(func(tx *core.Editor) error {
+		stored, err := state.LintBranch.Get(tx.Snap, p.branch)
+		stored.Value, _ = json.Marshal(p.record) // strings cannot fail
+		tx.PutState(stored)
 		return err
 	})
 }
@@ -123,7 +122,7 @@ func (p *pass) reviewEntry(id string, over bool) {
 	}
 	switch {
 	case path != "" && e.Status != ledger.Promoted:
-		e = ledger.Entry{Scope: e.Scope, Status: ledger.Promoted, RecordedAt: e.RecordedAt, Path: path, PromotedAt: p.inside.Now()}
+		e = ledger.Entry{Scope: e.Scope, Status: ledger.Promoted, RecordedAt: e.RecordedAt, Path: path, PromotedAt: p.kernel.Now()}
 		if over && p.pull != nil && p.pull.Merged && !p.pull.ClosedAt.IsZero() {
 			e.PromotedAt = p.pull.ClosedAt.UTC()
 		}
@@ -163,7 +162,7 @@ func (p *pass) save() error {
 	if p.DryRun {
 		return nil
 	}
-	err := p.do(func(tx inside.Tx) error {
+	err := p.do(func(tx *core.Editor) error {
 		all := maps.Clone(p.saved)
 		maps.Copy(all, p.entries)
 		for id := range all {
@@ -183,8 +182,8 @@ func (p *pass) save() error {
 }
 
 // saveEntry writes a fact's entry, or deletes it if there no longer is one.
-func (p *pass) saveEntry(tx inside.Tx, id string) error {
-	state, err := tx.State(ledger.Kind, id)
+func (p *pass) saveEntry(tx *core.Editor, id string) error {
+	stored, err := state.Promotion.Get(tx.Snap, id)
 	if err != nil {
 		return err
 	}
@@ -193,12 +192,14 @@ func (p *pass) saveEntry(tx inside.Tx, id string) error {
 		if _, err := tx.Get(id); err != nil {
 			return err
 		}
-		tx.Audit(id, memory.AuditEntry{Action: memory.ActionPromote, Change: e.Path})
+		if r := tx.Held(id); r != nil {
+			tx.Audit(r, memory.AuditEntry{Action: memory.ActionPromote, Change: e.Path})
+		}
 	}
-	state.Value = nil
+	stored.Value = nil
 	if kept {
-		state.Value, err = json.Marshal(e)
+		stored.Value, err = json.Marshal(e)
 	}
-	tx.PutState(state)
+	tx.PutState(stored)
 	return err
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
@@ -27,16 +28,16 @@ type fact struct {
 
 // survey reads the ledger and the facts, from one snapshot.
 func (p *pass) survey() error {
-	return p.do(func(tx inside.Tx) error {
-		states, err := tx.States(ledger.Kind)
+	return p.do(func(tx *core.Editor) error {
+		states, err := tx.States(state.Promotion)
 		if err != nil {
 			return err
 		}
-		state, err := tx.State(branchKind, p.branch)
+		branch, err := state.LintBranch.Get(tx.Snap, p.branch)
 		if err != nil {
 			return err
 		}
-		_ = json.Unmarshal(state.Value, &p.record) // there may be none
+		_ = json.Unmarshal(branch.Value, &p.record) // there may be none
 		p.entries, p.facts = map[string]ledger.Entry{}, map[string]*fact{}
 		for _, s := range states {
 			var e ledger.Entry
@@ -87,15 +88,15 @@ func (p *pass) survey() error {
 	})
 }
 
-func (p *pass) current(m memory.Memory) bool { return m.Status.Current() && !m.Expired(p.inside.Now()) }
+func (p *pass) current(m memory.Memory) bool { return m.Status.Current() && !m.Expired(p.kernel.Now()) }
 
-func (p *pass) addFact(tx inside.Tx, m memory.Memory) (*fact, error) {
+func (p *pass) addFact(tx *core.Editor, m memory.Memory) (*fact, error) {
 	f := &fact{Memory: m}
 	p.facts[m.ID] = f
 	if m.Hits == 0 {
 		return f, nil
 	}
-	uses, err := tx.Uses(m.ID)
+	uses, err := tx.Snap.Uses(m.ID)
 	seen := map[memory.Actor]bool{}
 	for _, u := range uses {
 		u.Actor.Session = ""
@@ -110,7 +111,7 @@ func (p *pass) addFact(tx inside.Tx, m memory.Memory) (*fact, error) {
 	return f, err
 }
 
-func (p *pass) findSuccessors(tx inside.Tx) error {
+func (p *pass) findSuccessors(tx *core.Editor) error {
 	for _, f := range slices.Collect(maps.Values(p.facts)) {
 		if f.Status != memory.Superseded {
 			continue

@@ -101,7 +101,7 @@ func (p *pass) open() (err error) {
 			return err
 		}
 	}
-	cache := p.inside.CacheDir()
+	cache := p.kernel.CacheDir
 	if cache == "" {
 		if s.scratch, err = os.MkdirTemp("", "loam-lint-"); err != nil {
 			return err

@@ -303,6 +303,7 @@ func (h hoard) upkeep() []request {
 		get("/v1/audit", "", ""),
 		get("/v1/check", "", ""),
 		post(small, "/v1/repair", "", nil),
+		post(small, "/v1/upkeep", "", nil),
 		{size: small, route: importRoute, body: strings.Repeat("{}\n", 1<<20), status: 200},
 		{size: largest, route: importRoute, query: "?scope=rows", body: rows.String(), status: 200},
 	}

@@ -37,6 +37,7 @@ type Engine interface {
 	Export(context.Context, memory.Caller, io.Writer, loam.Selection) error
 	Erase(context.Context, memory.Caller, loam.Erasure) (loam.Erased, error)
 	Retain(context.Context, memory.Caller, loam.RetainOptions) (loam.Retained, error)
+	Upkeep(context.Context, memory.Caller, loam.UpkeepOptions) (loam.Upkept, error)
 	Stats(context.Context, memory.Caller) (loam.Stats, error)
 	Audit(context.Context, memory.Caller) ([]memory.AuditEntry, error)
 	Check(context.Context, memory.Caller) (loam.Checkup, error)

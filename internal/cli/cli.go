@@ -130,7 +130,7 @@ Outside a repository they are private to you.`,
 	cobra.EnableCommandSorting = false
 	group("Memories", a.remember(), a.recall(), a.list(), a.show(), a.used(), a.set())
 	group("Corrections", a.supersede(), a.fork(), a.merge(), a.retract(), a.contest(), a.resolve(), a.restore(), a.history())
-	group("The store", a.importFiles(), a.export(), a.model(), a.lint(), a.retain(), a.erase(), a.backup(), a.doctor(), a.audit(), a.stats(), a.eval())
+	group("The store", a.importFiles(), a.export(), a.model(), a.lint(), a.retain(), a.upkeep(), a.erase(), a.backup(), a.doctor(), a.audit(), a.stats(), a.eval())
 	group("Agents and teams", a.setup(), a.mcp(), a.hook(), a.conversation(), a.serve(), a.keys())
 	root.AddCommand(a.demo(), a.version())
 	return root

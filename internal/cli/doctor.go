@@ -83,6 +83,7 @@ func (p *printer) diagnosis(d diagnosis, store string) {
 	for _, id := range d.SetAside {
 		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+inert(id)+":"))
 	}
+	p.jobs(d.Jobs)
 	for _, c := range d.Agents {
 		p.agent(c)
 	}

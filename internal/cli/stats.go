@@ -29,6 +29,7 @@ func (a *app) stats() *cobra.Command {
 			if s.Model != "" {
 				a.out.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, inert(s.Model), s.Backlog)
 			}
+			a.out.jobs(s.Jobs)
 			printCounts(a.out, "kind", s.ByKind)
 			printCounts(a.out, "status", s.ByStatus)
 			printCounts(a.out, "scope", s.ByScope)

@@ -23,7 +23,6 @@ type Cache struct {
 	log    *slog.Logger
 	ticks  atomic.Int64 // orders snapshots and index updates in this process
 	chores sync.WaitGroup
-	closed chan struct{}
 
 	mu     sync.Mutex
 	slots  map[key]*slot
@@ -71,9 +70,7 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 	if dir != "" {
 		dir = filepath.Join(dir, s.ID())
 	}
-	c := &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}, closed: make(chan struct{})}
-	c.chores.Go(c.sweep)
-	return c
+	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}}
 }
 
 // Read calls use with one snapshot, and with the indexes of the shards that pick
@@ -222,7 +219,6 @@ func (c *Cache) held() []*slot {
 
 // Close saves the indexes that are worth it. No Read may be running or follow.
 func (c *Cache) Close() {
-	close(c.closed)
 	c.chores.Wait()
 	for _, s := range c.held() {
 		c.save(s, saveWork)

@@ -12,25 +12,13 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// sweepEvery is how often a cache looks for indexes from before an erasure that was
-// made elsewhere. No read would use one; this is so that its terms do not linger.
-const sweepEvery = 25 * time.Second
+// SweepEvery is how often [Cache.Sweep] should be called.
+const SweepEvery = 25 * time.Second
 
-func (c *Cache) sweep() {
-	tick := time.NewTicker(sweepEvery)
-	defer tick.Stop()
-	for {
-		// A part file that has not been written to for a whole period was left by a crash.
-		if err := c.purge(context.Background(), sweepEvery); err != nil {
-			c.log.Warn("cannot clear out old index caches", "error", err)
-		}
-		select {
-		case <-tick.C:
-		case <-c.closed:
-			return
-		}
-	}
-}
+// Sweep drops the indexes that an erasure made elsewhere has outdated. No read would use one; this
+// is so that its terms do not linger. It also deletes part files that a crash left behind, which
+// are those that have not been written to for a whole period.
+func (c *Cache) Sweep(ctx context.Context) error { return c.purge(ctx, SweepEvery) }
 
 // Purge drops every index, in memory or on disk, at a position that the store no
 // longer knows, and stops any that another process is saving.

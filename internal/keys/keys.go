@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -23,12 +24,7 @@ import (
 // engine refuses a tenant with a control character.
 const System = "\x01system"
 
-const (
-	keyKind = "key"
-	// The record of this kind says that a key has existed. Nothing deletes it.
-	lockedKind = "locked"
-	prefix     = "loam_"
-)
+const prefix = "loam_"
 
 // A Key is what a token allows.
 type Key struct {
@@ -85,9 +81,9 @@ func (r *Ring) Create(ctx context.Context, k Key) (_ Key, token string, _ error)
 	hash := sha256.Sum256([]byte(token))
 	return k, token, r.update(ctx, func(snap store.Snapshot) ([]store.State, error) {
 		states := []store.State{record{k, hash[:]}.state(0)}
-		locked, err := snap.States(lockedKind, "")
+		locked, err := state.Locked.All(snap)
 		if len(locked) == 0 {
-			states = append(states, store.State{Kind: lockedKind, Key: "since", Value: json.RawMessage("true")})
+			states = append(states, store.State{Kind: state.Locked.Name(), Key: "since", Value: json.RawMessage("true")})
 		}
 		return states, err
 	})
@@ -113,7 +109,7 @@ func (r *Ring) Revoke(ctx context.Context, id string) (k Key, err error) {
 func (r *Ring) List(ctx context.Context) ([]Key, error) {
 	all := []Key{}
 	err := r.store.View(ctx, System, func(snap store.Snapshot) error {
-		states, err := snap.States(keyKind, "")
+		states, err := state.APIKey.All(snap)
 		for _, s := range states {
 			var k Key
 			err = errors.Join(err, json.Unmarshal(s.Value, &k))
@@ -128,7 +124,7 @@ func (r *Ring) List(ctx context.Context) ([]Key, error) {
 // Locked reports whether a key has ever existed.
 func (r *Ring) Locked(ctx context.Context) (locked bool, err error) {
 	err = r.store.View(ctx, System, func(snap store.Snapshot) error {
-		states, err := snap.States(lockedKind, "")
+		states, err := state.Locked.All(snap)
 		locked = len(states) > 0
 		return err
 	})
@@ -155,7 +151,7 @@ func find(snap store.Snapshot, id string) (rec record, version int64, _ error) {
 	if !memory.ValidID(id) {
 		return rec, 0, nil
 	}
-	states, err := snap.States(keyKind, id)
+	states, err := snap.States(state.APIKey.Name(), id)
 	if err != nil || len(states) == 0 {
 		return rec, 0, err
 	}
@@ -165,7 +161,7 @@ func find(snap store.Snapshot, id string) (rec record, version int64, _ error) {
 
 func (rec record) state(version int64) store.State {
 	value, _ := json.Marshal(rec) // strings, bytes and times of today cannot fail
-	return store.State{Kind: keyKind, Key: rec.ID, Value: value, Version: version}
+	return store.State{Kind: state.APIKey.Name(), Key: rec.ID, Value: value, Version: version}
 }
 
 func (r *Ring) update(ctx context.Context, plan func(store.Snapshot) ([]store.State, error)) error {

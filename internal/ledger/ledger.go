@@ -4,9 +4,6 @@ package ledger
 
 import "time"
 
-// Kind is the kind of a state record that holds an [Entry]. Its key is the fact's id.
-const Kind = "memory.promotion"
-
 // Status is how far a fact has come.
 type Status string
 

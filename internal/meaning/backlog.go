@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -19,17 +20,6 @@ func (s *Service) Wrote(tenant string, added []*store.Record) {
 	}
 	for in, seqs := range seqs {
 		s.queue.add(shard{tenant, in}, seqs, true)
-		s.queue.signal()
-	}
-}
-
-// Watch has [Service.Run] look after a tenant's whole backlog, whoever wrote it.
-func (s *Service) Watch(tenant string) {
-	s.queue.mu.Lock()
-	defer s.queue.mu.Unlock()
-	if _, watched := s.queue.watched[tenant]; !watched {
-		s.queue.watched[tenant] = false
-		s.queue.signal()
 	}
 }
 
@@ -78,16 +68,14 @@ type Progress struct {
 func (s *Service) Drain(ctx context.Context, tenant string, all bool, report func(Progress)) (p Progress, err error) {
 	p.Shards = map[store.Shard]int{}
 	if all { // the embedder may have changed size, which would make everything backlog
-		if _, err = s.embed(ctx, embedding.Query, strayQueries[0]); err == nil {
-			err = s.pinName(ctx, tenant, true)
-		}
-		s.queue.forgetScans()
+		_, err = s.embed(ctx, embedding.Query, strayQueries[0])
+		s.queue.forgetScans(tenant)
 	}
 	stuck := map[string]error{}
 	for busy := false; err == nil; {
 		if all && s.queue.len(tenant) == 0 {
 			if busy {
-				pause(ctx, time.Second)
+				job.Sleep(ctx, time.Second)
 			}
 			err = s.scan(ctx, tenant)
 		}
@@ -109,48 +97,15 @@ func (s *Service) Drain(ctx context.Context, tenant string, all bool, report fun
 	return p, err
 }
 
-// Run works off the backlog until ctx is done: this process's writes at once, and
-// other processes' within a poll.
-func (s *Service) Run(ctx context.Context) {
-	const poll, longestPause = 15 * time.Second, time.Minute
-	tick, hourly := time.NewTicker(poll), time.NewTicker(time.Hour)
-	defer tick.Stop()
-	defer hourly.Stop()
-	var backOff time.Duration
-	for polled := false; ctx.Err() == nil; {
-		var err error
-		for _, tenant := range s.queue.due(polled) {
-			err = errors.Join(err, s.scan(ctx, tenant))
-		}
-		b, stepErr := s.step(ctx, "")
-		switch err = errors.Join(err, stepErr); {
-		case err != nil && ctx.Err() == nil:
-			if backOff == 0 {
-				s.log.Warn("cannot embed, so new memories are found by their words alone for now", "error", err)
-			}
-			backOff = min(max(2*backOff, time.Second), longestPause)
-			pause(ctx, backOff)
-		case b.done > 0:
-			backOff = 0
-		}
-		if b.tenant != "" { // there may be more
-			s.queue.signal()
-		}
-		select {
-		case <-tick.C:
-			polled = true
-		case <-hourly.C:
-			s.queue.forgetScans()
-		case <-s.queue.wake:
-			polled = false
-		case <-ctx.Done():
-		}
-	}
-}
+// Poll is how often [Service.Pass] looks for what other processes have written.
+const Poll = 15 * time.Second
 
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
+// Pass embeds the next batch of a tenant's backlog.
+func (s *Service) Pass(ctx context.Context, key job.Key) (job.Next, error) {
+	var scanErr error
+	if s.queue.startScan(key.Tenant, time.Now()) {
+		scanErr = s.scan(ctx, key.Tenant)
 	}
+	b, err := s.step(ctx, key.Tenant)
+	return job.Next{More: b.tenant != ""}, errors.Join(scanErr, err)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/internal/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -23,13 +24,13 @@ const (
 type batch struct {
 	shard
 	space   Space
-	claim   string          // the name of its claim
+	holder  string          // the name on its lease
 	records []*store.Record // newest first
 	done    int
 	stuck   map[string]error // by id: the memories that were set aside until the next full scan
 }
 
-// step embeds the next batch of a tenant, or with none named, of any. It returns the
+// step embeds the next batch of a tenant. It returns the
 // zero batch if there is none. What it cannot finish stays queued.
 func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) {
 	var seqs []int64
@@ -55,18 +56,26 @@ func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) 
 
 var errResized = errors.New("the embedder's vectors have changed size")
 
-// finish embeds a claimed batch, and gives up the claim whatever happens.
+// finish embeds a claimed batch, and gives up the lease whatever happens.
 func (s *Service) finish(ctx context.Context, b *batch) error {
-	stop := s.keepClaim(ctx, b)
+	record := s.leases(b)
+	stop := record.KeepAlive(ctx, b.holder, seqsOf(b.records))
 	data, err := s.embedRecords(ctx, b)
 	stop()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), claimLife/3)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), job.LeaseLife/3)
 	defer cancel()
 	var stored int
-	commitErr := s.update(ctx, b, func(snap store.Snapshot, held claims, commit *store.Batch) error {
-		delete(held, b.claim)
+	commitErr := record.Update(ctx, func(snap store.Snapshot, leases job.Leases, commit *store.Batch) error {
+		delete(leases, b.holder)
 		if err != nil {
 			return nil
+		}
+		heads, err := snap.Heads([]memory.Owner{b.Owner}, []string{b.Scope})
+		if err != nil {
+			return err
+		}
+		for _, h := range heads {
+			commit.Seen = map[store.Shard]store.Position{h.Shard: h.Position}
 		}
 		// What was erased meanwhile must leave no vector behind.
 		still, err := snap.BySeq(b.Shard, seqsOf(b.records)...)

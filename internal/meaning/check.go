@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -31,12 +32,17 @@ func (s *Service) Check(ctx context.Context, tenant string) error {
 	if !ok {
 		return nil
 	}
-	state, was, err := s.readName(ctx, tenant, model)
-	if is := s.embedder.Model().ID; state.Value != nil && was != is {
+	record, was, err := s.readName(ctx, tenant, model)
+	if is := s.embedder.Model().ID; record.Value != nil && was != is {
 		return fmt.Errorf("the model %s was %s and is now %s, so its files are damaged or were changed; get it again, or if the change was meant, run 'loam model embed'",
 			model.Name(), was, is)
 	}
 	return err
+}
+
+// AcceptModel has the embedder's name stand for the model that it is now.
+func (s *Service) AcceptModel(ctx context.Context, tenant string) error {
+	return s.pinName(ctx, tenant, true)
 }
 
 // pinName stores which model the embedder's name stands for, if that is not known yet or anew is set.
@@ -45,22 +51,22 @@ func (s *Service) pinName(ctx context.Context, tenant string, anew bool) error {
 	if !ok {
 		return nil
 	}
-	state, was, err := s.readName(ctx, tenant, model)
+	record, was, err := s.readName(ctx, tenant, model)
 	is := s.embedder.Model().ID
-	if err != nil || was == is || state.Value != nil && !anew {
+	if err != nil || was == is || record.Value != nil && !anew {
 		return err
 	}
-	state.Value, _ = json.Marshal(is) // a string cannot fail
-	if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{state}}); !errors.Is(err, store.ErrStale) {
+	record.Value, _ = json.Marshal(is) // a string cannot fail
+	if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{record}}); !errors.Is(err, store.ErrStale) {
 		return err
 	}
 	return nil // another process has just done it
 }
 
 func (s *Service) readName(ctx context.Context, tenant string, model named) (_ store.State, id string, _ error) {
-	state, err := s.readState(ctx, tenant, nameKind, fmt.Sprintf("%.16x", sha256.Sum256([]byte(model.Name()))))
-	if state.Value != nil {
-		err = json.Unmarshal(state.Value, &id)
+	record, err := s.readState(ctx, tenant, state.ModelName, fmt.Sprintf("%.16x", sha256.Sum256([]byte(model.Name()))))
+	if record.Value != nil {
+		err = json.Unmarshal(record.Value, &id)
 	}
-	return state, id, err
+	return record, id, err
 }

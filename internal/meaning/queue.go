@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/loam-memory/loam/store"
 )
@@ -25,9 +26,11 @@ type queue struct {
 	waiting map[shard]*waiting
 	// scanned is how far each shard has been searched for memories without a vector.
 	scanned map[shard]scan
-	watched map[string]bool // tenants, and whether each has been scanned
-	wake    chan struct{}
+	rounds  map[string]round // by tenant
 }
+
+// A round is when a tenant was last scanned, and when that was last done from the start.
+type round struct{ last, lastFull time.Time }
 
 type waiting struct {
 	seqs []int64 // in order
@@ -40,7 +43,7 @@ type scan struct {
 }
 
 func newQueue() queue {
-	return queue{waiting: map[shard]*waiting{}, scanned: map[shard]scan{}, watched: map[string]bool{}, wake: make(chan struct{}, 1)}
+	return queue{waiting: map[shard]*waiting{}, scanned: map[shard]scan{}, rounds: map[string]round{}}
 }
 
 // add queues memories, and gives their shard the next turn, or else the last.
@@ -64,13 +67,13 @@ func (q *queue) add(s shard, seqs []int64, next bool) {
 	w.seqs = w.seqs[:from+len(slices.Compact(w.seqs[from:]))]
 }
 
-// take removes up to n memories from the next shard of a tenant, or with none named, of any.
+// take removes up to n memories from a tenant's next shard.
 func (q *queue) take(tenant string, n int) (shard, []int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for turn := q.turns.Front(); turn != nil; turn = turn.Next() {
 		s := turn.Value.(shard)
-		if tenant != "" && s.tenant != tenant {
+		if s.tenant != tenant {
 			continue
 		}
 		w := q.waiting[s]
@@ -122,28 +125,23 @@ func (q *queue) keepScans(tenant string, heads []store.Head) {
 	maps.DeleteFunc(q.scanned, func(s shard, _ scan) bool { return s.tenant == tenant && !exists[s.Shard] })
 }
 
-// forgetScans has every shard searched again from the start.
-func (q *queue) forgetScans() {
+// forgetScans has each of a tenant's shards searched again from the start.
+func (q *queue) forgetScans(tenant string) { q.keepScans(tenant, nil) }
+
+// startScan reports whether a tenant is due to be scanned, and notes that it has been. Once an
+// hour the scan starts over, which gives the memories that the embedder failed on another chance.
+func (q *queue) startScan(tenant string, now time.Time) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	clear(q.scanned)
-}
-
-// due returns the watched tenants that have never been scanned, or all of them.
-func (q *queue) due(all bool) (tenants []string) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for tenant, scanned := range q.watched {
-		if all || !scanned {
-			tenants, q.watched[tenant] = append(tenants, tenant), true
-		}
+	r := q.rounds[tenant]
+	if now.Sub(r.last) < Poll {
+		return false
 	}
-	return tenants
-}
-
-func (q *queue) signal() {
-	select {
-	case q.wake <- struct{}{}:
-	default:
+	r.last = now
+	if now.Sub(r.lastFull) >= time.Hour {
+		r.lastFull = now
+		maps.DeleteFunc(q.scanned, func(s shard, _ scan) bool { return s.tenant == tenant })
 	}
+	q.rounds[tenant] = r
+	return true
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/vector"
 	"github.com/loam-memory/loam/store"
 )
@@ -42,14 +43,14 @@ func (s *Service) Space(ctx context.Context, tenant string) (Space, error) {
 
 // storedSpace is Space as the store has it now, with its state record.
 func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, _ store.State, _ error) {
-	state, err := s.readState(ctx, tenant, spaceKind, s.embedder.Model().ID)
+	record, err := s.readState(ctx, tenant, state.ModelSpace, s.embedder.Model().ID)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil || json.Unmarshal(state.Value, &space) != nil || !space.fits(s.dims) {
-		return Space{}, state, err
+	if err != nil || json.Unmarshal(record.Value, &space) != nil || !space.fits(s.dims) {
+		return Space{}, record, err
 	}
 	s.spaces[tenant] = space
-	return space, state, nil
+	return space, record, nil
 }
 
 // Alike reports whether a cosine is that of two texts about the same thing: nearly half
@@ -61,7 +62,7 @@ func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims =
 // establish is Space, but stores one if there is none, as after a restored backup.
 func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
 	for {
-		space, state, err := s.storedSpace(ctx, tenant)
+		space, record, err := s.storedSpace(ctx, tenant)
 		if space.Name != "" || err != nil {
 			return space, err
 		}
@@ -71,8 +72,8 @@ func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
 		if err := s.pinName(ctx, tenant, false); err != nil {
 			return Space{}, err
 		}
-		state.Value, _ = json.Marshal(space) // its numbers are finite
-		if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{state}}); !errors.Is(err, store.ErrStale) {
+		record.Value, _ = json.Marshal(space) // its numbers are finite
+		if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{record}}); !errors.Is(err, store.ErrStale) {
 			return space, err
 		}
 	}

@@ -49,6 +49,7 @@ var attempts = map[string]attempt{
 	"GET /v1/audit":                    {memory.Admin, "", ""},
 	"GET /v1/check":                    {memory.Admin, "", ""},
 	"POST /v1/repair":                  {memory.Admin, "", ""},
+	"POST /v1/upkeep":                  {memory.Admin, "", ""},
 
 	"POST /v1/conversations/context":   {memory.Reader, "?scope=api", `{"query":"hush"}`},
 	"GET /v1/conversations/tokens":     {memory.Reader, "", ""},

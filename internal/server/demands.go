@@ -42,6 +42,7 @@ var demands = map[string]demand{
 	"GET /v1/export":                   {uncapped: true},
 	"POST /v1/retain":                  {role: memory.Admin, verb: "apply retention", large: true, uncapped: true},
 	"POST /v1/lint":                    {role: memory.Admin, verb: "lint", large: true},
+	"POST /v1/upkeep":                  {role: memory.Admin, verb: "run upkeep", large: true, uncapped: true},
 	"GET /v1/audit":                    {role: memory.Admin, verb: "read the audit log", large: true},
 	"GET /v1/check":                    {role: memory.Admin, verb: "check", large: true, uncapped: true},
 	"POST /v1/repair":                  {role: memory.Admin, verb: "repair", large: true, uncapped: true},

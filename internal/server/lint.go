@@ -12,19 +12,22 @@ import (
 	"github.com/loam-memory/loam/promote"
 )
 
-// linting is the job of promotion. A new schedule is a new job, so it takes effect at once.
-func (s *Server) linting() (job, error) {
+// linting is the job of promotion. A new schedule has a new key, so it takes effect at once.
+func (s *Server) linting() (scheduledJob, error) {
+	const fields = cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.StepWildcard
 	expression := cmp.Or(s.LintSchedule, "0 6 * * 1")
-	schedule, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.StepWildcard).Parse(expression)
+	schedule, err := cron.MustNewParser(fields).Parse(expression)
 	if err != nil || schedule.Next(time.Now()).IsZero() {
-		return job{}, memory.Errorf(memory.ErrInvalid, `the lint schedule %q is no cron expression that ever comes; Mondays at 06:00 UTC is "0 6 * * 1"`, expression)
+		return scheduledJob{}, memory.Errorf(memory.ErrInvalid,
+			`the lint schedule %q is no cron expression that ever comes; Mondays at 06:00 UTC is "0 6 * * 1"`, expression)
 	}
 	next := func(now time.Time) time.Time { return schedule.Next(now.UTC()) }
-	return job{name: "lint " + expression, first: next, next: next, run: counted(s.metrics.lint, func(ctx context.Context) error {
+	run := func(ctx context.Context) error {
 		r, err := s.lint(ctx, memory.Caller{Tenant: s.Local.Tenant, Agent: "lint"}, false)
 		s.log.Info("linted", "proposed", len(r.Proposed), "drift", len(r.Drift), "archived", len(r.Archived), "warnings", r.Warnings)
 		return err
-	})}, nil
+	}
+	return scheduledJob{name: "lint", key: "lint " + expression, first: next, next: next, run: run, runs: s.metrics.lint}, nil
 }
 
 // lintOptions returns the server's options, whose targets are its own tenant's.

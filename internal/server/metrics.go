@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -37,18 +38,6 @@ func newMetrics() *metrics {
 	}
 }
 
-// counted returns run, with its results counted.
-func counted(runs *prometheus.CounterVec, run func(context.Context) error) func(context.Context) error {
-	return func(ctx context.Context) error {
-		if err := run(ctx); err != nil {
-			runs.WithLabelValues("failed").Inc()
-			return err
-		}
-		runs.WithLabelValues("done").Inc()
-		return nil
-	}
-}
-
 func (m *metrics) handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
@@ -66,11 +55,15 @@ type trend struct {
 var (
 	weeklyMetric    = prometheus.NewDesc("loam_memories_weekly", "Shared memories written, promoted and archived in this week and the last, from Monday UTC.", []string{"event", "week"}, nil)
 	promotionMetric = prometheus.NewDesc("loam_time_to_promotion_seconds", "From a fact's being recorded to its being merged into the docs.", []string{"quantile"}, nil)
+	backlogMetric   = prometheus.NewDesc("loam_job_backlog", "Shared items that wait for a background job.", []string{"job"}, nil)
+	failingMetric   = prometheus.NewDesc("loam_job_failing", "1 if a background job's last pass failed.", []string{"job"}, nil)
 )
 
 func (t *trend) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- weeklyMetric
 	descriptions <- promotionMetric
+	descriptions <- backlogMetric
+	descriptions <- failingMetric
 }
 
 func (t *trend) Collect(metrics chan<- prometheus.Metric) {
@@ -100,6 +93,24 @@ func (t *trend) Collect(metrics chan<- prometheus.Metric) {
 		gauge(weeklyMetric, float64(w.Written), "written", name)
 		gauge(weeklyMetric, float64(w.Promoted), "promoted", name)
 		gauge(weeklyMetric, float64(w.Archived), "archived", name)
+	}
+	jobs := map[string]loam.JobStatus{}
+	for _, j := range core.Of(t.server.engine).Jobs() {
+		jobs[j.Name] = loam.JobStatus{}
+	}
+	for _, j := range t.server.jobs {
+		jobs[j.name] = loam.JobStatus{}
+	}
+	for _, j := range t.stats.Jobs {
+		jobs[j.Name] = j
+	}
+	for name, j := range jobs {
+		failing := 0.0
+		if j.Error != "" {
+			failing = 1
+		}
+		gauge(backlogMetric, float64(j.Backlog), name)
+		gauge(failingMetric, failing, name)
 	}
 	if took := t.stats.TimeToPromotion; took.Facts > 0 {
 		gauge(promotionMetric, took.MedianHours*3600, "0.5")

@@ -10,12 +10,14 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-func (s *Server) retention() job {
-	return job{
+func (s *Server) retention() scheduledJob {
+	return scheduledJob{
 		name:  "retention",
+		key:   "retention",
 		first: func(now time.Time) time.Time { return now },
 		next:  func(now time.Time) time.Time { return now.Add(24 * time.Hour) },
-		run:   counted(s.metrics.retention, s.retain),
+		run:   s.retain,
+		runs:  s.metrics.retention,
 	}
 }
 

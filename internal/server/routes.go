@@ -184,6 +184,10 @@ func (s *Server) upkeepRoutes(rest huma.API) {
 		func(ctx context.Context, v *visit, in *body[api.DryRunRequest]) (promote.Report, error) {
 			return s.lint(ctx, v.caller, in.Body.DryRun)
 		})
+	handle(rest, "upkeep", "POST /v1/upkeep", "Work off the background jobs' backlog now",
+		func(ctx context.Context, v *visit, _ *Headers) (loam.Upkept, error) {
+			return s.engine.Upkeep(ctx, v.caller, loam.UpkeepOptions{})
+		})
 	handle(rest, "audit", "GET /v1/audit", "List erasures, and exports of others' private memories",
 		func(ctx context.Context, v *visit, _ *Headers) (out api.AuditResponse, err error) {
 			out.Audit, err = s.engine.Audit(ctx, v.caller)

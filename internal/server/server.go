@@ -16,7 +16,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/keys"
 	"github.com/loam-memory/loam/internal/mcp"
 	"github.com/loam-memory/loam/internal/web"
@@ -57,7 +57,7 @@ type Server struct {
 	keys          *keys.Ring
 	log           *slog.Logger
 	metrics       *metrics
-	jobs          []job
+	jobs          []scheduledJob
 	listener      net.Listener
 	url           string
 	loopback      bool
@@ -69,7 +69,7 @@ type Server struct {
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics(), capacity: newCapacity()}
 	s.metrics.registry.MustRegister(&trend{server: s})
-	s.jobs = []job{s.retention()}
+	s.jobs = []scheduledJob{s.retention()}
 	if cfg.Lint != nil {
 		linting, err := s.linting()
 		if err != nil {
@@ -135,11 +135,8 @@ func (s *Server) Serve(ctx context.Context) error {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: longestTransfer, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	ctx, stop := context.WithCancel(ctx)
-	_, _ = s.engine.Embed(ctx, s.Local, loam.EmbedOptions{OwnWrites: true}) // any call starts the work on the tenant's backlog
+	jobs := s.startJobs()
 	var wg sync.WaitGroup
-	for _, j := range s.jobs {
-		wg.Go(func() { s.runJob(ctx, j) })
-	}
 	wg.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
@@ -150,6 +147,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	})
 	err := srv.Serve(s.listener)
 	stop()
+	jobs.Close()
 	wg.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		err = nil
@@ -191,7 +189,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 		refuse(w, errStoreDown)
 		return
 	}
-	damaged, err := inside.Of(s.engine).Damaged(ctx)
+	damaged, err := core.Of(s.engine).HasDamage(ctx)
 	switch {
 	case err != nil:
 		visitOf(ctx).failure = err

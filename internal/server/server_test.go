@@ -335,6 +335,7 @@ func TestLintRunsOnItsScheduleOnOneNodeAndCatchesUp(t *testing.T) {
 	n.equal(counts, []int{0, 0, 1, 1, 2, 2})
 	n.equal(errors.Is(errOf(Listen(t.Context(), config(weekly, func(c *Config) { c.LintSchedule = "weekly" }))), memory.ErrInvalid), true)
 	n.expect(200, `loam_memories_weekly{event="promoted",week="last"} 0`, "", "GET /metrics", "")
+	n.expect(200, `loam_job_failing{job="lint"} 0`, "", "GET /metrics", "")
 }
 
 func TestShutdownFinishesARequestUnderWay(t *testing.T) {

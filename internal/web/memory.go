@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loam-memory/loam/internal/inside"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -63,7 +63,7 @@ func (v *visit) memory() error {
 	}
 	switch {
 	case m.Kind == memory.Episode:
-		d.Turns, err = inside.Of(v.Engine).Around(ctx, v.Caller, m, 4)
+		d.Turns, err = core.Of(v.Engine).TurnsAround(ctx, v.Caller, m, 4)
 	case m.Status.Current() && v.Writes():
 		d.Others, err = v.Engine.Related(ctx, v.Caller, m)
 	}

@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	_ "github.com/loam-memory/loam/conversation" // for insight.ListUnhealthy
-	"github.com/loam-memory/loam/internal/insight"
+	"github.com/loam-memory/loam/conversation"
 )
 
 type overview struct {
@@ -16,7 +15,7 @@ type overview struct {
 	Charts                    []chart
 	Scopes                    []measure
 	Waits                     []measure
-	Unhealthy                 []insight.Conversation
+	Unhealthy                 []conversation.Unhealthy
 	MoreScopes, MoreUnhealthy string
 }
 
@@ -56,7 +55,7 @@ func (v *visit) overview() error {
 	if t := stats.TimeToPromotion; t.Facts > 0 {
 		o.Waits = []measure{{"Half within", t.MedianHours, max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))}, {"Nine in ten within", t.P90Hours, 100}}
 	}
-	if o.Unhealthy, err = insight.ListUnhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
+	if o.Unhealthy, err = conversation.ListUnhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
 		return err
 	}
 	o.Scopes, o.MoreScopes = page(v, "scopes", o.Scopes)

@@ -5,16 +5,16 @@ import (
 	"errors"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/insight"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
+	"github.com/loam-memory/loam/promote"
 )
 
 type review struct {
 	Disputes   []dispute
 	Duplicates [][]memory.Memory
-	insight.Outlook
+	promote.Outlook
 	// Targets says that lint is configured.
 	Targets bool
 	// The addresses of each list's next page.
@@ -66,7 +66,7 @@ func (v *visit) review() error {
 	if err != nil {
 		return err
 	}
-	if r.Outlook, err = insight.Foresee(ctx, v.Engine, v.Caller, opts); err != nil {
+	if r.Outlook, err = promote.Preview(ctx, v.Engine, v.Caller, opts); err != nil {
 		return err
 	}
 	for _, pair := range r.Merges {

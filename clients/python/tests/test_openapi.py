@@ -11,7 +11,16 @@ from loam_memory import Client, types
 from loam_memory._errors import _KINDS
 from loam_memory._operations import Operations
 
-LEFT_OUT_ROUTES = {"/v1/audit", "/v1/check", "/v1/export", "/v1/import", "/v1/lint", "/v1/repair", "/v1/retain"}
+LEFT_OUT_ROUTES = {
+    "/v1/audit",
+    "/v1/check",
+    "/v1/export",
+    "/v1/import",
+    "/v1/lint",
+    "/v1/repair",
+    "/v1/retain",
+    "/v1/upkeep",
+}
 # `kind` is short for `kinds`, and `related` has a method of its own. An erasure refuses `no_private`.
 LEFT_OUT_FIELDS = {"recall.kind", "page.kind", "remember().related", "erase.no_private"}
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", types.Time: "string"}

@@ -1,0 +1,135 @@
+package core
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meaning"
+	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// Search calls use with a snapshot, and the indexes of the shards that a read at a scope sees.
+// The scope must have come from [Call.ReadScope]. If a model is named, the indexes hold its vectors.
+func (c *Call) Search(scope string, subtree bool, model string, use func(store.Snapshot, []index.View) error) error {
+	pick := func(snap store.Snapshot) ([]store.Head, error) { return c.VisibleShards(snap, scope, subtree) }
+	return c.Indexes.Read(c.Ctx, c.Tenant, model, pick, func(snap store.Snapshot, views []index.View) error {
+		if len(views) > 0 {
+			c.NoteHeld()
+		}
+		if err := use(snap, views); err != nil {
+			return err
+		}
+		return c.noteDamage(snap)
+	})
+}
+
+// ReadIndex calls use with one shard's index, if the shard exists. It does not check the caller.
+func (c *Call) ReadIndex(s store.Shard, use func(store.Snapshot, index.View) error) error {
+	model, err := c.ModelName()
+	if err != nil {
+		return err
+	}
+	pick := func(snap store.Snapshot) ([]store.Head, error) {
+		return snap.Heads([]memory.Owner{s.Owner}, []string{s.Scope})
+	}
+	return c.Indexes.Read(c.Ctx, c.Tenant, model, pick, func(snap store.Snapshot, views []index.View) error {
+		if len(views) == 0 {
+			return nil
+		}
+		return use(snap, views[0])
+	})
+}
+
+// WarmIndexes indexes the shards that have grown by much, so that the operation which grew
+// them bears that cost, and not the next recall.
+func (c *Call) WarmIndexes(growth map[store.Shard]int) {
+	const much = 1000
+	for shard, added := range growth {
+		if added < much || c.CacheDir == "" {
+			continue
+		}
+		if err := c.ReadIndex(shard, func(store.Snapshot, index.View) error { return nil }); err != nil {
+			c.Logger.Warn("cannot index what was added, so the next recall will", "error", err)
+		}
+	}
+}
+
+// ModelName returns the name that the tenant's vectors have, or "" if it has none.
+func (c *Call) ModelName() (string, error) {
+	if c.Meaning == nil {
+		return "", nil
+	}
+	space, err := c.Meaning.Space(c.Ctx, c.Tenant)
+	return space.Name, err
+}
+
+// EmbedQuery masks and embeds a text. It returns the zero Query if there is nothing to compare one with.
+func (c *Call) EmbedQuery(text string, patience time.Duration) (meaning.Query, error) {
+	if c.Meaning == nil {
+		return meaning.Query{}, nil
+	}
+	return c.Meaning.Query(c.Ctx, c.Tenant, c.Masker().Text(text), patience)
+}
+
+// Fetch reads the records of hits, in their order.
+func Fetch(snap store.Snapshot, views []index.View, hits []rank.Hit) ([]*store.Record, error) {
+	seqOf := func(h rank.Hit) int64 { return int64(views[h.View].Details[h.Doc].Seq) }
+	seqs := map[int][]int64{}
+	for _, h := range hits {
+		seqs[h.View] = append(seqs[h.View], seqOf(h))
+	}
+	found := map[int][]*store.Record{}
+	for view, seqs := range seqs {
+		var err error
+		if found[view], err = snap.BySeq(views[view].Shard, seqs...); err != nil {
+			return nil, err
+		}
+	}
+	records := make([]*store.Record, len(hits))
+	for i, h := range hits {
+		at := slices.IndexFunc(found[h.View], func(r *store.Record) bool { return r.Seq == seqOf(h) })
+		if at < 0 {
+			return nil, memory.Errorf(memory.ErrUnavailable,
+				"the index of scope %s names a memory that the store lacks; run 'loam doctor'", views[h.View].Shard.Scope)
+		}
+		records[i] = found[h.View][at]
+	}
+	return records, nil
+}
+
+// TurnsAround returns an episode with up to n turns on each side of it in its conversation, in order.
+func (k *Kernel) TurnsAround(ctx context.Context, caller memory.Caller, m memory.Memory, n int) ([]memory.Memory, error) {
+	c, err := k.Begin(ctx, caller, "read a conversation", memory.Reader)
+	if err != nil {
+		return nil, err
+	}
+	defer c.End()
+	var turns []memory.Memory
+	err = c.ReadIndex(store.Shard{Scope: m.Scope, Owner: m.Owner()}, func(snap store.Snapshot, v index.View) error {
+		doc, ok := v.Find(m.Seq)
+		if !ok {
+			return nil
+		}
+		hits := []rank.Hit{{Doc: doc}}
+		for range n {
+			if before := int(v.Details[hits[0].Doc].Previous); before >= 0 {
+				hits = slices.Insert(hits, 0, rank.Hit{Doc: before})
+			}
+			if after := int(v.Details[hits[len(hits)-1].Doc].Next); after >= 0 && after < v.Len {
+				hits = append(hits, rank.Hit{Doc: after})
+			}
+		}
+		records, err := Fetch(snap, []index.View{v}, hits)
+		if err != nil {
+			return err
+		}
+		records = slices.DeleteFunc(records, func(r *store.Record) bool { return !c.Sees(r) })
+		turns, err = c.Present(snap, records...)
+		return err
+	})
+	return turns, err
+}

@@ -1,0 +1,171 @@
+package loam
+
+import (
+	"slices"
+
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/meaning"
+	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// Uses are not in the index, so a few runners-up are read with the winners, for salience to reorder.
+const runnersUp = 5
+
+// recallRelevant answers a query that has text. It also returns the weights of the query's terms.
+func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWeights map[string]float32, err error) {
+	limit := q.Limit
+	if q.Rerank {
+		q.Limit = max(limit, rerankedResults)
+	}
+	var passages []string
+	embedded, embedErr := c.EmbedQuery(q.Text, meaning.Patience)
+	err = search(c, q.Filter, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
+		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: embedded, Among: f}, views)
+		defer matches.Release()
+		m := &matchedQuery{call: c, snap: snap, views: views, filter: f, query: q, matches: matches}
+		if answer, err = m.answer(); err != nil {
+			return err
+		}
+		termWeights = matches.Weights()
+		if embedErr != nil {
+			answer.WordsOnly = embedErr.Error()
+		} else if c.Meaning != nil {
+			answer.Backlog = countUnembedded(views, embedded.Name)
+		}
+		if q.Rerank {
+			passages, err = m.rerankPassages(answer.Results)
+		}
+		return err
+	})
+	if err == nil && q.Rerank {
+		err = e.rerank(c, q.Text, answer.Results, passages)
+		answer.Results = answer.Results[:min(len(answer.Results), limit)]
+	}
+	return answer, termWeights, err
+}
+
+// countUnembedded counts the memories of the views that have no vector of the model.
+func countUnembedded(views []index.View, model string) int {
+	n := 0
+	for _, v := range views {
+		n += len(v.Docs)
+		if model != "" {
+			n -= int(v.Totals.Embedded)
+		}
+	}
+	return n
+}
+
+// A matchedQuery is a query whose words and meaning have been scored in one snapshot.
+type matchedQuery struct {
+	call    *core.Call
+	snap    store.Snapshot
+	views   []index.View
+	filter  index.Filter
+	query   Query
+	matches *rank.Matches
+}
+
+func (m *matchedQuery) answer() (Recalled, error) {
+	hits := m.top(m.filter, m.query.Limit+runnersUp, 0)
+	records, err := core.Fetch(m.snap, m.views, hits)
+	if err != nil {
+		return Recalled{}, err
+	}
+	memories, err := m.call.Present(m.snap, records...)
+	if err != nil {
+		return Recalled{}, err
+	}
+	results := make([]Result, len(memories))
+	for i, found := range memories {
+		results[i] = m.result(found, hits[i].Shares)
+	}
+	results = m.best(results)
+	if !m.query.isPresent() {
+		return Recalled{Results: results}, nil
+	}
+	if results, err = m.withSuccessors(results); err != nil {
+		return Recalled{}, err
+	}
+	archived := m.filter
+	archived.Statuses = []memory.Status{memory.Archived}
+	return Recalled{Results: results, Archived: len(m.top(archived, m.query.Limit, m.scoreToBeat(results)))}, nil
+}
+
+// top returns the k best matches that pass f and could reach the score least.
+func (m *matchedQuery) top(f index.Filter, k int, least float32) []rank.Hit {
+	hits := m.matches.Top(f, k, least)
+	if m.query.Strict && len(hits) > 0 {
+		return m.matches.Clear(hits)
+	}
+	return hits
+}
+
+func (m *matchedQuery) result(found memory.Memory, shares rank.Shares) Result {
+	return newResult(found, shares.WithSalience(found.Salience), m.query.Explain)
+}
+
+// best sorts results, and cuts them to the limit.
+func (m *matchedQuery) best(results []Result) []Result {
+	slices.SortStableFunc(results, byScore)
+	return results[:min(len(results), m.query.Limit)]
+}
+
+// scoreToBeat returns the score that earns a place among the results.
+func (m *matchedQuery) scoreToBeat(results []Result) float32 {
+	if len(results) < m.query.Limit {
+		return 0
+	}
+	return float32(results[len(results)-1].Score)
+}
+
+// withSuccessors adds the current versions of superseded matches: whoever asks about
+// MySQL wants to hear that it is PostgreSQL now.
+func (m *matchedQuery) withSuccessors(results []Result) ([]Result, error) {
+	// A summary may have thousands of versions, and what the last has left out is in the turns.
+	kinds := slices.DeleteFunc(memory.Kinds(), func(k memory.Kind) bool {
+		return k == memory.Summary || len(m.filter.Kinds) > 0 && !slices.Contains(m.filter.Kinds, k)
+	})
+	if len(kinds) == 0 {
+		return results, nil
+	}
+	superseded := index.Filter{Now: m.filter.Now, Kinds: kinds, Statuses: []memory.Status{memory.Superseded}}
+	hits := m.top(superseded, m.query.Limit+runnersUp, m.scoreToBeat(results)/rank.Inherited)
+	former, err := core.Fetch(m.snap, m.views, hits)
+	if err != nil {
+		return nil, err
+	}
+	for i, old := range former {
+		next, err := core.CurrentVersion(m.snap, old, m.passes)
+		if err != nil {
+			return nil, err
+		}
+		if next == nil {
+			continue
+		}
+		current, err := only(m.call.Present(m.snap, next))
+		if err != nil {
+			return nil, err
+		}
+		found := m.result(current, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
+		found.Via = old.ID
+		at := slices.IndexFunc(results, func(r Result) bool { return r.ID == next.ID })
+		if at < 0 {
+			results = append(results, found)
+		} else if found.Score > results[at].Score {
+			results[at] = found
+		}
+	}
+	return m.best(results), nil
+}
+
+// passes reports whether the query covers a record that was not found through an index.
+func (m *matchedQuery) passes(r *store.Record) bool {
+	return slices.ContainsFunc(m.views, func(v index.View) bool {
+		doc, ok := v.Find(r.Seq)
+		return ok && v.Shard == r.Shard() && v.Matcher(m.filter).Match(doc)
+	})
+}

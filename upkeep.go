@@ -1,0 +1,200 @@
+package loam
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/job"
+	"github.com/loam-memory/loam/internal/meaning"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A JobStatus says how one kind of background work stands.
+type JobStatus struct {
+	// Name is "embedding", "scrubbing", "summaries", "retention" or "lint".
+	Name string `json:"name"`
+	// Done counts the items that [Engine.Upkeep] worked off, and Backlog those that wait.
+	Done    int `json:"done"`
+	Backlog int `json:"backlog"`
+	// Error is the job's last error, if it has not succeeded since, and FailingSince is when it
+	// first gave that error. Only an admin of the whole tenant gets them.
+	Error        string    `json:"error,omitempty"`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+}
+
+// UpkeepOptions configure [Engine.Upkeep]. The zero value works off every backlog.
+type UpkeepOptions struct {
+	// Progress is called before each batch. A server does not report progress.
+	Progress func(JobStatus)
+}
+
+// Upkept is what each job did.
+type Upkept struct {
+	Jobs []JobStatus `json:"jobs"`
+}
+
+// Upkeep works off the backlog of the tenant's jobs now, for an admin of the whole tenant. It applies
+// no retention and opens no pull request. A job that fails does not stop the others, and has its
+// error in the result.
+func (e *Engine) Upkeep(ctx context.Context, caller memory.Caller, opts UpkeepOptions) (Upkept, error) {
+	result := Upkept{Jobs: []JobStatus{}}
+	c, err := e.kernel.BeginAsTenantAdmin(ctx, caller, "run upkeep")
+	if err != nil {
+		return result, err
+	}
+	defer c.End()
+	for _, j := range c.Jobs() {
+		if j.Drain == nil {
+			continue
+		}
+		drained, err := j.Drain(c, func(s core.JobStatus) {
+			if opts.Progress != nil {
+				opts.Progress(JobStatus{Name: j.Name, Done: s.Done, Backlog: s.Backlog})
+			}
+		})
+		if ctx.Err() != nil {
+			return result, ctx.Err()
+		}
+		c.Health.Record(ctx, c.Tenant, j.Name, err)
+		status := JobStatus{Name: j.Name, Done: drained.Done, Backlog: drained.Backlog}
+		if err != nil {
+			status.Error = err.Error()
+		}
+		result.Jobs = append(result.Jobs, status)
+	}
+	return result, nil
+}
+
+// jobStatuses returns the status of each job that has a backlog or is failing, here or in another process.
+func jobStatuses(c *core.Call) ([]JobStatus, error) {
+	var statuses []JobStatus
+	for _, j := range c.Jobs() {
+		s, err := j.Status(c)
+		if err != nil {
+			return nil, err
+		}
+		listed := slices.ContainsFunc(statuses, func(other JobStatus) bool { return other.Name == j.Name })
+		if !listed && (s.Backlog > 0 || s.Problem != "") {
+			statuses = append(statuses, JobStatus{Name: j.Name, Backlog: s.Backlog, Error: s.Problem})
+		}
+	}
+	if !c.IsTenantAdmin() { // an error may name any scope or memory
+		return statuses, nil
+	}
+	var failures map[string]job.Failure
+	err := c.View(func(snap store.Snapshot) (err error) {
+		failures, err = job.Failures(snap)
+		return err
+	})
+	for _, name := range slices.Sorted(maps.Keys(failures)) {
+		i := slices.IndexFunc(statuses, func(s JobStatus) bool { return s.Name == name })
+		if i < 0 {
+			i = len(statuses)
+			statuses = append(statuses, JobStatus{Name: name})
+		}
+		statuses[i].Error = failures[name].Error
+		statuses[i].FailingSince = failures[name].Since
+	}
+	return statuses, err
+}
+
+// EmbedOptions configure [Engine.Embed]. The zero value embeds the whole backlog.
+type EmbedOptions struct {
+	// OwnWrites leaves out what this engine did not write itself.
+	OwnWrites bool
+	// Progress is called before each batch.
+	Progress func(Embedded)
+}
+
+// Embedded is how much of the backlog has been embedded.
+type Embedded struct {
+	Embedded int `json:"embedded"`
+	Left     int `json:"left"`
+}
+
+// Embed works off the tenant's backlog: the memories that have no vector yet from
+// [Options.Embedder], and so are found by their words alone. Engines in any number of
+// processes share the work. After an error, the result is what was done and what is left.
+//
+// The whole backlog takes an admin. Without an embedder there is none.
+func (e *Engine) Embed(ctx context.Context, caller memory.Caller, opts EmbedOptions) (Embedded, error) {
+	needs := memory.Admin
+	if opts.OwnWrites {
+		needs = memory.Writer
+	}
+	c, err := e.kernel.Begin(ctx, caller, "embed", needs)
+	if err != nil {
+		return Embedded{}, err
+	}
+	defer c.End()
+	if c.Meaning == nil {
+		return Embedded{}, nil
+	}
+	drained, err := drainEmbedding(c, !opts.OwnWrites, func(s core.JobStatus) {
+		if opts.Progress != nil {
+			opts.Progress(Embedded{Embedded: s.Done, Left: s.Backlog})
+		}
+	})
+	if !opts.OwnWrites {
+		if err == nil {
+			err = c.Meaning.AcceptModel(ctx, c.Tenant)
+		}
+		c.Health.Record(ctx, c.Tenant, embeddingJobName, err)
+	}
+	return Embedded{Embedded: drained.Done, Left: drained.Backlog}, err
+}
+
+const embeddingJobName = "embedding"
+
+func embeddingJob(k *core.Kernel) *core.Job {
+	return &core.Job{
+		Job: job.Job{
+			Name:    embeddingJobName,
+			Pass:    k.Meaning.Pass,
+			Poll:    meaning.Poll,
+			Warning: "cannot embed, so new memories are found by their words alone for now",
+		},
+		Eager:  true,
+		Status: embeddingStatus,
+		Drain: func(c *core.Call, progress func(core.JobStatus)) (core.JobStatus, error) {
+			return drainEmbedding(c, true, progress)
+		},
+	}
+}
+
+// drainEmbedding embeds the tenant's whole backlog, or else only what this engine wrote.
+func drainEmbedding(c *core.Call, whole bool, progress func(core.JobStatus)) (core.JobStatus, error) {
+	drained, err := c.Meaning.Drain(c.Ctx, c.Tenant, whole, func(p meaning.Progress) {
+		progress(core.JobStatus{Done: p.Done, Backlog: p.Left})
+	})
+	if err == nil {
+		c.WarmIndexes(drained.Shards)
+	}
+	return core.JobStatus{Done: drained.Done, Backlog: drained.Left}, err
+}
+
+// embeddingStatus counts the memories that the caller may read, and that have no vector yet.
+func embeddingStatus(c *core.Call) (core.JobStatus, error) {
+	var status core.JobStatus
+	model, err := c.ModelName()
+	if err != nil {
+		return status, err
+	}
+	err = search(c, everything, model, func(_ store.Snapshot, views []index.View, f index.Filter) error {
+		for _, v := range views {
+			passes := v.Matcher(f)
+			for doc, mark := range v.Marks {
+				if (model == "" || mark.Traits&index.Embedded == 0) && passes.Match(doc) {
+					status.Backlog++
+				}
+			}
+		}
+		return nil
+	})
+	return status, err
+}
