@@ -14,7 +14,7 @@ test:
 
 test-model: build ## Pulls the real model, 90 MB, and runs the tests that need it
 	LOAM_HOME=$(MODEL_HOME) bin/loam model pull
-	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/wordpiece ./internal/coverage
+	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/encoder/wordpiece ./internal/promotion/coverage
 
 test-python: build ## Also ruff and mypy
 	LOAM_BINARY=bin/loam clients/python/check.sh
@@ -33,8 +33,8 @@ check: vet lint test test-model test-python race ## What CI runs
 
 check-all: check ## Also the slow checks, which need qemu-user and goreleaser
 	go test -tags slow -run Failover ./cmd/loam
-	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/simd ./internal/bert ./internal/vector ./embedding/local
-	go generate ./internal/simd && git diff --exit-code internal/simd
+	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder/bert ./internal/search/vector ./embedding/local
+	go generate ./internal/encoder/simd && git diff --exit-code internal/encoder/simd
 	go run ./bench/faults
 	.ci/check-release
 	go run ./bench -n 5000 -queries 20
@@ -46,7 +46,7 @@ check-all: check ## Also the slow checks, which need qemu-user and goreleaser
 	go run ./bench -growth 100
 
 record: ## Adds what is new to the records in compat/, and writes docs/commands.md
-	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/compat
+	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/testkit/compat
 
 fuzz:
 	go test -list '^Fuzz' ./... | awk '/^Fuzz/ { targets[n++] = $$1 } /^ok/ { while (n) print targets[--n], $$2 }' | \

@@ -8,7 +8,7 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/erasure"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/erasure"
+	"github.com/loam-memory/loam/internal/core/spool"
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/spool"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

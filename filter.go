@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/index"
+	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

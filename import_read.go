@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -8,9 +8,9 @@ import (
 	"errors"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/meter"
-	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/text"
 )
 
 // A passage shorter than usefulPassage tokens seldom says enough, so results are

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/index"
-	"github.com/loam-memory/loam/internal/meaning"
-	"github.com/loam-memory/loam/internal/rank"
+	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/meaning"
+	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/rank"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/rank"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/index"
-	"github.com/loam-memory/loam/internal/rank"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/rank"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

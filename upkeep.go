@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/job"
-	"github.com/loam-memory/loam/internal/meaning"
+	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/meaning"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

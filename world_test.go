@@ -14,7 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	_ "github.com/loam-memory/loam/store/inmem"

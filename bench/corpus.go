@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
 

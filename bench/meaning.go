@@ -13,7 +13,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/vector"
+	"github.com/loam-memory/loam/internal/search/vector"
 )
 
 // A recorder is a model that keeps the exact vector of each passage. Queries always go to the model.

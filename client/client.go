@@ -16,7 +16,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

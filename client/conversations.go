@@ -5,7 +5,7 @@ import (
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

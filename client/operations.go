@@ -8,7 +8,7 @@ import (
 	"reflect"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/llm"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/tokens"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/tokens"
 )
 
 func TestTheContextNeverExceedsItsBudget(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/clipperhouse/uax29/v2/sentences"
 
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/internal/text"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/search/tokens"
 )
 
 // Extractive is a summariser that needs no model. It keeps whole sentences, in order and with

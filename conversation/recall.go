@@ -9,7 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
 

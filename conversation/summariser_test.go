@@ -14,7 +14,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/tokens"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/store"
 )
 

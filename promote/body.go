@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/coverage"
-	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/promotion/coverage"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 )
 
 const title = "Add to the docs what agents keep using"

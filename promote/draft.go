@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-memory/loam/internal/coverage"
-	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/internal/markdown"
+	"github.com/loam-memory/loam/internal/promotion/coverage"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
 )
 

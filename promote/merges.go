@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/loam-memory/loam/internal/coverage"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/promotion/coverage"
 	"github.com/loam-memory/loam/memory"
 )
 

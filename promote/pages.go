@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/loam-memory/loam/internal/coverage"
+	"github.com/loam-memory/loam/internal/promotion/coverage"
 )
 
 // pages is Markdown files, by their paths in the repository.

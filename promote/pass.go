@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/loam-memory/loam/internal/coverage"
-	"github.com/loam-memory/loam/internal/forge"
-	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/promotion/coverage"
+	"github.com/loam-memory/loam/internal/promotion/forge"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/llm"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/tokens"
 )
 
 // Polish is an OpenAI-compatible chat endpoint, such as a LiteLLM proxy. Once it has failed, or

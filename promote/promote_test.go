@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/forge/forgetest"
+	"github.com/loam-memory/loam/internal/promotion/forge/forgetest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/ledger"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
 )
 

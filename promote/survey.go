@@ -11,8 +11,8 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/ledger"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -10,8 +10,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/loam-memory/loam/internal/forge"
-	"github.com/loam-memory/loam/internal/gitrepo"
+	"github.com/loam-memory/loam/internal/promotion/forge"
+	"github.com/loam-memory/loam/internal/promotion/gitrepo"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/forge/forgetest"
+	"github.com/loam-memory/loam/internal/promotion/forge/forgetest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 	"github.com/loam-memory/loam/store"

@@ -26,7 +26,7 @@ import (
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/simd"
+	"github.com/loam-memory/loam/internal/encoder/simd"
 )
 
 //go:embed ort.py

@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--prefix", default="", help="'passage: ' for e5")
     args = parser.parse_args()
 
-    texts = json.loads(Path("internal/wordpiece/testdata/texts.json").read_bytes())
+    texts = json.loads(Path("internal/encoder/wordpiece/testdata/texts.json").read_bytes())
     model = SentenceTransformer(args.model, device="cpu")
     vectors = model.encode([args.prefix + text for text in texts], batch_size=8)
     scaled = vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)

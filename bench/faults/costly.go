@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/api"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

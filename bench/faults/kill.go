@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 )
 
 func killOnSQLite(s *site) string { return s.killWriters(s.kills) }

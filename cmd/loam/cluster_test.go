@@ -17,7 +17,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 )
 
 func TestNothingIsLostOrDoubledInAFailover(t *testing.T) {

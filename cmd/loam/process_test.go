@@ -16,7 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 )
 
 func TestEightProcessesStartOnAStoreThatDoesNotExist(t *testing.T) {

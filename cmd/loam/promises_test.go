@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/loam-memory/loam/internal/compat"
+	"github.com/loam-memory/loam/internal/testkit/compat"
 )
 
 func indented(t *testing.T, v any) []byte {

@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/bert"
+	"github.com/loam-memory/loam/internal/encoder/bert"
 )
 
 // Options say how to run a model. The zero value works.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/bert"
-	"github.com/loam-memory/loam/internal/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/bert"
+	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -160,7 +160,7 @@ func realModel(t testing.TB) string {
 func TestRealModelMatchesSentenceTransformers(t *testing.T) {
 	e := open(t, realModel(t))
 	var texts []string
-	check(t, json.Unmarshal(read(t, "../../internal/wordpiece/testdata/texts.json"), &texts))
+	check(t, json.Unmarshal(read(t, "../../internal/encoder/wordpiece/testdata/texts.json"), &texts))
 	vectors, err := e.Embed(t.Context(), embedding.Passage, texts)
 	check(t, err)
 	expected, least := read(t, "testdata/all-MiniLM-L6-v2.int8"), 1.0

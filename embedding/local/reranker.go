@@ -3,7 +3,7 @@ package local
 import (
 	"context"
 
-	"github.com/loam-memory/loam/internal/bert"
+	"github.com/loam-memory/loam/internal/encoder/bert"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-memory/loam/internal/bert"
+	"github.com/loam-memory/loam/internal/encoder/bert"
 )
 
 // settings are what sentence-transformers adds to a BERT model.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/llm"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/tokens"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/api"
-	"github.com/loam-memory/loam/internal/storemark"
-	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core/storemark"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/server"
+	"github.com/loam-memory/loam/internal/serve/server"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )

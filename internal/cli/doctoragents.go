@@ -8,15 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/agents"
-	"github.com/loam-memory/loam/internal/mcp"
+	"github.com/loam-memory/loam/internal/coding/setup"
 	"github.com/loam-memory/loam/internal/redact"
+	"github.com/loam-memory/loam/internal/serve/mcp"
 )
 
 const probeWait = 15 * time.Second
 
 type checkedAgent struct {
-	agents.Registration
+	setup.Registration
 	mcp.Status
 }
 
@@ -25,7 +25,7 @@ func (a *app) checkAgents() (checked []checkedAgent, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range agents.Registrations(dir) {
+	for _, r := range setup.Registrations(dir) {
 		c := checkedAgent{Registration: r}
 		if r.Start != nil {
 			a.probe(&c)

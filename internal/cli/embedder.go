@@ -13,7 +13,7 @@ import (
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/embedding/remote"
-	"github.com/loam-memory/loam/internal/hub"
+	"github.com/loam-memory/loam/internal/encoder/hub"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/hookstate"
+	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )

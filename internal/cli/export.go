@@ -93,7 +93,7 @@ func (a *app) readExport(caller memory.Caller, sel loam.Selection, visit func(li
 	lines := bufio.NewReaderSize(r, 64<<10)
 	for {
 		line, err := lines.ReadBytes('\n')
-		if err == io.EOF { //nolint:errorlint // an error that only wraps io.EOF is a broken connection
+		if err == io.EOF { // an error that only wraps io.EOF is a broken connection
 			return nil
 		}
 		if err != nil {

@@ -17,10 +17,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loam-memory/loam/internal/hook"
-	"github.com/loam-memory/loam/internal/hookstate"
+	"github.com/loam-memory/loam/internal/coding/hook"
+	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/workspace"
 )
 
 const hookName = "hook"

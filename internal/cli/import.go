@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/internal/search/dates"
 )
 
 // An importRun is one use of the import command.

@@ -12,10 +12,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/loam-memory/loam/internal/api"
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/importer"
-	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/internal/search/dates"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 

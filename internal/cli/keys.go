@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loam-memory/loam/internal/keys"
+	"github.com/loam-memory/loam/internal/serve/keys"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/mcp"
+	"github.com/loam-memory/loam/internal/serve/mcp"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/session"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/hub"
+	"github.com/loam-memory/loam/internal/encoder/hub"
 )
 
 func (a *app) model() *cobra.Command {

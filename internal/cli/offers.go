@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/loam-memory/loam/internal/agents"
+	"github.com/loam-memory/loam/internal/coding/setup"
 )
 
 // An offer is a command that is worth running after setup.
@@ -16,7 +16,7 @@ type offer struct {
 	args    []string
 }
 
-func (a *app) offers(clients []agents.Client) (offers []offer) {
+func (a *app) offers(clients []setup.Client) (offers []offer) {
 	s := &a.settings
 	if s.Server == "" && s.Embedder == "" && s.embedderName() == "none" {
 		offers = append(offers, offer{"download a model (90 MB) to recall by meaning", "loam model pull", []string{"model", "pull"}})
@@ -27,7 +27,7 @@ func (a *app) offers(clients []agents.Client) (offers []offer) {
 		}
 		if found, _ := fs.Glob(os.DirFS(c.Transcripts), "*/*.jsonl"); len(found) > 0 {
 			purpose := "import " + count(len(found), "past conversation", "past conversations") + " as private memories"
-			offers = append(offers, offer{purpose, "loam import " + agents.Quote(c.Transcripts), []string{"import", c.Transcripts}})
+			offers = append(offers, offer{purpose, "loam import " + setup.Quote(c.Transcripts), []string{"import", c.Transcripts}})
 		}
 	}
 	return offers
@@ -40,7 +40,7 @@ func (a *app) makeOffers(offers []offer, dryRun bool) error {
 			a.notef("to %s, run: %s", o.Purpose, o.Command)
 			continue
 		}
-		self, err := agents.Self()
+		self, err := setup.Self()
 		if err == nil {
 			cmd := exec.Command(self, o.args...) // it reads the settings that were just saved
 			cmd.Stdout, cmd.Stderr = a.out.w, a.err.w

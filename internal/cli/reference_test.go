@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/loam-memory/loam/internal/compat"
+	"github.com/loam-memory/loam/internal/testkit/compat"
 )
 
 // commands returns every command, parents first.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/api"
-	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -10,22 +10,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loam-memory/loam/internal/agents"
-	"github.com/loam-memory/loam/internal/workspace"
+	"github.com/loam-memory/loam/internal/coding/setup"
+	"github.com/loam-memory/loam/internal/coding/workspace"
 )
 
 type setupOptions struct{ project, remove, dryRun bool }
 
 type setupResult struct {
-	DryRun  bool            `json:"dry_run,omitempty"`
-	Changes []agents.Change `json:"changes"`
-	Offers  []offer         `json:"offers,omitempty"`
+	DryRun  bool           `json:"dry_run,omitempty"`
+	Changes []setup.Change `json:"changes"`
+	Offers  []offer        `json:"offers,omitempty"`
 }
 
 func (a *app) setup() *cobra.Command {
 	var opts setupOptions
 	cmd := &cobra.Command{
-		Use:   "setup [" + strings.Join(agents.Names, "|") + "]...",
+		Use:   "setup [" + strings.Join(setup.Names, "|") + "]...",
 		Short: "Give your coding agents memory",
 		Long: `Register Loam's MCP server with coding agents, and its hooks with Claude Code.
 With no name, it does so for each one that is installed.
@@ -36,7 +36,7 @@ since an app that is started from a dock sees no shell variables.`,
 		Example: `  loam setup
   loam setup cursor --project --dry-run
   LOAM_API_KEY=loam_... loam setup --server https://loam.example.com`,
-		ValidArgsFunction: cobra.FixedCompletions(agents.Names, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: cobra.FixedCompletions(setup.Names, cobra.ShellCompDirectiveNoFileComp),
 	}
 	cmd.Flags().BoolVar(&opts.project, "project", false, "write this repository's files, for everyone who works in it, and not your own")
 	cmd.Flags().BoolVar(&opts.remove, "remove", false, "take Loam out of the files; the memories stay")
@@ -56,17 +56,17 @@ since an app that is started from a dock sees no shell variables.`,
 		if !opts.remove {
 			a.setupNotes(clients, result.Changes, opts)
 		}
-		if slices.ContainsFunc(result.Changes, func(c agents.Change) bool { return c.Error != "" }) {
+		if slices.ContainsFunc(result.Changes, func(c setup.Change) bool { return c.Error != "" }) {
 			return errors.New("not every file could be changed; see to those that were left alone, and run this again")
 		}
 		return a.makeOffers(result.Offers, opts.dryRun)
 	})
 }
 
-func (o setupOptions) clients(names []string) ([]agents.Client, error) {
-	known := strings.Join(agents.Names, ", ")
+func (o setupOptions) clients(names []string) ([]setup.Client, error) {
+	known := strings.Join(setup.Names, ", ")
 	for _, name := range names {
-		if !slices.Contains(agents.Names, name) {
+		if !slices.Contains(setup.Names, name) {
 			return nil, usagef("unknown client %q; use one of %s", name, known)
 		}
 	}
@@ -76,10 +76,10 @@ func (o setupOptions) clients(names []string) ([]agents.Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		project = agents.ProjectOf(dir)
+		project = setup.ProjectOf(dir)
 	}
-	clients, err := agents.Clients(project)
-	clients = slices.DeleteFunc(clients, func(c agents.Client) bool {
+	clients, err := setup.Clients(project)
+	clients = slices.DeleteFunc(clients, func(c setup.Client) bool {
 		if len(names) > 0 {
 			return !slices.Contains(names, c.Name)
 		}
@@ -91,14 +91,14 @@ func (o setupOptions) clients(names []string) ([]agents.Client, error) {
 	return clients, err
 }
 
-func (a *app) register(clients []agents.Client, opts setupOptions) (result setupResult, _ error) {
+func (a *app) register(clients []setup.Client, opts setupOptions) (result setupResult, _ error) {
 	if result.DryRun = opts.dryRun; opts.remove {
 		for _, c := range clients {
 			result.Changes = append(result.Changes, c.Remove(opts.dryRun)...)
 		}
 		return result, nil
 	}
-	self, err := agents.Self()
+	self, err := setup.Self()
 	if err != nil {
 		return result, err
 	}
@@ -107,19 +107,19 @@ func (a *app) register(clients []agents.Client, opts setupOptions) (result setup
 		return result, err
 	}
 	if len(unsaved) > 0 {
-		saved := agents.Save(a.settings.file(), unsaved, opts.dryRun)
+		saved := setup.Save(a.settings.file(), unsaved, opts.dryRun)
 		if result.Changes = append(result.Changes, saved); saved.Error != "" { // the clients would get another store
 			return result, fmt.Errorf("nothing was changed, because of %s: %s", saved.File, saved.Error)
 		}
 	}
 	for _, c := range clients {
-		result.Changes = append(result.Changes, c.Register(agents.Launch{Command: self, Home: a.settings.movedHome()}, opts.dryRun)...)
+		result.Changes = append(result.Changes, c.Register(setup.Launch{Command: self, Home: a.settings.movedHome()}, opts.dryRun)...)
 	}
 	result.Offers = a.offers(clients)
 	return result, nil
 }
 
-func (p *printer) changes(changes []agents.Change, opts setupOptions) {
+func (p *printer) changes(changes []setup.Change, opts setupOptions) {
 	verb, quiet := "Changed", true
 	if opts.dryRun {
 		verb = "Would change"
@@ -145,10 +145,10 @@ func (p *printer) changes(changes []agents.Change, opts setupOptions) {
 	}
 }
 
-func (a *app) setupNotes(clients []agents.Client, changes []agents.Change, opts setupOptions) {
+func (a *app) setupNotes(clients []setup.Client, changes []setup.Change, opts setupOptions) {
 	s := &a.settings
 	switch {
-	case !slices.ContainsFunc(clients, agents.Client.HasHooks):
+	case !slices.ContainsFunc(clients, setup.Client.HasHooks):
 	case s.Capture != "" && !workspace.IsOn(s.Capture):
 		a.notef("exchanges with Claude Code are not captured, since capture is off in %s", s.file())
 	case s.Server != "":
@@ -163,9 +163,9 @@ func (a *app) setupNotes(clients []agents.Client, changes []agents.Change, opts 
 		a.notef("a project's files run plain 'loam', which is not on your PATH; add its folder")
 	}
 	if opts.project && s.movedHome() != "" {
-		a.notef("a project's files do not name your Loam folder; start the client with LOAM_HOME=%s, or run this without --project", agents.Quote(s.home))
+		a.notef("a project's files do not name your Loam folder; start the client with LOAM_HOME=%s, or run this without --project", setup.Quote(s.home))
 	}
-	if !opts.dryRun && slices.ContainsFunc(changes, func(c agents.Change) bool { return len(c.Edits) > 0 }) {
+	if !opts.dryRun && slices.ContainsFunc(changes, func(c setup.Change) bool { return len(c.Edits) > 0 }) {
 		a.notef("restart the clients that are running; 'loam doctor' checks the result")
 	}
 }

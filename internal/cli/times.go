@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/search/dates"
 )
 
 // A direction is where a length of time, such as 7d, leads from now.

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 
 	"github.com/loam-memory/loam/client"
-	"github.com/loam-memory/loam/internal/agents"
+	"github.com/loam-memory/loam/internal/coding/setup"
 )
 
 // unsaved returns the settings that came from flags and variables, and that a server
 // started without them needs in order to see the same memories.
-func (s *settings) unsaved() (unsaved []agents.Setting, err error) {
+func (s *settings) unsaved() (unsaved []setup.Setting, err error) {
 	if s.home == "" {
 		return nil, errors.New("there is no folder for Loam; set LOAM_HOME")
 	}
@@ -35,7 +35,7 @@ func (s *settings) unsaved() (unsaved []agents.Setting, err error) {
 	}
 	add := func(key, value, was, shown string) {
 		if value != was {
-			unsaved = append(unsaved, agents.Setting{Key: key, Value: value, Shown: cmp.Or(shown, value, `""`)})
+			unsaved = append(unsaved, setup.Setting{Key: key, Value: value, Shown: cmp.Or(shown, value, `""`)})
 		}
 	}
 	const hidden = "(hidden)"

@@ -1,7 +1,7 @@
 package core
 
 import (
-	"github.com/loam-memory/loam/internal/storemark"
+	"github.com/loam-memory/loam/internal/core/storemark"
 	"github.com/loam-memory/loam/memory"
 )
 

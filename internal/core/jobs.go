@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/job"
+	"github.com/loam-memory/loam/internal/search/index"
 )
 
 // A Job is background work on a tenant's memory, as the kernel runs it and reports on it.

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/index"
 	"github.com/loam-memory/loam/internal/job"
-	"github.com/loam-memory/loam/internal/meaning"
-	"github.com/loam-memory/loam/internal/tokens"
+	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/meaning"
+	"github.com/loam-memory/loam/internal/search/tokens"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -10,7 +10,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/loam-memory/loam/internal/dates"
 	"github.com/loam-memory/loam/internal/markdown"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/search/dates"
 )
 
 // A value is a JSON value or a CSV cell, without its quoting. Its data is only

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/dates"
+	"github.com/loam-memory/loam/internal/search/dates"
 )
 
 func TestValuesAreReadInAnySpelling(t *testing.T) {

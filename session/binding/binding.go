@@ -17,10 +17,10 @@ import (
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/api"
 	"github.com/loam-memory/loam/internal/gate"
 	"github.com/loam-memory/loam/internal/llm"
-	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/session"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/llm"
 	"github.com/loam-memory/loam/internal/redact"
-	"github.com/loam-memory/loam/internal/text"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/internal/tools"
+	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/session"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/server"
+	"github.com/loam-memory/loam/internal/serve/server"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/session"
 	"github.com/loam-memory/loam/session/binding"

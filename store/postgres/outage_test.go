@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/storetest"

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/pgtest"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/postgres"

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/hookstate"
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"

@@ -1,0 +1,155 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/importer"
+	"github.com/loam-memory/loam/internal/redact"
+	"github.com/loam-memory/loam/memory"
+)
+
+// storable returns what was said without what Loam or the client added, and within the limit on a text.
+func storable(s string) string {
+	s = importer.Spoken(strings.ReplaceAll(s, "\x00", ""))
+	if most := memory.MaxTextBytes / 2; len(s) > most { // masks can lengthen it
+		s = strings.ToValidUTF8(s[:most], "") + " […cut…]"
+	}
+	return s
+}
+
+func masked(s string) string {
+	s, _ = redact.Text(s)
+	return s
+}
+
+func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
+
+// hold keeps what was said until the next Stop stores it.
+func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time) {
+	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
+	text = masked(storable(text))
+	if text != "" {
+		message := hookstate.Message{To: h.Destination, Scope: h.CaptureScope, Speaker: speaker, Text: text, At: at}
+		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], message)
+	}
+}
+
+func (h *Hook) notePrompt(n *hookstate.Notes) {
+	n.Heard, n.Withheld, n.Replied = true, !h.Capture, ""
+	n.AskedAt = h.Destination
+	if !h.Capture {
+		return
+	}
+	// Hooks that are registered twice hear each prompt twice.
+	if len(n.Waiting) > 0 {
+		last := n.Waiting[len(n.Waiting)-1]
+		if last.To == h.Destination && last.Speaker == "user" && last.Text == masked(storable(h.Prompt)) {
+			return
+		}
+	}
+	h.hold(n, "user", h.Prompt, time.Now())
+}
+
+// captureExchange stores the prompts and the reply. Where the transcript has them, they get its
+// ids, so that importing it later adds nothing twice.
+func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, error) {
+	recent := h.transcriptTail()
+	// last returns the latest row that matches, of those whose ids have not been given out.
+	last := func(match func(importer.Row) bool) (row importer.Row) {
+		for _, r := range recent {
+			if match(r) && !slices.Contains(n.Refs, r.Ref) {
+				row = r
+			}
+		}
+		return row
+	}
+	if h.Reply == "" {
+		h.Reply = last(func(r importer.Row) bool { return r.Speaker == "assistant" }).Text
+	}
+	if !h.Capture {
+		n.Waiting = nil
+		return false, nil
+	}
+	askedElsewhere := n.Heard && n.AskedAt != h.Destination
+	if !n.Withheld && !askedElsewhere && n.Replied != hash(h.Reply) {
+		if !n.Heard {
+			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
+			h.hold(n, "user", row.Text, row.At)
+		}
+		h.hold(n, "assistant", h.Reply, time.Now())
+		n.Replied = hash(h.Reply)
+	}
+	var drafts []loam.Draft
+	for i := range n.Waiting {
+		s := &n.Waiting[i]
+		if s.To != h.Destination { // it waits until its own tenant, user and store are back
+			continue
+		}
+		if s.Ref == "" {
+			row := last(func(r importer.Row) bool { return r.Speaker == s.Speaker && masked(storable(r.Text)) == s.Text })
+			s.Ref = cmp.Or(row.Ref, hash(s.Speaker, s.At.UnixNano()))
+			n.Refs = append(n.Refs[max(0, len(n.Refs)-2*mostRecent):], s.Ref)
+		}
+		drafts = append(drafts, loam.Draft{
+			Scope: s.Scope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref,
+		})
+	}
+	if len(drafts) == 0 {
+		return false, nil
+	}
+	_ = h.Notes.Save() // in case the write outlasts the hook; the next save reports a failure
+	_, err := h.Engine.RememberAll(ctx, h.Caller, drafts)
+	if err == nil || errors.Is(err, memory.ErrInvalid) { // otherwise they wait for the next Stop
+		n.Waiting = slices.DeleteFunc(n.Waiting, func(m hookstate.Message) bool { return m.To == h.Destination })
+	}
+	return err == nil, err
+}
+
+const mostRecent = 40
+
+// transcriptTail returns the last messages of the transcript, which may lag or be missing.
+func (h *Hook) transcriptTail() (rows []importer.Row) {
+	const tail = 4 << 20
+	info, err := os.Stat(h.Transcript)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(h.Transcript)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	for row, err := range importer.Transcript(io.NewSectionReader(f, max(0, info.Size()-tail), tail)) {
+		if err == nil {
+			rows = append(rows, row)
+		}
+	}
+	// A long turn has many messages from the assistant, and only its last is wanted.
+	var kept []importer.Row
+	for i, row := range rows {
+		if row.Speaker == "user" || i == len(rows)-1 {
+			kept = append(kept, row)
+		}
+	}
+	return kept[max(0, len(kept)-mostRecent):]
+}
+
+func (h *Hook) captureSummary(ctx context.Context) (bool, error) {
+	summary := masked(storable(h.Summary))
+	if !h.Capture || summary == "" {
+		return false, nil
+	}
+	_, err := h.Engine.Remember(ctx, h.Caller, loam.Draft{Scope: h.CaptureScope, Kind: memory.Summary, Private: true, Text: summary, Ref: hash(summary)})
+	return err == nil, err
+}

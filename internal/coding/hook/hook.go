@@ -1,0 +1,85 @@
+// Package hook answers Claude Code's hook events, so that an agent remembers without having to
+// think of it.
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+// An Event is what the client writes to a hook's standard input.
+type Event struct {
+	Name       string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
+
+	Source  string `json:"source"`
+	Prompt  string `json:"prompt"`
+	Reply   string `json:"last_assistant_message"`
+	Summary string `json:"compact_summary"`
+}
+
+// A Hook handles one event.
+type Hook struct {
+	Event
+	Engine api.Engine
+	// Caller's session is the event's.
+	Caller memory.Caller
+	Scope  string
+	// Capture says that what is said may be stored, in CaptureScope.
+	Capture      bool
+	CaptureScope string
+	// Destination is whose memory Engine and Caller reach.
+	Destination hookstate.Destination
+	// Notes are the conversation's, from [Event.OpenNotes].
+	Notes *hookstate.File
+}
+
+// OpenNotes locks and reads the notes of the event's conversation. They must be closed.
+func (e Event) OpenNotes(ctx context.Context, cacheDir string) (*hookstate.File, error) {
+	if strings.TrimSpace(e.Session) == "" {
+		return nil, errors.New("the event has no session_id")
+	}
+	if e.Name == "SessionStart" {
+		hookstate.DropOld(cacheDir)
+	}
+	return hookstate.Open(ctx, cacheDir, e.Session)
+}
+
+// Run returns what to tell the agent, which may be nothing, and whether it stored anything.
+// What it returns holds even with an error.
+func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
+	h.Caller.Session = h.Session
+	notes := &h.Notes.Notes
+	switch h.Name {
+	case "SessionStart":
+		if h.Source == "compact" || h.Source == "clear" {
+			notes.Shown = nil
+		}
+		told, err = h.brief(ctx, notes)
+	case "UserPromptSubmit":
+		h.notePrompt(notes)
+		told, err = h.remind(ctx, notes)
+	case "Stop":
+		stored, err = h.captureExchange(ctx, notes)
+		err = errors.Join(err, h.markCited(ctx, notes))
+	case "PostCompact":
+		notes.Shown = nil
+		stored, err = h.captureSummary(ctx)
+	case "":
+		return "", false, errors.New("the event has no hook_event_name")
+	default:
+		return "", false, nil
+	}
+	if failed := h.Notes.Save(); failed != nil {
+		err = errors.Join(err, fmt.Errorf("cannot note what was shown, so it may be shown again: %w", failed))
+	}
+	return told, stored, err
+}

@@ -1,0 +1,55 @@
+package bert
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/loam-memory/loam/internal/encoder/simd"
+)
+
+// A classifier turns the first token's state into one number.
+type classifier struct {
+	pooler       simd.Matrix
+	weight, bias []float32
+}
+
+func (l *layout) classifier(c config) *classifier {
+	if !c.crossEncoder() {
+		return nil
+	}
+	return &classifier{
+		pooler: l.matrix(c.Hidden, c.Hidden, "pooler.dense"),
+		weight: l.floats("classifier.weight", 1, c.Hidden),
+		bias:   l.floats("classifier.bias", 1),
+	}
+}
+
+func (c config) crossEncoder() bool {
+	return slices.Contains(c.Architectures, "BertForSequenceClassification") && len(c.Labels) == 1 && c.TokenTypes > 1
+}
+
+// CrossEncoder reports whether the model scores pairs of texts.
+func (m *Model) CrossEncoder() bool { return m.config.crossEncoder() }
+
+// Score returns a cross-encoder's logit for query paired with each text.
+func (m *Model) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
+	h := m.config.Hidden
+	scores, in, out := make([]float32, len(texts)), make([]float32, simd.Rows*h), make([]float32, simd.Rows*h)
+	var scratch simd.Scratch
+	tokens := func(i int) ([]int32, int) { return m.tokenizer.EncodePair(query, texts[i], m.MaxTokens()) }
+	err := m.run(ctx, len(texts), tokens, func(i int, rows []float32) {
+		c := m.weights.classifier
+		copy(in, rows[:h])
+		simd.Linear(out, in, c.pooler, &scratch)
+		scores[i] = c.bias[0]
+		for j, w := range c.weight {
+			scores[i] += w * float32(math.Tanh(float64(out[j])))
+		}
+	})
+	if err = cmp.Or(err, Finite(scores)); err != nil {
+		return nil, err
+	}
+	return scores, nil
+}

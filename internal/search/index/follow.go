@@ -1,0 +1,78 @@
+package index
+
+import (
+	"github.com/loam-memory/loam/internal/search/vector"
+	"github.com/loam-memory/loam/store"
+)
+
+// applied describes the changes that brought an index up to date.
+type applied struct {
+	work      int  // roughly, the bytes of text that would cost as much to index
+	rewritten bool // some were to memories that it held already
+}
+
+// recordWork is the cost of reading one record or vector, in bytes of text.
+const recordWork = 1024
+
+// follow brings x up to a snapshot, in which its shard is at h. It takes the vectors
+// of model, or with none given, of the model that it has. After an error x is unusable.
+func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done applied, err error) {
+	after := x.Position.Seq
+	if x.Position != h.Position {
+		if err := x.addRecords(snap, h, &done); err != nil {
+			return done, err
+		}
+		x.Position = h.Position
+	}
+	if !x.has(model) {
+		x.Model, x.Vectors, x.Totals.Embedded, after = model, vector.Table{}, 0, 0
+		for doc := range x.Marks {
+			x.Marks[doc].Traits &^= Embedded
+		}
+	}
+	if x.Model == "" || after == h.Seq {
+		return done, nil
+	}
+	for v, err := range snap.Vectors(h.Shard, x.Model, after) {
+		if err != nil {
+			return done, err
+		}
+		done.work += recordWork
+		if doc, held := x.Find(v.Seq); held && x.Vectors.Add(uint32(doc), v.Data) {
+			x.Marks[doc].Traits |= Embedded
+			x.Totals.Embedded++
+		}
+	}
+	return done, nil
+}
+
+func (x *Index) has(model string) bool { return model == "" || model == x.Model }
+
+func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *applied) error {
+	w := newWriter(&x.dict)
+	changes := snap.Changes(h.Shard, x.Position.Seq)
+	if h.Seq-x.Position.Seq > 4*chunkSize {
+		changes = readAhead(changes)
+	}
+	for r, err := range changes {
+		if err != nil {
+			return err
+		}
+		done.work += recordWork + len(r.Text)
+		doc, held := len(x.Docs), false
+		if doc > 0 && r.Seq <= int64(x.Details[doc-1].Seq) {
+			doc, held = x.Find(r.Seq)
+		}
+		if held {
+			done.rewritten = true
+			x.Totals.Status[x.Docs[doc].Status]--
+		} else {
+			doc = x.add(w, r)
+		}
+		x.update(doc, r)
+	}
+	if x.dict.crowded() {
+		x.dict.freeze()
+	}
+	return x.noteDamage(snap, h.Shard)
+}

@@ -1,0 +1,200 @@
+// Package index keeps a searchable copy of each shard in the process. An index
+// is only ever a cache of the store: it follows the shard's change feed, and can
+// be thrown away at any time.
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loam-memory/loam/internal/search/dates"
+	"github.com/loam-memory/loam/internal/search/vector"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// An Index holds one shard's memories, of every status, as docs numbered in
+// order of Seq. It holds their terms and vectors but not their text. Its tables have no
+// pointers, so they cost the collector nothing and go to disk as they are.
+type Index struct {
+	Position store.Position
+	Totals   Totals
+
+	Docs     []Doc
+	Marks    []Mark
+	Details  []Detail
+	Sessions []Session
+	Mentions []Mention
+
+	// Vectors holds the passages of the docs that Model has embedded.
+	Model   string
+	Vectors vector.Table
+
+	lives  []life
+	phases []phase
+	dict   dictionary
+	// damaged holds the Seq of each record that was left out because it is damaged.
+	damaged []int64
+}
+
+// Totals are an index's sums and bounds.
+type Totals struct {
+	Length        int64 // of all docs
+	SessionLength int64 // of those in a session
+	Status        [5]int64
+	FirstDay      int32
+	LastDay       int32
+	Symbols       int64
+	Embedded      int64
+}
+
+// A doc's fields are in three tables, by how often ranking reads them: the fewer
+// bytes it must fetch from memory for each match, the faster it goes.
+
+// A Doc is what is read for every match.
+type Doc struct {
+	Session uint32 // in Sessions, or 0 for none
+	Length  uint16 // in words
+	Kind    Kind
+	Status  Status
+}
+
+// A Mark is what is read for a match that might win.
+type Mark struct {
+	Day        int32 // of At, since 1970
+	Speaker    Symbol
+	Importance uint8
+	Traits     Traits
+}
+
+// A Detail is the rest of a doc, read only for the best matches.
+type Detail struct {
+	At         int64 // in microseconds, like every time here
+	recordedAt int64
+	Seq        uint32
+	// Previous and Next are the turns beside it in its session, or -1.
+	Previous, Next    int32
+	Tags, agent, user Symbol
+	life              uint32 // in lives, or 0 if there is nothing to tell
+}
+
+// A Session is a conversation: the episodes of one user and session name.
+type Session struct {
+	Length uint32
+	last   int32
+}
+
+// A Mention says that a doc speaks of the days from From up to To.
+type Mention struct {
+	Doc      uint32
+	From, To int32
+}
+
+// A Kind is a position in [memory.Kinds].
+type Kind uint8
+
+// A Status is a position in [memory.Statuses].
+type Status uint8
+
+// The kinds and statuses that ranking tells apart.
+const (
+	Episode Kind = 1
+
+	Active     Status = 0
+	Contested  Status = 1
+	Superseded Status = 2
+	Retracted  Status = 3
+	Archived   Status = 4
+)
+
+func statusOf(s memory.Status) Status { return Status(slices.Index(memory.Statuses(), s)) }
+
+// Traits are yes-or-no facts about a doc.
+type Traits uint8
+
+// The traits.
+const (
+	Asks     Traits = 1 << iota // it ends with a question
+	Dated                       // it has a time phrase
+	Pinned                      // it is pinned
+	Embedded                    // the model has seen it
+)
+
+// Day returns the number of t's UTC day.
+func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)) }
+
+// newIndex returns the index of an empty shard.
+func newIndex() *Index {
+	return &Index{
+		Sessions: []Session{{}},
+		lives:    []life{{until: never, expiresAt: never}},
+		Totals:   Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
+	}
+}
+
+// Find returns the doc of the memory with the given Seq.
+func (x *Index) Find(seq int64) (doc int, ok bool) {
+	return slices.BinarySearchFunc(x.Details, seq, func(d Detail, seq int64) int { return cmp.Compare(int64(d.Seq), seq) })
+}
+
+// add indexes what never changes about a memory.
+func (x *Index) add(w *writer, r *store.Record) int {
+	doc := len(x.Docs)
+	length := w.add(uint32(doc), r.Text, r.Key)
+	d := Doc{Length: uint16(min(length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
+	mark := Mark{Day: Day(r.At), Speaker: x.speaker(r.Speaker)}
+	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
+	if asks(r.Text) {
+		mark.Traits |= Asks
+	}
+	for _, m := range dates.Mentions(r.Text, r.At) {
+		mark.Traits |= Dated
+		x.Mentions = append(x.Mentions, Mention{Doc: uint32(doc), From: Day(m.From), To: Day(m.To)})
+	}
+	if r.Kind == memory.Episode && r.Session != "" {
+		d.Session = x.session(r.User, r.Session)
+		s := &x.Sessions[d.Session]
+		if detail.Previous = s.last; s.last >= 0 {
+			x.Details[s.last].Next = int32(doc)
+		}
+		s.last = int32(doc)
+		s.Length += uint32(d.Length)
+		x.Totals.SessionLength += int64(d.Length)
+	}
+	x.Totals.Length += int64(d.Length)
+	x.Totals.FirstDay, x.Totals.LastDay = min(x.Totals.FirstDay, mark.Day), max(x.Totals.LastDay, mark.Day)
+	x.Docs, x.Marks, x.Details = append(x.Docs, d), append(x.Marks, mark), append(x.Details, detail)
+	return doc
+}
+
+// update records what can change about a memory.
+func (x *Index) update(doc int, r *store.Record) {
+	d, mark, detail := &x.Docs[doc], &x.Marks[doc], &x.Details[doc]
+	d.Status, mark.Importance = statusOf(r.Status), uint8(r.Importance)
+	if mark.Traits &^= Pinned; r.Pinned {
+		mark.Traits |= Pinned
+	}
+	x.Totals.Status[d.Status]++
+	detail.Tags = x.tagSet(r.Tags)
+	detail.agent, _ = x.intern(agentName, r.Agent)
+	detail.user, _ = x.intern(userName, r.User)
+	detail.life = x.addLife(r)
+}
+
+// asks reports whether the last sentence of s, or one close to it, is a question.
+func asks(s string) bool {
+	const closing = 120
+	return strings.ContainsAny(s[max(0, len(s)-closing):], "?？")
+}
+
+// Size returns roughly how many bytes x holds.
+func (x *Index) Size() int64 {
+	size := 4096 + x.dict.liveBytes // with its slot, and what the allocator rounds up
+	for _, t := range x.tables() {
+		size += t.held()
+	}
+	return size
+}

@@ -1,0 +1,112 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/loam-memory/loam/internal/search/text"
+)
+
+// A Symbol stands for a speaker, agent, user or set of tags in one index. The
+// zero Symbol is for none.
+type Symbol uint32
+
+// Names live in the dictionary beside the words, under a first byte that no word
+// has. Their postings are symbols or sessions in place of docs.
+const (
+	agentName   = "\x01"
+	userName    = "\x02"
+	speakerName = "\x03"
+	sessionName = "\x04"
+	tagSetName  = "\x05"
+	speakerWord = "\x06" // a word, to the speakers whose name has it
+	tagWord     = "\x07" // a word, to the tag sets that have it
+	wholeTag    = "\x08" // a tag, to the tag sets that have it
+)
+
+func isName(term string) bool { return term[0] < ' ' }
+
+func (x *Index) symbol(space, name string) Symbol {
+	_, last := x.dict.summary(space + name)
+	return Symbol(last)
+}
+
+// intern returns name's symbol, and whether it had to be made.
+func (x *Index) intern(space, name string) (s Symbol, made bool) {
+	if name == "" {
+		return 0, false
+	}
+	if s = x.symbol(space, name); s != 0 {
+		return s, false
+	}
+	x.Totals.Symbols++
+	s = Symbol(x.Totals.Symbols)
+	x.file(space+name, s)
+	return s, true
+}
+
+// file lists s, the newest symbol, under term.
+func (x *Index) file(term string, s Symbol) {
+	if l := x.dict.list(term); l.last != uint32(s) {
+		x.dict.post(l, uint32(s), 1)
+	}
+}
+
+func (x *Index) fileWords(space, words string, s Symbol) {
+	for _, t := range text.Terms(words) {
+		x.file(space+t.Text, s)
+	}
+}
+
+func (x *Index) speaker(name string) Symbol {
+	s, made := x.intern(speakerName, name)
+	if made {
+		x.fileWords(speakerWord, name, s)
+	}
+	return s
+}
+
+func (x *Index) tagSet(tags []string) Symbol {
+	s, made := x.intern(tagSetName, strings.Join(tags, "\x00"))
+	if made {
+		for _, tag := range tags {
+			x.file(wholeTag+strings.ToLower(tag), s)
+			x.fileWords(tagWord, tag, s)
+		}
+	}
+	return s
+}
+
+func (x *Index) session(user, name string) uint32 {
+	term := sessionName + user + "\x00" + name
+	_, n := x.dict.summary(term)
+	if n == 0 {
+		n = uint32(len(x.Sessions))
+		x.Sessions = append(x.Sessions, Session{last: -1})
+		x.dict.post(x.dict.list(term), n, 1)
+	}
+	return n
+}
+
+// A SymbolSet says, by symbol, which are in it. The nil set is empty.
+type SymbolSet []bool
+
+// Has reports whether s is in the set.
+func (set SymbolSet) Has(s Symbol) bool { return int(s) < len(set) && set[s] }
+
+func (x *Index) symbols(space string, names ...string) (set SymbolSet) {
+	for _, name := range names {
+		for _, p := range x.dict.appendPostings(nil, space+name, uint32(x.Totals.Symbols+1)) {
+			if set == nil {
+				set = make(SymbolSet, x.Totals.Symbols+1)
+			}
+			set[p.Doc] = true
+		}
+	}
+	return set
+}
+
+// Speakers returns the speakers whose names have any of the terms.
+func (x *Index) Speakers(terms ...string) SymbolSet { return x.symbols(speakerWord, terms...) }
+
+// Tagged returns the tag sets in which some tag has the term.
+func (x *Index) Tagged(term string) SymbolSet { return x.symbols(tagWord, term) }

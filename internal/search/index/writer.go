@@ -1,0 +1,67 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/loam-memory/loam/internal/search/text"
+)
+
+// A writer adds the words of docs to a dictionary. Most words have been met
+// before, so it remembers the lists that each chunk of text goes to.
+type writer struct {
+	dict    *dictionary
+	chunks  map[string]chunk
+	terms   []text.Term
+	pending []*list
+}
+
+type chunk struct {
+	lists  []*list
+	length int
+}
+
+const maxRememberedChunks = 1 << 16
+
+func newWriter(d *dictionary) *writer { return &writer{dict: d, chunks: map[string]chunk{}} }
+
+// add indexes texts as doc, and returns their length in words that carry meaning.
+func (w *writer) add(doc uint32, texts ...string) (length int) {
+	for _, s := range texts {
+		for piece := range text.Chunks(s) {
+			c, ok := w.chunks[piece]
+			if !ok {
+				c = w.analyze(piece)
+			}
+			length += c.length
+			for _, l := range c.lists {
+				if l.pending++; l.pending == 1 {
+					w.pending = append(w.pending, l)
+				}
+			}
+		}
+	}
+	for _, l := range w.pending {
+		w.dict.post(l, doc, l.pending)
+		l.pending = 0
+	}
+	w.pending = w.pending[:0]
+	return length
+}
+
+func (w *writer) analyze(piece string) chunk {
+	w.terms = text.AppendTerms(w.terms[:0], piece)
+	c := chunk{lists: make([]*list, len(w.terms))}
+	for i, t := range w.terms {
+		c.lists[i] = w.dict.list(t.Text)
+		if t.Class == text.Content {
+			c.length++
+		}
+	}
+	if len(w.chunks) == maxRememberedChunks {
+		clear(w.chunks)
+	}
+	if len(piece) <= 64 {
+		w.chunks[strings.Clone(piece)] = c
+	}
+	return c
+}

@@ -1,0 +1,170 @@
+package meaning
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/job"
+	"github.com/loam-memory/loam/internal/search/vector"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// A batch is about a second's work for a local model. Each costs two commits.
+const (
+	batchMemories = 256
+	batchBytes    = 48 << 10
+)
+
+// A batch is memories of one shard on their way to being embedded.
+type batch struct {
+	shard
+	space   Space
+	holder  string          // the name on its lease
+	records []*store.Record // newest first
+	done    int
+	stuck   map[string]error // by id: the memories that were set aside until the next full scan
+}
+
+// step embeds the next batch of a tenant. It returns the
+// zero batch if there is none. What it cannot finish stays queued.
+func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) {
+	var seqs []int64
+	if b.shard, seqs = s.queue.take(tenant, batchMemories); seqs == nil {
+		return b, nil
+	}
+	defer func() { s.queue.add(b.shard, seqs, false) }()
+	if b.space, err = s.establish(ctx, b.tenant); err != nil {
+		return b, err
+	}
+	later, err := s.claim(ctx, &b, seqs)
+	if err == nil && len(b.records) > 0 {
+		err = s.finish(ctx, &b)
+	}
+	if errors.Is(err, errResized) {
+		return b, nil
+	}
+	if err == nil {
+		seqs = later
+	}
+	return b, err
+}
+
+var errResized = errors.New("the embedder's vectors have changed size")
+
+// finish embeds a claimed batch, and gives up the lease whatever happens.
+func (s *Service) finish(ctx context.Context, b *batch) error {
+	record := s.leases(b)
+	stop := record.KeepAlive(ctx, b.holder, seqsOf(b.records))
+	data, err := s.embedRecords(ctx, b)
+	stop()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), job.LeaseLife/3)
+	defer cancel()
+	var stored int
+	commitErr := record.Update(ctx, func(snap store.Snapshot, leases job.Leases, commit *store.Batch) error {
+		delete(leases, b.holder)
+		if err != nil {
+			return nil
+		}
+		heads, err := snap.Heads([]memory.Owner{b.Owner}, []string{b.Scope})
+		if err != nil {
+			return err
+		}
+		for _, h := range heads {
+			commit.Seen = map[store.Shard]store.Position{h.Shard: h.Position}
+		}
+		// What was erased meanwhile must leave no vector behind.
+		still, err := snap.BySeq(b.Shard, seqsOf(b.records)...)
+		for _, r := range still {
+			if data[r.ID] != nil {
+				commit.Vectors = append(commit.Vectors, store.Vector{Shard: b.Shard, Seq: r.Seq, Model: b.space.Name, Data: data[r.ID]})
+			}
+		}
+		stored = len(commit.Vectors)
+		return err
+	})
+	if commitErr == nil {
+		b.done = stored
+	}
+	return cmp.Or(err, commitErr)
+}
+
+func seqsOf(records []*store.Record) []int64 {
+	seqs := make([]int64, len(records))
+	for i, r := range records {
+		seqs[i] = r.Seq
+	}
+	return seqs
+}
+
+// embedRecords returns the encoded vectors of each record, by id.
+func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte, error) {
+	// Another process may have both taken and finished some between this one's look and its claim.
+	if err := s.store.View(ctx, b.tenant, func(snap store.Snapshot) error {
+		needed, err := snap.Unembedded(b.Shard, b.space.Name, b.records[len(b.records)-1].Seq, b.records[0].Seq)
+		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r *store.Record) bool { return !slices.Contains(needed, r.Seq) })
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	var texts, owners []string
+	for _, r := range b.records {
+		for _, passage := range passages(r, s.passageBytes()) {
+			texts, owners = append(texts, passage), append(owners, r.ID)
+		}
+	}
+	vectors, errs := make([][]float32, len(texts)), make([]error, len(texts))
+	if err := s.embedPassages(ctx, texts, vectors, errs); err != nil {
+		return nil, err
+	}
+	of := map[string][][]float32{}
+	for i, v := range vectors {
+		if len(v) == b.space.Dims {
+			of[owners[i]] = append(of[owners[i]], v)
+		} else if v != nil {
+			return nil, errResized
+		}
+	}
+	data := map[string][]byte{}
+	for _, r := range b.records {
+		data[r.ID] = vector.Encode(of[r.ID])
+	}
+	// A refusal is final, and leaves a passage to its words. Any other failure may pass.
+	b.stuck = map[string]error{}
+	for i, err := range errs {
+		if err != nil && !errors.Is(err, memory.ErrInvalid) && data[owners[i]] != nil {
+			delete(data, owners[i])
+			b.stuck[owners[i]] = fmt.Errorf("the embedder works, but fails on %s: %w", owners[i], err)
+		}
+	}
+	return data, nil
+}
+
+// embedPassages gives each text its vector or its own error, so that one bad memory cannot
+// hold up the rest. It returns an error if the embedder fails on anything.
+func (s *Service) embedPassages(ctx context.Context, texts []string, vectors [][]float32, errs []error) error {
+	if len(texts) == 0 {
+		return nil
+	}
+	got, failure := s.embed(ctx, embedding.Passage, texts...)
+	if copy(vectors, got); failure == nil || ctx.Err() != nil {
+		return failure
+	}
+	if _, err := s.embed(ctx, embedding.Passage, strayPassages[0]); err != nil {
+		return err
+	}
+	half := len(texts) / 2
+	if half == 0 {
+		errs[0] = failure
+		s.log.Warn("the embedder fails on one passage, which will be found by its words alone", "error", failure)
+		return nil
+	}
+	if err := s.embedPassages(ctx, texts[:half], vectors[:half], errs[:half]); err != nil {
+		return err
+	}
+	return s.embedPassages(ctx, texts[half:], vectors[half:], errs[half:])
+}

@@ -1,0 +1,130 @@
+package meaning
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/search/vector"
+	"github.com/loam-memory/loam/store"
+)
+
+// A Space is the vectors that can be compared with one another.
+type Space struct {
+	// Name is stored with each of them. It has the size too, since a server can be given
+	// another model under the same name.
+	Name string `json:"name"`
+	Dims int    `json:"dims"`
+	// Chance and Spread are the mean and standard deviation of the cosine between a
+	// query and a passage that have nothing to do with each other. They differ too much
+	// between models, from 0 to over 0.7, for any fixed threshold to serve.
+	Chance float32 `json:"chance"`
+	Spread float32 `json:"spread"`
+	// LatinOnly says that unrelated texts in other scripts all look alike to the model.
+	LatinOnly bool `json:"latin_only"`
+}
+
+// Space returns the space that the tenant's memories are embedded in, or the zero
+// Space if none are.
+func (s *Service) Space(ctx context.Context, tenant string) (Space, error) {
+	s.mu.Lock()
+	space, dims := s.spaces[tenant], s.dims
+	s.mu.Unlock()
+	if space.fits(dims) {
+		return space, nil
+	}
+	space, _, err := s.storedSpace(ctx, tenant)
+	return space, err
+}
+
+// storedSpace is Space as the store has it now, with its state record.
+func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, _ store.State, _ error) {
+	record, err := s.readState(ctx, tenant, state.ModelSpace, s.embedder.Model().ID)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil || json.Unmarshal(record.Value, &space) != nil || !space.fits(s.dims) {
+		return Space{}, record, err
+	}
+	s.spaces[tenant] = space
+	return space, record, nil
+}
+
+// Alike reports whether a cosine is that of two texts about the same thing: nearly half
+// way from chance to identity.
+func (p Space) Alike(cosine float32) bool { return cosine >= p.Chance+0.45*(1-p.Chance) }
+
+func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
+
+// establish is Space, but stores one if there is none, as after a restored backup.
+func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
+	for {
+		space, record, err := s.storedSpace(ctx, tenant)
+		if space.Name != "" || err != nil {
+			return space, err
+		}
+		if space, err = s.measure(ctx); err != nil {
+			return Space{}, err
+		}
+		if err := s.pinName(ctx, tenant, false); err != nil {
+			return Space{}, err
+		}
+		record.Value, _ = json.Marshal(space) // its numbers are finite
+		if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{record}}); !errors.Is(err, store.ErrStale) {
+			return space, err
+		}
+	}
+}
+
+func (s *Service) measure(ctx context.Context) (Space, error) {
+	s.mu.Lock()
+	space, dims := s.measured, s.dims
+	s.mu.Unlock()
+	if space.fits(dims) {
+		return space, nil
+	}
+	dims, mean, deviation, err := s.compare(ctx, strayQueries, strayPassages)
+	if err != nil {
+		return Space{}, err
+	}
+	_, foreignMean, _, err := s.compare(ctx, foreignQueries, foreignPassages)
+	if err != nil {
+		return Space{}, err
+	}
+	const leastSpread = 0.005 // ten times the error of a stored vector
+	deviation = max(deviation, leastSpread)
+	space = Space{
+		Name: fmt.Sprintf("%s/%d", s.embedder.Model().ID, dims), Dims: dims,
+		Chance: float32(mean), Spread: float32(deviation), LatinOnly: foreignMean > mean+0.25*(1-mean),
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.measured = space
+	return space, nil
+}
+
+// compare sums up the cosines of each query with each passage.
+func (s *Service) compare(ctx context.Context, queries, passages []string) (dims int, mean, deviation float64, _ error) {
+	asked, err := s.embed(ctx, embedding.Query, queries...)
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	told, err := s.embed(ctx, embedding.Passage, passages...)
+	if err == nil {
+		err = vector.Check([][]float32{asked[0], told[0]})
+	}
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	n, squares := float64(len(asked)*len(told)), 0.0
+	for _, q := range asked {
+		for _, p := range told {
+			cosine := vector.Cosine(q, p)
+			mean, squares = mean+cosine/n, squares+cosine*cosine/n
+		}
+	}
+	return len(asked[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
+}

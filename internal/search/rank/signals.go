@@ -1,0 +1,253 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/loam-memory/loam/internal/search/index"
+)
+
+// A Signal is one reason for a memory's rank.
+type Signal int
+
+// The signals. The first five are summed, and each of the rest scales the sum.
+const (
+	Words      Signal = iota // BM25 over the text, key and tags
+	Meaning                  // its vector is close to the query's
+	Neighbours               // the turns around it match
+	Session                  // its conversation as a whole matches
+	Fact                     // it is no episode, and covers the query as well as they do
+	Speaker                  // the query names its speaker
+	Date                     // it is from, or speaks of, the days in the query
+	When                     // the query asks when, and it has a time phrase
+	Contested                // it is disputed
+	Superseded               // an earlier version matched in its place
+	Salience                 // it is important, used or new
+	numSignals
+)
+
+func (s Signal) String() string {
+	return [...]string{"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience"}[s]
+}
+
+// Shares is a score split by signal.
+type Shares [numSignals]float32
+
+// Sum returns the score.
+func (s *Shares) Sum() (sum float32) {
+	for _, share := range s {
+		sum += share
+	}
+	return sum
+}
+
+// scale multiplies the score by factor, and credits the difference to a signal.
+func (s *Shares) scale(signal Signal, factor float32) {
+	if factor != 1 {
+		s[signal] += s.Sum() * (factor - 1)
+	}
+}
+
+// WithSalience applies the last signal, which needs the memory's stored row.
+func (s Shares) WithSalience(salience float64) Shares {
+	s.scale(Salience, prior(float32(salience)))
+	return s
+}
+
+// ForSuccessor returns what a superseded memory's score gives its current version.
+func (s Shares) ForSuccessor(contested bool) Shares {
+	heir := Shares{Superseded: Inherited * s.Sum()}
+	if contested {
+		heir.scale(Contested, contestedFactor)
+	}
+	return heir
+}
+
+func prior(salience float32) float32 { return 1 + salienceBoost*salience }
+
+// knownPrior is as much of the prior as the index knows: the part from importance.
+func knownPrior(mark *index.Mark) float32 { return prior(0.1 * float32(mark.Importance)) }
+
+// shares works out every signal but salience for a doc.
+func (m *Matches) shares(s *shard, doc int32) Shares {
+	d, mark := &s.Docs[doc], &s.Marks[doc]
+	shares := Shares{Words: s.scores[doc].own}
+	if len(s.cosines) > 0 {
+		shares[Meaning] = min(shares[Words], m.closeness.score(s.cosines[doc]))
+		shares[Words] -= shares[Meaning]
+	}
+	if d.Session != 0 {
+		shares[Neighbours] = s.lent(doc)
+		shares[Session] = m.sessionScale * s.sessions[d.Session].score
+	}
+	if d.Kind != index.Episode {
+		shares[Fact] = m.lift.of(s.scores[doc])
+	}
+	if m.dateScore > 0 && (m.within(mark.Day, 0) || s.spoken[uint32(doc)]) {
+		shares[Words], shares[Date] = max(0, shares[Words]-m.dateScore), m.dateScore
+	}
+	shares.scale(Speaker, s.speakerFactor(mark))
+	shares.scale(Date, m.dateFactor(s, uint32(doc)))
+	if m.asksWhen && mark.Traits&index.Dated != 0 {
+		shares.scale(When, 1+whenBoost)
+	}
+	if d.Status == index.Contested {
+		shares.scale(Contested, contestedFactor)
+	}
+	return shares
+}
+
+// estimate is a cheap stand-in for a doc's score, by which to choose the docs
+// that are worth scoring in full. Here a session can at most double a turn's score.
+func (m *Matches) estimate(s *shard, doc uint32) float32 {
+	d, mark := &s.Docs[doc], &s.Marks[doc]
+	score := s.scores[doc].own
+	score += min(score, m.sessionScale*s.sessions[d.Session].score)
+	if d.Kind != index.Episode {
+		score += m.lift.of(s.scores[doc])
+	}
+	if m.days != nil {
+		score *= m.dateFactor(s, doc)
+	}
+	return score * s.speakerFactor(mark) * knownPrior(mark)
+}
+
+// ceiling returns the most that the scaling signals can multiply an estimate by,
+// which rules out most docs without a look at them.
+func (m *Matches) ceiling(s *shard) float32 {
+	most := prior(0.5) * 1.001 // with room for rounding
+	if s.speakers != nil {
+		most *= 1 + speakerBoost
+	}
+	if m.days != nil {
+		most *= 1 + dateBoost
+	}
+	return most
+}
+
+// around returns the two turns before doc and the two after, with -1 for none.
+func (s *shard) around(doc int32) [4]int32 {
+	near := [4]int32{-1, s.Details[doc].Previous, s.Details[doc].Next, -1}
+	if near[1] >= 0 {
+		near[0] = s.Details[near[1]].Previous
+	}
+	if near[2] >= 0 {
+		near[3] = s.Details[near[2]].Next
+	}
+	return near
+}
+
+// lent is what the turns around doc lend it: an answer seldom repeats the words
+// of the question.
+func (s *shard) lent(doc int32) (sum float32) {
+	near := s.around(doc)
+	shares := [4]float32{lendTwoAway, lendNext, lendPrevious, lendTwoAway}
+	if near[1] >= 0 && s.Marks[near[1]].Traits&index.Asks != 0 {
+		shares[1] = lendReply
+	}
+	for i, turn := range near {
+		if turn >= 0 {
+			sum += shares[i] * s.scores[turn].own
+		}
+	}
+	return sum
+}
+
+func (s *shard) speakerFactor(mark *index.Mark) float32 {
+	if s.speakers.Has(mark.Speaker) {
+		return 1 + speakerBoost
+	}
+	return 1
+}
+
+// A lift keeps chat from burying facts, which have no neighbours or session to
+// lend to them, and are what a reader wants first. A fact that covers as much of
+// the query as any turn does gains all that a turn can score, and one that covers
+// less gains little. Where no turn matches, it is nothing.
+type lift struct{ full, perCovered float32 }
+
+// newLift takes the highest scores among the turns.
+func (m *Matches) newLift(best score) lift {
+	if best.own == 0 {
+		return lift{}
+	}
+	most := best.own * mostContext * prior(0.5)
+	if slices.ContainsFunc(m.shards, func(s *shard) bool { return s.speakers != nil }) {
+		most *= 1 + speakerBoost
+	}
+	if m.asksWhen {
+		most *= 1 + whenBoost
+	}
+	return lift{full: most, perCovered: 1 / best.covered}
+}
+
+func (l lift) of(sum score) float32 {
+	share := sum.covered * l.perCovered
+	if share >= 1 {
+		return l.full
+	}
+	return l.full * share * share * share * share
+}
+
+func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
+	if m.within(s.Marks[doc].Day, aftermath) || s.spoken[doc] {
+		return 1 + dateBoost
+	}
+	return 1
+}
+
+// within reports whether day is among the query's, or at most grace after them.
+func (m *Matches) within(day, grace int32) bool {
+	return slices.ContainsFunc(m.days, func(d days) bool { return d.from <= day && day < d.to+grace })
+}
+
+// matchWithoutWords finds the memories that a query names by other means: by
+// their date, or, if it is nothing but a name, by their speaker.
+func (m *Matches) matchWithoutWords(docs int) {
+	if m.days == nil && !m.onlyNames || m.foreign {
+		return
+	}
+	found := 0
+	for _, s := range m.shards {
+		s.spoken = m.spokenIn(s)
+		s.postings = s.postings[:0]
+		for doc := range s.spoken {
+			s.postings = append(s.postings, index.Posting{Doc: doc})
+		}
+		for doc := range s.Docs {
+			mark := &s.Marks[doc]
+			if (m.within(mark.Day, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.spoken[uint32(doc)] {
+				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
+			}
+		}
+		found += len(s.postings)
+	}
+	weight := dateWeight * idf(docs, found)
+	if m.days != nil {
+		m.dateScore = weight
+	}
+	for _, s := range m.shards {
+		for _, p := range s.postings {
+			if s.scores[p.Doc].own == 0 {
+				s.matched = append(s.matched, p.Doc)
+			}
+			s.scores[p.Doc].own += weight
+		}
+	}
+}
+
+// spokenIn returns the docs that speak of the query's days, and not of a far
+// longer time around them: "last year" is no answer about one day.
+func (m *Matches) spokenIn(s *shard) map[uint32]bool {
+	var spoken map[uint32]bool
+	for _, d := range m.days {
+		for _, said := range s.Mentions {
+			if said.From < d.to && d.from < said.To && said.To-said.From <= d.to-d.from+aftermath {
+				if spoken == nil {
+					spoken = map[uint32]bool{}
+				}
+				spoken[said.Doc] = true
+			}
+		}
+	}
+	return spoken
+}

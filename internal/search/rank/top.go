@@ -1,0 +1,165 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loam-memory/loam/internal/search/index"
+)
+
+// A Hit is a doc in one of the views, and why it was chosen.
+type Hit struct {
+	View, Doc int
+	Shares    Shares
+}
+
+// minSeeds is how many of the best matches, with the turns around them, are scored in full.
+const minSeeds = 100
+
+// Top returns the k best matches that pass f, best first. It leaves out those
+// that could not reach the score least.
+//
+// It first picks seeds by a cheap estimate, and then scores those and the turns around them in full.
+func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
+	seeds := newBest(max(minSeeds, 2*k), least/mostUnderestimate)
+	matchers := make([]*index.Matcher, len(m.shards))
+	for i, s := range m.shards {
+		passes := s.Matcher(f)
+		matchers[i] = passes
+		if !passes.Possible() {
+			continue
+		}
+		ceiling, scores := m.ceiling(s), s.scores
+		floor := seeds.floor() / ceiling
+		for _, doc := range s.matched {
+			// An estimate is at most twice a turn's own score, or a fact's with its lift.
+			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.lift.of(sum) < floor {
+				continue
+			}
+			if !passes.Might(&s.Docs[doc]) {
+				continue
+			}
+			c := candidate{score: m.estimate(s, doc), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
+			if seeds.wants(c) && passes.Match(int(doc)) {
+				seeds.add(c)
+				floor = seeds.floor() / ceiling
+			}
+		}
+	}
+
+	winners := newBest(k, least/prior(0.5))
+	scored := make(map[[2]int32]bool, 4*len(seeds.held))
+	for _, seed := range seeds.sorted() {
+		s := m.shards[seed.view]
+		near := s.around(seed.doc)
+		for _, doc := range append(near[:], seed.doc) {
+			if doc < 0 || scored[[2]int32{seed.view, doc}] {
+				continue
+			}
+			scored[[2]int32{seed.view, doc}] = true
+			shares := m.shares(s, doc)
+			c := candidate{score: shares.Sum() * knownPrior(&s.Marks[doc]), at: s.Details[doc].At, view: seed.view, doc: doc}
+			if winners.wants(c) && matchers[seed.view].Match(int(doc)) {
+				winners.add(c)
+			}
+		}
+	}
+
+	hits := winners.hits()
+	for i := range hits {
+		h := &hits[i]
+		h.Shares = m.shares(m.shards[h.View], int32(h.Doc))
+	}
+	return hits
+}
+
+// By returns the k docs that pass f with the highest score, and of equals the
+// newest. A negative score leaves a doc out.
+func By(views []index.View, f index.Filter, k int, score func(view, doc int) float32) []Hit {
+	winners := newBest(k, 0)
+	for i, v := range views {
+		passes := v.Matcher(f)
+		for doc := v.Len - 1; doc >= 0; doc-- {
+			c := candidate{score: score(i, doc), at: v.Details[doc].At, view: int32(i), doc: int32(doc)}
+			if winners.wants(c) && passes.Match(doc) {
+				winners.add(c)
+			}
+		}
+	}
+	return winners.hits()
+}
+
+type candidate struct {
+	score     float32
+	view, doc int32
+	at        int64
+}
+
+// compare puts the better first. No two candidates are equal, so the order never
+// depends on how they were found.
+func (c candidate) compare(d candidate) int {
+	switch {
+	case c.score > d.score:
+		return -1
+	case c.score < d.score:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(d.at, c.at), cmp.Compare(d.view, c.view), cmp.Compare(d.doc, c.doc))
+}
+
+// best keeps the k best candidates offered, in a heap with the worst on top.
+type best struct {
+	k     int
+	least float32
+	held  []candidate
+}
+
+func newBest(k int, least float32) *best { return &best{k: k, least: least} }
+
+// floor is a score below which b wants nothing.
+func (b *best) floor() float32 {
+	if len(b.held) < b.k {
+		return b.least
+	}
+	return b.held[0].score
+}
+
+func (b *best) wants(c candidate) bool {
+	return c.score >= b.floor() && (len(b.held) < b.k || c.compare(b.held[0]) < 0)
+}
+
+// add takes a candidate that b wants.
+func (b *best) add(c candidate) {
+	if len(b.held) < b.k {
+		b.held = append(b.held, c)
+		if len(b.held) == b.k {
+			slices.Reverse(b.sorted()) // worst first is a heap
+		}
+		return
+	}
+	i := 0
+	for child := 1; child < b.k; child = 2*i + 1 {
+		if child+1 < b.k && b.held[child+1].compare(b.held[child]) > 0 {
+			child++
+		}
+		if c.compare(b.held[child]) > 0 {
+			break
+		}
+		b.held[i], i = b.held[child], child
+	}
+	b.held[i] = c
+}
+
+// sorted sorts what b holds, best first.
+func (b *best) sorted() []candidate {
+	slices.SortFunc(b.held, candidate.compare)
+	return b.held
+}
+
+func (b *best) hits() []Hit {
+	hits := make([]Hit, len(b.held))
+	for i, c := range b.sorted() {
+		hits[i] = Hit{View: int(c.view), Doc: int(c.doc)}
+	}
+	return hits
+}

@@ -1,0 +1,148 @@
+// Package vector is an embedding as it is stored and searched: a byte for each
+// dimension, scaled to unit length.
+package vector
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/loam-memory/loam/internal/encoder/simd"
+)
+
+// maxDims is the most dimensions that a vector may have.
+const maxDims = simd.MaxDepth
+
+// Check returns an error unless the vectors have one length, which can be stored, and
+// each has a direction.
+func Check(vectors [][]float32) error {
+	for _, v := range vectors {
+		switch n := norm(v); {
+		case len(v) != len(vectors[0]):
+			return fmt.Errorf("its vectors have both %d and %d dimensions; check that it serves one model by that name", len(vectors[0]), len(v))
+		case len(v) > maxDims:
+			return fmt.Errorf("its vectors have %d dimensions; the limit is %d", len(v), maxDims)
+		case n == 0 || math.IsNaN(n) || math.IsInf(n, 0):
+			return errors.New("a vector is empty, all zeros, or not numbers")
+		}
+	}
+	return nil
+}
+
+func norm[T int8 | int16 | float32](v []T) float64 {
+	var sum float64
+	for _, x := range v {
+		sum += float64(x) * float64(x)
+	}
+	return math.Sqrt(sum)
+}
+
+// Cosine returns the cosine of two vectors of one length, or 0 if either is all zeros.
+func Cosine(a, b []float32) float64 {
+	var dot float64
+	for i := range a {
+		dot += float64(a[i]) * float64(b[i])
+	}
+	return dot * inverse(norm(a)*norm(b))
+}
+
+func inverse(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return 1 / x
+}
+
+// quantise returns v in whole numbers, of which the largest is ±most.
+func quantise[T int8 | int16](v []float32, most float64) []T {
+	var largest float64
+	for _, x := range v {
+		largest = max(largest, math.Abs(float64(x)))
+	}
+	q := make([]T, len(v))
+	for i, x := range v {
+		q[i] = T(math.Round(float64(x) * most * inverse(largest)))
+	}
+	return q
+}
+
+// Encode returns the stored form of a memory's passages, of which there may be none:
+// their number of dimensions in two bytes, little-endian, and then for each passage
+// a signed byte per dimension.
+func Encode(passages [][]float32) []byte {
+	data := make([]byte, 2)
+	for _, v := range passages {
+		binary.LittleEndian.PutUint16(data, uint16(len(v)))
+		for _, x := range quantise[int8](v, math.MaxInt8) {
+			data = append(data, byte(x))
+		}
+	}
+	return data
+}
+
+// A Table holds the passages of many memories, as rows of one width.
+type Table struct {
+	Values []int8
+	Rows   []Row
+}
+
+// A Row says whose a passage is, and what brings it to unit length.
+type Row struct {
+	Owner uint32
+	Scale float32
+}
+
+// width pads a row to a size that the kernels take.
+func width(dims int) int { return (dims + 31) &^ 31 }
+
+// Add adds an owner's encoded passages. It reports false, and adds nothing, if they
+// are damaged or do not fit the table.
+func (t *Table) Add(owner uint32, data []byte) bool {
+	if len(data) <= 2 {
+		return len(data) == 2
+	}
+	dims, data := int(binary.LittleEndian.Uint16(data)), data[2:]
+	if dims == 0 || dims > maxDims || len(data)%dims != 0 || len(t.Values) != len(t.Rows)*width(dims) {
+		return false
+	}
+	for ; len(data) > 0; data = data[dims:] {
+		t.Values = append(t.Values, make([]int8, width(dims))...)
+		row := t.Values[len(t.Values)-width(dims):]
+		for i, x := range data[:dims] {
+			row[i] = int8(x)
+		}
+		t.Rows = append(t.Rows, Row{Owner: owner, Scale: float32(inverse(norm(row)))})
+	}
+	return true
+}
+
+// A Query is a vector made ready to search with. It is finer than those stored, so
+// that it adds no error to theirs.
+type Query struct {
+	values []int16
+	scale  float32
+}
+
+// NewQuery prepares v.
+func NewQuery(v []float32) *Query {
+	values := append(quantise[int16](v, 4095), make([]int16, width(len(v))-len(v))...)
+	return &Query{values: values, scale: float32(inverse(norm(values)))}
+}
+
+// Raise raises cosines[owner] to the cosine of q and the closest of that owner's
+// passages. A query of another width is close to nothing.
+func (t *Table) Raise(cosines []float32, q *Query) {
+	w := len(q.values)
+	if len(t.Values) != len(t.Rows)*w {
+		return
+	}
+	var dots [256]int32
+	for from := 0; from < len(t.Rows); from += len(dots) {
+		rows := t.Rows[from:min(from+len(dots), len(t.Rows))]
+		simd.Dots(dots[:len(rows)], q.values, t.Values[from*w:][:len(rows)*w])
+		for i, row := range rows {
+			cosines[row.Owner] = max(cosines[row.Owner], float32(dots[i])*row.Scale*q.scale)
+		}
+	}
+}

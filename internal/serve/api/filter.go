@@ -1,0 +1,62 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/search/dates"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Filter is [loam.Filter] as a body's fields or a URL's parameters. Times may be plain dates.
+type Filter struct {
+	Scope    string          `json:"scope,omitempty" query:"scope" doc:"Read with its ancestors. The default is the key's scope, or /"`
+	Subtree  bool            `json:"subtree,omitempty" query:"subtree"`
+	Kind     memory.Kind     `json:"kind,omitempty" query:"kind"`
+	Kinds    []memory.Kind   `json:"kinds,omitempty" query:"kinds,explode" doc:"Any of these"`
+	Tags     []string        `json:"tags,omitempty" query:"tags,explode" doc:"All of these"`
+	OfAgent  string          `json:"of_agent,omitempty" query:"of_agent"`
+	OfUser   string          `json:"of_user,omitempty" query:"of_user"`
+	After    string          `json:"after,omitempty" query:"after"`
+	Before   string          `json:"before,omitempty" query:"before"`
+	All      bool            `json:"all,omitempty" query:"all" doc:"Every status"`
+	Statuses []memory.Status `json:"statuses,omitempty" query:"statuses,explode" doc:"Any of these"`
+	AsOf     string          `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
+	KnownAt  string          `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
+}
+
+// FilterOf is the inverse of [Filter.Parse].
+func FilterOf(f loam.Filter) Filter {
+	format := func(t time.Time) string {
+		if t.IsZero() {
+			return ""
+		}
+		return t.UTC().Format(time.RFC3339Nano)
+	}
+	return Filter{
+		Scope: f.Scope, Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, OfAgent: f.Agent, OfUser: f.User, All: f.All, Statuses: f.Statuses,
+		After: format(f.After), Before: format(f.Before), AsOf: format(f.AsOf), KnownAt: format(f.KnownAt),
+	}
+}
+
+// Parse returns f as the engine takes it, in scope unless it names one.
+func (f Filter) Parse(scope string) (_ loam.Filter, err error) {
+	parse := func(name, value string) (t time.Time) {
+		var bad error
+		if value != "" {
+			if t, bad = dates.Parse(value, ""); bad != nil {
+				err = memory.Errorf(memory.ErrInvalid, "%s is not a date that can be read one way; write YYYY-MM-DD, or an RFC 3339 time", name)
+			}
+		}
+		return t
+	}
+	if f.Kind != "" {
+		f.Kinds = append(f.Kinds, f.Kind)
+	}
+	parsed := loam.Filter{
+		Scope: cmp.Or(f.Scope, scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All, Statuses: f.Statuses,
+		After: parse("after", f.After), Before: parse("before", f.Before), AsOf: parse("as_of", f.AsOf), KnownAt: parse("known_at", f.KnownAt),
+	}
+	return parsed, err
+}

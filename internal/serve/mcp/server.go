@@ -1,0 +1,151 @@
+// Package mcp serves the agent tools over the Model Context Protocol.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/serve/tools"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Config is what a server needs.
+type Config struct {
+	Engine api.Engine
+	// Caller's agent defaults to the client's name, and its session to a new one.
+	Caller memory.Caller
+	// Scope, if empty, comes from the client's workspace, or else from Dir.
+	Scope, Dir string
+	// Remote says that Engine is a server, which places what is outside any repository itself.
+	Remote bool
+	// Store, if set, names the store to [Probe].
+	Store string
+	// Bound, if set, is a spec at work, whose tools and slots are served in place of the plain ones.
+	Bound   *Bound
+	Version string
+	Logger  *slog.Logger
+	// Gate is required by [Handler]. [Serve] has its own.
+	Gate Gate
+}
+
+type server struct {
+	Config
+	places places
+}
+
+// Serve serves one client until in ends or ctx is done.
+func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
+	cfg.Caller.Session = cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
+	transport := &stdio{in: in, out: &sharedWriter{w: out}}
+	cfg.Gate = streamGate(transport.out)
+	err := newServer(cfg, nil).Run(ctx, transport)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return cmp.Or(transport.abandoned(), err)
+}
+
+// Handler serves streamable HTTP. It keeps no session, so any node can answer any
+// request; configure gives the caller and workspace of each. Checking the request's
+// credentials, Host and Origin is for whoever mounts it.
+func Handler(configure func(*http.Request) (Config, workspace.Workspace)) http.Handler {
+	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
+		cfg, place := configure(r)
+		return newServer(cfg, &place)
+	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxMessageBytes})
+}
+
+// newServer returns a server that finds its workspace, unless it is given one.
+func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
+	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
+	instructions := tools.Instructions
+	if cfg.Bound != nil {
+		instructions = cfg.Bound.Agent.Instructions()
+	}
+	srv := sdk.NewServer(&sdk.Implementation{Name: "loam", Title: "Loam", Version: cfg.Version}, &sdk.ServerOptions{
+		Instructions: instructions,
+		Logger:       cfg.Logger,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { //nolint:staticcheck // see roots.go
+			if place == nil {
+				s.places.forget()
+			}
+		},
+	})
+	if cfg.Bound != nil {
+		cfg.Bound.addSlots(srv)
+	}
+	if cfg.Store != "" {
+		_ = sdk.AddReceivingCustomMethod(srv, statusMethod, s.status) // fails only for a standard name
+	}
+	for _, t := range tools.All() {
+		if cfg.Bound != nil {
+			t = cfg.Bound.through(t)
+		}
+		srv.AddTool(&sdk.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Schema,
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(t.Alters), OpenWorldHint: new(false)},
+		}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return s.call(ctx, t, req)
+		})
+	}
+	return srv
+}
+
+func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	place, ask, err := s.places.find(ctx, req)
+	result := &sdk.CallToolResult{InputRequests: ask}
+	if err != nil {
+		result.SetError(err)
+	}
+	if err != nil || ask != nil {
+		return result, nil
+	}
+	if place.Personal && s.Remote {
+		place = workspace.Workspace{}
+	}
+	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Scope: place.Scope, Private: place.Personal}
+	if client := req.ClientInfo(); client != nil {
+		env.Caller.Agent = cmp.Or(env.Caller.Agent, strings.Join(strings.Fields(client.Name), " "))
+	}
+	env.Caller.Agent = cmp.Or(env.Caller.Agent, "mcp")
+
+	var data []byte
+	err = s.Gate(ctx, func(ctx context.Context) (int, error) {
+		value, err := t.Call(ctx, env, req.Params.Arguments)
+		if err != nil {
+			return 0, err
+		}
+		if data, err = encodeResult(t, value); err != nil {
+			return 0, err
+		}
+		if t.ReadOnly { // the others cannot be run again, and their results are brief
+			if err := holdResults(ctx, len(data)); err != nil {
+				return 0, err
+			}
+		}
+		return len(data), nil
+	})
+	if err != nil {
+		result.SetError(errors.New(api.Abridge(err.Error())))
+		return result, nil
+	}
+	result.StructuredContent = json.RawMessage(data)
+	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	if !t.ReadOnly {
+		if note := s.places.pin(ctx); note != "" {
+			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,93 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Window is the parameters of every conversation route. Loam-Session names the conversation.
+type Window struct {
+	Headers
+	Scope    string `query:"scope" doc:"Where a new conversation is stored"`
+	Strategy string `query:"strategy" doc:"none, truncation or rolling_summary, which is the default"`
+	Budget   int    `query:"budget" doc:"The most tokens of context; default 4000"`
+	Recent   int    `query:"recent" doc:"The turns that rolling_summary keeps word for word; default 4"`
+}
+
+func (w Window) window() Window { return w }
+
+type windowAnd[T any] struct {
+	Window
+	Body T
+}
+
+// converse adds a route whose work is given the conversations as its parameters shape them.
+func converse[In interface{ window() Window }, Out any](s *Server, rest huma.API, name, route, summary string,
+	do func(context.Context, *conversation.Memory, memory.Caller, In) (Out, error),
+) {
+	handle(rest, "conversation-"+name, route, summary, func(ctx context.Context, v *visit, in *In) (out Out, _ error) {
+		w := (*in).window()
+		m, err := s.conversations.With(conversation.Window{Scope: cmp.Or(w.Scope, v.home.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent})
+		if err != nil {
+			return out, err
+		}
+		return do(ctx, m, v.caller, *in)
+	})
+}
+
+// ChatMessage describes what a [chat.Message] takes as JSON.
+type ChatMessage struct {
+	_          struct{}        `additionalProperties:"true"`
+	Role       string          `json:"role" enum:"system,developer,user,assistant,tool"`
+	Speaker    string          `json:"speaker,omitempty"`
+	Content    any             `json:"content,omitempty" doc:"Text, or a list of parts that have text"`
+	ToolCalls  []chat.ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string          `json:"tool_call_id,omitempty"`
+}
+
+func (s *Server) conversationRoutes(rest huma.API) {
+	rest.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chat.Message](), reflect.TypeFor[ChatMessage]())
+	converse(s, rest, "add", "POST /v1/conversations/turns", "Add a turn",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[chat.Turn]) (conversation.Added, error) {
+			return m.Add(ctx, c, in.Body)
+		})
+	converse(s, rest, "context", "POST /v1/conversations/context", "Get the messages to send to the model",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextRequest]) (conversation.Context, error) {
+			return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextRequest{}).Query)
+		})
+	converse(s, rest, "tokens", "GET /v1/conversations/tokens", "Estimate the size of the context",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokensResponse, err error) {
+			out.Tokens, err = m.Tokens(ctx, c)
+			return out, err
+		})
+	converse(s, rest, "health", "GET /v1/conversations/health", "See how the summary is doing",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Status, error) {
+			return m.Health(ctx, c)
+		})
+	converse(s, rest, "snapshot", "GET /v1/conversations/snapshot", "Get the whole conversation",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Snapshot, error) {
+			return m.Snapshot(ctx, c)
+		})
+	converse(s, rest, "restore", "POST /v1/conversations/restore", "Make the conversation what a snapshot says",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[conversation.Snapshot]) (struct{}, error) {
+			return struct{}{}, m.Restore(ctx, c, in.Body)
+		})
+	converse(s, rest, "take-back", "POST /v1/conversations/take-back", "Remove the last message",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TakeBackResponse, err error) {
+			out.Message, err = m.TakeBack(ctx, c)
+			return out, err
+		})
+	converse(s, rest, "clear", "POST /v1/conversations/clear", "Erase the conversation's turns and summaries",
+		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.ClearResponse, err error) {
+			out.Erased, err = m.Clear(ctx, c)
+			return out, err
+		})
+}

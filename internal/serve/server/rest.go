@@ -1,0 +1,174 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/loam-memory/loam/internal/serve/api"
+)
+
+// guarded is a mux whose every route is behind the guard.
+type guarded struct {
+	*http.ServeMux
+	guard func(http.Handler) http.Handler
+}
+
+func (g guarded) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
+	g.Handle(pattern, g.guard(http.HandlerFunc(handler)))
+}
+
+// useProblems has the framework's own refusals take the form of all the others.
+var useProblems = sync.OnceFunc(func() {
+	huma.NewError = func(status int, detail string, causes ...error) huma.StatusError {
+		if status == http.StatusUnprocessableEntity {
+			status = http.StatusBadRequest
+		}
+		const maxCauses = 10
+		for _, cause := range causes[:min(len(causes), maxCauses)] {
+			if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+				detail += "; " + api.Abridge(d.Location) + ": " + api.Abridge(d.Message)
+			}
+		}
+		if len(causes) > maxCauses {
+			detail += fmt.Sprintf("; and %d more", len(causes)-maxCauses)
+		}
+		return api.NewProblem(status, detail)
+	}
+})
+
+// streamJSON writes what [json.Encoder] would, without first holding all of it in memory.
+func streamJSON(w io.Writer, v any) error {
+	if err := jsonv2.MarshalWrite(w, v, jsonv1.DefaultOptionsV1()); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+func (s *Server) newAPI(mux *http.ServeMux) huma.API {
+	useProblems()
+	format := huma.Format{
+		Marshal: streamJSON,
+		Unmarshal: func(data []byte, v any) error {
+			if err := checkUnicode(data); err != nil {
+				return err
+			}
+			return json.Unmarshal(data, v)
+		},
+	}
+	config := huma.DefaultConfig("Loam", "1")
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
+	config.RejectUnknownQueryParameters = true
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"key": {}}}
+	rest := humago.New(guarded{mux, s.guard}, config)
+
+	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(rest.OpenAPI()) })
+	for _, path := range []string{"/openapi.json", "/v1/openapi.json"} {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
+			data, err := document()
+			if err != nil {
+				refuse(w, api.ProblemOf(err))
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(data) // the client has gone
+		})
+	}
+	return rest
+}
+
+// admitNulls has the document say what the framework does: it takes null for an optional
+// field of a body as if the field were left out.
+func admitNulls(doc *huma.OpenAPI) {
+	var admit func(*huma.Schema)
+	admit = func(s *huma.Schema) {
+		if s == nil {
+			return
+		}
+		if s.Ref != "" {
+			s = doc.Components.Schemas.SchemaFromRef(s.Ref)
+		}
+		admit(s.Items)
+		for name, field := range s.Properties {
+			field.Nullable = field.Nullable || field.Type != "" && !slices.Contains(s.Required, name)
+			admit(field)
+		}
+	}
+	for _, path := range doc.Paths {
+		if path.Post != nil && path.Post.RequestBody != nil {
+			for _, content := range path.Post.RequestBody.Content {
+				admit(content.Schema)
+			}
+		}
+	}
+}
+
+// Headers documents the headers that the guard reads. It is exported because the framework
+// passes over embedded types that are not.
+type Headers struct {
+	Session string `header:"Loam-Session" doc:"The conversation, which owns working memories"`
+	User    string `header:"Loam-User" minLength:"1" doc:"The user that a service key acts for"`
+	Shared  bool   `header:"Loam-Shared" doc:"Lets a service key's user write shared memories"`
+	Home    string `header:"Loam-Scope" doc:"The scope for what names none"`
+	Within  string `header:"Loam-Within" doc:"Confines this request more narrowly than its key does"`
+	Tenant  string `header:"Loam-Tenant" doc:"The tenant, on a server that has no keys"`
+	Agent   string `header:"Loam-Agent" doc:"The agent, on a server that has no keys"`
+	Request string `header:"Idempotency-Key" doc:"Makes a write happen once, however often it is sent"`
+}
+
+// The inputs of most routes.
+type (
+	byID struct {
+		Headers
+		ID string `path:"id"`
+	}
+	body[T any] struct {
+		Headers
+		Body T
+	}
+	bodyByID[T any] struct {
+		Headers
+		ID   string `path:"id"`
+		Body T
+	}
+	answer[T any] struct{ Body T }
+)
+
+func operation(name, route, summary string) huma.Operation {
+	method, path, _ := strings.Cut(route, " ")
+	const none = -1 // the guard has read the body already, within its own limits
+	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: none, BodyReadTimeout: none}
+}
+
+// handle adds a route that answers with JSON.
+func handle[In, Out any](rest huma.API, name, route, summary string, do func(context.Context, *visit, *In) (Out, error)) {
+	huma.Register(rest, operation(name, route, summary), func(ctx context.Context, in *In) (*answer[Out], error) {
+		v := visitOf(ctx)
+		var out Out
+		err := v.room.run(ctx, func(ctx context.Context) (err error) {
+			if err := ctx.Err(); err != nil { // the client left while its body was decoded
+				return err
+			}
+			out, err = do(ctx, v, in)
+			return err
+		})
+		if err != nil {
+			return nil, v.fail(err)
+		}
+		return &answer[Out]{out}, nil
+	})
+}

@@ -1,0 +1,97 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/serve/api"
+)
+
+type importInput struct {
+	Headers
+	Scope           string `query:"scope" doc:"For rows that name none"`
+	PrivateUnscoped bool   `query:"private_unscoped" doc:"Make those rows private"`
+	Private         bool   `query:"private" doc:"Make every row private"`
+	DateOrder       string `query:"date_order" enum:"dmy,mdy"`
+	RawBody         []byte `contentType:"application/octet-stream"`
+}
+
+type exportInput struct {
+	Headers
+	OfUser    string `query:"of_user"`
+	OfScope   string `query:"of_scope"`
+	Subtree   bool   `query:"subtree"`
+	NoPrivate bool   `query:"no_private" doc:"Leave out private memories"`
+}
+
+const (
+	importRoute = "POST /v1/import"
+	jsonLines   = "application/jsonl"
+)
+
+// longestExport keeps a slow client from holding one of the places for exports for ever.
+const longestExport = 30 * time.Minute
+
+var errTooManyExports = api.NewProblem(http.StatusTooManyRequests,
+	fmt.Sprintf("this node is busy with other exports, of which a tenant may have %d; try again", maxExports))
+
+func (s *Server) transferRoutes(rest huma.API) {
+	handle(rest, "import", importRoute, "Store the memories in a JSON Lines, JSON or CSV file",
+		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
+			home := v.placed(loam.Draft{Scope: in.Scope, Private: in.PrivateUnscoped})
+			opts := loam.ImportOptions{Scope: home.Scope, PrivateUnscoped: home.Private, Private: in.Private, DateOrder: in.DateOrder}
+			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
+		})
+
+	export := operation("export", "GET /v1/export", "Write out memories with their history, as JSON Lines")
+	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{jsonLines: {}}}}
+	huma.Register(rest, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(huma.Context) {
+			v := visitOf(ctx)
+			if !s.capacity.exports.tryTake(v.caller.Tenant) {
+				refuse(v, errTooManyExports)
+				return
+			}
+			defer s.capacity.exports.release(v.caller.Tenant)
+			// An export cannot be stopped and run again, so its place is all the room that it asks for.
+			ctx, cancel := context.WithTimeout(meter.With(ctx, meter.Alone{}), longestExport)
+			defer cancel()
+			v.Header().Set("Content-Type", jsonLines)
+			out := &download{to: v}
+			selection := loam.Selection{User: in.OfUser, Scope: in.OfScope, Subtree: in.Subtree, NoPrivate: in.NoPrivate}
+			err := s.engine.Export(ctx, v.caller, out, selection)
+			if err == nil {
+				return
+			}
+			problem := v.fail(err)
+			if !out.begun {
+				refuse(v, problem)
+				return
+			}
+			// The sound rows of a damaged store are worth having.
+			_ = http.NewResponseController(v).Flush()
+			panic(http.ErrAbortHandler) // it is too late for a status, and half an export must not pass for all of it
+		}}, nil
+	})
+}
+
+// A download gives up on a client that stops reading.
+type download struct {
+	to    http.ResponseWriter
+	begun bool
+}
+
+func (d *download) Write(data []byte) (int, error) {
+	d.begun = true
+	if err := http.NewResponseController(d.to).SetWriteDeadline(time.Now().Add(30 * time.Second)); err != nil {
+		return 0, err
+	}
+	return d.to.Write(data)
+}

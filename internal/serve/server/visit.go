@@ -1,0 +1,98 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/serve/tools"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A visit is one request: who makes it, and how it goes.
+type visit struct {
+	http.ResponseWriter
+	status  int
+	failure error // of the server's own, for the log
+
+	room      *room
+	answering bool
+
+	keyID  string
+	caller memory.Caller
+	home   workspace.Workspace // for what names no scope
+}
+
+type visitKey struct{}
+
+func visitOf(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
+
+func (v *visit) WriteHeader(status int) {
+	v.status = status
+	if status == http.StatusTooManyRequests && v.Header().Get("Retry-After") == "" {
+		v.Header().Set("Retry-After", "1")
+	}
+	v.ResponseWriter.WriteHeader(status)
+}
+
+// Write starts the client's time to read the answer, so that a slow one cannot keep its place.
+func (v *visit) Write(data []byte) (int, error) {
+	if !v.answering && v.room.isHeld() {
+		deadline := time.Now().Add(v.room.capacity.transferTime)
+		_ = http.NewResponseController(v).SetWriteDeadline(deadline) // if the connection has gone, so will the write
+	}
+	v.answering = true
+	return v.ResponseWriter.Write(data)
+}
+
+// Unwrap lets an [http.ResponseController] through.
+func (v *visit) Unwrap() http.ResponseWriter { return v.ResponseWriter }
+
+// observe logs and counts each request. It takes the route and not the URL, and no
+// error that a caller caused: either could hold a memory's text.
+func (s *Server) observe(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		v, began := &visit{ResponseWriter: w, status: http.StatusOK}, time.Now()
+		v.room = &room{capacity: s.capacity}
+		defer v.room.leave()
+		r = r.WithContext(meter.With(context.WithValue(r.Context(), visitKey{}, v), v.room))
+		defer func() {
+			took := time.Since(began)
+			s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(v.status)).Inc()
+			s.metrics.seconds.WithLabelValues(r.Pattern).Observe(took.Seconds())
+			level, attrs := slog.LevelInfo, []any{"route", r.Pattern, "status", v.status, "ms", took.Seconds() * 1000, "key_id", v.keyID}
+			if v.failure != nil && r.Context().Err() == nil {
+				level = slog.LevelError
+				attrs = append(attrs, "error", v.failure)
+			}
+			s.log.Log(r.Context(), level, "request", attrs...)
+		}()
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		next.ServeHTTP(v, r)
+	})
+}
+
+// fail returns err as a problem, and keeps it for the log if it is the server's own.
+func (v *visit) fail(err error) *api.Problem {
+	p := api.ProblemOf(err)
+	if p.Status >= http.StatusInternalServerError {
+		v.failure = err
+	}
+	if errors.Is(err, memory.ErrIdentityRequired) {
+		p.Detail += "; Loam-Session names the session, and the user is the key's (loam keys create --user) or Loam-User"
+	}
+	return p
+}
+
+// placed gives a draft that names no scope the visit's.
+func (v *visit) placed(d loam.Draft) loam.Draft {
+	return tools.Env{Scope: v.home.Scope, Private: v.home.Personal}.Place(d)
+}

@@ -1,0 +1,51 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+const defaultBudget = 2000
+
+type recallArgs struct {
+	Query, Scope  string
+	Limit, Budget int
+	Kind          memory.Kind
+	Tags          []string
+	AsOf          string `json:"as_of"`
+}
+
+func recall() Tool {
+	return define(Tool{
+		Name: "recall", Title: "Recall memories", ReadOnly: true,
+		Description: "Search what you and the team's other agents have remembered. Ask a plain question or give keywords, " +
+			"identifiers, names or dates. With no query, returns the most salient current facts. " +
+			"Check each result's date. One marked cut is a passage: inspect it for the rest.",
+		Schema: object(map[string]Schema{
+			"query":  str("A question or some words"),
+			"scope":  str("Default: this repository's. A read sees the scope and its ancestors"),
+			"limit":  {Type: "integer", Minimum: 1, Maximum: memory.MaxResults, Description: "Default 10"},
+			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
+			"kind":   str("", "fact", "episode", "summary", "working"),
+			"tags":   strs("Only memories with all of these tags"),
+			"as_of":  str("A date, such as 2026-03-04: what was true then"),
+		}),
+	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
+		f, err := api.Filter{Scope: strings.TrimSpace(args.Scope), Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Scope)
+		if err != nil {
+			return nil, err
+		}
+		answer, err := env.Engine.Recall(ctx, env.Caller, loam.Query{Text: args.Query, Filter: f, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget)})
+		for i := range answer.Results {
+			r := &answer.Results[i]
+			r.Memory, r.Score = brief(r.Memory), math.Round(r.Score*100)/100
+		}
+		return answer, err
+	})
+}

@@ -1,0 +1,78 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
+)
+
+type rememberArgs struct {
+	Text, Scope, Key string
+	Kind             memory.Kind
+	Tags             []string
+	Importance       int
+	Private          bool
+}
+
+func remember() Tool {
+	return define(Tool{
+		Name: "remember", Title: "Remember something",
+		Description: "Store something worth knowing in a later session: a decision and its reason, a fix, a convention, a preference. " +
+			"Write one fact that makes sense alone. Secrets are masked. The answer lists related facts: " +
+			"if one of them is now wrong, revise it rather than leave both. " +
+			`For the user's personal preference, pass scope "/" and private.`,
+		Schema: object(map[string]Schema{
+			"text":       str("The memory, in plain text or Markdown"),
+			"scope":      str(`Default: this repository's. "/" is team-wide`),
+			"kind":       str("Default fact. An episode is something said or done; working is a note for this session only", "fact", "episode", "working"),
+			"key":        str("A topic with one current value, such as db.engine. Remembering the key again replaces the value and keeps the history"),
+			"tags":       strs(""),
+			"importance": {Type: "integer", Minimum: 1, Maximum: 5, Description: "Default 3. Use 4 or 5 for what the team's docs should say"},
+			"private":    {Type: "boolean", Description: "Only this user will see it"},
+		}, "text"),
+	}, func(ctx context.Context, env Env, args rememberArgs) (any, error) {
+		d := loam.Draft{Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key, Tags: args.Tags, Importance: args.Importance, Private: args.Private}
+		stored, related, err := Remember(ctx, env.Engine, env.Caller, env.Place(d))
+		return struct {
+			Memory  glimpse      `json:"memory"`
+			Outcome loam.Outcome `json:"outcome"`
+			Masked  []string     `json:"masked,omitempty"`
+			Related []glimpse    `json:"related"`
+		}{glimpses(stored.Memory)[0], stored.Outcome, stored.Masked, glimpses(related...)}, err
+	})
+}
+
+// Place gives a draft that names no scope the environment's.
+func (env Env) Place(d loam.Draft) loam.Draft {
+	if strings.TrimSpace(d.Scope) == "" || slices.Contains(env.Slots, strings.TrimSpace(d.Key)) {
+		d.Scope, d.Private = env.Scope, d.Private || env.Private
+	}
+	return d
+}
+
+// Remember stores d and, if it is a fact, then looks for related ones. The write
+// stands whatever becomes of that search, so its failure is not reported.
+func Remember(ctx context.Context, engine api.Engine, caller memory.Caller, d loam.Draft) (loam.Remembered, []memory.Memory, error) {
+	related := []memory.Memory{}
+	stored, err := engine.Remember(ctx, caller, d)
+	if err == nil && stored.Memory.Kind == memory.Fact {
+		found, _ := engine.Related(ctx, caller, stored.Memory)
+		related = append(related, found...)
+	}
+	return stored, related, err
+}
+
+func markUsed() Tool {
+	return define(Tool{
+		Name: "mark_used", Title: "Mark memories as used",
+		Description: "Report the memories that you relied on. Those that get used rank higher for everyone.",
+		Schema:      object(map[string]Schema{"ids": strs("The memories' ids")}, "ids"),
+	}, func(ctx context.Context, env Env, args struct{ IDs []string }) (any, error) {
+		used, err := env.Engine.MarkUsed(ctx, env.Caller, args.IDs...)
+		return map[string][]glimpse{"memories": glimpses(used...)}, err
+	})
+}

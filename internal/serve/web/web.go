@@ -1,0 +1,161 @@
+// Package web is the server's web page: what the agents know, why, and how it changed. It is
+// rendered here, and works without its script.
+package web
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"html/template"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// Config is what the pages need of their server.
+type Config struct {
+	Engine *loam.Engine
+	// Admit applies the API's rules to a request that comes with a key, or without.
+	Admit func(w http.ResponseWriter, r *http.Request, key string) (memory.Caller, error)
+	// Run does a page's work. If that returns [meter.ErrBusy], Run waits for room and does it again.
+	Run func(ctx context.Context, work func(context.Context) error) error
+	// Lint returns a tenant's rules for promotion.
+	Lint func(tenant string) (promote.Options, error)
+	// Failed is told of a failure that is the server's own.
+	Failed func(*http.Request, error)
+}
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Mount adds the pages to a mux.
+func Mount(mux *http.ServeMux, cfg Config) {
+	s := &site{Config: cfg, templates: template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))}
+	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	for route, page := range map[string]func(*visit) error{
+		"GET /{$}": (*visit).search, "GET /m/{id}": (*visit).memory, "GET /review": (*visit).review, "GET /overview": (*visit).overview,
+		"GET /new": (*visit).addForm, "POST /new": (*visit).add, "GET /merge": (*visit).mergeForm, "POST /merge": (*visit).merge,
+		"POST /m/{id}": (*visit).revise,
+	} {
+		mux.Handle(route, s.serve(func(v *visit) error { return v.admitted(page) }))
+	}
+	mux.Handle("POST /sign-in", s.serve((*visit).signIn))
+	mux.Handle("POST /sign-out", s.serve((*visit).signOut))
+}
+
+type site struct {
+	Config
+	templates *template.Template
+}
+
+// A visit is one request. Its exported fields and methods are what every template may use.
+type visit struct {
+	*site
+	w      http.ResponseWriter
+	r      *http.Request
+	status int
+
+	Caller   memory.Caller
+	SignedIn bool
+	// Token must come back with each form, beside its cookie. Another site cannot read it.
+	Token   string
+	Title   string
+	Problem string
+	Data    any
+}
+
+func (s *site) serve(page func(*visit) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Referrer-Policy", "same-origin")
+		r.Body = http.MaxBytesReader(w, r.Body, 4*memory.MaxTextBytes)
+		v := &visit{site: s, w: w, r: r, status: http.StatusOK}
+		err := v.checkToken()
+		if err == nil {
+			err = page(v)
+		}
+		if err != nil {
+			v.refuse(err)
+			if err := v.render("problem", http.StatusText(v.status), nil); err != nil {
+				http.Error(w, "the page cannot be shown", http.StatusInternalServerError)
+			}
+		}
+	})
+}
+
+// Form returns what was sent for a field, so that a form that was refused loses nothing.
+func (v *visit) Form(name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(v.r.FormValue(name), "\r\n", "\n"))
+}
+
+// At reports whether this is the page at a path.
+func (v *visit) At(path string) bool { return v.r.URL.Path == path }
+
+// Writes reports whether the caller may change anything.
+func (v *visit) Writes() bool { return v.Caller.Tenant != "" && v.Caller.Role != memory.Reader }
+
+// refuse has the page that is rendered next show an error.
+func (v *visit) refuse(err error) {
+	p := api.ProblemOf(err)
+	v.status, v.Problem = p.Status, p.Detail
+	if p.Status >= http.StatusInternalServerError {
+		v.Failed(v.r, err)
+	}
+}
+
+func (v *visit) redirect(to string) error {
+	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	return nil
+}
+
+func (v *visit) render(name, title string, data any) error {
+	page := meteredBuffer{ctx: v.r.Context()}
+	v.Title, v.Data = title, data
+	if err := v.templates.ExecuteTemplate(&page, name+".html", v); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	_, _ = page.written.WriteTo(v.w) // the browser has gone
+	return nil
+}
+
+// A meteredBuffer counts a page against its request's bound, since escaping can make it five times its text.
+type meteredBuffer struct {
+	ctx     context.Context
+	written bytes.Buffer
+}
+
+func (b *meteredBuffer) Write(data []byte) (int, error) {
+	if err := meter.Hold(b.ctx, b.written.Len()+len(data)); err != nil {
+		return 0, err
+	}
+	return b.written.Write(data)
+}
+
+// link returns this page's address with one parameter changed.
+func (v *visit) link(name, value string) string {
+	query := v.r.URL.Query()
+	query.Set(name, value)
+	return v.r.URL.Path + "?" + query.Encode()
+}
+
+// page returns the part of a list that a parameter asks for, and the address of the next.
+func page[T any](v *visit, parameter string, all []T) (part []T, next string) {
+	const size = 15
+	n, _ := strconv.Atoi(v.Form(parameter))
+	n = min(max(n, 1), len(all)/size+1)
+	if len(all) > n*size {
+		next = v.link(parameter, strconv.Itoa(n+1))
+	}
+	return all[(n-1)*size : min(len(all), n*size)], next
+}
