@@ -8,9 +8,9 @@ import (
 	"reflect"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/promotion/lint"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/promote"
 )
 
 func one(answer api.MemoryResponse, err error) (memory.Memory, error) { return answer.Memory, err }
@@ -191,10 +191,11 @@ func (c *Client) Repair(ctx context.Context, caller memory.Caller) error {
 	return err
 }
 
-// Lint is [promote.Lint] with the server's own options, so opts may set only DryRun.
-func (c *Client) Lint(ctx context.Context, caller memory.Caller, opts promote.Options) (promote.Report, error) {
-	if !reflect.DeepEqual(opts, promote.Options{DryRun: opts.DryRun}) {
-		return promote.Report{}, memory.Errorf(memory.ErrInvalid, "a server lints by its own config file, and takes no option but a dry run")
+// Lint is [github.com/loam-memory/loam/promote.Lint] with the server's own options, so opts may set only DryRun.
+// The options and the report are promote.Options and promote.Report.
+func (c *Client) Lint(ctx context.Context, caller memory.Caller, opts lint.Options) (lint.Report, error) {
+	if !reflect.DeepEqual(opts, lint.Options{DryRun: opts.DryRun}) {
+		return lint.Report{}, memory.Errorf(memory.ErrInvalid, "a server lints by its own config file, and takes no option but a dry run")
 	}
-	return call[promote.Report](ctx, c, caller, request{path: "lint", body: api.DryRunRequest{DryRun: opts.DryRun}})
+	return call[lint.Report](ctx, c, caller, request{path: "lint", body: api.DryRunRequest{DryRun: opts.DryRun}})
 }

@@ -11,14 +11,6 @@ import (
 	"github.com/loam-memory/loam/internal/search/tokens"
 )
 
-// Polish is an OpenAI-compatible chat endpoint, such as a LiteLLM proxy. Once it has failed, or
-// its budget is spent, facts go in as they were written.
-type Polish struct {
-	URL, Model, APIKey string
-	// Budget is the most tokens, in and out, for one pass; the default is 20,000.
-	Budget int
-}
-
 type polisher struct {
 	client *llm.Client
 	left   int

@@ -16,23 +16,6 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-// A Target is the docs of a scope.
-type Target struct {
-	// Scope takes its descendants too, unless they have a nearer target. The root takes only itself.
-	Scope string
-	// Repository is a git URL. Without one, Docs is a folder in a checkout, and the branch
-	// is made there, or with a forge, at its origin.
-	Repository string
-	// Docs is the folder of Markdown.
-	Docs string
-	// Base is the branch that proposals are for; the default is the repository's own.
-	Base string
-
-	// Forge is "github", "gitea" or "forgejo", or empty for a branch with no pull request.
-	// API is its address, if that is not the usual one for the repository's host.
-	Forge, API, Token string
-}
-
 // covers reports whether a scope's facts go to this pass's target.
 func (p *pass) covers(scope string) bool {
 	nearest := ""
