@@ -44,11 +44,11 @@ func (c *Client) Chat(ctx context.Context, p Prompt) (Reply, error) {
 		}
 	}
 	// Every service knows max_tokens, but OpenAI refuses it for its newer models.
-	renamed := c.renamedLimit.Load()
-	err := c.post(ctx, "chat/completions", c.chatRequest(p, renamed), &answer)
+	useCompletionLimit := c.wantsCompletionLimit.Load()
+	err := c.post(ctx, "chat/completions", c.chatRequest(p, useCompletionLimit), &answer)
 	switch {
-	case errors.Is(err, errRenamedLimit) && !renamed:
-		c.renamedLimit.Store(true)
+	case errors.Is(err, errWantsCompletionLimit) && !useCompletionLimit:
+		c.wantsCompletionLimit.Store(true)
 		return c.Chat(ctx, p)
 	case err != nil:
 		return Reply{}, err
@@ -59,17 +59,19 @@ func (c *Client) Chat(ctx context.Context, p Prompt) (Reply, error) {
 	}
 	choice := answer.Choices[0]
 	return Reply{
-		Text: choice.Message.Content, Truncated: choice.Finish == "length" || choice.Finish == "content_filter",
-		PromptTokens: answer.Usage.Prompt, CompletionTokens: answer.Usage.Completion,
+		Text:             choice.Message.Content,
+		Truncated:        choice.Finish == "length" || choice.Finish == "content_filter",
+		PromptTokens:     answer.Usage.Prompt,
+		CompletionTokens: answer.Usage.Completion,
 	}, nil
 }
 
-func (c *Client) chatRequest(p Prompt, renamedLimit bool) map[string]any {
+func (c *Client) chatRequest(p Prompt, useCompletionLimit bool) map[string]any {
 	request := map[string]any{"messages": p.Messages}
 	if c.opts.Model != "" {
 		request["model"] = c.opts.Model
 	}
-	if p.MaxTokens > 0 && renamedLimit {
+	if p.MaxTokens > 0 && useCompletionLimit {
 		request["max_completion_tokens"] = p.MaxTokens
 	} else if p.MaxTokens > 0 {
 		request["max_tokens"] = p.MaxTokens

@@ -42,7 +42,8 @@ func (c *Client) Embeddings(ctx context.Context, texts []string) ([][]float32, e
 
 var errNotFinite = errors.New("not a finite number")
 
-// finite refuses null, which is how some services write NaN, and which a float32 would take for 0.
+// A finite is a float32 that cannot be decoded from null. Some services write NaN as null,
+// which a plain float32 would read as 0.
 type finite float32
 
 func (f *finite) UnmarshalJSON(data []byte) error {

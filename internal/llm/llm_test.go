@@ -115,7 +115,7 @@ func TestFailuresAreToldApart(t *testing.T) {
 		{501, ``, down, "does not offer", 1},
 		{0, ``, down, "did not answer in 1m", 4},
 		{200, `secret`, down, "check the URL", 1},
-		{200, strings.Repeat(" ", maxAnswer+1), down, "64 MiB", 1},
+		{200, strings.Repeat(" ", maxAnswerBytes+1), down, "64 MiB", 1},
 		{200, `{"data": []}`, down, "0 vectors for 2", 1},
 		{200, second(`{"index": 0, "embedding": [1]}`), down, "indexes", 1},
 		{200, second(`{"index": 2, "embedding": [1]}`), down, "indexes", 1},

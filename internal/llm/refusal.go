@@ -11,23 +11,26 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// Services agree on little but the words they use, so those decide what a refusal means.
+// Services differ in their status codes and error formats, so an error is classified by the words in its message.
 var (
-	saysBadKey   = regexp.MustCompile(`api.key|authentication`)
-	saysNoModel  = regexp.MustCompile(`model.*(not.found|not exist|is required)|(invalid|unknown|no such|provide a) model|param=model`)
-	saysUnable   = regexp.MustCompile(`(not|n't) support`)
-	saysTooLong  = regexp.MustCompile(`too large to process|(exceed|larger than).{0,20}context.(length|size|window)|maximum context length|context.?(length|window).?exceeded`)
+	saysBadKey  = regexp.MustCompile(`api.key|authentication`)
+	saysNoModel = regexp.MustCompile(`model.*(not.found|not exist|is required)|(invalid|unknown|no such|provide a) model|param=model`)
+	saysUnable  = regexp.MustCompile(`(not|n't) support`)
+	saysTooLong = regexp.MustCompile(`too large to process|(exceed|larger than).{0,20}context.(length|size|window)|` +
+		`maximum context length|context.?(length|window).?exceeded`)
 	saysTooMuch  = regexp.MustCompile(`too (long|large|big|many (tokens|inputs))|tokens.per.request|batch size`)
-	saysBadInput = regexp.MustCompile(`param=(input|messages)\b|invalid input\b|\$\.input|\binputs? (is|must|cannot|exceeds|length|validation)|content.(filter|policy)`)
+	saysBadInput = regexp.MustCompile(`param=(input|messages)\b|invalid input\b|\$\.input|` +
+		`\binputs? (is|must|cannot|exceeds|length|validation)|content.(filter|policy)`)
 )
 
-var errRenamedLimit = errors.New("wants max_completion_tokens")
+var errWantsCompletionLimit = errors.New("wants max_completion_tokens")
 
-// refusal explains an answer other than 200, and reports whether it may pass. It never
-// quotes the service, whose messages can repeat the key or the input.
-func (c *Client) refusal(status int, body []byte) (again bool, err error) {
-	said := complaint(body)
+// refusal returns the error for a response other than 200, and whether the failure may be temporary.
+// It never quotes the service, whose messages can repeat the key or the input.
+func (c *Client) refusal(status int, body []byte) (temporary bool, err error) {
+	said := errorText(body)
 	rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+	inputTooLong := (rejected || status == http.StatusInternalServerError) && saysTooLong.MatchString(said)
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return false, c.errorf(memory.ErrForbidden, "refused access (%d); check the API key, and that it may use the model", status)
@@ -35,7 +38,7 @@ func (c *Client) refusal(status int, body []byte) (again bool, err error) {
 		return false, c.unavailable("says that the account's quota is spent (%d); check its billing", status)
 	case status == http.StatusTooManyRequests:
 		return true, c.unavailable("is limiting the rate of requests (429); try again later")
-	case status == http.StatusRequestEntityTooLarge || (rejected || status == http.StatusInternalServerError) && saysTooLong.MatchString(said):
+	case status == http.StatusRequestEntityTooLarge || inputTooLong:
 		return false, c.tooLarge(status)
 	case status == http.StatusNotImplemented:
 		return false, c.unavailable("does not offer this call (501); check the model and how the service was started")
@@ -48,7 +51,7 @@ func (c *Client) refusal(status int, body []byte) (again bool, err error) {
 	case saysBadKey.MatchString(said):
 		return false, c.errorf(memory.ErrForbidden, "refused the API key (%d); check it", status)
 	case saysUnable.MatchString(said) && strings.Contains(said, "max_completion_tokens"):
-		return false, c.unavailable("%w (%d)", errRenamedLimit, status)
+		return false, c.unavailable("%w (%d)", errWantsCompletionLimit, status)
 	case saysUnable.MatchString(said):
 		return false, c.unavailable("does not support this request with the model %q (%d); choose another", c.opts.Model, status)
 	case strings.Contains(said, "param=max_"):
@@ -65,27 +68,28 @@ func (c *Client) tooLarge(status int) error {
 	return c.errorf(memory.ErrInvalid, "refused the input as too large (%d); send less at once, or raise its limit", status)
 }
 
-// complaint gathers, in lower case, the fields in which services say what is wrong. It
+// errorText gathers, in lower case, the fields in which services say what is wrong. It
 // leaves out those that echo the request.
-func complaint(body []byte) string {
+func errorText(body []byte) string {
 	var value any
 	if json.Unmarshal(body, &value) != nil {
 		value = string(body[:min(len(body), 1<<10)])
 	}
-	return strings.ToLower(gather(value))
+	return strings.ToLower(errorFields(value))
 }
 
-func gather(value any) (said string) {
+// errorFields joins the text of the error fields in a decoded JSON value, at any depth.
+func errorFields(value any) (said string) {
 	switch value := value.(type) {
 	case string:
 		return value + "\n"
 	case []any:
 		for _, item := range value[:min(len(value), 8)] {
-			said += gather(item)
+			said += errorFields(item)
 		}
 	case map[string]any:
 		for _, field := range []string{"error", "detail", "message", "code", "type"} {
-			said += gather(value[field])
+			said += errorFields(value[field])
 		}
 		param := value["param"]
 		if place, _ := value["loc"].([]any); len(place) > 1 && value["type"] != "missing" { // FastAPI's ["body", name]
