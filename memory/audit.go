@@ -5,20 +5,20 @@ import "time"
 // An AuditEntry records one change to a memory. It is written in the
 // transaction of that change.
 type AuditEntry struct {
-	// ID is the memory that changed. It is left out where that is plain.
+	// ID is the memory that changed. It is left out where the context already gives it.
 	ID     string    `json:"id,omitempty"`
 	Action Action    `json:"action"`
 	Actor  Actor     `json:"actor,omitzero"`
 	Time   time.Time `json:"time"`
 	Reason string    `json:"reason,omitempty"`
-	// Ref is the other party to the change: the id of the memory that it made, or
-	// what contests this one.
+	// Ref names the other side of the change: the id of the memory that the change created, or whatever
+	// contests this memory.
 	Ref string `json:"ref,omitempty"`
 	// Change says what a set altered, such as "importance 3 → 5".
 	Change string `json:"change,omitempty"`
-	// At is, for a confirm, the time at which the memory was said still to hold.
+	// At is set for a confirm. It is the time at which the memory was said to be still true.
 	At time.Time `json:"at,omitzero"`
-	// Status and Until are the memory's after the change.
+	// Status and Until are the memory's values after the change.
 	Status Status    `json:"status,omitempty"`
 	Until  time.Time `json:"until,omitzero"`
 }
@@ -52,9 +52,9 @@ type Use struct {
 	Time  time.Time `json:"time"`
 }
 
-// Occasion is what makes u one hit. Uses of a memory with the same occasion
-// count once: the same agent and user in one session, or, without a session,
-// on one UTC day.
+// Occasion returns the key by which uses are counted. Uses of a memory with the same occasion count
+// as one hit. Two uses have the same occasion if they are by the same agent and user in one session
+// or, when there is no session, on one UTC day.
 func (u Use) Occasion() string {
 	when := "session " + u.Actor.Session
 	if u.Actor.Session == "" {

@@ -1,18 +1,18 @@
 package memory
 
-// A Caller is on whose behalf an operation runs. The engine checks it on every
+// A Caller is the identity on whose behalf an operation runs. The engine checks it on every
 // operation, so no transport can forget to.
 type Caller struct {
-	// Tenant is required, and is a hard wall: nothing crosses it.
+	// Tenant is required. No operation can see or change another tenant's data.
 	Tenant string
-	// User owns the caller's private memories. Without one it has none.
+	// User owns the caller's private memories. A caller without a User has no private memories.
 	User string
 	// Agent names the program. A distinct agent is a pair of User and Agent.
 	Agent string
 	// Session names the conversation, and owns the caller's working memories.
 	Session string
-	// Role limits what the caller may do. The zero Role is [Admin], as befits
-	// whoever holds the store; a server must set it from its credentials.
+	// Role limits what the caller may do. The zero Role means [Admin], since a program that opens the
+	// store has full access anyway. A server must set Role from the request's credentials.
 	Role Role
 	// Within, if set, confines the caller: it writes at or below this scope, and
 	// also reads the scope's ancestors.
@@ -20,13 +20,13 @@ type Caller struct {
 	// PrivateOnly makes all that the caller writes private to its user, and shared
 	// memories read-only to it. It is for an app that acts for each of many users.
 	PrivateOnly bool
-	// RequestID, if set, makes a remember, set or revision happen once. Repeated with the
-	// same arguments, for a day at least, it returns the same memories; with other
-	// arguments, [ErrConflict].
+	// RequestID, if set, makes a remember, set or revision idempotent for at least a day. Repeating the
+	// request with the same arguments returns the same memories. Reusing the id with other arguments
+	// returns [ErrConflict].
 	RequestID string
 }
 
-// EffectPrefix starts a request id that holds for good, and not only for a day.
+// EffectPrefix marks a request id as permanent. Other request ids may be forgotten after a day.
 const EffectPrefix = "effect:"
 
 // Role is a level of access.
@@ -46,7 +46,7 @@ type Actor struct {
 	Session string `json:"session,omitempty"`
 }
 
-// Actor returns c as audit entries and uses record it.
+// Actor returns the part of c that audit entries and uses record.
 func (c Caller) Actor() Actor {
 	return Actor{User: c.User, Agent: c.Agent, Session: c.Session}
 }

@@ -28,9 +28,9 @@ const (
 	EventErased           = "memory.erased"
 	EventUsed             = "memory.used"
 	EventIdentityRejected = "memory.identity_rejected" // a caller lacked a tenant, user or session that was needed
-	EventHealthChanged    = "memory.health_changed"    // of a conversation's summary
+	EventHealthChanged    = "memory.health_changed"    // the health of a conversation's summary changed
 	EventRecoveryDropped  = "memory.recovery_dropped"  // a turn was left out of a summary
-	EventWriteFailed      = "memory.write_failed"      // in the background, for a binding
+	EventWriteFailed      = "memory.write_failed"      // a session binding's background write failed
 )
 
 // A Bus carries events to subscribers without ever waiting for one. The zero
@@ -49,8 +49,8 @@ type Subscription struct {
 	dropped atomic.Int64
 }
 
-// Subscribe starts a subscription that can fall buffer events behind. Beyond
-// that it misses events, and counts them.
+// Subscribe starts a subscription that buffers up to buffer events. While the buffer is full,
+// further events are dropped and counted in [Subscription.Dropped].
 func (b *Bus) Subscribe(buffer int) *Subscription {
 	ch := make(chan Event, max(buffer, 1))
 	s := &Subscription{C: ch, bus: b, send: ch}

@@ -1,7 +1,6 @@
 package memory
 
-// Limits on what Loam accepts. Past one, the answer is [ErrTooLarge]: nothing
-// is cut silently.
+// Limits on what Loam accepts. Input over a limit is refused with [ErrTooLarge], and never truncated.
 const (
 	MaxTextBytes     = 1 << 20
 	MaxQueryBytes    = 64 << 10

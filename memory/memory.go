@@ -61,9 +61,9 @@ type Memory struct {
 	Seq int64 `json:"seq,omitempty"`
 	// Hits counts reported uses. Being recalled is not a use.
 	Hits int `json:"hits,omitempty"`
-	// Salience is [Memory.SalienceAt] the time of the read.
+	// Salience is the value of [Memory.SalienceAt] at the time of the read.
 	Salience float64 `json:"salience,omitempty"`
-	// Contests is what stands against a contested memory.
+	// Contests lists the challenges to a contested memory.
 	Contests []Contest `json:"contests,omitempty"`
 }
 
@@ -122,8 +122,8 @@ const (
 	ContestedBy LinkType = "contested_by"
 )
 
-// An Owner is who alone may read a memory: nobody in particular (the zero
-// Owner, for shared memories), a user, or one session of a user.
+// An Owner says who may read a memory. The zero Owner means that the memory is shared. Otherwise
+// only that user, or that one session of the user, may read it.
 type Owner struct {
 	User    string `json:"user,omitempty"`
 	Session string `json:"session,omitempty"`
@@ -140,7 +140,7 @@ func (m *Memory) Owner() Owner {
 	return Owner{}
 }
 
-// Expired reports whether m's expiry has come by now.
+// Expired reports whether m has expired at the time now.
 func (m *Memory) Expired(now time.Time) bool {
 	return !m.ExpiresAt.IsZero() && !now.Before(m.ExpiresAt)
 }

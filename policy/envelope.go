@@ -45,7 +45,7 @@ func (e Envelope) Map() map[string]string {
 // error is a [*MissingKeyError], or an [*UnknownValueError] for a kind or
 // schema version that it does not know.
 func ParseEnvelope(metadata map[string]string) (Envelope, error) {
-	// Another version may have other keys, so say that before missing any.
+	// Another version may have other keys, so report the version before any missing key.
 	if version, ok := metadata["schema_version"]; ok && version != schemaVersion {
 		return Envelope{}, &UnknownValueError{Key: "schema_version", Value: version}
 	}

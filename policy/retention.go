@@ -30,10 +30,10 @@ func (v Verdict) String() string {
 	return fmt.Sprintf("Verdict(%d)", int(v))
 }
 
-// A Candidate is whatever is known of something that might be dropped. A field
-// left unset is unknown, and a rule that needs it defers.
+// A Candidate describes something that might be dropped. A field left unset is unknown, and a rule
+// that needs that field defers.
 type Candidate struct {
-	// Scope and Kind, such as "fact" or "summary", are the backend's own.
+	// Scope and Kind, such as "fact" or "summary", are in the backend's own terms.
 	Scope, Kind string
 	// Envelope adds a frame kind, and gives the scope if Scope is unset.
 	Envelope *Envelope
@@ -97,7 +97,7 @@ func KeepKind[K ~string](kind K) Rule {
 	return rule(Keep, "kind "+string(kind), func(c Candidate) bool { return c.is(string(kind)) })
 }
 
-// Reach says how much a scope rule takes in.
+// Reach says whether a scope rule also covers the scopes below the one named.
 type Reach int
 
 // The reaches.
@@ -136,13 +136,17 @@ func KeepFromSeq(first int64) Rule {
 
 // DropWrittenBefore drops what was written before t.
 func DropWrittenBefore(t time.Time) Rule {
-	return rule(Drop, "written before "+t.UTC().Format(time.RFC3339), func(c Candidate) bool { return !c.Written.IsZero() && c.Written.Before(t) })
+	return rule(Drop, "written before "+t.UTC().Format(time.RFC3339), func(c Candidate) bool {
+		return !c.Written.IsZero() && c.Written.Before(t)
+	})
 }
 
 // DropAccessedBefore drops what was last accessed before t. It defers on what has
 // no access time.
 func DropAccessedBefore(t time.Time) Rule {
-	return rule(Drop, "accessed before "+t.UTC().Format(time.RFC3339), func(c Candidate) bool { return !c.Accessed.IsZero() && c.Accessed.Before(t) })
+	return rule(Drop, "accessed before "+t.UTC().Format(time.RFC3339), func(c Candidate) bool {
+		return !c.Accessed.IsZero() && c.Accessed.Before(t)
+	})
 }
 
 // KeepLabel keeps what has a label, in any letter case.

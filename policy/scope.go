@@ -35,8 +35,8 @@ func ScopeContains(outer, inner string) bool {
 	return outer == RootScope || outer == inner || strings.HasPrefix(inner, outer+"/")
 }
 
-// ScopeChain returns scope and its ancestors, nearest first and ending with
-// [RootScope]: all that a read at scope sees. An unset scope has no chain.
+// ScopeChain returns the scopes that a read at scope sees: scope and its ancestors, nearest first
+// and ending with [RootScope]. It returns nil for an unset scope.
 func ScopeChain(scope string) []string {
 	scope = NormalizeScope(scope)
 	if scope == "" {

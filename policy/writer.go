@@ -2,7 +2,7 @@ package policy
 
 import "context"
 
-// A TextWriter is the least that a backend must offer to take memories.
+// A TextWriter is the smallest interface that a backend must implement to receive memories.
 type TextWriter interface {
 	// WriteText stages text in scope, with metadata such as a frame envelope, and
 	// returns the id it will have. It is not durable, and need not be visible,

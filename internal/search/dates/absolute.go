@@ -28,18 +28,19 @@ func (f *finder) bareYear() (Mention, bool) {
 
 func (f *finder) wholeYear() (Mention, bool) {
 	y, ok := f.number(4, 4)
-	return Mention{Span: months(y, 1, 12)}, ok && plausibleYear(y) && !f.counted() && !f.plural()
+	return Mention{Span: months(y, 1, 12)}, ok && plausibleYear(y) && !f.nextIsUnit() && !f.nextIsPlural()
 }
 
 func plausibleYear(y int) bool { return 1900 <= y && y < 2200 }
 
-// counted reports whether the next token makes an amount of the number before it.
-func (f *finder) counted() bool {
+// nextIsUnit reports whether the next token shows the number before it to be an amount, as in "2000
+// ms".
+func (f *finder) nextIsUnit() bool {
 	return f.tok.class == unit || f.tok.class == quantity || f.tok.is('%')
 }
 
-// plural reports whether the next word looks like the "rows" of "in 2000 rows".
-func (f *finder) plural() bool {
+// nextIsPlural reports whether the next word looks like the "rows" of "in 2000 rows".
+func (f *finder) nextIsPlural() bool {
 	w := f.source(f.tok)
 	return f.tok.class == other && len(w) > 3 && w[0] >= 'a' && w[len(w)-1] == 's' &&
 		!strings.ContainsRune("isu", rune(w[len(w)-2]))
@@ -57,7 +58,7 @@ func (f *finder) dayThenMonth(first int, inDigits bool) (Mention, bool) {
 	if !f.skip(month) {
 		return Mention{}, false
 	}
-	sure = sure || !f.verb(name)
+	sure = sure || !f.mayBeVerb(name)
 	m, ok := f.daysOf(name, first, final)
 	return m, ok && (sure || !m.Yearless)
 }
@@ -66,10 +67,12 @@ func (f *finder) dayThenMonth(first int, inDigits bool) (Mention, bool) {
 func (f *finder) fromMonth() (Mention, bool) {
 	name, saved := f.tok, f.scanner
 	f.advance()
-	f.skipStop(name)
+	f.skipFullStop(name)
 	article := f.skip(the)
-	if d := f.tok; f.skipIf(d.class == ordinal || d.class == digits && d.len() <= 2 && !article) {
-		if final := f.rangeEnd(d.n); !f.counted() && !f.joined(f.end) {
+	d := f.tok
+	if f.skipIf(d.class == ordinal || d.class == digits && d.len() <= 2 && !article) {
+		final := f.rangeEnd(d.n)
+		if !f.nextIsUnit() && !f.joined(f.end) {
 			return f.daysOf(name, d.n, final)
 		}
 	}
@@ -85,7 +88,8 @@ func (f *finder) fromMonth() (Mention, bool) {
 func (f *finder) rangeEnd(first int) int {
 	saved := f.scanner
 	if f.skipMark("-–") {
-		if t := f.tok; f.skipIf((t.class == digits && t.len() <= 2 || t.class == ordinal) && t.n > first) {
+		t := f.tok
+		if f.skipIf((t.class == digits && t.len() <= 2 || t.class == ordinal) && t.n > first) {
 			return t.n
 		}
 	}
@@ -93,7 +97,8 @@ func (f *finder) rangeEnd(first int) int {
 	return first
 }
 
-// daysOf returns days first to final of a month, in the year that follows, if any.
+// daysOf returns the days from first to final of the named month. It also reads the year, if one
+// comes next.
 func (f *finder) daysOf(name token, first, final int) (Mention, bool) {
 	in := func(y int) Span {
 		from, okFrom := date(y, name.n, first)
@@ -114,21 +119,21 @@ func (f *finder) daysOf(name token, first, final int) (Mention, bool) {
 // yearSuffix reads ", 2023", "of 2023" or "last year" if that comes next.
 func (f *finder) yearSuffix(name token) (y int, rel, ok bool) {
 	saved := f.scanner
-	f.skipStop(name)
+	f.skipFullStop(name)
 	_ = f.skipMark(",-") || f.skip(of) || f.skipWord("in")
 	if c, ok := f.take(shift); ok {
 		if u, ok := f.take(unit); ok && u == year {
 			return f.recurring(choice(c), year).From.Year(), true, true
 		}
-	} else if y, ok := f.number(4, 4); ok && plausibleYear(y) && !f.counted() && !f.joined(f.end) {
+	} else if y, ok := f.number(4, 4); ok && plausibleYear(y) && !f.nextIsUnit() && !f.joined(f.end) {
 		return y, false, true
 	}
 	f.scanner = saved
 	return 0, false, false
 }
 
-// skipStop skips the full stop of "Sept. 7".
-func (f *finder) skipStop(name token) {
+// skipFullStop skips the full stop of "Sept. 7".
+func (f *finder) skipFullStop(name token) {
 	if abbreviated(name) {
 		f.skipMark(".")
 	}
@@ -138,8 +143,8 @@ func abbreviated(name token) bool {
 	return name.class == month && (name.len() == 3 && name.n != 5 || name.len() == 4 && name.n == 9)
 }
 
-// namedPeriod reads a month or season, and its year if given. Without a year,
-// a word that can mean something else counts only if cued.
+// namedPeriod reads a month or season, and its year if given. Without a year, a name that is also
+// an ordinary word counts only if cued is set, as it is after "in".
 func (f *finder) namedPeriod(cued bool) (Mention, bool) {
 	name := f.tok
 	if !f.skip(month) && !f.skip(season) {
@@ -148,19 +153,19 @@ func (f *finder) namedPeriod(cued bool) (Mention, bool) {
 	if y, rel, ok := f.yearSuffix(name); ok {
 		return Mention{Span: inYear(y, name), Relative: rel}, true
 	}
-	if doubtful(name) && (!cued || f.verb(name) || f.tok.is('\'') || f.tok.is('’')) {
+	if ambiguousName(name) && (!cued || f.mayBeVerb(name) || f.tok.is('\'') || f.tok.is('’')) {
 		return Mention{}, false
 	}
 	return Mention{Span: f.yearly(nearest, name), Yearless: true}, true
 }
 
-// doubtful reports whether name is also a common word or a person's name.
-func doubtful(name token) bool {
+// ambiguousName reports whether name is also a common word or a person's name.
+func ambiguousName(name token) bool {
 	return name.class == season || abbreviated(name) || 3 <= name.n && name.n <= 8 && name.n != 7
 }
 
-// verb reports whether name, just taken, may be the verb of "step 7 may fail".
-func (f *finder) verb(name token) bool {
+// mayBeVerb reports whether name, the token just consumed, may be a verb, as in "step 7 may fail".
+func (f *finder) mayBeVerb(name token) bool {
 	w := f.source(name)
 	return name.class == month && (name.n == 3 || name.n == 5) &&
 		(w[0] != 'M' || w[1] != 'a') && f.tok.class != mark && f.tok.class != eof
@@ -187,8 +192,11 @@ func (f *finder) partOf() (m Mention, ok bool) {
 	which := f.tok.n
 	if f.skip(part) {
 		_ = f.skipMark("-") || f.skipWord("in")
-	} else if f.advance(); !f.skip(of) {
-		return m, false
+	} else {
+		f.advance()
+		if !f.skip(of) {
+			return m, false
+		}
 	}
 	switch f.tok.class {
 	case digits:

@@ -21,7 +21,9 @@ func (v *value) readClock() bool {
 	v.advance()
 	switch t.len() {
 	case 6:
-		h, m, s = t.n/1e4, t.n/100%100, t.n%100
+		h = t.n / 1e4
+		m = t.n / 100 % 100
+		s = t.n % 100
 	case 4:
 		h, m = t.n/100, t.n%100
 	case 1, 2:
@@ -42,7 +44,8 @@ func (v *value) readClock() bool {
 	}
 	if half := meridiem(&v.scanner); half != 0 {
 		ok = ok && h <= 12
-		if h %= 12; half == 'p' {
+		h %= 12
+		if half == 'p' {
 			h += 12
 		}
 	}
@@ -63,7 +66,8 @@ func meridiem(s *scanner) byte {
 	return 0
 }
 
-// startsOffset tells the dash of 14:30-05:00 from those of 14:30 05-03-2024.
+// startsOffset reports whether the next token begins a UTC offset. The dash in "14:30-05:00" does,
+// and those in "14:30 05-03-2024" do not.
 func (v *value) startsOffset() bool {
 	dated := len(v.numbers) >= 3 || v.month != 0 && len(v.numbers) == 2
 	return v.hasClock && (v.tok.is('+') || v.tok.is('−') ||
@@ -88,7 +92,7 @@ func (v *value) readOffset() bool {
 	return ok
 }
 
-// readZone reads a zone's abbreviation, which an offset before it overrules.
+// readZone reads the abbreviation of a time zone. It is ignored if an offset came before it.
 func (v *value) readZone() error {
 	name := v.source(v.tok)
 	v.advance()
@@ -105,8 +109,8 @@ func (v *value) readZone() error {
 	return nil
 }
 
-// zoneHours knows the abbreviations that are commonly read one way. CST, IST
-// and BST are not among them.
+// zoneHours returns the UTC offset of a zone's abbreviation. It leaves out those with several
+// common meanings, such as CST, IST and BST.
 func zoneHours(name string) (int, bool) {
 	switch name {
 	case "Z", "UT", "UTC", "GMT", "WET":

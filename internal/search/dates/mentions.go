@@ -39,9 +39,9 @@ func Mentions(text string, now time.Time) []Mention {
 			}
 			f.scanner = saved
 		case t.class == future:
-			f.ahead = true
+			f.inFuture = true
 		case t.is('.') || t.is('?') || t.is('!') || t.is('\n'):
-			f.ahead = false
+			f.inFuture = false
 		}
 		f.prev, f.prev2 = f.tok, f.prev
 		f.advance()
@@ -55,7 +55,7 @@ type finder struct {
 	scanner
 	now         time.Time
 	prev, prev2 token // the two tokens before the phrase
-	ahead       bool  // the sentence so far speaks of the future
+	inFuture    bool  // the sentence so far is about the future
 }
 
 func (f *finder) today() time.Time { return f.now.Truncate(oneDay) }
@@ -118,7 +118,8 @@ func (f *finder) amount() (token, bool) {
 		f.advance()
 	case t.class == count && t.n >= 20: // twenty-one
 		f.skipMark("-")
-		if u := f.tok; f.skipIf((u.class == count || u.class == ordinalWord) && u.n < 10) {
+		u := f.tok
+		if f.skipIf((u.class == count || u.class == ordinalWord) && u.n < 10) {
 			t.class, t.n = u.class, t.n+u.n
 		}
 	}
@@ -143,5 +144,6 @@ func (f *finder) joined(i int) bool {
 	return inWord(l) && inWord(r)
 }
 
-// inWord leaves out the scripts that put no space around a date.
+// inWord reports whether r can be part of a word. Only Latin letters count, since some other
+// scripts put no space around a date.
 func inWord(r rune) bool { return r == '_' || '0' <= r && r <= '9' || unicode.Is(unicode.Latin, r) }

@@ -34,7 +34,8 @@ var (
 // given an order it refuses a value that only fits the other. Errors quote s.
 func Parse(s string, order Order) (time.Time, error) {
 	t, err := parse(strings.TrimSpace(s), order)
-	if t = t.UTC(); err == nil && (t.Year() < 1 || t.Year() > 9999) {
+	t = t.UTC()
+	if err == nil && (t.Year() < 1 || t.Year() > 9999) {
 		err = errNoSuchDay
 	}
 	if err != nil {
@@ -97,13 +98,17 @@ func (v *value) read() error {
 		case t.class == digits && v.startsClock():
 			ok = !v.hasClock && v.readClock()
 		case t.class == digits && t.len() == 8:
-			v.numbers = append(v.numbers, token{0, 4, t.n / 1e4, digits}, token{0, 2, t.n / 100 % 100, digits}, token{0, 2, t.n % 100, digits})
+			v.numbers = append(v.numbers, // YYYYMMDD
+				token{end: 4, n: t.n / 1e4, class: digits},
+				token{end: 2, n: t.n / 100 % 100, class: digits},
+				token{end: 2, n: t.n % 100, class: digits})
 			v.advance()
 		case t.class == digits || t.class == ordinal:
 			v.numbers = append(v.numbers, t)
 			v.advance()
 		case t.class == month:
-			ok, v.month = v.month == 0, t.n
+			ok = v.month == 0
+			v.month = t.n
 			v.advance()
 		case v.startsOffset():
 			ok = v.readOffset()
@@ -130,16 +135,18 @@ func (v *value) day(order Order) (time.Time, error) {
 	n := v.numbers
 	isYear := func(t token) bool { return t.class == digits && t.len() == 4 }
 	var y token
-	var m, d int
+	m := v.month
+	var d int
 	switch {
 	case v.month != 0 && len(n) == 2 && isYear(n[0]):
-		y, m, d = n[0], v.month, small(n[1])
+		y, d = n[0], dayOrMonth(n[1])
 	case v.month != 0 && len(n) == 2:
-		y, m, d = n[1], v.month, small(n[0])
+		y, d = n[1], dayOrMonth(n[0])
 	case v.month != 0 || len(n) != 3:
 		return time.Time{}, errNotDate
 	case isYear(n[0]):
-		y, m, d = n[0], small(n[1]), small(n[2])
+		y = n[0]
+		m, d = dayOrMonth(n[1]), dayOrMonth(n[2])
 	default:
 		return v.numericDay(order)
 	}
@@ -151,7 +158,8 @@ func (v *value) day(order Order) (time.Time, error) {
 
 // numericDay reads three numbers that do not begin with a whole year.
 func (v *value) numericDay(order Order) (time.Time, error) {
-	a, b, y := small(v.numbers[0]), small(v.numbers[1]), fullYear(v.numbers[2])
+	a, b := dayOrMonth(v.numbers[0]), dayOrMonth(v.numbers[1])
+	y := fullYear(v.numbers[2])
 	dmy, okDMY := date(y, b, a)
 	mdy, okMDY := date(y, a, b)
 	switch {
@@ -170,7 +178,7 @@ func (v *value) numericDay(order Order) (time.Time, error) {
 	}
 	// 24-03-05 may also be an ISO date without its century.
 	if first := v.numbers[0]; dmy.Equal(mdy) && first.len() == 2 && v.at(first.end) == '-' {
-		if ymd, ok := date(fullYear(first), b, small(v.numbers[2])); ok {
+		if ymd, ok := date(fullYear(first), b, dayOrMonth(v.numbers[2])); ok {
 			mdy = ymd
 		}
 	}
@@ -182,8 +190,8 @@ func (v *value) numericDay(order Order) (time.Time, error) {
 	return dmy, nil
 }
 
-// small returns t as a day or month, or 0 if it is too long for one.
-func small(t token) int {
+// dayOrMonth returns t as a day or month, or 0 if it is too long for one.
+func dayOrMonth(t token) int {
 	if t.class == digits && t.len() > 2 {
 		return 0
 	}

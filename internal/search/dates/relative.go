@@ -53,7 +53,7 @@ func (f *finder) fromShift() (Mention, bool) {
 		if !ok || c == this || n.class == ordinal || n.class == ordinalWord || f.tok.class == of {
 			return Mention{}, false
 		}
-		return f.stretch(c, n.n, u)
+		return f.rollingPeriod(c, n.n, u)
 	}
 
 	t, article := f.tok, f.prev.class == the
@@ -61,13 +61,13 @@ func (f *finder) fromShift() (Mention, bool) {
 	switch {
 	case f.tok.class == of: // the last week of term
 	case t.class == unit && t.n >= week && (c == past || article):
-		return f.stretch(c, 1, t.n)
+		return f.rollingPeriod(c, 1, t.n)
 	case article && c != past: // the next Friday, in a story
 	case t.class == unit && t.n >= weekend:
 		return relative(f.recurring(c, t.n))
-	case t.class == weekday && f.clearWeekday(t):
+	case t.class == weekday && f.isWeekdayName(t):
 		return relative(f.weekly(c, t.n))
-	case t.class == season || t.class == month && !f.verb(t):
+	case t.class == season || t.class == month && !f.mayBeVerb(t):
 		if f.tok.class != digits && f.tok.class != ordinal { // or else a more exact date
 			return relative(f.yearly(c, t))
 		}
@@ -79,8 +79,8 @@ func (f *finder) fromShift() (Mention, bool) {
 	return Mention{}, false
 }
 
-// stretch returns the n units that end today or, for next, that begin today.
-func (f *finder) stretch(c choice, n, u int) (Mention, bool) {
+// rollingPeriod returns the n units that end today or, for next, that begin today.
+func (f *finder) rollingPeriod(c choice, n, u int) (Mention, bool) {
 	if c != next {
 		n = -n
 	}
@@ -104,19 +104,20 @@ func (f *finder) stretch(c choice, n, u int) (Mention, bool) {
 	return relative(Span{s.From, far.Add(oneDay)})
 }
 
-// onWeekday reads "Friday last week", or the Friday of "on Friday" unless a
-// date goes on to say which.
+// onWeekday reads "Friday last week", or the "Friday" of "on Friday". It does not match the second
+// form if an exact date follows, as in "on Friday, 7 May".
 func (f *finder) onWeekday() (Mention, bool) {
 	name := f.tok
 	f.advance()
-	if !f.clearWeekday(name) {
+	if !f.isWeekdayName(name) {
 		return Mention{}, false
 	}
 	saved := f.scanner
 	if c, ok := f.take(shift); ok && f.skipWord("week") {
 		return relative(days(f.recurring(choice(c), week).From.AddDate(0, 0, name.n), 1))
 	}
-	if f.scanner = saved; f.prev.class != cue {
+	f.scanner = saved
+	if f.prev.class != cue {
 		return Mention{}, false
 	}
 	f.skipMark(",")
@@ -130,8 +131,8 @@ func (f *finder) onWeekday() (Mention, bool) {
 	return relative(f.weekly(f.tense(), name.n))
 }
 
-// clearWeekday tells "Sat" and "saturday" from "sat".
-func (f *finder) clearWeekday(name token) bool { return name.len() > 3 || f.text[name.start] < 'a' }
+// isWeekdayName reports whether name is surely a weekday. "Sat" and "saturday" are, and "sat" is not.
+func (f *finder) isWeekdayName(name token) bool { return name.len() > 3 || f.text[name.start] < 'a' }
 
 // fromUnit reads "day before yesterday", "day after tomorrow" or the end of "over the weekend".
 func (f *finder) fromUnit() (Mention, bool) {
@@ -146,9 +147,9 @@ func (f *finder) fromUnit() (Mention, bool) {
 	return Mention{}, false
 }
 
-// tense picks the occurrence that a sentence means when it does not say.
+// tense chooses between the past and the coming occurrence, for a date that has no "last" or "next".
 func (f *finder) tense() choice {
-	if f.ahead || f.prev.class == cue && f.prev.n == deadline {
+	if f.inFuture || f.prev.class == cue && f.prev.n == deadline {
 		return coming
 	}
 	return begun

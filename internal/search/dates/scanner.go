@@ -68,7 +68,7 @@ func (s *scanner) scanWord(start int) {
 	}
 }
 
-// scanNumber lets n overflow: callers go by the length first.
+// scanNumber reads a run of digits. The token's value may overflow, so callers check its length first.
 func (s *scanner) scanNumber(start int) {
 	i, n := start, 0
 	for ; i < len(s.text) && isDigit(s.text[i]); i++ {

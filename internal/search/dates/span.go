@@ -23,7 +23,7 @@ func months(y, m, n int) Span {
 // monday returns the start of t's week.
 func monday(t time.Time) time.Time { return t.AddDate(0, 0, -(int(t.Weekday())+6)%7) }
 
-// period returns the unit u that is k after the one of today.
+// period returns the day, weekend, week, month or year (as u says) that is k after today's.
 func period(today time.Time, u, k int) Span {
 	switch u {
 	case weekend:
@@ -64,7 +64,7 @@ type choice int
 
 const (
 	last    choice = iota // the latest that has ended
-	past                  // the same, where it does not mean a stretch that ends today
+	past                  // the same as last, but "past week" means the seven days up to today
 	this                  // the one of this week or year
 	next                  // the first that has not begun
 	begun                 // the latest that has begun
@@ -72,8 +72,8 @@ const (
 	nearest               // the one closest to today
 )
 
-// among picks from nth(k), the occurrence k cycles after the present cycle's.
-// A cycle without one, as most years are for 29 February, gives the zero Span.
+// among returns the occurrence that c chooses. nth(k) must return the occurrence k cycles after the
+// current cycle, or the zero Span if that cycle has none, as most years have no 29 February.
 func (c choice) among(today time.Time, nth func(k int) Span) Span {
 	var before, during, after Span
 	const reach = 8 // the longest wait for a leap day

@@ -10,9 +10,9 @@ const (
 	of
 	the
 	ago
-	cue      // puts a date after it; n says how surely
-	blocker  // what follows is not counted from now: "my last year", "half a year ago"
-	future   // the sentence looks ahead
+	cue      // often comes before a date: "in", "on"; n is the kind of cue
+	blocker  // shows that what follows is not counted from now: "my last year", "half a year ago"
+	future   // shows that the sentence is about the future: "will"
 	dayPart  // morning, night
 	quantity // follows a count: "3 times"
 
@@ -29,7 +29,7 @@ const (
 	shift       // last, next; n is a choice
 	nearDay     // yesterday; n counts from today
 	part        // early, mid, late; n is which third
-	edge        // the same, before "of": start, middle, end
+	edge        // like part, but followed by "of": start, middle, end
 )
 
 // The cues.
@@ -53,7 +53,7 @@ const (
 
 const longestWord = len("yesterday")
 
-// lookup classifies a lower-case word. A switch needs no table built at start.
+// lookup classifies a lower-case word. It is a switch so that no table has to be built at start-up.
 func lookup(word []byte) (class, int) {
 	switch string(word) {
 	case "of":

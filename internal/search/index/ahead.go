@@ -18,7 +18,8 @@ func readAhead[T any](seq iter.Seq2[T, error]) iter.Seq2[T, error] {
 			defer close(chunks)
 			var chunk []item
 			for value, err := range seq {
-				if chunk = append(chunk, item{value, err}); len(chunk) < chunkSize {
+				chunk = append(chunk, item{value, err})
+				if len(chunk) < chunkSize {
 					continue
 				}
 				select {

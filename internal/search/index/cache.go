@@ -17,12 +17,12 @@ import (
 // A Cache holds the indexes of the shards in use, under a cap on memory, and
 // keeps large ones on disk for the next process. It is safe for concurrent use.
 type Cache struct {
-	store  store.Store
-	dir    string
-	limit  int64
-	log    *slog.Logger
-	ticks  atomic.Int64 // orders snapshots and index updates in this process
-	chores sync.WaitGroup
+	store store.Store
+	dir   string
+	limit int64
+	log   *slog.Logger
+	ticks atomic.Int64   // orders snapshots and index updates in this process
+	saves sync.WaitGroup // the saves running in the background
 
 	mu     sync.Mutex
 	slots  map[key]*slot
@@ -35,6 +35,7 @@ type key struct {
 	shard  store.Shard
 }
 
+// A slot is the cache's entry for one shard.
 type slot struct {
 	key key
 	// distrustFile is set if the saved index may be one that was discarded.
@@ -43,9 +44,9 @@ type slot struct {
 	mu      sync.RWMutex
 	index   *Index // nil until loaded
 	updated int64  // the tick of the last update
-	// Since the position numbered grownFrom, the index has only had docs added.
+	// grownFrom is the Seq since which docs have only been added to the index, and none has changed.
 	grownFrom int64
-	unsaved   int
+	unsaved   int // the indexing work done since the last save
 
 	// The cache's lock guards these.
 	element *lru.Element
@@ -73,11 +74,17 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}}
 }
 
-// Read calls use with one snapshot, and with the indexes of the shards that pick
-// chooses from it, up to date and in shard order. Neither may be kept. If a model
-// is named, the indexes hold its vectors. If use fails for a record that has been damaged since
-// it was indexed, it is called again without that one.
-func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.Snapshot) ([]store.Head, error), use func(store.Snapshot, []View) error) error {
+// Read takes a snapshot and calls pick to choose shards from it. It then calls use with the
+// snapshot and the up-to-date indexes of those shards, in shard order. use must not keep either. If
+// model is set, the indexes hold that model's vectors.
+//
+// If use fails on a record that has been damaged since it was indexed, use is called again with an
+// index that leaves the record out.
+func (c *Cache) Read(
+	ctx context.Context, tenant, model string,
+	pick func(store.Snapshot) ([]store.Head, error),
+	use func(store.Snapshot, []View) error,
+) error {
 	for {
 		began := c.ticks.Add(1)
 		err := c.store.View(ctx, tenant, func(snap store.Snapshot) error {
@@ -89,7 +96,7 @@ func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.
 			views := make([]View, len(heads))
 			for i, h := range heads {
 				s := c.slot(key{tenant, h.Shard})
-				if err := c.readLock(s, need{snap, h, model, began, len(heads)}); err != nil {
+				if err := c.readLock(s, request{snap, h, model, began, len(heads)}); err != nil {
 					return err
 				}
 				defer s.mu.RUnlock()
@@ -104,17 +111,17 @@ func (c *Cache) Read(ctx context.Context, tenant, model string, pick func(store.
 	}
 }
 
-// A need is what one read asks of a slot.
-type need struct {
+// A request is what one read needs from a slot.
+type request struct {
 	snap  store.Snapshot
 	head  store.Head
 	model string
 	began int64 // the snapshot was taken after this tick
-	inUse int   // the slots that the read holds
+	inUse int   // the number of slots that the read uses
 }
 
-// readLock returns with s locked for reading and fit to serve n.
-func (c *Cache) readLock(s *slot, n need) error {
+// readLock brings s up to date for n, and returns with s locked for reading.
+func (c *Cache) readLock(s *slot, n request) error {
 	for {
 		s.mu.RLock()
 		if s.serves(n) {
@@ -127,14 +134,20 @@ func (c *Cache) readLock(s *slot, n need) error {
 	}
 }
 
-// serves allows for an index that a later snapshot has taken further, if all
-// that it did was add vectors, and docs, which a view can leave out.
-func (s *slot) serves(n need) bool {
-	return s.index != nil && s.index.has(n.model) && (s.index.Position == n.head.Position ||
-		s.updated > n.began && s.grownFrom <= n.head.Seq && n.head.Seq < s.index.Position.Seq)
+// serves reports whether the slot's index can answer n. An index that is ahead of the snapshot can,
+// if only docs and vectors have been added since, because a view leaves the newer docs out.
+func (s *slot) serves(n request) bool {
+	if s.index == nil || !s.index.has(n.model) {
+		return false
+	}
+	if s.index.Position == n.head.Position {
+		return true
+	}
+	return s.updated > n.began && s.grownFrom <= n.head.Seq && n.head.Seq < s.index.Position.Seq
 }
 
-func (c *Cache) update(s *slot, n need) (err error) {
+// update loads the slot's index if necessary, and applies the changes up to n's snapshot.
+func (c *Cache) update(s *slot, n request) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.serves(n) {
@@ -166,12 +179,14 @@ func (c *Cache) update(s *slot, n need) (err error) {
 	if done.rewritten || !known {
 		s.grownFrom = n.head.Seq
 	}
-	s.index, s.updated, s.unsaved = x, c.ticks.Add(1), s.unsaved+done.work
+	s.index = x
+	s.updated = c.ticks.Add(1)
+	s.unsaved += done.work
 	c.resize(s, x.Size(), n.inUse)
 
 	// A long-running process saves more rarely as the index grows, and again at Close.
 	if threshold := saveWork + len(x.Docs)*recordWork/8; c.dir != "" && s.unsaved >= threshold {
-		c.chores.Go(func() { c.save(s, threshold) })
+		c.saves.Go(func() { c.save(s, threshold) })
 	}
 	return nil
 }
@@ -195,14 +210,15 @@ func (c *Cache) resize(s *slot, size int64, inUse int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.slots[s.key] == s {
-		c.size, s.size = c.size+size-s.size, size
+		c.size += size - s.size
+		s.size = size
 	}
 	for c.size > c.limit && c.recent.Len() > inUse {
 		c.evict(c.recent.Back().Value.(*slot))
 	}
 }
 
-// evict needs the cache's lock.
+// evict removes s from the cache. The caller must hold c.mu.
 func (c *Cache) evict(s *slot) {
 	if c.slots[s.key] == s {
 		c.recent.Remove(s.element)
@@ -217,9 +233,9 @@ func (c *Cache) held() []*slot {
 	return slices.Collect(maps.Values(c.slots))
 }
 
-// Close saves the indexes that are worth it. No Read may be running or follow.
+// Close saves the indexes that have enough unsaved work. Read must not be called during or after Close.
 func (c *Cache) Close() {
-	c.chores.Wait()
+	c.saves.Wait()
 	for _, s := range c.held() {
 		c.save(s, saveWork)
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// Compare builds an index afresh from the snapshot, and returns the
-// part in which v differs from it, or "". A view that has moved past its snapshot
-// has nothing to be compared with.
+// Compare builds a new index from the snapshot, and returns the name of the first part in which v
+// differs from it. It returns "" if they agree, or if v has moved past the snapshot and so cannot
+// be compared.
 func (v View) Compare(snap store.Snapshot) (string, error) {
 	head := store.Head{Shard: v.Shard, Position: v.Position}
 	if known, err := snap.Knows(head); !known {
@@ -42,7 +42,9 @@ func (v View) Compare(snap store.Snapshot) (string, error) {
 	var a, b []Posting
 	for _, either := range []*Index{x, fresh} {
 		for term := range either.Terms("") {
-			if a, b = x.AppendPostings(a[:0], term), fresh.AppendPostings(b[:0], term); !isName(term) && !slices.Equal(a, b) {
+			a = x.AppendPostings(a[:0], term)
+			b = fresh.AppendPostings(b[:0], term)
+			if !isName(term) && !slices.Equal(a, b) {
 				return "words", nil
 			}
 		}
@@ -62,10 +64,12 @@ type description struct {
 func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase) {
 	d := description{Doc: x.Docs[doc], Mark: x.Marks[doc], Detail: x.Details[doc]}
 	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user} {
-		d.names[i], *s = names[*s], 0
+		d.names[i] = names[*s]
+		*s = 0
 	}
-	l := x.lives[d.life]
-	d.until, d.expiresAt, d.life = l.until, l.expiresAt, 0
+	l := x.lifecycles[d.lifecycle]
+	d.until, d.expiresAt = l.until, l.expiresAt
+	d.lifecycle = 0
 	return d, x.phases[l.first:l.end]
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// skippedIn returns the Seq of each damaged record of a shard that a snapshot has read past.
+// skippedIn returns the Seq of each damaged record that the snapshot has skipped in a shard.
 func skippedIn(snap store.Snapshot, shard store.Shard) (seqs []int64, err error) {
 	skipper, ok := snap.(store.DamageSkipper)
 	if !ok {
@@ -21,8 +21,8 @@ func skippedIn(snap store.Snapshot, shard store.Shard) (seqs []int64, err error)
 	return seqs, err
 }
 
-// noteDamage records which of the shard's records x lacks because they are damaged.
-func (x *Index) noteDamage(snap store.Snapshot, shard store.Shard) error {
+// recordDamage records which of the shard's records x lacks because they are damaged.
+func (x *Index) recordDamage(snap store.Snapshot, shard store.Shard) error {
 	seqs, err := skippedIn(snap, shard)
 	for _, seq := range seqs {
 		if _, held := x.Find(seq); !held && !slices.Contains(x.damaged, seq) {
@@ -32,9 +32,10 @@ func (x *Index) noteDamage(snap store.Snapshot, shard store.Shard) error {
 	return err
 }
 
-// lacksMended reports whether a record that v lacks can now be read. By asking, it has the
-// snapshot meet those that still cannot, so every read knows that they are missing.
-func (v View) lacksMended(snap store.Snapshot) (bool, error) {
+// missesRepaired reports whether a record that v left out as damaged can now be read. As a side
+// effect, the snapshot notes the records that are still damaged, so every read can report them as
+// missing.
+func (v View) missesRepaired(snap store.Snapshot) (bool, error) {
 	if len(v.damaged) == 0 {
 		return false, nil
 	}
@@ -51,22 +52,23 @@ func (v View) holdsDamaged(snap store.Snapshot) (bool, error) {
 	}), err
 }
 
-// useUnlessOutdated calls use. Damage moves no position, so an index may turn out to disagree with
-// the snapshot about what is damaged. It is then discarded, and the answer is errBehind.
+// useUnlessOutdated calls use, unless an index and the snapshot disagree about which records are
+// damaged. That can happen because damage does not change a shard's position. The index is then
+// discarded, and the result is errBehind.
 func (c *Cache) useUnlessOutdated(tenant string, snap store.Snapshot, views []View, use func(store.Snapshot, []View) error) error {
 	discard := func(outdated func(View, store.Snapshot) (bool, error)) error {
 		for _, v := range views {
-			is, err := outdated(v, snap)
+			found, err := outdated(v, snap)
 			if err != nil {
 				return err
 			}
-			if is {
+			if found {
 				return c.discard(key{tenant, v.Shard})
 			}
 		}
 		return nil
 	}
-	if err := discard(View.lacksMended); err != nil {
+	if err := discard(View.missesRepaired); err != nil {
 		return err
 	}
 	useErr := use(snap, views)
@@ -79,7 +81,8 @@ func (c *Cache) useUnlessOutdated(tenant string, snap store.Snapshot, views []Vi
 	return useErr
 }
 
-// discard has an index built from the store when it is next read, and returns errBehind.
+// discard drops the index of k, so that the next read rebuilds it from the store. It always returns
+// errBehind, which makes Read try again.
 func (c *Cache) discard(k key) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -90,7 +93,7 @@ func (c *Cache) discard(k key) error {
 	s.element = c.recent.PushFront(s)
 	c.slots[k] = s
 	if c.dir != "" {
-		_ = remove(c.path(k)) // if it stays, the next process finds out in the same way
+		_ = remove(c.path(k)) // if the file stays, the next process will discard it too
 	}
 	return errBehind
 }

@@ -10,12 +10,12 @@ import (
 	"unsafe"
 )
 
-// A dictionary maps terms to posting lists. Most of it is frozen: sorted and
-// packed into three tables, which load without parsing. What was added since is
-// live, in a map, and continues the frozen list of the same term.
+// A dictionary maps terms to posting lists. Most of it is frozen: sorted and packed into three
+// tables, which load without parsing. Postings added since the last freeze are live: they are kept
+// in a map, and continue the frozen list of the same term.
 //
-// A posting is a varint of the gap from the previous doc, shifted left, with the
-// low bit set if a byte with the term's count in the doc follows.
+// A posting is a varint of the gap from the previous doc, shifted left by one bit. If the low bit
+// is set, a byte follows with the term's count in the doc.
 type dictionary struct {
 	entries  []entry
 	terms    []byte
@@ -31,9 +31,10 @@ type entry struct {
 	docs, last           uint32
 }
 
+// A list is the live part of one term's posting list.
 type list struct {
 	data       []byte
-	docs, last uint32 // frozen postings included
+	docs, last uint32 // the number of docs and the last doc, counting frozen postings too
 	pending    uint32 // the count in the doc being added
 }
 
@@ -71,7 +72,7 @@ func (d *dictionary) summary(term string) (docs, last uint32) {
 	return 0, 0
 }
 
-// list returns term's live list, which it starts if need be.
+// list returns term's live list, creating it if necessary.
 func (d *dictionary) list(term string) *list {
 	l := d.live[term]
 	if l == nil {
@@ -94,7 +95,8 @@ func (d *dictionary) post(l *list, doc, count uint32) {
 	} else {
 		l.data = append(binary.AppendUvarint(l.data, gap|1), byte(min(count, 255)))
 	}
-	l.docs, l.last = l.docs+1, doc
+	l.docs++
+	l.last = doc
 	d.liveBytes += int64(len(l.data) - before)
 }
 
@@ -109,8 +111,9 @@ func (x *Index) AppendPostings(to []Posting, term string) []Posting {
 	return x.dict.appendPostings(to, term, uint32(len(x.Docs)))
 }
 
-// appendPostings stops at a posting that is cut short, or is not below end. Checking them
-// all when a file is read would take longer than reading it.
+// appendPostings appends term's postings. It stops at a posting that is truncated, or whose doc is
+// not below end. Postings are checked here because checking them all at load would take longer than
+// loading the file.
 func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Posting {
 	var parts [2][]byte
 	if i, ok := d.search(term); ok {
@@ -127,7 +130,8 @@ func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Pos
 				v, n = binary.Uvarint(data[i:])
 			}
 			i += n
-			if doc += uint32(v >> 1); n <= 0 || doc >= end {
+			doc += uint32(v >> 1)
+			if n <= 0 || doc >= end {
 				return to
 			}
 			p := Posting{Doc: doc, Count: 1}
@@ -141,7 +145,7 @@ func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Pos
 	return to
 }
 
-// Terms yields the terms that start with prefix, in no order, and perhaps twice.
+// Terms yields the terms that start with prefix, in no particular order. A term may be yielded twice.
 func (x *Index) Terms(prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		first, _ := x.dict.search(prefix)
@@ -162,8 +166,8 @@ func (x *Index) Terms(prefix string) iter.Seq[string] {
 	}
 }
 
-// crowded reports whether enough is live to be worth freezing.
-func (d *dictionary) crowded() bool { return len(d.live) > 64+len(d.entries)/8 }
+// shouldFreeze reports whether there are enough live lists to make freezing worthwhile.
+func (d *dictionary) shouldFreeze() bool { return len(d.live) > 64+len(d.entries)/8 }
 
 // freeze merges the live lists into new tables.
 func (d *dictionary) freeze() {
@@ -173,7 +177,8 @@ func (d *dictionary) freeze() {
 	live := slices.Sorted(maps.Keys(d.live))
 	termBytes, postingBytes := len(d.terms), len(d.postings)
 	for term, l := range d.live {
-		termBytes, postingBytes = termBytes+len(term), postingBytes+len(l.data)
+		termBytes += len(term)
+		postingBytes += len(l.data)
 	}
 	merged := dictionary{
 		entries:  make([]entry, 0, len(d.entries)+len(live)),
@@ -197,7 +202,8 @@ func (d *dictionary) freeze() {
 		if len(live) > 0 && term == live[0] {
 			l := d.live[term]
 			merged.postings = append(merged.postings, l.data...)
-			e.docs, e.last, live = l.docs, l.last, live[1:]
+			e.docs, e.last = l.docs, l.last
+			live = live[1:]
 		}
 		merged.terms = append(merged.terms, term...)
 		e.termEnd, e.postingsEnd = uint64(len(merged.terms)), uint64(len(merged.postings))

@@ -12,8 +12,8 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// An index is worth saving once the next process would spend this much on
-// catching up: about 250 short memories, or 3 ms.
+// saveWork is the unsaved indexing work at which an index is worth saving. It is about 250 short
+// memories, which would take the next process 3 ms to index.
 const saveWork = 256 << 10
 
 const (
@@ -60,8 +60,8 @@ func readFile(path string, k key) (*Index, error) {
 	return read(f, info.Size(), k)
 }
 
-// save writes a slot's index to disk if its unsaved work is at least threshold.
-// Failing to is no error: the next process is slower, and no more.
+// save writes a slot's index to disk if its unsaved work is at least threshold. A failure is only
+// logged, since it does no more than slow the next process down.
 func (c *Cache) save(s *slot, threshold int) {
 	s.mu.Lock()
 	x := s.index
@@ -86,14 +86,15 @@ func (c *Cache) save(s *slot, threshold int) {
 		s.mu.Lock()
 		s.unsaved += threshold
 		s.mu.Unlock()
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) { // a purge took the part file
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) { // ErrNotExist means that a purge deleted the part file
 		c.log.Warn("cannot save an index cache, so the next start will be slower", "error", err)
 	}
 }
 
-// replace writes the file of k. It creates a part file before it asks the store
-// about the position, and fills it only afterwards. So an erasure either comes
-// first and is noticed, or comes later and finds the part file to delete.
+// replace writes the index file of k. The order of its steps keeps erased words off the disk: it
+// creates an empty part file, checks that the store still knows the position, and only then fills
+// the file. An erasure before the check makes the check fail, and a later one deletes the part
+// file.
 func (c *Cache) replace(k key, position store.Position, write func(*os.File) error) error {
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return err

@@ -38,7 +38,7 @@ var errDamaged = errors.New("damaged, or from another version")
 type table interface {
 	bytes() []byte
 	elementSize() int64
-	held() int64 // bytes, with those not yet used
+	held() int64 // the bytes allocated, including spare capacity
 	allocate(n int64)
 }
 
@@ -58,7 +58,7 @@ func (t tableOf[T]) allocate(n int64) { *t.s = make([]T, n, n+n/128+512) }
 func (x *Index) tables() []table {
 	return []table{
 		tableOf[Doc]{&x.Docs}, tableOf[Mark]{&x.Marks}, tableOf[Detail]{&x.Details},
-		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[life]{&x.lives}, tableOf[phase]{&x.phases},
+		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[lifecycle]{&x.lifecycles}, tableOf[phase]{&x.phases},
 		tableOf[int8]{&x.Vectors.Values}, tableOf[vector.Row]{&x.Vectors.Rows},
 		tableOf[int64]{&x.damaged},
 		tableOf[entry]{&x.dict.entries}, tableOf[byte]{&x.dict.terms}, tableOf[byte]{&x.dict.postings},
@@ -123,7 +123,7 @@ func read(file io.Reader, size int64, k key) (*Index, error) {
 		}
 	}
 	var want uint32
-	if binary.Read(file, binary.LittleEndian, &want) != nil || want != sum.Sum32() || !x.sound() {
+	if binary.Read(file, binary.LittleEndian, &want) != nil || want != sum.Sum32() || !x.valid() {
 		return nil, errDamaged
 	}
 	return x, nil

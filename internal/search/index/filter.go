@@ -14,14 +14,15 @@ type Filter struct {
 	Now      time.Time
 	Statuses []memory.Status
 	Kinds    []memory.Kind
-	// Tags must all be there, in any letter case.
+	// Tags selects the memories that have all of these tags, in any letter case.
 	Tags        []string
 	Agent, User string
-	// At must be at or after After, and before Before.
+	// After and Before select the memories for which After <= At < Before.
 	After, Before time.Time
-	// KnownAt takes each memory as the store held it then, before Statuses and AsOf apply.
+	// KnownAt, if set, takes each memory as the store held it at that time. Statuses and AsOf then
+	// apply to that version.
 	KnownAt time.Time
-	// AsOf must be at or after At, and before Until.
+	// AsOf, if set, selects the memories that were true at that time: At <= AsOf < Until.
 	AsOf time.Time
 }
 
@@ -31,16 +32,16 @@ func (f Filter) Narrow() bool {
 		!f.After.IsZero() || !f.Before.IsZero() || !f.KnownAt.IsZero() || !f.AsOf.IsZero()
 }
 
-// A Matcher is a filter made ready for one index.
+// A Matcher is a filter compiled for one index.
 type Matcher struct {
-	x                  *Index
-	docs               int
-	kinds, statuses    uint8 // a bit for each that is allowed
-	tags               []SymbolSet
-	agent, user        Symbol
-	now, after, before int64
-	knownAt, asOf      int64
-	travels, rewinds   bool
+	x                   *Index
+	docs                int
+	kinds, statuses     uint8 // a bit for each that is allowed
+	tags                []SymbolSet
+	agent, user         Symbol
+	now, after, before  int64
+	knownAt, asOf       int64
+	hasAsOf, hasKnownAt bool
 }
 
 // Matcher prepares f for the docs of v.
@@ -50,8 +51,8 @@ func (v View) Matcher(f Filter) *Matcher {
 		kinds: mask(memory.Kinds(), f.Kinds), statuses: mask(memory.Statuses(), f.Statuses),
 		agent: v.symbol(agentName, f.Agent), user: v.symbol(userName, f.User),
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
-		knownAt: f.KnownAt.UnixMicro(), rewinds: !f.KnownAt.IsZero(),
-		asOf: f.AsOf.UnixMicro(), travels: !f.AsOf.IsZero(),
+		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
+		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
 	}
 	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 {
 		m.docs = 0
@@ -71,15 +72,15 @@ func mask[T comparable](all, allowed []T) (bits uint8) {
 	return bits
 }
 
-// Might is a quick first test, true of every doc that passes.
+// Might is a quick first test. If it returns false, the doc does not pass the filter.
 func (m *Matcher) Might(d *Doc) bool {
-	return m.kinds>>d.Kind&1 != 0 && (m.statuses>>d.Status&1 != 0 || m.rewinds)
+	return m.kinds>>d.Kind&1 != 0 && (m.statuses>>d.Status&1 != 0 || m.hasKnownAt)
 }
 
-// Possible is false when the index plainly has no doc that passes.
+// Possible returns false if the index's totals show that no doc can pass the filter.
 func (m *Matcher) Possible() bool {
 	for status, n := range m.x.Totals.Status {
-		if n > 0 && (m.statuses>>status&1 != 0 || m.rewinds) {
+		if n > 0 && (m.statuses>>status&1 != 0 || m.hasKnownAt) {
 			return m.docs > 0
 		}
 	}
@@ -92,7 +93,7 @@ func (m *Matcher) Match(doc int) bool {
 		return false
 	}
 	d := &m.x.Details[doc]
-	l := &m.x.lives[d.life]
+	l := &m.x.lifecycles[d.lifecycle]
 	if l.expiresAt <= m.now || d.At < m.after || d.At >= m.before ||
 		m.agent != 0 && d.agent != m.agent || m.user != 0 && d.user != m.user {
 		return false
@@ -103,16 +104,17 @@ func (m *Matcher) Match(doc int) bool {
 		}
 	}
 	until := l.until
-	if m.rewinds {
+	if m.hasKnownAt {
 		held := phase{until: never, status: Active}
 		for _, p := range m.x.phases[l.first:l.end] {
 			if p.from <= m.knownAt {
 				held = p
 			}
 		}
-		if until = held.until; d.recordedAt > m.knownAt || m.statuses>>held.status&1 == 0 {
+		until = held.until
+		if d.recordedAt > m.knownAt || m.statuses>>held.status&1 == 0 {
 			return false
 		}
 	}
-	return !m.travels || d.At <= m.asOf && m.asOf < until
+	return !m.hasAsOf || d.At <= m.asOf && m.asOf < until
 }

@@ -5,18 +5,19 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// applied describes the changes that brought an index up to date.
-type applied struct {
+// changesApplied describes the changes that brought an index up to date.
+type changesApplied struct {
 	work      int  // roughly, the bytes of text that would cost as much to index
-	rewritten bool // some were to memories that it held already
+	rewritten bool // some of the changes were to memories that the index already held
 }
 
 // recordWork is the cost of reading one record or vector, in bytes of text.
 const recordWork = 1024
 
-// follow brings x up to a snapshot, in which its shard is at h. It takes the vectors
-// of model, or with none given, of the model that it has. After an error x is unusable.
-func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done applied, err error) {
+// follow brings x up to date with a snapshot in which its shard is at h. It loads the vectors of
+// model. If model is "", it goes on with the model that x already has. After an error x is
+// unusable.
+func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done changesApplied, err error) {
 	after := x.Position.Seq
 	if x.Position != h.Position {
 		if err := x.addRecords(snap, h, &done); err != nil {
@@ -25,7 +26,10 @@ func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done ap
 		x.Position = h.Position
 	}
 	if !x.has(model) {
-		x.Model, x.Vectors, x.Totals.Embedded, after = model, vector.Table{}, 0, 0
+		x.Model = model
+		x.Vectors = vector.Table{}
+		x.Totals.Embedded = 0
+		after = 0
 		for doc := range x.Marks {
 			x.Marks[doc].Traits &^= Embedded
 		}
@@ -46,9 +50,10 @@ func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done ap
 	return done, nil
 }
 
+// has reports whether x holds the vectors of model. Any index will do for the empty model.
 func (x *Index) has(model string) bool { return model == "" || model == x.Model }
 
-func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *applied) error {
+func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *changesApplied) error {
 	w := newWriter(&x.dict)
 	changes := snap.Changes(h.Shard, x.Position.Seq)
 	if h.Seq-x.Position.Seq > 4*chunkSize {
@@ -71,8 +76,8 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *applied) err
 		}
 		x.update(doc, r)
 	}
-	if x.dict.crowded() {
+	if x.dict.shouldFreeze() {
 		x.dict.freeze()
 	}
-	return x.noteDamage(snap, h.Shard)
+	return x.recordDamage(snap, h.Shard)
 }

@@ -33,9 +33,9 @@ type Index struct {
 	Model   string
 	Vectors vector.Table
 
-	lives  []life
-	phases []phase
-	dict   dictionary
+	lifecycles []lifecycle
+	phases     []phase
+	dict       dictionary
 	// damaged holds the Seq of each record that was left out because it is damaged.
 	damaged []int64
 }
@@ -51,10 +51,10 @@ type Totals struct {
 	Embedded      int64
 }
 
-// A doc's fields are in three tables, by how often ranking reads them: the fewer
-// bytes it must fetch from memory for each match, the faster it goes.
+// A doc's fields are split over three tables, Doc, Mark and Detail, by how often ranking reads
+// them. The fewer bytes ranking must fetch from memory for each match, the faster it is.
 
-// A Doc is what is read for every match.
+// A Doc holds the fields that ranking reads for every match.
 type Doc struct {
 	Session uint32 // in Sessions, or 0 for none
 	Length  uint16 // in words
@@ -62,7 +62,7 @@ type Doc struct {
 	Status  Status
 }
 
-// A Mark is what is read for a match that might win.
+// A Mark holds the fields that ranking reads for a match that might be among the best.
 type Mark struct {
 	Day        int32 // of At, since 1970
 	Speaker    Symbol
@@ -78,7 +78,7 @@ type Detail struct {
 	// Previous and Next are the turns beside it in its session, or -1.
 	Previous, Next    int32
 	Tags, agent, user Symbol
-	life              uint32 // in lives, or 0 if there is nothing to tell
+	lifecycle         uint32 // an index into lifecycles, or 0 for a memory with no end, expiry or change of status
 }
 
 // A Session is a conversation: the episodes of one user and session name.
@@ -120,7 +120,7 @@ const (
 	Asks     Traits = 1 << iota // it ends with a question
 	Dated                       // it has a time phrase
 	Pinned                      // it is pinned
-	Embedded                    // the model has seen it
+	Embedded                    // it has been embedded with the index's model
 )
 
 // Day returns the number of t's UTC day.
@@ -129,9 +129,9 @@ func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)
 // newIndex returns the index of an empty shard.
 func newIndex() *Index {
 	return &Index{
-		Sessions: []Session{{}},
-		lives:    []life{{until: never, expiresAt: never}},
-		Totals:   Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
+		Sessions:   []Session{{}},
+		lifecycles: []lifecycle{{until: never, expiresAt: never}},
+		Totals:     Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
 	}
 }
 
@@ -157,7 +157,8 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	if r.Kind == memory.Episode && r.Session != "" {
 		d.Session = x.session(r.User, r.Session)
 		s := &x.Sessions[d.Session]
-		if detail.Previous = s.last; s.last >= 0 {
+		detail.Previous = s.last
+		if s.last >= 0 {
 			x.Details[s.last].Next = int32(doc)
 		}
 		s.last = int32(doc)
@@ -165,23 +166,30 @@ func (x *Index) add(w *writer, r *store.Record) int {
 		x.Totals.SessionLength += int64(d.Length)
 	}
 	x.Totals.Length += int64(d.Length)
-	x.Totals.FirstDay, x.Totals.LastDay = min(x.Totals.FirstDay, mark.Day), max(x.Totals.LastDay, mark.Day)
-	x.Docs, x.Marks, x.Details = append(x.Docs, d), append(x.Marks, mark), append(x.Details, detail)
+	x.Totals.FirstDay = min(x.Totals.FirstDay, mark.Day)
+	x.Totals.LastDay = max(x.Totals.LastDay, mark.Day)
+	x.Docs = append(x.Docs, d)
+	x.Marks = append(x.Marks, mark)
+	x.Details = append(x.Details, detail)
 	return doc
 }
 
 // update records what can change about a memory.
 func (x *Index) update(doc int, r *store.Record) {
-	d, mark, detail := &x.Docs[doc], &x.Marks[doc], &x.Details[doc]
-	d.Status, mark.Importance = statusOf(r.Status), uint8(r.Importance)
-	if mark.Traits &^= Pinned; r.Pinned {
+	d := &x.Docs[doc]
+	mark := &x.Marks[doc]
+	detail := &x.Details[doc]
+	d.Status = statusOf(r.Status)
+	mark.Importance = uint8(r.Importance)
+	mark.Traits &^= Pinned
+	if r.Pinned {
 		mark.Traits |= Pinned
 	}
 	x.Totals.Status[d.Status]++
 	detail.Tags = x.tagSet(r.Tags)
 	detail.agent, _ = x.intern(agentName, r.Agent)
 	detail.user, _ = x.intern(userName, r.User)
-	detail.life = x.addLife(r)
+	detail.lifecycle = x.addLifecycle(r)
 }
 
 // asks reports whether the last sentence of s, or one close to it, is a question.
@@ -192,7 +200,7 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := 4096 + x.dict.liveBytes // with its slot, and what the allocator rounds up
+	size := 4096 + x.dict.liveBytes // 4096 covers the slot, and rounding by the allocator
 	for _, t := range x.tables() {
 		size += t.held()
 	}

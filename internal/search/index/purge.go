@@ -15,23 +15,23 @@ import (
 // SweepEvery is how often [Cache.Sweep] should be called.
 const SweepEvery = 25 * time.Second
 
-// Sweep drops the indexes that an erasure made elsewhere has outdated. No read would use one; this
-// is so that its terms do not linger. It also deletes part files that a crash left behind, which
-// are those that have not been written to for a whole period.
+// Sweep drops the indexes that an erasure in another process has made out of date. No read would
+// use such an index, but its terms should not linger. Sweep also deletes the part files that a
+// crash left behind, which are those that have not been written to for [SweepEvery].
 func (c *Cache) Sweep(ctx context.Context) error { return c.purge(ctx, SweepEvery) }
 
 // Purge drops every index, in memory or on disk, at a position that the store no
 // longer knows, and stops any that another process is saving.
 func (c *Cache) Purge(ctx context.Context) error { return c.purge(ctx, 0) }
 
-// A replica is an index, wherever it is.
-type replica struct {
+// An indexCopy is an index in memory or on disk, with the function that drops it.
+type indexCopy struct {
 	head store.Head
 	drop func() error
 }
 
 func (c *Cache) purge(ctx context.Context, partAge time.Duration) error {
-	// Part files go first: one may be renamed while the others are looked at.
+	// Part files are deleted first, or one could be renamed to an index file after those were checked.
 	errs := []error{c.eachFile(partSuffix, func(path string) error {
 		if info, err := os.Stat(path); err == nil && partAge > 0 && time.Since(info.ModTime()) < partAge {
 			return nil
@@ -39,31 +39,37 @@ func (c *Cache) purge(ctx context.Context, partAge time.Duration) error {
 		return remove(path)
 	})}
 
-	byTenant := map[string][]replica{}
+	byTenant := map[string][]indexCopy{}
 	errs = append(errs, c.eachFile(fileSuffix, func(path string) error {
 		drop := func() error { return remove(path) }
-		h, err := peek(path)
+		h, err := readFileHeader(path)
 		if err != nil {
 			return drop()
 		}
-		byTenant[h.Tenant] = append(byTenant[h.Tenant], replica{h.Head, drop})
+		byTenant[h.Tenant] = append(byTenant[h.Tenant], indexCopy{h.Head, drop})
 		return nil
 	}))
 	for _, s := range c.held() {
 		s.mu.RLock()
 		if s.index != nil {
 			head := store.Head{Shard: s.key.shard, Position: s.index.Position}
-			byTenant[s.key.tenant] = append(byTenant[s.key.tenant], replica{head, func() error { c.forget(s); return nil }})
+			drop := func() error {
+				c.forget(s)
+				return nil
+			}
+			byTenant[s.key.tenant] = append(byTenant[s.key.tenant], indexCopy{head, drop})
 		}
 		s.mu.RUnlock()
 	}
 
-	for tenant, replicas := range byTenant {
+	for tenant, copies := range byTenant {
 		errs = append(errs, c.store.View(ctx, tenant, func(snap store.Snapshot) error {
-			for _, held := range replicas {
-				if known, err := snap.Knows(held.head); err != nil {
+			for _, held := range copies {
+				known, err := snap.Knows(held.head)
+				if err != nil {
 					return err
-				} else if !known {
+				}
+				if !known {
 					errs = append(errs, held.drop())
 				}
 			}
@@ -103,7 +109,7 @@ func (c *Cache) eachFile(suffix string, visit func(path string) error) error {
 	return err
 }
 
-func peek(path string) (header, error) {
+func readFileHeader(path string) (header, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return header{}, err

@@ -10,17 +10,17 @@ import (
 // zero Symbol is for none.
 type Symbol uint32
 
-// Names live in the dictionary beside the words, under a first byte that no word
-// has. Their postings are symbols or sessions in place of docs.
+// Names are stored in the dictionary along with the words, each behind one of these prefixes, which
+// no word starts with. The postings of a name hold symbols or session numbers instead of docs.
 const (
 	agentName   = "\x01"
 	userName    = "\x02"
 	speakerName = "\x03"
 	sessionName = "\x04"
 	tagSetName  = "\x05"
-	speakerWord = "\x06" // a word, to the speakers whose name has it
-	tagWord     = "\x07" // a word, to the tag sets that have it
-	wholeTag    = "\x08" // a tag, to the tag sets that have it
+	speakerWord = "\x06" // maps a word to the speakers whose name contains it
+	tagWord     = "\x07" // maps a word to the tag sets that contain it
+	wholeTag    = "\x08" // maps a tag to the tag sets that contain it
 )
 
 func isName(term string) bool { return term[0] < ' ' }
@@ -40,27 +40,27 @@ func (x *Index) intern(space, name string) (s Symbol, made bool) {
 	}
 	x.Totals.Symbols++
 	s = Symbol(x.Totals.Symbols)
-	x.file(space+name, s)
+	x.listUnder(space+name, s)
 	return s, true
 }
 
-// file lists s, the newest symbol, under term.
-func (x *Index) file(term string, s Symbol) {
+// listUnder adds s to the postings of term. s must be the newest symbol.
+func (x *Index) listUnder(term string, s Symbol) {
 	if l := x.dict.list(term); l.last != uint32(s) {
 		x.dict.post(l, uint32(s), 1)
 	}
 }
 
-func (x *Index) fileWords(space, words string, s Symbol) {
+func (x *Index) listUnderWords(space, words string, s Symbol) {
 	for _, t := range text.Terms(words) {
-		x.file(space+t.Text, s)
+		x.listUnder(space+t.Text, s)
 	}
 }
 
 func (x *Index) speaker(name string) Symbol {
 	s, made := x.intern(speakerName, name)
 	if made {
-		x.fileWords(speakerWord, name, s)
+		x.listUnderWords(speakerWord, name, s)
 	}
 	return s
 }
@@ -69,8 +69,8 @@ func (x *Index) tagSet(tags []string) Symbol {
 	s, made := x.intern(tagSetName, strings.Join(tags, "\x00"))
 	if made {
 		for _, tag := range tags {
-			x.file(wholeTag+strings.ToLower(tag), s)
-			x.fileWords(tagWord, tag, s)
+			x.listUnder(wholeTag+strings.ToLower(tag), s)
+			x.listUnderWords(tagWord, tag, s)
 		}
 	}
 	return s
@@ -87,7 +87,7 @@ func (x *Index) session(user, name string) uint32 {
 	return n
 }
 
-// A SymbolSet says, by symbol, which are in it. The nil set is empty.
+// A SymbolSet is a set of symbols, indexed by symbol. The nil set is empty.
 type SymbolSet []bool
 
 // Has reports whether s is in the set.

@@ -6,8 +6,8 @@ import (
 	"github.com/loam-memory/loam/internal/search/text"
 )
 
-// A writer adds the words of docs to a dictionary. Most words have been met
-// before, so it remembers the lists that each chunk of text goes to.
+// A writer adds the words of docs to a dictionary. Most words repeat, so it caches the posting
+// lists for each chunk of text that it has analysed.
 type writer struct {
 	dict    *dictionary
 	chunks  map[string]chunk
@@ -34,7 +34,8 @@ func (w *writer) add(doc uint32, texts ...string) (length int) {
 			}
 			length += c.length
 			for _, l := range c.lists {
-				if l.pending++; l.pending == 1 {
+				l.pending++
+				if l.pending == 1 {
 					w.pending = append(w.pending, l)
 				}
 			}

@@ -56,42 +56,50 @@ func (s *Service) scan(ctx context.Context, tenant string) error {
 	})
 }
 
-// Progress is how far a drain has come.
+// Progress reports how far [Service.Drain] has come.
 type Progress struct {
 	Done, Left int
-	// Shards counts what is done in each.
+	// Shards counts the memories embedded in each shard.
 	Shards map[store.Shard]int
 }
 
-// Drain embeds what this process has written to a tenant, or if all is set, its whole
-// backlog. Then it also waits for other processes to finish their parts.
+// Drain embeds the memories that this process has written to a tenant. If all is set, it embeds the
+// tenant's whole backlog, and also waits for other processes to finish the parts that they have
+// claimed.
 func (s *Service) Drain(ctx context.Context, tenant string, all bool, report func(Progress)) (p Progress, err error) {
 	p.Shards = map[store.Shard]int{}
-	if all { // the embedder may have changed size, which would make everything backlog
-		_, err = s.embed(ctx, embedding.Query, strayQueries[0])
+	if all {
+		// Embed one text to learn the size of the embedder's vectors. If it has changed, every memory needs
+		// a new vector.
+		_, err = s.embed(ctx, embedding.Query, unrelatedQueries[0])
 		s.queue.forgetScans(tenant)
 	}
 	stuck := map[string]error{}
-	for busy := false; err == nil; {
+	othersBusy := false // the last batch embedded nothing, as when another process holds its lease
+	for err == nil {
 		if all && s.queue.len(tenant) == 0 {
-			if busy {
+			if othersBusy {
 				job.Sleep(ctx, time.Second)
 			}
 			err = s.scan(ctx, tenant)
 		}
-		if p.Left = s.queue.len(tenant); p.Left == 0 || err != nil {
+		p.Left = s.queue.len(tenant)
+		if p.Left == 0 || err != nil {
 			break
 		}
 		report(p)
 		var b batch
 		b, err = s.step(ctx, tenant)
-		p.Done, p.Shards[b.Shard], busy = p.Done+b.done, p.Shards[b.Shard]+b.done, b.done == 0
+		p.Done += b.done
+		p.Shards[b.Shard] += b.done
+		othersBusy = b.done == 0
 		maps.Copy(stuck, b.stuck)
 	}
 	if all && err != nil && ctx.Err() == nil {
 		err = errors.Join(err, s.scan(ctx, tenant))
 	}
-	if p.Left = s.queue.len(tenant) + len(stuck); err == nil && len(stuck) > 0 {
+	p.Left = s.queue.len(tenant) + len(stuck)
+	if err == nil && len(stuck) > 0 {
 		err = stuck[slices.Min(slices.Collect(maps.Keys(stuck)))]
 	}
 	return p, err

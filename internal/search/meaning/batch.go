@@ -14,13 +14,13 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// A batch is about a second's work for a local model. Each costs two commits.
+// These limits make a batch about a second's work for a local model. Each batch costs two commits.
 const (
 	batchMemories = 256
 	batchBytes    = 48 << 10
 )
 
-// A batch is memories of one shard on their way to being embedded.
+// A batch is a group of memories from one shard that are embedded together.
 type batch struct {
 	shard
 	space   Space
@@ -38,7 +38,7 @@ func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) 
 		return b, nil
 	}
 	defer func() { s.queue.add(b.shard, seqs, false) }()
-	if b.space, err = s.establish(ctx, b.tenant); err != nil {
+	if b.space, err = s.ensureSpace(ctx, b.tenant); err != nil {
 		return b, err
 	}
 	later, err := s.claim(ctx, &b, seqs)
@@ -77,9 +77,9 @@ func (s *Service) finish(ctx context.Context, b *batch) error {
 		for _, h := range heads {
 			commit.Seen = map[store.Shard]store.Position{h.Shard: h.Position}
 		}
-		// What was erased meanwhile must leave no vector behind.
-		still, err := snap.BySeq(b.Shard, seqsOf(b.records)...)
-		for _, r := range still {
+		// Read the records again, so that no vector is stored for one that was erased meanwhile.
+		remaining, err := snap.BySeq(b.Shard, seqsOf(b.records)...)
+		for _, r := range remaining {
 			if data[r.ID] != nil {
 				commit.Vectors = append(commit.Vectors, store.Vector{Shard: b.Shard, Seq: r.Seq, Model: b.space.Name, Data: data[r.ID]})
 			}
@@ -103,7 +103,8 @@ func seqsOf(records []*store.Record) []int64 {
 
 // embedRecords returns the encoded vectors of each record, by id.
 func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte, error) {
-	// Another process may have both taken and finished some between this one's look and its claim.
+	// Another process may have claimed and finished some of the records after this one read them and
+	// before it committed its claim.
 	if err := s.store.View(ctx, b.tenant, func(snap store.Snapshot) error {
 		needed, err := snap.Unembedded(b.Shard, b.space.Name, b.records[len(b.records)-1].Seq, b.records[0].Seq)
 		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r *store.Record) bool { return !slices.Contains(needed, r.Seq) })
@@ -114,26 +115,28 @@ func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte
 	var texts, owners []string
 	for _, r := range b.records {
 		for _, passage := range passages(r, s.passageBytes()) {
-			texts, owners = append(texts, passage), append(owners, r.ID)
+			texts = append(texts, passage)
+			owners = append(owners, r.ID)
 		}
 	}
 	vectors, errs := make([][]float32, len(texts)), make([]error, len(texts))
 	if err := s.embedPassages(ctx, texts, vectors, errs); err != nil {
 		return nil, err
 	}
-	of := map[string][][]float32{}
+	byID := map[string][][]float32{}
 	for i, v := range vectors {
 		if len(v) == b.space.Dims {
-			of[owners[i]] = append(of[owners[i]], v)
+			byID[owners[i]] = append(byID[owners[i]], v)
 		} else if v != nil {
 			return nil, errResized
 		}
 	}
 	data := map[string][]byte{}
 	for _, r := range b.records {
-		data[r.ID] = vector.Encode(of[r.ID])
+		data[r.ID] = vector.Encode(byID[r.ID])
 	}
-	// A refusal is final, and leaves a passage to its words. Any other failure may pass.
+	// If the embedder refused a passage as invalid, that is final, and the passage is searched by its
+	// words alone. Any other failure may be temporary, so the memory is left for a later scan.
 	b.stuck = map[string]error{}
 	for i, err := range errs {
 		if err != nil && !errors.Is(err, memory.ErrInvalid) && data[owners[i]] != nil {
@@ -144,17 +147,19 @@ func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte
 	return data, nil
 }
 
-// embedPassages gives each text its vector or its own error, so that one bad memory cannot
-// hold up the rest. It returns an error if the embedder fails on anything.
+// embedPassages fills in a vector or an error for each text. It splits a failing batch in half
+// until it finds the bad texts, so that one memory cannot hold up the rest. It returns an error
+// only if ctx ends, or the embedder also fails on a text that is known to be good.
 func (s *Service) embedPassages(ctx context.Context, texts []string, vectors [][]float32, errs []error) error {
 	if len(texts) == 0 {
 		return nil
 	}
 	got, failure := s.embed(ctx, embedding.Passage, texts...)
-	if copy(vectors, got); failure == nil || ctx.Err() != nil {
+	copy(vectors, got)
+	if failure == nil || ctx.Err() != nil {
 		return failure
 	}
-	if _, err := s.embed(ctx, embedding.Passage, strayPassages[0]); err != nil {
+	if _, err := s.embed(ctx, embedding.Passage, unrelatedPassages[0]); err != nil {
 		return err
 	}
 	half := len(texts) / 2

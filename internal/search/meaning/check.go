@@ -12,16 +12,17 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// A named embedder was chosen by a name, such as a folder's, that stays the same when its
-// weights change. Nothing else would show that damage has made it another model.
+// named is an embedder that was chosen by name, such as the name of a folder. The name stays the
+// same when the weights change, so recording the model behind it is the only way to notice damaged
+// weights.
 type named interface{ Name() string }
 
-// Check returns what is wrong with the embedder: that it fails, cannot tell texts apart,
-// or is not the model that the tenant knew by its name.
+// Check returns an error if the embedder fails, cannot tell texts apart, or is no longer the model
+// that the tenant recorded under its name.
 func (s *Service) Check(ctx context.Context, tenant string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	_, chance, _, err := s.compare(ctx, strayQueries[:4], strayPassages[:4])
+	_, chance, _, err := s.compare(ctx, unrelatedQueries[:4], unrelatedPassages[:4])
 	if err != nil {
 		return fmt.Errorf("the embedder fails, so recall is by words alone: %w", err)
 	}
@@ -32,31 +33,33 @@ func (s *Service) Check(ctx context.Context, tenant string) error {
 	if !ok {
 		return nil
 	}
-	record, was, err := s.readName(ctx, tenant, model)
-	if is := s.embedder.Model().ID; record.Value != nil && was != is {
-		return fmt.Errorf("the model %s was %s and is now %s, so its files are damaged or were changed; get it again, or if the change was meant, run 'loam model embed'",
-			model.Name(), was, is)
+	record, recorded, err := s.readName(ctx, tenant, model)
+	if current := s.embedder.Model().ID; record.Value != nil && recorded != current {
+		return fmt.Errorf("the model %s was %s and is now %s, so its files are damaged or were changed; "+
+			"get it again, or if the change was meant, run 'loam model embed'",
+			model.Name(), recorded, current)
 	}
 	return err
 }
 
-// AcceptModel has the embedder's name stand for the model that it is now.
+// AcceptModel records the embedder's current model as the one that its name stands for.
 func (s *Service) AcceptModel(ctx context.Context, tenant string) error {
 	return s.pinName(ctx, tenant, true)
 }
 
-// pinName stores which model the embedder's name stands for, if that is not known yet or anew is set.
-func (s *Service) pinName(ctx context.Context, tenant string, anew bool) error {
+// pinName records which model the embedder's name stands for. It replaces an earlier record only if
+// overwrite is set.
+func (s *Service) pinName(ctx context.Context, tenant string, overwrite bool) error {
 	model, ok := s.embedder.(named)
 	if !ok {
 		return nil
 	}
-	record, was, err := s.readName(ctx, tenant, model)
-	is := s.embedder.Model().ID
-	if err != nil || was == is || record.Value != nil && !anew {
+	record, recorded, err := s.readName(ctx, tenant, model)
+	current := s.embedder.Model().ID
+	if err != nil || recorded == current || record.Value != nil && !overwrite {
 		return err
 	}
-	record.Value, _ = json.Marshal(is) // a string cannot fail
+	record.Value, _ = json.Marshal(current) // a string cannot fail
 	if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{record}}); !errors.Is(err, store.ErrStale) {
 		return err
 	}

@@ -20,8 +20,8 @@ func (s *Service) leases(b *batch) job.LeaseRecord {
 	return job.LeaseRecord{Store: s.store, Now: s.now, Tenant: b.tenant, Kind: state.EmbeddingLease, Key: fmt.Sprintf("%x", key)}
 }
 
-// claim fills b with the newest of seqs that need a vector and are nobody else's, and takes
-// a lease on them. It returns those that it had no room for.
+// claim fills b with the newest of seqs that need a vector and are not leased to another process,
+// and takes a lease on them. It returns the seqs that did not fit in the batch.
 func (s *Service) claim(ctx context.Context, b *batch, seqs []int64) (later []int64, err error) {
 	b.holder = memory.NewID()
 	record := s.leases(b)
@@ -62,7 +62,8 @@ func (b *batch) fill(snap store.Snapshot, seqs []int64) ([]int64, error) {
 			return nil, err
 		}
 		if len(records) == 0 {
-			return nil, memory.Errorf(memory.ErrUnavailable, "the store lists a memory of scope %s that it lacks; run 'loam doctor'", b.Scope)
+			return nil, memory.Errorf(memory.ErrUnavailable,
+				"the store lists a memory of scope %s that it lacks; run 'loam doctor'", b.Scope)
 		}
 		slices.SortFunc(records, func(a, b *store.Record) int { return cmp.Compare(b.Seq, a.Seq) })
 		for _, r := range records {

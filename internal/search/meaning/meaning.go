@@ -31,7 +31,7 @@ type Service struct {
 	dims     int              // of the last vector that the embedder gave
 	spaces   map[string]Space // by tenant, as stored
 	measured Space
-	// After a query has failed, others get its error for a while.
+	// failure is the error of the last query that failed. Queries return it for cooldown after failedAt.
 	failure  error
 	failedAt time.Time
 }
@@ -41,7 +41,7 @@ func New(s store.Store, e embedding.Embedder, log *slog.Logger, now func() time.
 	return &Service{store: s, embedder: e, log: log, now: now, queue: newQueue(), spaces: map[string]Space{}}
 }
 
-// embed calls the embedder, and holds it to its contract.
+// embed calls the embedder, and checks that it returned one usable vector for each text.
 func (s *Service) embed(ctx context.Context, purpose embedding.Purpose, texts ...string) ([][]float32, error) {
 	plain := make([]string, len(texts))
 	for i, text := range texts {

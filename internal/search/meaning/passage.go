@@ -8,30 +8,36 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// passageBytes is the length of a passage. A token of code or Chinese is seldom under
-// two and a half bytes, and past a few sentences a vector blurs what each one says.
+// passageBytes returns the longest passage to embed, in bytes. A token is seldom shorter than two
+// and a half bytes, even in code or Chinese. Passages are kept short because one vector for more
+// than a few sentences blurs what each says.
 func (s *Service) passageBytes() int {
 	const longest = 256
 	return max(16, min(cmp.Or(s.embedder.Model().MaxTokens, longest), longest)*5/2)
 }
 
-// passages returns all of r's text, in pieces of about size bytes. Each says who
-// spoke, or what the topic is.
+// passages splits all of r's text into pieces of about size bytes. Each piece starts with r's
+// speaker or, if it has none, its key.
 func passages(r *store.Record, size int) (all []string) {
-	label := cmp.Or(r.Speaker, r.Key)
-	if label, _ = cut(label, size/4); label != "" {
+	label, _ := cut(cmp.Or(r.Speaker, r.Key), size/4)
+	if label != "" {
 		label += ": "
 	}
-	for passage, rest := cut(r.Text, size-len(label)); passage != ""; passage, rest = cut(rest, size-len(label)) {
+	size -= len(label)
+	passage, rest := cut(r.Text, size)
+	for passage != "" {
 		all = append(all, label+passage)
+		passage, rest = cut(rest, size)
 	}
 	return all
 }
 
-// cut returns at most size bytes from the start of s, and the rest. It cuts at the
-// widest break in the second half of them.
+// cut returns at most size bytes from the start of s, and the rest. It looks for a break in the
+// second half of those bytes, and prefers the end of a paragraph, then of a sentence, then of a
+// word.
 func cut(s string, size int) (head, rest string) {
-	if s = strings.TrimSpace(s); len(s) <= size {
+	s = strings.TrimSpace(s)
+	if len(s) <= size {
 		return s, ""
 	}
 	for !utf8.RuneStart(s[size]) && size > 1 {

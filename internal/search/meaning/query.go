@@ -13,20 +13,20 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A Query is a text's place in a space. It has no Vector if the model cannot read it.
+// A Query is the embedding of a query's text. Vector is nil if the model cannot read the text's script.
 type Query struct {
 	Space
 	Vector *vector.Query
 }
 
-// rest is how long queries leave an embedder alone once it has failed one, so that
-// they do not each wait for it.
-const rest = 10 * time.Second
+// cooldown is how long queries skip the embedder after it has failed, so that they do not each wait
+// for it.
+const cooldown = 10 * time.Second
 
-// Query embeds text, unless that takes longer than patience. It returns the zero
-// Query if the tenant has no vectors to compare it with.
-func (s *Service) Query(ctx context.Context, tenant, text string, patience time.Duration) (Query, error) {
-	v, err := s.embedQuery(ctx, text, patience)
+// Query embeds text, and gives up after timeout. It returns the zero Query if the tenant has no
+// vectors to compare it with.
+func (s *Service) Query(ctx context.Context, tenant, text string, timeout time.Duration) (Query, error) {
+	v, err := s.embedQuery(ctx, text, timeout)
 	if err != nil {
 		return Query{}, err
 	}
@@ -52,17 +52,17 @@ func mostlyLatin(text string) bool {
 	return balance >= 0
 }
 
-func (s *Service) embedQuery(parent context.Context, text string, patience time.Duration) ([]float32, error) {
+func (s *Service) embedQuery(parent context.Context, text string, timeout time.Duration) ([]float32, error) {
 	s.mu.Lock()
-	failure, rested := s.failure, s.now().Sub(s.failedAt)
+	failure, sinceFailure := s.failure, s.now().Sub(s.failedAt)
 	s.mu.Unlock()
-	if rested >= 0 && rested < rest { // under 0, the clock has gone back
+	if sinceFailure >= 0 && sinceFailure < cooldown { // it is negative if the clock has gone back
 		return nil, failure
 	}
-	if deadline, ok := parent.Deadline(); ok { // words must have time to answer
-		patience = min(patience, time.Until(deadline).Round(time.Millisecond)/2)
+	if deadline, ok := parent.Deadline(); ok { // leave half of the time for the search by words
+		timeout = min(timeout, time.Until(deadline).Round(time.Millisecond)/2)
 	}
-	ctx, cancel := context.WithTimeout(parent, patience)
+	ctx, cancel := context.WithTimeout(parent, timeout)
 	defer cancel()
 	opening, _ := cut(text, 2*s.passageBytes())
 	vectors, err := s.embed(ctx, embedding.Query, opening)
@@ -72,8 +72,9 @@ func (s *Service) embedQuery(parent context.Context, text string, patience time.
 	case parent.Err() != nil || errors.Is(err, memory.ErrInvalid):
 		return nil, err
 	case errors.Is(err, context.DeadlineExceeded):
-		if err = fmt.Errorf("the embedder did not answer within %s", patience); patience < Patience {
-			return nil, err // it may be quick enough for a recall
+		err = fmt.Errorf("the embedder did not answer within %s", timeout)
+		if timeout < Patience {
+			return nil, err // no cooldown: the embedder may still answer within a recall's longer timeout
 		}
 	}
 	s.mu.Lock()

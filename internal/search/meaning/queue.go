@@ -25,28 +25,31 @@ type queue struct {
 	turns   list.List // of shard
 	waiting map[shard]*waiting
 	// scanned is how far each shard has been searched for memories without a vector.
-	scanned map[shard]scan
-	rounds  map[string]round // by tenant
+	scanned   map[shard]scan
+	scanTimes map[string]scanTimes // by tenant
 }
 
-// A round is when a tenant was last scanned, and when that was last done from the start.
-type round struct{ last, lastFull time.Time }
+// scanTimes holds when a tenant was last scanned, and when it was last scanned from the start.
+type scanTimes struct{ last, lastFull time.Time }
 
+// waiting holds the queued memories of one shard.
 type waiting struct {
 	seqs []int64 // in order
 	turn *list.Element
 }
 
+// A scan is the position up to which a shard has been searched for memories with no vector in a space.
 type scan struct {
 	space string
 	store.Position
 }
 
 func newQueue() queue {
-	return queue{waiting: map[shard]*waiting{}, scanned: map[shard]scan{}, rounds: map[string]round{}}
+	return queue{waiting: map[shard]*waiting{}, scanned: map[shard]scan{}, scanTimes: map[string]scanTimes{}}
 }
 
-// add queues memories, and gives their shard the next turn, or else the last.
+// add queues memories. If next is set, their shard gets the next turn. Otherwise it keeps its
+// place, or joins the back of the queue.
 func (q *queue) add(s shard, seqs []int64, next bool) {
 	if len(seqs) == 0 {
 		return
@@ -79,7 +82,8 @@ func (q *queue) take(tenant string, n int) (shard, []int64) {
 		w := q.waiting[s]
 		left := max(0, len(w.seqs)-n)
 		seqs := slices.Clone(w.seqs[left:])
-		if w.seqs = w.seqs[:left]; left > 0 {
+		w.seqs = w.seqs[:left]
+		if left > 0 {
 			q.turns.MoveToBack(turn)
 		} else {
 			q.turns.Remove(turn)
@@ -107,14 +111,16 @@ func (q *queue) lastScan(s shard) scan {
 	return q.scanned[s]
 }
 
-// setScan records a scan. The zero one has the shard searched again from the start.
+// setScan records how far a shard has been scanned. The zero scan makes the next one start from the
+// beginning.
 func (q *queue) setScan(s shard, to scan) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.scanned[s] = to
 }
 
-// keepScans forgets the tenant's other shards: each session's working memory is one, and ends.
+// keepScans forgets the scans of the tenant's shards that are not in heads. Each session's working
+// memory is a short-lived shard, so the map would otherwise keep growing.
 func (q *queue) keepScans(tenant string, heads []store.Head) {
 	exists := make(map[store.Shard]bool, len(heads))
 	for _, h := range heads {
@@ -133,7 +139,7 @@ func (q *queue) forgetScans(tenant string) { q.keepScans(tenant, nil) }
 func (q *queue) startScan(tenant string, now time.Time) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	r := q.rounds[tenant]
+	r := q.scanTimes[tenant]
 	if now.Sub(r.last) < Poll {
 		return false
 	}
@@ -142,6 +148,6 @@ func (q *queue) startScan(tenant string, now time.Time) bool {
 		r.lastFull = now
 		maps.DeleteFunc(q.scanned, func(s shard, _ scan) bool { return s.tenant == tenant })
 	}
-	q.rounds[tenant] = r
+	q.scanTimes[tenant] = r
 	return true
 }

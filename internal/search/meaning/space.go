@@ -13,10 +13,10 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// A Space is the vectors that can be compared with one another.
+// A Space describes a set of vectors that can be compared with one another.
 type Space struct {
-	// Name is stored with each of them. It has the size too, since a server can be given
-	// another model under the same name.
+	// Name is stored with each vector. It includes the number of dimensions, since a server can be
+	// given another model under the same name.
 	Name string `json:"name"`
 	Dims int    `json:"dims"`
 	// Chance and Spread are the mean and standard deviation of the cosine between a
@@ -41,7 +41,8 @@ func (s *Service) Space(ctx context.Context, tenant string) (Space, error) {
 	return space, err
 }
 
-// storedSpace is Space as the store has it now, with its state record.
+// storedSpace reads the tenant's space from the store, bypassing the cache. It also returns the
+// state record that holds it.
 func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, _ store.State, _ error) {
 	record, err := s.readState(ctx, tenant, state.ModelSpace, s.embedder.Model().ID)
 	s.mu.Lock()
@@ -53,14 +54,16 @@ func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, 
 	return space, record, nil
 }
 
-// Alike reports whether a cosine is that of two texts about the same thing: nearly half
-// way from chance to identity.
+// Alike reports whether a cosine is high enough for two texts to be about the same thing. The
+// threshold is 45% of the way from Chance to 1.
 func (p Space) Alike(cosine float32) bool { return cosine >= p.Chance+0.45*(1-p.Chance) }
 
+// fits reports whether p has been measured, for vectors of dims dimensions. A dims of 0 matches any.
 func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
 
-// establish is Space, but stores one if there is none, as after a restored backup.
-func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
+// ensureSpace returns the tenant's space. If the store has none, as after restoring a backup, it
+// measures and stores one.
+func (s *Service) ensureSpace(ctx context.Context, tenant string) (Space, error) {
 	for {
 		space, record, err := s.storedSpace(ctx, tenant)
 		if space.Name != "" || err != nil {
@@ -79,6 +82,7 @@ func (s *Service) establish(ctx context.Context, tenant string) (Space, error) {
 	}
 }
 
+// measure works out the embedder's space by embedding unrelated texts. The result is cached.
 func (s *Service) measure(ctx context.Context) (Space, error) {
 	s.mu.Lock()
 	space, dims := s.measured, s.dims
@@ -86,11 +90,11 @@ func (s *Service) measure(ctx context.Context) (Space, error) {
 	if space.fits(dims) {
 		return space, nil
 	}
-	dims, mean, deviation, err := s.compare(ctx, strayQueries, strayPassages)
+	dims, mean, deviation, err := s.compare(ctx, unrelatedQueries, unrelatedPassages)
 	if err != nil {
 		return Space{}, err
 	}
-	_, foreignMean, _, err := s.compare(ctx, foreignQueries, foreignPassages)
+	_, foreignMean, _, err := s.compare(ctx, chineseQueries, chinesePassages)
 	if err != nil {
 		return Space{}, err
 	}
@@ -106,25 +110,26 @@ func (s *Service) measure(ctx context.Context) (Space, error) {
 	return space, nil
 }
 
-// compare sums up the cosines of each query with each passage.
+// compare returns the mean and standard deviation of the cosines of each query with each passage.
 func (s *Service) compare(ctx context.Context, queries, passages []string) (dims int, mean, deviation float64, _ error) {
-	asked, err := s.embed(ctx, embedding.Query, queries...)
+	queryVectors, err := s.embed(ctx, embedding.Query, queries...)
 	if err != nil {
 		return 0, 0, 0, err
 	}
-	told, err := s.embed(ctx, embedding.Passage, passages...)
+	passageVectors, err := s.embed(ctx, embedding.Passage, passages...)
 	if err == nil {
-		err = vector.Check([][]float32{asked[0], told[0]})
+		err = vector.Check([][]float32{queryVectors[0], passageVectors[0]})
 	}
 	if err != nil {
 		return 0, 0, 0, err
 	}
-	n, squares := float64(len(asked)*len(told)), 0.0
-	for _, q := range asked {
-		for _, p := range told {
+	n, squares := float64(len(queryVectors)*len(passageVectors)), 0.0
+	for _, q := range queryVectors {
+		for _, p := range passageVectors {
 			cosine := vector.Cosine(q, p)
-			mean, squares = mean+cosine/n, squares+cosine*cosine/n
+			mean += cosine / n
+			squares += cosine * cosine / n
 		}
 	}
-	return len(asked[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
+	return len(queryVectors[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
 }

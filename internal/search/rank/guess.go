@@ -12,86 +12,89 @@ import (
 )
 
 const (
-	maxGuesses      = 16 // words of one query that are guessed at
-	maxAlternatives = 4  // terms that stand in for one word
-	minPrefix       = 4
-	minMisspelt     = 5
+	maxGuesses      = 16 // the most unknown words of one query to find alternatives for
+	maxAlternatives = 4  // the most alternatives for one word
+	minPrefix       = 4  // the fewest letters that a word needs to be guessed at
+	minMisspelt     = 5  // the shortest stem, in bytes, that may be a misspelling
 )
 
-// guessAll returns stand-ins for the unknown words of a query of some length. If
-// most of its words stay unknown, the query is about something else, and a word
-// that looks like one of ours does so by chance. It also returns the weight of
-// the words, each as its stand-in if it has one.
+// guessAll returns alternatives for the words of a query that no memory contains. length is the
+// number of search terms in the query. If more than half of them have no alternative, the query is
+// about something else and any resemblance is a coincidence, so no terms are returned.
+//
+// weight is the total weight of the unknown words. A word that has alternatives weighs what they do.
 func guessAll(views []index.View, unknown []text.Term, length int) (terms []term, weight float32) {
-	lost := 0
+	unmatched := 0
 	for i, t := range unknown {
-		var near []term
+		var alternatives []term
 		if i < maxGuesses {
-			near = guess(views, t)
+			alternatives = guess(views, t)
 		}
-		terms = append(terms, near...)
-		if len(near) > 0 {
-			weight += near[0].weight
+		terms = append(terms, alternatives...)
+		if len(alternatives) > 0 {
+			weight += alternatives[0].weight
 		} else if t.Class == text.Content {
-			lost, weight = lost+1, weight+rarity(views, t.Text)
+			unmatched++
+			weight += rarity(views, t.Text)
 		}
 	}
-	if 2*lost > length {
+	if 2*unmatched > length {
 		return nil, weight
 	}
 	return terms, weight
 }
 
-// guess returns terms to stand in for a word that no memory holds: the most
-// common ones that it begins, or that it would be but for a slip. The first
-// letter is trusted, which keeps the search short and "bread" from "read".
+// guess returns alternatives for a word that no memory contains: the most common indexed terms that
+// start with the word, or that are one typo away from it. The first letter must match, which keeps
+// the search short and stops "bread" from matching "read".
 func guess(views []index.View, t text.Term) []term {
 	word := text.Fold(t.Word)
 	if utf8.RuneCountInString(word) < minPrefix || !strings.ContainsFunc(word, unicode.IsLetter) {
 		return nil
 	}
 	_, initial := utf8.DecodeRuneInString(word)
-	spelt := t.Class == text.Content && !strings.ContainsFunc(word, unicode.IsDigit) // an id that is one digit off is another id
+	// Words with digits are not corrected: an id that differs by one digit is a different id.
+	mayBeTypo := t.Class == text.Content && !strings.ContainsFunc(word, unicode.IsDigit)
 	found := map[string]bool{}
 	for _, v := range views {
-		for held := range v.Terms(word[:initial]) {
-			if strings.HasPrefix(held, word) || spelt && misspells(word, t.Text, held) {
-				found[held] = true
+		for indexed := range v.Terms(word[:initial]) {
+			if strings.HasPrefix(indexed, word) || mayBeTypo && misspells(word, t.Text, indexed) {
+				found[indexed] = true
 			}
 		}
 	}
-	var near []term
-	for held := range found {
-		near = append(near, term{text: held, weight: guessWeight * rarity(views, held)})
+	var alternatives []term
+	for indexed := range found {
+		alternatives = append(alternatives, term{text: indexed, weight: guessWeight * rarity(views, indexed)})
 	}
-	slices.SortFunc(near, func(a, b term) int { return cmp.Or(cmp.Compare(a.weight, b.weight), cmp.Compare(a.text, b.text)) })
-	near = near[:min(len(near), maxAlternatives)]
-	for i := range near {
-		near[i].weight = near[0].weight // a rarer guess is not a better one
+	slices.SortFunc(alternatives, func(a, b term) int { return cmp.Or(cmp.Compare(a.weight, b.weight), cmp.Compare(a.text, b.text)) })
+	alternatives = alternatives[:min(len(alternatives), maxAlternatives)]
+	for i := range alternatives {
+		alternatives[i].weight = alternatives[0].weight // a rarer guess is not a better one
 	}
-	return near
+	return alternatives
 }
 
-// misspells reports whether word, whose stem is given, could be a slip for a
-// word with the stem held.
-func misspells(word, stem, held string) bool {
+// misspells reports whether word, which stems to stem, could be a misspelling of a word that stems
+// to indexed.
+func misspells(word, stem, indexed string) bool {
 	const longStem = 6
 	switch {
-	case len(stem) < minMisspelt || len(held) < minMisspelt-1:
+	case len(stem) < minMisspelt || len(indexed) < minMisspelt-1:
 		return false
-	case len(held) >= longStem && strings.HasPrefix(word, held):
-		return len(word)-len(held) <= longStem // the slip is in the ending, so it was not stemmed
-	case strings.HasPrefix(stem, held) || strings.HasPrefix(held, stem):
+	case len(indexed) >= longStem && strings.HasPrefix(word, indexed):
+		return len(word)-len(indexed) <= longStem // a typo in the suffix kept the stemmer from removing it
+	case strings.HasPrefix(stem, indexed) || strings.HasPrefix(indexed, stem):
 		return false // recipe and recipient, planet and plane
 	}
-	// Short words differ from many others by one letter, so a wrong one counts only in long words.
+	// Many short words differ by a single letter, so a replaced letter counts as a typo only in long words.
 	replace := len(stem) >= longStem
-	return oneSlip(stem, held, replace) || oneSlip(word, held, replace)
+	return oneEditApart(stem, indexed, replace) || oneEditApart(word, indexed, replace)
 }
 
-// oneSlip reports whether a is b with a letter added, dropped, swapped with the
-// next or, if allowed, replaced.
-func oneSlip(a, b string, replace bool) bool {
+// oneEditApart reports whether a is b with one letter added, dropped, or swapped with the next. If
+// replace is set, one letter may be replaced instead.
+func oneEditApart(a, b string, replace bool) bool {
 	if len(a)-len(b) > utf8.UTFMax || len(b)-len(a) > utf8.UTFMax {
 		return false
 	}

@@ -20,59 +20,61 @@ import (
 // Matches holds a query's word scores in some shards. It is valid as long as the
 // views are, and until Release.
 type Matches struct {
-	reading
+	parsedQuery
 	shards []*shard
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
-	lift         lift
+	factBoost    factBoost
 	closeness    closeness
-	dateScore    float32 // the part of a word score that is for being from the query's days
+	dateScore    float32 // the part of a doc's word score that comes from matching the query's dates
 }
 
-// A shard is the scores in one index. Its slices are reused between queries, and
-// are all zeros when it is idle.
+// A shard holds a query's scores in one index. Shards are pooled so that their slices can be reused
+// between queries. The scores of a shard in the pool are all zero.
 type shard struct {
 	index.View
-	speakers index.SymbolSet
-	spoken   map[uint32]bool // the docs that speak of the query's days
+	speakers     index.SymbolSet
+	mentionsDays map[uint32]bool // the docs whose text mentions the query's dates
 
 	scores   []score   // by doc
 	cosines  []float32 // by doc, if the query has a vector
-	matched  []uint32
+	matched  []uint32  // the docs that have a score
 	sessions []session
-	counted  []uint32 // the sessions that hold the present term
+	counted  []uint32 // the sessions that contain the term being scored
 	postings []index.Posting
 }
 
 type score struct {
-	own     float32 // from its words and meaning
+	own     float32 // the doc's score for words and meaning, before other signals
 	covered float32 // the weight of the query's terms that the doc holds
 }
 
 type session struct {
 	score float32
-	count uint32 // of the present term
+	count uint32 // how often the term being scored occurs in the session
 }
 
-var idle = sync.Pool{New: func() any { return new(shard) }}
+var shardPool = sync.Pool{New: func() any { return new(shard) }}
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Match scores q against the shards, with term statistics summed over them all.
 func Match(q Query, views []index.View) *Matches {
-	m := &Matches{reading: read(q, views)}
+	m := &Matches{parsedQuery: parseQuery(q, views)}
 	var docs, length, sessions, sessionLength int64
 	for _, v := range views {
-		s := idle.Get().(*shard)
+		s := shardPool.Get().(*shard)
 		s.View, s.speakers = v, v.Speakers(m.speakers...)
 		s.scores, s.sessions = resize(s.scores, len(v.Docs)), resize(s.sessions, len(v.Sessions))
 		m.shards = append(m.shards, s)
-		docs, length = docs+int64(len(v.Docs)), length+v.Totals.Length
-		sessions, sessionLength = sessions+int64(len(v.Sessions)-1), sessionLength+v.Totals.SessionLength
+		docs += int64(len(v.Docs))
+		length += v.Totals.Length
+		sessions += int64(len(v.Sessions) - 1)
+		sessionLength += v.Totals.SessionLength
 	}
 	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)
 
-	var best peak
+	var best peakScores
 	var bestSession float32
 	for _, t := range m.terms {
 		holding := 0
@@ -89,20 +91,21 @@ func Match(q Query, views []index.View) *Matches {
 		}
 	}
 	turn := score{math.Float32frombits(best.own), math.Float32frombits(best.covered)}
-	if q.Meaning.Vector != nil && (m.asked > 0 || m.days == nil && !m.onlyNames) { // a bare date or name means nothing
+	// A query that is only a date or a name has no meaning to compare.
+	if q.Meaning.Vector != nil && (m.totalWeight > 0 || m.days == nil && !m.onlyNames) {
 		turn = m.addMeaning(q, turn)
 	}
 	if bestSession > 0 {
 		m.sessionScale = sessionWeight * turn.own / bestSession
 	}
-	m.lift = m.newLift(turn)
+	m.factBoost = m.newFactBoost(turn)
 	m.matchWithoutWords(int(docs))
 	return m
 }
 
-// A peak is the highest scores of any episode, as their bits: positive floats
-// order as those do, and integers compare without a branch.
-type peak struct{ own, covered uint32 }
+// peakScores holds the highest scores of any episode, as the bits of float32 values. Positive
+// floats sort in the same order as their bits, and the maximum of integers needs no branch.
+type peakScores struct{ own, covered uint32 }
 
 // Release returns m's memory for reuse.
 func (m *Matches) Release() {
@@ -113,10 +116,10 @@ func (m *Matches) Release() {
 		clear(s.sessions)
 		s.View = index.View{}
 		s.speakers = nil
-		s.spoken = nil
+		s.mentionsDays = nil
 		s.matched = s.matched[:0]
 		s.cosines = s.cosines[:0]
-		idle.Put(s)
+		shardPool.Put(s)
 	}
 	m.shards = nil
 }
@@ -132,53 +135,56 @@ func (f bm25) of(count, length uint32) float32 {
 	return f.top * float32(count) / (float32(count) + f.fixed + f.perWord*float32(length))
 }
 
-// scoreDocs adds a term to the docs that hold it, and counts it in their sessions.
-// It returns best, raised by them.
+// scoreDocs adds a term's score to the docs that contain it, and counts the term in their sessions.
+// It returns best, updated with the new scores.
 //
-// This is where recall spends its time, waiting for memory. The loop has no branch
-// that depends on what it loads, so the processor can wait for many docs at once.
-func (s *shard) scoreDocs(t term, f bm25, best peak) peak {
+// Recall spends most of its time here, waiting for memory. The loop has no branch that depends on
+// what it loads, so the processor can fetch many docs at once.
+func (s *shard) scoreDocs(t term, f bm25, best peakScores) peakScores {
 	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
 	weights := [2]float32{t.weight, t.weight} // in other docs, and in episodes
 	if t.name {
 		weights[1] *= nameWeight
 	}
-	docs, scores, sessions := s.Docs, s.scores, s.sessions
-	matched, counted := room(s.matched, len(s.postings)), room(s.counted, len(s.postings))
+	docs := s.Docs
+	scores := s.scores
+	sessions := s.sessions
+	matched, counted := extend(s.matched, len(s.postings)), extend(s.counted, len(s.postings))
 	nMatched, nCounted := len(s.matched), 0
 	for _, p := range s.postings {
 		d, sum := &docs[p.Doc], &scores[p.Doc]
-		episode := one(d.Kind == index.Episode)
+		episode := boolToInt(d.Kind == index.Episode)
 		weight, in := weights[episode], &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
-		nMatched += one(math.Float32bits(sum.own) == 0)
+		nMatched += boolToInt(math.Float32bits(sum.own) == 0)
 		sum.own += weight * f.of(p.Count, uint32(d.Length))
 		sum.covered += weight
 		best.own = max(best.own, math.Float32bits(sum.own)*uint32(episode))
 		best.covered = max(best.covered, math.Float32bits(sum.covered)*uint32(episode))
 
 		counted[nCounted] = d.Session
-		nCounted += one(in.count == 0) & one(d.Session != 0)
+		nCounted += boolToInt(in.count == 0) & boolToInt(d.Session != 0)
 		in.count += p.Count
 	}
 	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
 	return best
 }
 
-// room returns s with more than n further elements.
-func room(s []uint32, n int) []uint32 { return slices.Grow(s, n+1)[:len(s)+n+1] }
+// extend returns s lengthened by n+1 elements. The extra one lets scoreDocs write an element before
+// it knows whether to keep it.
+func extend(s []uint32, n int) []uint32 { return slices.Grow(s, n+1)[:len(s)+n+1] }
 
-// one compiles to an instruction, not a branch.
-func one(b bool) int {
+// boolToInt returns 1 for true and 0 for false. It compiles to one instruction, with no branch.
+func boolToInt(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
 }
 
-// withTagged adds to a term's postings the docs that have it in a tag alone. Tags
-// can change, so they have no postings of their own.
+// withTagged adds to a term's postings the docs that have the term only in a tag. Tags can change,
+// so the index keeps no postings for them.
 func (s *shard) withTagged(postings []index.Posting, term string) []index.Posting {
 	tagged := s.Tagged(term)
 	if tagged == nil {
@@ -195,13 +201,14 @@ func (s *shard) withTagged(postings []index.Posting, term string) []index.Postin
 	return postings
 }
 
-// scoreSessions adds the term just counted to its sessions, each taken as one
-// text, and returns the best score among them.
+// scoreSessions scores the term that scoreDocs has just counted in each session, treating a session
+// as one text. It returns the best score among those sessions.
 func (s *shard) scoreSessions(weight float32, f bm25) (best float32) {
 	for _, n := range s.counted {
 		in := &s.sessions[n]
 		in.score += weight * f.of(in.count, s.Sessions[n].Length)
-		in.count, best = 0, max(best, in.score)
+		in.count = 0
+		best = max(best, in.score)
 	}
 	s.counted = s.counted[:0]
 	return best

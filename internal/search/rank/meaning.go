@@ -10,22 +10,28 @@ import (
 // unembedded stands for the cosine of a doc that has no vector.
 const unembedded = -1
 
-// A closeness turns a query's cosines into scores. They count by how far they stand out
-// from the others of the same query, which holds for any model and any subject.
+// A closeness turns a query's cosines into scores. A cosine scores by how far it stands out from
+// the query's other cosines, which works for any model and any subject.
 type closeness struct {
-	floor, scale float32 // a cosine scores by what it has over the floor
-	best         float32
-	// lucky is about the best cosine that chance would give among so many.
-	lucky, spread float32
+	floor, scale float32 // a cosine's score is scale times its excess over floor
+	best         float32 // the highest cosine
+	// chanceBest is about the highest cosine to expect by chance among this many memories.
+	chanceBest float32
+	// spread is the model's standard deviation of cosines between unrelated texts.
+	spread float32
 }
 
 func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosine-c.floor) }
 
-// measure fills in each shard's cosines.
+// measure fills in each shard's cosines, and works out their distribution over the docs that pass
+// among.
 func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
-	// A few imagined memories at chance keep the figures sane in a nearly empty store.
-	const imagined = 16
-	n, sum, squares := float64(imagined), float64(imagined*q.Chance), float64(imagined*(q.Chance*q.Chance+q.Spread*q.Spread))
+	// Start from a few made-up cosines at chance level, so that the mean and deviation are usable in a
+	// nearly empty store.
+	const pseudoCount = 16
+	n := float64(pseudoCount)
+	sum := float64(pseudoCount * q.Chance)
+	squares := float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread))
 	var best float32 = unembedded
 	among.Statuses = nil // a superseded match leads to its successor
 	for _, s := range m.shards {
@@ -39,7 +45,9 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 			if c == unembedded || narrow && !passes.Match(doc) {
 				continue
 			}
-			n, sum, squares = n+1, sum+float64(c), squares+float64(c*c)
+			n++
+			sum += float64(c)
+			squares += float64(c * c)
 			if c > best {
 				best = c
 			}
@@ -51,25 +59,26 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	luck := luckShare * float32(math.Sqrt(2*math.Log(n)))
 	return closeness{
 		floor: float32(mean) + meaningFloor*deviation, scale: meaningWeight / deviation,
-		best: best, lucky: q.Chance + luck*q.Spread, spread: q.Spread,
+		best: best, chanceBest: q.Chance + luck*q.Spread, spread: q.Spread,
 	}
 }
 
-// addMeaning adds closeness in meaning to the scores of words. It takes the highest
-// scores among the turns, and returns them raised.
+// addMeaning adds each doc's closeness in meaning to its word score. turn holds the highest scores
+// among the turns, and is returned updated.
 func (m *Matches) addMeaning(q Query, turn score) score {
 	c := m.measure(q.Meaning, q.Among)
 	m.closeness = c
-	// A doc with no word in common matches only if its cosine reaches entry. If the best cosine
-	// could be luck, none does; the nearer the best is to that, the nearer entry is to the best.
+	// A doc that shares no word with the query matches only if its cosine is at least entry. If even
+	// the best cosine could be due to chance, no such doc matches. The closer the best cosine is to
+	// chance, the closer entry is to the best cosine.
 	entry := float32(math.Inf(1))
-	onTopic := c.best >= c.lucky
+	onTopic := c.best >= c.chanceBest
 	if onTopic {
-		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.lucky-2*(c.best-c.lucky))
+		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.chanceBest-2*(c.best-c.chanceBest))
 	}
 	var closestTurn float32
 	for _, s := range m.shards {
-		named := m.named(s)
+		named := m.docsWithIdentifier(s)
 		s.matched = s.matched[:0]
 		for doc, cosine := range s.cosines {
 			sum := &s.scores[doc]
@@ -85,15 +94,16 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 				*sum = score{}
 				continue
 			case !episode:
-				// A fact makes sense alone, so its vector is a better guide than a few of the
-				// query's words, and a worse one than all of them.
+				// A fact makes sense without context, so its vector says more about its relevance than a match on a
+				// few of the query's words, but less than a match on all of them.
 				cover *= cover
 				sum.own = cover * (sum.own + cover*c.score(c.best))
 			}
 			sum.own += c.score(cosine)
 			s.matched = append(s.matched, uint32(doc))
 			if episode {
-				turn.own, closestTurn = max(turn.own, sum.own), max(closestTurn, c.score(cosine))
+				turn.own = max(turn.own, sum.own)
+				closestTurn = max(closestTurn, c.score(cosine))
 			}
 		}
 	}
@@ -105,17 +115,18 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 
 // cover returns the share of the query's words that a doc holds, by weight.
 func (m *Matches) cover(sum *score) float32 {
-	if sum.covered >= m.asked {
+	if sum.covered >= m.totalWeight {
 		return 1
 	}
-	return sum.covered / m.asked
+	return sum.covered / m.totalWeight
 }
 
-// coverByMeaning lets a fact that is as close as any turn count as covering as much of
-// the query, for the sake of its [lift]. It returns how much that is.
+// coverByMeaning credits facts with coverage of the query for being close in meaning, so that they
+// can earn a [factBoost]. A fact that is as close as the closest turn gets the coverage of the best
+// turn. It returns that coverage.
 func (m *Matches) coverByMeaning(covered, closestTurn float32) float32 {
 	if covered == 0 {
-		covered = m.asked
+		covered = m.totalWeight
 	}
 	for _, s := range m.shards {
 		for _, doc := range s.matched {
@@ -127,16 +138,16 @@ func (m *Matches) coverByMeaning(covered, closestTurn float32) float32 {
 	return covered
 }
 
-// named returns the docs that hold one of the query's identifiers. To a model, ERR_4012
-// and ERR_4013 mean the same, so these are put beyond the reach of meaning alone.
-func (m *Matches) named(s *shard) map[uint32]bool {
+// docsWithIdentifier returns the docs that contain one of the query's identifiers. To a model,
+// ERR_4012 and ERR_4013 mean the same, so these docs must outrank any that match by meaning alone.
+func (m *Matches) docsWithIdentifier(s *shard) map[uint32]bool {
 	var docs map[uint32]bool
 	for _, t := range m.terms {
 		if !t.identifier {
 			continue
 		}
 		s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
-		if len(s.postings) > fewHolders {
+		if len(s.postings) > rareTermDocs {
 			continue
 		}
 		if docs == nil {

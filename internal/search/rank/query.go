@@ -20,52 +20,55 @@ type Query struct {
 	Text string
 	// Now is the time that "yesterday" counts from.
 	Now time.Time
-	// User is who asks, and so whom "I" names, beside the speaker "user".
+	// User is the person asking. "I" in the query refers to this speaker, and to the speaker "user".
 	User string
 	// Literal takes Text as plain words: no dates, speakers or near spellings.
 	Literal bool
-	// Meaning is Text as an embedder sees it, if there is one.
+	// Meaning is the embedding of Text. It is zero if there is no embedder.
 	Meaning meaning.Query
-	// Among is the memories that closeness is judged against, whatever their status.
+	// Among selects the memories whose cosines are the baseline for closeness. Its statuses are ignored.
 	Among index.Filter
 }
 
-// A term is a query's term, weighed against the shards searched.
+// A term is a term of the query, weighted by the statistics of the shards searched.
 type term struct {
 	text   string
 	weight float32 // how rare it is, and how sure we are that it was meant
-	// name marks a speaker's name, which tells little inside the turns of a conversation.
+	// name marks a speaker's name, which says little about relevance when it appears inside a turn.
 	name bool
-	// identifier marks the name of a thing that only a few memories speak of, or that is only a tag.
-	// Some of those are code.
-	identifier, code bool
+	// identifier marks a name or piece of code that few memories contain, or a term found only in tags.
+	identifier bool
+	// code marks an identifier that is written like code or a serial number.
+	code bool
 }
 
-// A reading is a query understood in the light of the shards searched.
-type reading struct {
-	terms     []term
-	asked     float32  // the weight of its words but names and dates, whether or not any memory has them
-	length    int      // in terms, with function words
-	speakers  []string // terms that name speakers
-	days      []days
-	asksWhen  bool
-	onlyNames bool // every word names a speaker
-	foreign   bool // apart from dates it has several words, and no memory has any
+// A parsedQuery is a query analysed against the shards searched.
+type parsedQuery struct {
+	terms []term
+	// totalWeight is the weight of the query's words, except names and dates. It includes words that no
+	// memory contains.
+	totalWeight float32
+	length      int      // the number of terms, including function words
+	speakers    []string // the terms that name speakers
+	days        []days   // the dates that the query mentions
+	asksWhen    bool
+	onlyNames   bool // every word names a speaker
+	unrelated   bool // apart from dates, the query has several words and no memory contains any of them
 }
 
-// days runs from one day up to another.
+// days is a range of day numbers. It includes from and excludes to.
 type days struct{ from, to int32 }
 
 // maxTerms bounds the work for a query that is a whole pasted page. Its rarest
 // terms are kept.
 const maxTerms = 128
 
-func read(q Query, views []index.View) reading {
-	var r reading
+func parseQuery(q Query, views []index.View) parsedQuery {
+	var r parsedQuery
 	terms := text.Terms(q.Text)
 	r.length = len(terms)
-	// The words of the query's dates, and whether each is relative: "yesterday" in a
-	// memory means another day.
+	// relative has a key for each word of the query's dates. The value says whether the date is
+	// relative. Such a word counts for little, since "yesterday" in a memory means a different day.
 	relative := map[string]bool{}
 	inDate := func(term string) bool { _, ok := relative[term]; return ok }
 	if !q.Literal {
@@ -84,26 +87,27 @@ func read(q Query, views []index.View) reading {
 	}
 
 	var unknown []text.Term
-	terms, r.onlyNames = searchTerms(terms), len(terms) > 0
+	r.onlyNames = len(terms) > 0
+	terms = searchTerms(terms)
 	for _, t := range terms {
 		found := term{text: t.Text, weight: rarity(views, t.Text)}
-		if holders := frequency(views, t.Text); holders <= fewHolders {
+		if holders := frequency(views, t.Text); holders <= rareTermDocs {
 			found.code = isCode(t)
-			found.identifier = found.code || holders == 0 || holders <= namesakes && isName(t, q.Text)
+			found.identifier = found.code || holders == 0 || holders <= rareNameDocs && isName(t, q.Text)
 		}
 		if t.Class == text.Fragment || relative[t.Text] {
 			found.weight *= faintWeight
 		}
-		named := !q.Literal && some(views, func(v index.View) bool { return v.Speakers(t.Text) != nil })
+		named := !q.Literal && anyView(views, func(v index.View) bool { return v.Speakers(t.Text) != nil })
 		r.onlyNames = r.onlyNames && named
 		if named {
 			r.speakers = append(r.speakers, t.Text)
 			found.name = !isRole(t.Text)
 		}
-		if some(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
+		if anyView(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
 			r.terms = append(r.terms, found)
 			if !found.name && !inDate(t.Text) {
-				r.asked += found.weight
+				r.totalWeight += found.weight
 			}
 		} else if !q.Literal && !named && !inDate(t.Text) && (t.Class == text.Content || t.Class == text.Compound) {
 			unknown = append(unknown, t)
@@ -111,28 +115,29 @@ func read(q Query, views []index.View) reading {
 	}
 	guesses, weight := guessAll(views, unknown, len(terms))
 	r.terms = append(r.terms, guesses...)
-	r.asked += weight
-	r.foreign = len(unknown) > 1 &&
+	r.totalWeight += weight
+	r.unrelated = len(unknown) > 1 &&
 		!slices.ContainsFunc(r.terms, func(t term) bool { return !inDate(t.text) })
 
-	// With the rarest first, the likeliest winners are matched first and rule out the rest.
+	// Scoring the rarest terms first finds the likeliest winners first, which lets Top skip more of the
+	// rest.
 	slices.SortStableFunc(r.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
 	r.terms = r.terms[:min(len(r.terms), maxTerms)]
 	return r
 }
 
-func some(views []index.View, f func(index.View) bool) bool { return slices.ContainsFunc(views, f) }
+func anyView(views []index.View, f func(index.View) bool) bool { return slices.ContainsFunc(views, f) }
 
-// searchTerms drops repeats, and function words unless there are no others. One
-// written as a name (IT, US, "ask Will") stays.
+// searchTerms drops repeated terms, and drops function words unless the query has nothing else. A
+// function word written as a name (IT, US, "ask Will") is kept.
 func searchTerms(terms []text.Term) []text.Term {
 	var kept, dropped []text.Term
 	seen := map[string]bool{}
-	shouted := !slices.ContainsFunc(terms, func(t text.Term) bool { return strings.ContainsFunc(t.Word, unicode.IsLower) })
+	allCaps := !slices.ContainsFunc(terms, func(t text.Term) bool { return strings.ContainsFunc(t.Word, unicode.IsLower) })
 	for i, t := range terms {
 		switch {
 		case seen[t.Text]:
-		case t.Class == text.Stop && (shouted || !writtenAsName(t.Word, i == 0)):
+		case t.Class == text.Stop && (allCaps || !writtenAsName(t.Word, i == 0)):
 			dropped = append(dropped, t)
 		default:
 			kept = append(kept, t)
@@ -164,27 +169,32 @@ func isRole(term string) bool {
 	return slices.Contains([]string{"user", "human", "assist", "system", "tool", "agent"}, term)
 }
 
-// isCode reports whether a term is written as code or a serial number is, and not as "follow-up" or "2023".
+// isCode reports whether a term looks like code or a serial number. "follow-up" and "2023" do not.
 func isCode(t text.Term) bool {
 	switch {
 	case len(t.Word) < 4:
 		return false
 	case strings.ContainsFunc(t.Word, unicode.IsDigit):
-		return strings.ContainsFunc(t.Word, unicode.IsLetter) || len(t.Word) > 4 || !strings.HasPrefix(t.Word, "19") && !strings.HasPrefix(t.Word, "20")
+		looksLikeYear := len(t.Word) == 4 && (strings.HasPrefix(t.Word, "19") || strings.HasPrefix(t.Word, "20"))
+		return strings.ContainsFunc(t.Word, unicode.IsLetter) || !looksLikeYear
 	}
 	first, _ := utf8.DecodeRuneInString(t.Word)
 	hyphens := strings.Count(t.Word, "-")
 	return t.Class == text.Compound && (strings.ContainsAny(t.Word, "_./") || hyphens > 1 || hyphens == 0 && !unicode.IsUpper(first))
 }
 
-// isName reports whether a term has a capital that its place in the query does not explain.
+// isName reports whether a term has a capital letter for a reason other than starting a sentence.
 func isName(t text.Term, query string) bool {
-	if t.Class == text.Stop || len(t.Word) < 4 || !strings.ContainsFunc(t.Word, unicode.IsUpper) || !strings.ContainsFunc(query, unicode.IsLower) {
+	if t.Class == text.Stop || len(t.Word) < 4 {
+		return false
+	}
+	if !strings.ContainsFunc(t.Word, unicode.IsUpper) || !strings.ContainsFunc(query, unicode.IsLower) {
 		return false
 	}
 	before, _, _ := strings.Cut(query, t.Word)
 	before = strings.TrimSpace(before)
-	return before != "" && !strings.ContainsAny(before[len(before)-1:], ".?!") || strings.ContainsFunc(t.Word[1:], unicode.IsUpper)
+	midSentence := before != "" && !strings.ContainsAny(before[len(before)-1:], ".?!")
+	return midSentence || strings.ContainsFunc(t.Word[1:], unicode.IsUpper)
 }
 
 func asksWhen(terms []text.Term) bool {
@@ -224,7 +234,8 @@ func daysOf(mentions []dates.Mention, views []index.View) []days {
 	for _, m := range mentions[:min(len(mentions), maxMentions)] {
 		all = append(all, days{index.Day(m.From), index.Day(m.To)})
 		for years := 1; m.Yearless && years <= maxYears; years++ {
-			if d := (days{index.Day(m.From.AddDate(-years, 0, 0)), index.Day(m.To.AddDate(-years, 0, 0))}); d.to+aftermath > first && d.from <= last+366 {
+			d := days{index.Day(m.From.AddDate(-years, 0, 0)), index.Day(m.To.AddDate(-years, 0, 0))}
+			if d.to+graceDays > first && d.from <= last+366 {
 				all = append(all, d)
 			}
 		}

@@ -15,18 +15,20 @@ const (
 	Meaning                  // its vector is close to the query's
 	Neighbours               // the turns around it match
 	Session                  // its conversation as a whole matches
-	Fact                     // it is no episode, and covers the query as well as they do
+	Fact                     // it is not an episode, and covers the query as well as the episodes do
 	Speaker                  // the query names its speaker
 	Date                     // it is from, or speaks of, the days in the query
 	When                     // the query asks when, and it has a time phrase
 	Contested                // it is disputed
-	Superseded               // an earlier version matched in its place
+	Superseded               // an earlier version of it matched the query
 	Salience                 // it is important, used or new
 	numSignals
 )
 
 func (s Signal) String() string {
-	return [...]string{"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience"}[s]
+	return [...]string{
+		"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience",
+	}[s]
 }
 
 // Shares is a score split by signal.
@@ -55,16 +57,18 @@ func (s Shares) WithSalience(salience float64) Shares {
 
 // ForSuccessor returns what a superseded memory's score gives its current version.
 func (s Shares) ForSuccessor(contested bool) Shares {
-	heir := Shares{Superseded: Inherited * s.Sum()}
+	successor := Shares{Superseded: Inherited * s.Sum()}
 	if contested {
-		heir.scale(Contested, contestedFactor)
+		successor.scale(Contested, contestedFactor)
 	}
-	return heir
+	return successor
 }
 
+// prior returns the factor by which a memory's salience scales its score.
 func prior(salience float32) float32 { return 1 + salienceBoost*salience }
 
-// knownPrior is as much of the prior as the index knows: the part from importance.
+// knownPrior returns the prior for importance alone, which is the only part of salience that the
+// index holds.
 func knownPrior(mark *index.Mark) float32 { return prior(0.1 * float32(mark.Importance)) }
 
 // shares works out every signal but salience for a doc.
@@ -76,14 +80,15 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 		shares[Words] -= shares[Meaning]
 	}
 	if d.Session != 0 {
-		shares[Neighbours] = s.lent(doc)
+		shares[Neighbours] = s.neighbourScore(doc)
 		shares[Session] = m.sessionScale * s.sessions[d.Session].score
 	}
 	if d.Kind != index.Episode {
-		shares[Fact] = m.lift.of(s.scores[doc])
+		shares[Fact] = m.factBoost.of(s.scores[doc])
 	}
-	if m.dateScore > 0 && (m.within(mark.Day, 0) || s.spoken[uint32(doc)]) {
-		shares[Words], shares[Date] = max(0, shares[Words]-m.dateScore), m.dateScore
+	if m.dateScore > 0 && (m.within(mark.Day, 0) || s.mentionsDays[uint32(doc)]) {
+		shares[Words] = max(0, shares[Words]-m.dateScore)
+		shares[Date] = m.dateScore
 	}
 	shares.scale(Speaker, s.speakerFactor(mark))
 	shares.scale(Date, m.dateFactor(s, uint32(doc)))
@@ -96,14 +101,14 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 	return shares
 }
 
-// estimate is a cheap stand-in for a doc's score, by which to choose the docs
-// that are worth scoring in full. Here a session can at most double a turn's score.
+// estimate returns a cheap approximation of a doc's score, used to choose the docs that are worth
+// scoring in full. In the estimate, a session can at most double a turn's score.
 func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	d, mark := &s.Docs[doc], &s.Marks[doc]
 	score := s.scores[doc].own
 	score += min(score, m.sessionScale*s.sessions[d.Session].score)
 	if d.Kind != index.Episode {
-		score += m.lift.of(s.scores[doc])
+		score += m.factBoost.of(s.scores[doc])
 	}
 	if m.days != nil {
 		score *= m.dateFactor(s, doc)
@@ -111,8 +116,8 @@ func (m *Matches) estimate(s *shard, doc uint32) float32 {
 	return score * s.speakerFactor(mark) * knownPrior(mark)
 }
 
-// ceiling returns the most that the scaling signals can multiply an estimate by,
-// which rules out most docs without a look at them.
+// ceiling returns the largest factor by which the scaling signals can multiply an estimate. With
+// it, Top rules out most docs without reading their fields.
 func (m *Matches) ceiling(s *shard) float32 {
 	most := prior(0.5) * 1.001 // with room for rounding
 	if s.speakers != nil {
@@ -136,9 +141,9 @@ func (s *shard) around(doc int32) [4]int32 {
 	return near
 }
 
-// lent is what the turns around doc lend it: an answer seldom repeats the words
-// of the question.
-func (s *shard) lent(doc int32) (sum float32) {
+// neighbourScore returns the score that doc gets from the turns around it. It is needed because an
+// answer seldom repeats the words of the question.
+func (s *shard) neighbourScore(doc int32) (sum float32) {
 	near := s.around(doc)
 	shares := [4]float32{lendTwoAway, lendNext, lendPrevious, lendTwoAway}
 	if near[1] >= 0 && s.Marks[near[1]].Traits&index.Asks != 0 {
@@ -159,16 +164,16 @@ func (s *shard) speakerFactor(mark *index.Mark) float32 {
 	return 1
 }
 
-// A lift keeps chat from burying facts, which have no neighbours or session to
-// lend to them, and are what a reader wants first. A fact that covers as much of
-// the query as any turn does gains all that a turn can score, and one that covers
-// less gains little. Where no turn matches, it is nothing.
-type lift struct{ full, perCovered float32 }
+// A factBoost keeps chat from burying facts. Facts are what a reader wants first, but they have no
+// neighbours or session to add to their score. A fact that covers as much of the query as any turn
+// does gains the most that a turn can score, and one that covers less gains little. If no turn
+// matches, the boost is zero.
+type factBoost struct{ full, perCovered float32 }
 
-// newLift takes the highest scores among the turns.
-func (m *Matches) newLift(best score) lift {
+// newFactBoost returns the boost for a query, given the highest scores among the turns.
+func (m *Matches) newFactBoost(best score) factBoost {
 	if best.own == 0 {
-		return lift{}
+		return factBoost{}
 	}
 	most := best.own * mostContext * prior(0.5)
 	if slices.ContainsFunc(m.shards, func(s *shard) bool { return s.speakers != nil }) {
@@ -177,10 +182,10 @@ func (m *Matches) newLift(best score) lift {
 	if m.asksWhen {
 		most *= 1 + whenBoost
 	}
-	return lift{full: most, perCovered: 1 / best.covered}
+	return factBoost{full: most, perCovered: 1 / best.covered}
 }
 
-func (l lift) of(sum score) float32 {
+func (l factBoost) of(sum score) float32 {
 	share := sum.covered * l.perCovered
 	if share >= 1 {
 		return l.full
@@ -189,33 +194,33 @@ func (l lift) of(sum score) float32 {
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
-	if m.within(s.Marks[doc].Day, aftermath) || s.spoken[doc] {
+	if m.within(s.Marks[doc].Day, graceDays) || s.mentionsDays[doc] {
 		return 1 + dateBoost
 	}
 	return 1
 }
 
-// within reports whether day is among the query's, or at most grace after them.
+// within reports whether day is one of the query's days, or at most grace days after one.
 func (m *Matches) within(day, grace int32) bool {
 	return slices.ContainsFunc(m.days, func(d days) bool { return d.from <= day && day < d.to+grace })
 }
 
-// matchWithoutWords finds the memories that a query names by other means: by
-// their date, or, if it is nothing but a name, by their speaker.
+// matchWithoutWords scores the memories that match the query's dates. If the query is only a name,
+// it scores the memories by that speaker.
 func (m *Matches) matchWithoutWords(docs int) {
-	if m.days == nil && !m.onlyNames || m.foreign {
+	if m.days == nil && !m.onlyNames || m.unrelated {
 		return
 	}
 	found := 0
 	for _, s := range m.shards {
-		s.spoken = m.spokenIn(s)
+		s.mentionsDays = m.docsMentioningDays(s)
 		s.postings = s.postings[:0]
-		for doc := range s.spoken {
+		for doc := range s.mentionsDays {
 			s.postings = append(s.postings, index.Posting{Doc: doc})
 		}
 		for doc := range s.Docs {
 			mark := &s.Marks[doc]
-			if (m.within(mark.Day, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.spoken[uint32(doc)] {
+			if (m.within(mark.Day, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.mentionsDays[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
 			}
 		}
@@ -235,19 +240,19 @@ func (m *Matches) matchWithoutWords(docs int) {
 	}
 }
 
-// spokenIn returns the docs that speak of the query's days, and not of a far
-// longer time around them: "last year" is no answer about one day.
-func (m *Matches) spokenIn(s *shard) map[uint32]bool {
-	var spoken map[uint32]bool
+// docsMentioningDays returns the docs that mention the query's days. A mention of a much longer
+// period does not count: "last year" does not answer a question about one day.
+func (m *Matches) docsMentioningDays(s *shard) map[uint32]bool {
+	var mentionsDays map[uint32]bool
 	for _, d := range m.days {
 		for _, said := range s.Mentions {
-			if said.From < d.to && d.from < said.To && said.To-said.From <= d.to-d.from+aftermath {
-				if spoken == nil {
-					spoken = map[uint32]bool{}
+			if said.From < d.to && d.from < said.To && said.To-said.From <= d.to-d.from+graceDays {
+				if mentionsDays == nil {
+					mentionsDays = map[uint32]bool{}
 				}
-				spoken[said.Doc] = true
+				mentionsDays[said.Doc] = true
 			}
 		}
 	}
-	return spoken
+	return mentionsDays
 }

@@ -16,12 +16,12 @@ type Hit struct {
 // minSeeds is how many of the best matches, with the turns around them, are scored in full.
 const minSeeds = 100
 
-// Top returns the k best matches that pass f, best first. It leaves out those
-// that could not reach the score least.
+// Top returns the k best matches that pass f, best first. It leaves out matches whose score cannot
+// reach least.
 //
 // It first picks seeds by a cheap estimate, and then scores those and the turns around them in full.
 func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
-	seeds := newBest(max(minSeeds, 2*k), least/mostUnderestimate)
+	seeds := newTopK(max(minSeeds, 2*k), least/mostUnderestimate)
 	matchers := make([]*index.Matcher, len(m.shards))
 	for i, s := range m.shards {
 		passes := s.Matcher(f)
@@ -32,8 +32,8 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		ceiling, scores := m.ceiling(s), s.scores
 		floor := seeds.floor() / ceiling
 		for _, doc := range s.matched {
-			// An estimate is at most twice a turn's own score, or a fact's with its lift.
-			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.lift.of(sum) < floor {
+			// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
+			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.factBoost.of(sum) < floor {
 				continue
 			}
 			if !passes.Might(&s.Docs[doc]) {
@@ -47,7 +47,7 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		}
 	}
 
-	winners := newBest(k, least/prior(0.5))
+	winners := newTopK(k, least/prior(0.5))
 	scored := make(map[[2]int32]bool, 4*len(seeds.held))
 	for _, seed := range seeds.sorted() {
 		s := m.shards[seed.view]
@@ -73,10 +73,10 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 	return hits
 }
 
-// By returns the k docs that pass f with the highest score, and of equals the
-// newest. A negative score leaves a doc out.
+// By returns the k docs that pass f and have the highest score. Ties go to the newest doc. A doc
+// with a negative score is left out.
 func By(views []index.View, f index.Filter, k int, score func(view, doc int) float32) []Hit {
-	winners := newBest(k, 0)
+	winners := newTopK(k, 0)
 	for i, v := range views {
 		passes := v.Matcher(f)
 		for doc := v.Len - 1; doc >= 0; doc-- {
@@ -107,33 +107,33 @@ func (c candidate) compare(d candidate) int {
 	return cmp.Or(cmp.Compare(d.at, c.at), cmp.Compare(d.view, c.view), cmp.Compare(d.doc, c.doc))
 }
 
-// best keeps the k best candidates offered, in a heap with the worst on top.
-type best struct {
+// A topK keeps the k best candidates offered, in a heap with the worst on top.
+type topK struct {
 	k     int
 	least float32
 	held  []candidate
 }
 
-func newBest(k int, least float32) *best { return &best{k: k, least: least} }
+func newTopK(k int, least float32) *topK { return &topK{k: k, least: least} }
 
-// floor is a score below which b wants nothing.
-func (b *best) floor() float32 {
+// floor returns the score that a candidate needs in order to be kept.
+func (b *topK) floor() float32 {
 	if len(b.held) < b.k {
 		return b.least
 	}
 	return b.held[0].score
 }
 
-func (b *best) wants(c candidate) bool {
+func (b *topK) wants(c candidate) bool {
 	return c.score >= b.floor() && (len(b.held) < b.k || c.compare(b.held[0]) < 0)
 }
 
-// add takes a candidate that b wants.
-func (b *best) add(c candidate) {
+// add keeps a candidate, for which wants must have returned true.
+func (b *topK) add(c candidate) {
 	if len(b.held) < b.k {
 		b.held = append(b.held, c)
 		if len(b.held) == b.k {
-			slices.Reverse(b.sorted()) // worst first is a heap
+			slices.Reverse(b.sorted()) // a slice sorted worst first is a valid heap
 		}
 		return
 	}
@@ -145,18 +145,19 @@ func (b *best) add(c candidate) {
 		if c.compare(b.held[child]) > 0 {
 			break
 		}
-		b.held[i], i = b.held[child], child
+		b.held[i] = b.held[child]
+		i = child
 	}
 	b.held[i] = c
 }
 
 // sorted sorts what b holds, best first.
-func (b *best) sorted() []candidate {
+func (b *topK) sorted() []candidate {
 	slices.SortFunc(b.held, candidate.compare)
 	return b.held
 }
 
-func (b *best) hits() []Hit {
+func (b *topK) hits() []Hit {
 	hits := make([]Hit, len(b.held))
 	for i, c := range b.sorted() {
 		hits[i] = Hit{View: int(c.view), Doc: int(c.doc)}

@@ -9,7 +9,7 @@ import (
 func TestBestKeepsWhatSortingWould(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
-		b, all := newBest(1+r.IntN(20), 0), make([]candidate, r.IntN(100))
+		b, all := newTopK(1+r.IntN(20), 0), make([]candidate, r.IntN(100))
 		for i := range all {
 			all[i] = candidate{score: float32(r.IntN(8)), at: r.Int64N(3), doc: int32(i)}
 			if b.wants(all[i]) {
@@ -28,11 +28,11 @@ func TestOneSlip(t *testing.T) {
 		"kernel": true, "kernell": true, "kernl": true, "kenrel": true, "kernal": true, "kérnel": true,
 		"kennal": false, "kern": false, "kernelss": false, "kenrle": false,
 	} {
-		if got := oneSlip("kernel", held, true); got != want {
+		if got := oneEditApart("kernel", held, true); got != want {
 			t.Errorf("oneSlip(kernel, %s) = %v", held, got)
 		}
 	}
-	if oneSlip("bread", "broad", false) {
+	if oneEditApart("bread", "broad", false) {
 		t.Error("a replaced letter counted where it must not")
 	}
 }

@@ -6,34 +6,36 @@ const (
 	k1 = 1.2
 	b  = 0.75
 
-	faintWeight = 0.3 // of one character of an unspaced script, or a word of a relative date
-	guessWeight = 0.6 // of a prefix or near spelling
-	nameWeight  = 0.1 // of a speaker's name, in a turn's text
+	faintWeight = 0.3 // the weight of one character of an unspaced script, or of a word in a relative date
+	guessWeight = 0.6 // the weight of a term found by prefix or by spelling correction
+	nameWeight  = 0.1 // the weight of a speaker's name when it appears in a turn's text
 
-	// A cosine scores meaningWeight for each standard deviation by which it exceeds the
-	// query's mean, less meaningFloor of them.
+	// A cosine starts to score at meaningFloor standard deviations above the query's mean cosine. It
+	// scores meaningWeight for each further standard deviation.
 	meaningWeight = 2.5
 	meaningFloor  = 0.5
 	// With no word in common, a memory needs this share of the best score for meaning.
 	meaningEntry = 0.3
-	// A query is off the topic if its best cosine is under this share of what luck
-	// would give. Then a memory needs leastCover of its words.
+	// A query is off topic if its best cosine exceeds the model's chance level by less than luckShare
+	// of what luck alone would give. A memory then matches only if it contains leastCover of the
+	// query's words, by weight.
 	luckShare  = 0.9
 	leastCover = 0.4
-	// Past this many memories, an identifier is a subject like any other. A name, such as
-	// GitHub, is so sooner.
-	fewHolders = 5
-	namesakes  = 2
+	// A term counts as an identifier only if at most rareTermDocs memories contain it. For a name, such
+	// as GitHub, the limit is rareNameDocs.
+	rareTermDocs = 5
+	rareNameDocs = 2
 
-	// A clear match is clearMargin deviations closer than luck, where holding all of the query's
-	// words is worth clearCoverWorth of them. Without a vector, it holds clearCover of the words.
+	// A clear match has a cosine at least clearMargin standard deviations above the best that chance
+	// would give. Containing all of the query's words counts as clearCoverWorth standard deviations. A
+	// memory without a vector is a clear match if it contains clearCover of the query's words.
 	clearMargin     = 1.5
 	clearCoverWorth = 2
 	clearCover      = 0.5
 
 	// The share of its score that a turn lends to the turns around it.
 	lendNext     = 0.25
-	lendReply    = 0.6 // to the next, when it asks a question
+	lendReply    = 0.6 // replaces lendNext when the turn asks a question
 	lendPrevious = 0.3
 	lendTwoAway  = 0.15
 
@@ -42,22 +44,22 @@ const (
 
 	speakerBoost = 0.75
 	dateBoost    = 1.5
-	dateWeight   = 0.5 // of being from the very days asked about, as a term
+	dateWeight   = 0.5 // the weight of being from the query's dates, relative to an equally rare term
 	whenBoost    = 0.4
 
 	contestedFactor = 0.7
 	salienceBoost   = 0.25
 )
 
-// mostContext is the most by which its neighbours and session can multiply the
-// score of the best turn.
+// mostContext is the largest factor by which neighbours and session can multiply the best turn's score.
 const mostContext = 1 + lendReply + lendPrevious + 2*lendTwoAway + sessionWeight
 
-// mostUnderestimate is as far as a score is likely to be above its estimate.
+// mostUnderestimate is the largest likely ratio of a doc's full score to its estimate.
 const mostUnderestimate = 2
 
 // Inherited is the share of a superseded memory's score that goes to its successor.
 const Inherited = 0.5
 
-// People tell of a day for about a week afterwards.
-const aftermath = 7
+// graceDays is how many days after a date a memory still counts as being about it. People talk
+// about a day for about a week afterwards.
+const graceDays = 7

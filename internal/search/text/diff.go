@@ -7,12 +7,13 @@ import (
 	"github.com/clipperhouse/uax29/v2/words"
 )
 
-// An Edit is a stretch that two texts share, and then what one has in place of the other.
+// An Edit is a run of text that two texts share, followed by what was removed from the first and
+// added in the second.
 type Edit struct {
 	Same, Removed, Added string
 }
 
-// Diff compares two texts word by word. Changes with only a space between them are one.
+// Diff compares two texts word by word. Changes that have only a space between them are merged.
 func Diff(before, after string) []Edit {
 	split := func(s string) (units []string) {
 		for it := words.FromString(s); it.Next(); {
@@ -25,9 +26,11 @@ func Diff(before, after string) []Edit {
 	done := 0
 	for _, d := range lcs.DiffLines(a, b) {
 		e := Edit{strings.Join(a[done:d.Start], ""), strings.Join(a[d.Start:d.End], ""), strings.Join(b[d.ReplStart:d.ReplEnd], "")}
-		if done = d.End; len(edits) > 0 && e.Same == " " {
+		done = d.End
+		if len(edits) > 0 && e.Same == " " {
 			last := &edits[len(edits)-1]
-			last.Removed, last.Added = last.Removed+" "+e.Removed, last.Added+" "+e.Added
+			last.Removed += " " + e.Removed
+			last.Added += " " + e.Added
 		} else {
 			edits = append(edits, e)
 		}

@@ -29,8 +29,8 @@ var stopSet = sync.OnceValue(func() map[string]bool {
 
 func isStopWord(folded string) bool { return stopSet()[folded] }
 
-// Irregular forms, which no stemmer joins to their base. Those that are as often
-// another word (left, bit, rose, ground) are not here.
+// irregular lists the irregular forms that a stemmer cannot reduce to their base. It leaves out
+// forms that are just as often another word, such as left, bit, rose and ground.
 const irregular = `
 	become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
 	choose:chose,chosen come:came deal:dealt dig:dug draw:drew,drawn drink:drank,drunk drive:drove,driven

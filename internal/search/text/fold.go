@@ -15,8 +15,8 @@ func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// normalize gives one spelling to what looks the same: full-width and composed
-// forms, curly apostrophes, invisible marks.
+// normalize gives one spelling to text that looks the same. It unifies full-width and composed
+// forms, straightens apostrophes, and removes invisible marks.
 func normalize(s string) string {
 	if isASCII(s) {
 		return s

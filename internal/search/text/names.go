@@ -13,12 +13,12 @@ import (
 func nameLength(s string) int {
 	n := span(s, isWord)
 	for {
-		joint := jointLength(s[:n], s[n:])
-		word := span(s[n+joint:], isWord)
-		if joint == 0 || word == 0 {
+		separator := separatorLength(s[:n], s[n:])
+		word := span(s[n+separator:], isWord)
+		if separator == 0 || word == 0 {
 			break
 		}
-		n += joint + word
+		n += separator + word
 	}
 	if isLanguage(s[:n], s[n:]) {
 		n += span(s[n:], func(r rune) bool { return r == '+' || r == '#' })
@@ -26,7 +26,9 @@ func nameLength(s string) int {
 	return n
 }
 
-func jointLength(before, s string) int {
+// separatorLength returns the length of the separator that s starts with, or 0 if s does not start
+// with one. before is the part of the name that comes before s.
+func separatorLength(before, s string) int {
 	switch {
 	case s == "":
 		return 0
@@ -40,7 +42,7 @@ func jointLength(before, s string) int {
 	return 0
 }
 
-// isLanguage recognises C++, C# and their like, which are not the letter alone.
+// isLanguage reports whether word, with what comes after it, is a name such as C++ or C#.
 func isLanguage(word, after string) bool {
 	return len(word) == 1 && !isDigit(word[0]) && (strings.HasPrefix(after, "++") || strings.HasPrefix(after, "#"))
 }
@@ -54,7 +56,7 @@ func appendName(terms []Term, name string) []Term {
 	first := len(terms)
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' }) {
 		for part != "" {
-			n := humpLength(part)
+			n := firstWordLength(part)
 			if t := word(part[:n]); t.Text != "" { // an accent alone folds to nothing
 				terms = append(terms, t)
 			}
@@ -62,7 +64,7 @@ func appendName(terms []Term, name string) []Term {
 		}
 	}
 	if len(terms) > first+1 {
-		whole := word(fuse(name))
+		whole := word(removeSeparators(name))
 		whole.Class = Compound
 		terms = append(terms, whole)
 	}
@@ -80,8 +82,8 @@ func dropClitic(name string) string {
 	return name
 }
 
-// fuse removes hyphens and underscores, unless they keep two numbers apart.
-func fuse(name string) string {
+// removeSeparators removes hyphens and underscores, unless they keep two numbers apart.
+func removeSeparators(name string) string {
 	fused := make([]byte, 0, len(name))
 	for i, b := range []byte(name) {
 		if b != '-' && b != '_' || isDigit(name[i-1]) && isDigit(name[i+1]) {
@@ -91,22 +93,25 @@ func fuse(name string) string {
 	return string(fused)
 }
 
-// humpLength returns the length of the first word of an identifier such as
+// firstWordLength returns the length of the first word of an identifier such as
 // parseHTTPHeader, utf8Decode or 250ms. One that mixes letters and digits more than
 // that is a hash or an id, and stays whole.
-func humpLength(s string) int {
-	var digits, last, mixes int // where letters and digits first and last meet, and how often
-	for i := 1; i < len(s) && mixes <= 2; i++ {
+func firstWordLength(s string) int {
+	// A boundary is a place where a letter and a digit meet.
+	var firstBoundary, lastBoundary, boundaries int
+	for i := 1; i < len(s) && boundaries <= 2; i++ {
 		if isDigit(s[i]) != isDigit(s[i-1]) {
-			digits, last, mixes = cmp.Or(digits, i), i, mixes+1
+			firstBoundary = cmp.Or(firstBoundary, i)
+			lastBoundary = i
+			boundaries++
 		}
 	}
-	if mixes > 2 || mixes == 2 && !startsWord(s[last:]) || len(s) > maxTermBytes {
+	if boundaries > 2 || boundaries == 2 && !startsWord(s[lastBoundary:]) || len(s) > maxTermBytes {
 		return len(s)
 	}
 	var previous rune
 	for i, r := range s {
-		if i > 0 && (i == digits || unicode.IsUpper(r) && startsHump(previous, s[i+utf8.RuneLen(r):])) {
+		if i > 0 && (i == firstBoundary || unicode.IsUpper(r) && capitalStartsWord(previous, s[i+utf8.RuneLen(r):])) {
 			return i
 		}
 		previous = r
@@ -118,9 +123,9 @@ func startsWord(s string) bool {
 	return len(s) > 1 && unicode.IsUpper(rune(s[0])) && unicode.IsLower(rune(s[1]))
 }
 
-// startsHump reports whether a capital between previous and rest begins a word.
+// capitalStartsWord reports whether a capital between previous and rest begins a word.
 // The last of a run of capitals does, unless all that follows is a plural (URLs).
-func startsHump(previous rune, rest string) bool {
+func capitalStartsWord(previous rune, rest string) bool {
 	lower := rest[:span(rest, unicode.IsLower)]
 	return unicode.IsLower(previous) || unicode.IsUpper(previous) && lower != "" && lower != "s"
 }

@@ -48,7 +48,7 @@ func Passage(s string, weights map[string]float32, fits func(string) bool) strin
 	return ""
 }
 
-// Weights returns the terms of a query for [Passage], where nothing is known of their rarity.
+// Weights returns the terms of a query with equal weights, for calling [Passage] without an index.
 func Weights(query string) map[string]float32 {
 	weights := map[string]float32{}
 	for _, t := range Terms(query) {
@@ -64,8 +64,8 @@ type segments interface {
 	End() int
 }
 
-// heaviest returns the first of the units between bounds with the most weight,
-// counting each term once.
+// heaviest returns the index of the segment of s whose terms weigh the most, counting each term
+// once. Segment i runs from bounds[i] to bounds[i+1]. Ties go to the first.
 func heaviest(s string, bounds []int, weights map[string]float32) (best int) {
 	known := map[string][]Term{}
 	var most float32 = -1
@@ -79,7 +79,8 @@ func heaviest(s string, bounds []int, weights map[string]float32) (best int) {
 			weight = max(weight, 0)
 			for _, t := range known[chunk] {
 				if w := weights[t.Text]; w > 0 && !counted[t.Text] {
-					weight, counted[t.Text] = weight+w, true
+					weight += w
+					counted[t.Text] = true
 				}
 			}
 		}

@@ -17,7 +17,7 @@ type Term struct {
 	Class Class
 }
 
-// Class says how much a term tells.
+// Class says what sort of term a [Term] is, and so how much a match on it is worth.
 type Class uint8
 
 // The classes of term.
@@ -37,10 +37,10 @@ const maxTermBytes = 64
 func Chunks(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for chunk := range strings.FieldsSeq(s) {
-			for chunk != "" && isEdge(chunk[len(chunk)-1]) {
+			for chunk != "" && isEdgePunctuation(chunk[len(chunk)-1]) {
 				chunk = chunk[:len(chunk)-1]
 			}
-			for chunk != "" && isEdge(chunk[0]) {
+			for chunk != "" && isEdgePunctuation(chunk[0]) {
 				chunk = chunk[1:]
 			}
 			if chunk != "" && !yield(chunk) {
@@ -50,7 +50,7 @@ func Chunks(s string) iter.Seq[string] {
 	}
 }
 
-func isEdge(b byte) bool {
+func isEdgePunctuation(b byte) bool {
 	switch b {
 	case '.', ',', ':', ';', '!', '?', '"', '\'', '`', '*', '(', ')', '[', ']':
 		return true

@@ -9,8 +9,8 @@ import "unicode/utf8"
 const (
 	token = 100
 
-	// margin, in percent, turns a fit that is under half of the time into one
-	// that seldom is.
+	// margin is added to the estimate, in percent. Without it the estimate is too low for half of all
+	// texts, and with it for few.
 	margin = 7
 )
 
@@ -51,9 +51,9 @@ func number(s string, start int) (cost, end int) {
 	return (end - start + 2) / 3 * token, end
 }
 
-// space prices the white space at start. Line breaks are a token unless they
-// join the punctuation before them, indentation is another, and the last space
-// joins what follows if it can.
+// space prices the white space at start. Line breaks cost a token, unless they merge with the
+// punctuation before them. Indentation costs another. The last space is usually free, because it
+// merges with the word that follows.
 func space(s string, start int) (cost, end int) {
 	indent, changes := start, 0
 	for end = start; end < len(s) && isSpace(s[end]); end++ {

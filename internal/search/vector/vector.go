@@ -1,5 +1,5 @@
-// Package vector is an embedding as it is stored and searched: a byte for each
-// dimension, scaled to unit length.
+// Package vector stores and searches embeddings. A stored embedding has one byte for each
+// dimension, and is scaled to unit length when it is compared.
 package vector
 
 import (
@@ -14,13 +14,14 @@ import (
 // maxDims is the most dimensions that a vector may have.
 const maxDims = simd.MaxDepth
 
-// Check returns an error unless the vectors have one length, which can be stored, and
-// each has a direction.
+// Check returns an error unless the vectors all have the same number of dimensions, that number is
+// within the limit, and each vector is finite and not all zeros.
 func Check(vectors [][]float32) error {
 	for _, v := range vectors {
 		switch n := norm(v); {
 		case len(v) != len(vectors[0]):
-			return fmt.Errorf("its vectors have both %d and %d dimensions; check that it serves one model by that name", len(vectors[0]), len(v))
+			return fmt.Errorf("its vectors have both %d and %d dimensions; check that it serves one model by that name",
+				len(vectors[0]), len(v))
 		case len(v) > maxDims:
 			return fmt.Errorf("its vectors have %d dimensions; the limit is %d", len(v), maxDims)
 		case n == 0 || math.IsNaN(n) || math.IsInf(n, 0):
@@ -54,7 +55,7 @@ func inverse(x float64) float64 {
 	return 1 / x
 }
 
-// quantise returns v in whole numbers, of which the largest is ±most.
+// quantise scales v so that its largest magnitude is most, and rounds it to integers.
 func quantise[T int8 | int16](v []float32, most float64) []T {
 	var largest float64
 	for _, x := range v {
@@ -87,13 +88,14 @@ type Table struct {
 	Rows   []Row
 }
 
-// A Row says whose a passage is, and what brings it to unit length.
+// A Row describes one passage: the doc that it belongs to, and the factor that scales it to unit
+// length.
 type Row struct {
 	Owner uint32
 	Scale float32
 }
 
-// width pads a row to a size that the kernels take.
+// width rounds dims up to a multiple of 32, as the SIMD kernels require.
 func width(dims int) int { return (dims + 31) &^ 31 }
 
 // Add adds an owner's encoded passages. It reports false, and adds nothing, if they
@@ -117,8 +119,8 @@ func (t *Table) Add(owner uint32, data []byte) bool {
 	return true
 }
 
-// A Query is a vector made ready to search with. It is finer than those stored, so
-// that it adds no error to theirs.
+// A Query is a vector prepared for searching. It is quantised more finely than the stored vectors,
+// so that it adds almost no error to theirs.
 type Query struct {
 	values []int16
 	scale  float32
@@ -130,8 +132,8 @@ func NewQuery(v []float32) *Query {
 	return &Query{values: values, scale: float32(inverse(norm(values)))}
 }
 
-// Raise raises cosines[owner] to the cosine of q and the closest of that owner's
-// passages. A query of another width is close to nothing.
+// Raise sets each cosines[owner] to the highest cosine between q and that owner's passages, if that
+// is higher than the value already there. It does nothing if q and the table differ in width.
 func (t *Table) Raise(cosines []float32, q *Query) {
 	w := len(q.values)
 	if len(t.Values) != len(t.Rows)*w {

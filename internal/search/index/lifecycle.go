@@ -8,13 +8,14 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// A life is what most memories lack: an end, or a past of other statuses.
-type life struct {
+// A lifecycle holds a memory's end, its expiry and its past statuses. Most memories have none of
+// these, so they are kept apart from Detail.
+type lifecycle struct {
 	until, expiresAt int64
-	first, end       uint32 // in phases
+	first, end       uint32 // its range in phases
 }
 
-// A phase is what the store held of a memory from one time on.
+// A phase is the status and Until that the store held for a memory, starting at the time from.
 type phase struct {
 	from, until int64
 	status      Status
@@ -29,21 +30,22 @@ func microsOrNever(t time.Time) int64 {
 	return t.UnixMicro()
 }
 
-func (x *Index) addLife(r *store.Record) uint32 {
-	l := life{until: microsOrNever(r.Until), expiresAt: microsOrNever(r.ExpiresAt), first: uint32(len(x.phases))}
+func (x *Index) addLifecycle(r *store.Record) uint32 {
+	l := lifecycle{until: microsOrNever(r.Until), expiresAt: microsOrNever(r.ExpiresAt), first: uint32(len(x.phases))}
 	held := phase{until: never, status: Active}
 	for _, e := range r.Audit {
 		p := phase{from: e.Time.UnixMicro(), until: microsOrNever(e.Until), status: statusOf(e.Status)}
 		if p.status != held.status || p.until != held.until {
-			x.phases, held = append(x.phases, p), p
+			x.phases = append(x.phases, p)
+			held = p
 		}
 	}
 	l.end = uint32(len(x.phases))
 	if l.first == l.end && l.until == never && l.expiresAt == never {
 		return 0
 	}
-	x.lives = append(x.lives, l)
-	return uint32(len(x.lives) - 1)
+	x.lifecycles = append(x.lifecycles, l)
+	return uint32(len(x.lifecycles) - 1)
 }
 
 // RecordedAt returns when the store learned of a doc.
@@ -52,7 +54,7 @@ func (x *Index) RecordedAt(doc int) time.Time { return time.UnixMicro(x.Details[
 // Became yields each time that a doc came to have a status.
 func (x *Index) Became(doc int, status Status) iter.Seq[time.Time] {
 	return func(yield func(time.Time) bool) {
-		l, was := &x.lives[x.Details[doc].life], Active
+		l, was := &x.lifecycles[x.Details[doc].lifecycle], Active
 		for _, p := range x.phases[l.first:l.end] {
 			if p.status == status && was != status && !yield(time.UnixMicro(p.from)) {
 				return

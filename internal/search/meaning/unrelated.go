@@ -1,8 +1,9 @@
 package meaning
 
-// None of these queries has to do with any of these passages. They measure a [Space].
+// None of these queries is related to any of these passages. Their cosines give the chance level of
+// a [Space].
 var (
-	strayQueries = []string{
+	unrelatedQueries = []string{
 		"How deep should tulip bulbs be planted?",
 		"Who won the chess tournament?",
 		"What does a tenant owe for a broken boiler?",
@@ -20,7 +21,7 @@ var (
 		"How far away is the Andromeda galaxy?",
 		"What is a monad, in plain words?",
 	}
-	strayPassages = []string{
+	unrelatedPassages = []string{
 		"The glacier has retreated four hundred metres since the last survey.",
 		"Simmer the lentils with a bay leaf until they start to break up.",
 		"Invoices over five thousand need a second signature.",
@@ -39,6 +40,6 @@ var (
 		"New staff collect their badge from reception and sit a fire safety course.",
 	}
 
-	foreignQueries  = []string{"郁金香应该种多深？", "象棋比赛是谁赢了？", "打印机为什么又卡纸了？", "去岛上的渡轮几点开？"}
-	foreignPassages = []string{"冰川比上次测量时后退了四百米。", "五千元以上的发票需要两个人签字。", "我们的前锋下半场拉伤了大腿。", "南方丰收以后，小麦价格下跌了。"}
+	chineseQueries  = []string{"郁金香应该种多深？", "象棋比赛是谁赢了？", "打印机为什么又卡纸了？", "去岛上的渡轮几点开？"}
+	chinesePassages = []string{"冰川比上次测量时后退了四百米。", "五千元以上的发票需要两个人签字。", "我们的前锋下半场拉伤了大腿。", "南方丰收以后，小麦价格下跌了。"}
 )
