@@ -6,12 +6,12 @@
 // as they are text.
 //
 // Package conversation stores turns and gives back the messages for the next request.
-// This one imports no engine, so an agent's host can speak it too.
+// This package imports no engine, so an agent's host can use it without one.
 package chat
 
 import "time"
 
-// A Turn is messages that enter and leave the window together, such as a question, the
+// A Turn is a group of messages that enter and leave the window together, such as a question, the
 // tool calls that it led to, and the answer.
 type Turn struct {
 	// ID is optional. A turn sent twice with one ID is stored once.
@@ -21,10 +21,12 @@ type Turn struct {
 	At time.Time `json:"at,omitzero"`
 }
 
-// A Message has the JSON form of OpenAI's chat messages, with a speaker for their name.
+// A Message is one message of a turn. Its JSON form is that of OpenAI's chat messages, except that
+// their "name" is called "speaker".
 type Message struct {
 	Role Role `json:"role"`
-	// Speaker is who spoke, where the role does not say. In a context it is part of Content.
+	// Speaker names who spoke, when the role is not enough. In a conversation's context, it is moved
+	// into Content.
 	Speaker string `json:"speaker,omitempty"`
 	Content string `json:"content"`
 	// ToolCalls is what an assistant asks for, and ToolCallID the call that a tool answers.

@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// UnmarshalJSON also takes what OpenAI's messages may have: a name, a refusal, the role
-// developer, content as a list of texts, and other fields if they are empty.
+// UnmarshalJSON also accepts the other parts of OpenAI's messages: a name, a refusal, the role
+// "developer", and content given as a list of texts. Unknown fields are accepted only if they are
+// null.
 func (m *Message) UnmarshalJSON(data []byte) error {
 	type plain Message
 	var in struct {
@@ -33,7 +34,9 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	}
 	content, err := textOf(in.Content)
 	*m = Message(in.plain)
-	if m.Content, m.Speaker = cmp.Or(content, in.Refusal), cmp.Or(m.Speaker, in.Name); m.Role == "developer" {
+	m.Content = cmp.Or(content, in.Refusal)
+	m.Speaker = cmp.Or(m.Speaker, in.Name)
+	if m.Role == "developer" {
 		m.Role = System
 	}
 	return err

@@ -8,11 +8,11 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// Added is what became of a turn.
+// Added is the result of adding a turn.
 type Added struct {
-	// IDs are those of its episodes.
+	// IDs are the ids of the turn's episodes.
 	IDs []string `json:"ids"`
-	// Duplicate says that a turn with its id was there already.
+	// Duplicate says that a turn with the same id was already stored.
 	Duplicate bool `json:"duplicate,omitempty"`
 	// Masked names each secret that was masked.
 	Masked []string `json:"masked,omitempty"`
@@ -20,9 +20,9 @@ type Added struct {
 
 // Add stores a turn, durably. It never waits for the summariser, or fails because of it.
 //
-// The caller's request id serves as the turn's id if it has none. An id that comes again
-// with other messages is [memory.ErrConflict], unless they only carry on the last turn.
-// A turn that opens with a tool's result joins the one before, which has the call.
+// If the turn has no id, the caller's request id is used. Reusing an id with different messages
+// returns [memory.ErrConflict], unless the new messages only extend the last turn. A turn that
+// starts with a tool's result is joined to the previous turn, which has the call.
 func (m *Memory) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (added Added, err error) {
 	t.ID = cmp.Or(t.ID, caller.RequestID)
 	err = m.do(ctx, caller, "add a turn", memory.Writer, func(l *log) (err error) {
@@ -48,20 +48,20 @@ func (m *Memory) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (ad
 			return nil
 		}
 		l.adoptWindow()
-		return cmp.Or(l.overflow(), l.save())
+		return cmp.Or(l.dropExcessBacklog(), l.save())
 	})
 	return added, err
 }
 
-// stored returns the ids of the episodes of t that are there already. They must be all of
-// it, or else its opening, with nothing said since.
+// stored returns the ids of the episodes of t that are already stored. These must be either all of
+// t, or a prefix of t that is at the very end of the conversation. Anything else is a conflict.
 func (l *log) stored(t chat.Turn) (ids []string, _ error) {
-	taken := memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
+	conflict := memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
 	episodes := l.encode(t, 0, 0)
 	for _, e := range episodes {
 		id, same, err := l.tx.Duplicate(e)
 		if err != nil || id != "" && !same {
-			return nil, cmp.Or(err, taken)
+			return nil, cmp.Or(err, conflict)
 		}
 		if id == "" {
 			break
@@ -73,13 +73,14 @@ func (l *log) stored(t chat.Turn) (ids []string, _ error) {
 	}
 	last, err := first(l.episodes(l.End.Episode-1, backward))
 	if err != nil || last.ID != ids[len(ids)-1] {
-		return nil, cmp.Or(err, taken)
+		return nil, cmp.Or(err, conflict)
 	}
 	return ids, nil
 }
 
-// append stores t, less the first skip of its episodes, which are there already. Then, or if
-// it opens with a tool's result, it carries on the last turn.
+// append stores the episodes of t except the first skip, which are already stored. If skip is not
+// zero, or t starts with a tool's result, the episodes continue the last turn instead of starting a
+// new one.
 func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 	number := l.End.Turn
 	if skip > 0 || t.Messages[0].Role == chat.Tool {

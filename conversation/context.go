@@ -16,7 +16,7 @@ type Context struct {
 	Messages []chat.Message `json:"messages"`
 	// Summary is the whole summary, of which Messages may have only a part.
 	Summary string `json:"summary,omitempty"`
-	// Tokens is the size of Messages, which is never over the budget.
+	// Tokens is the size of Messages. It is never over the budget.
 	Tokens int    `json:"tokens"`
 	Health Health `json:"health"`
 	// Recalled lists the ids of the memories that were recalled.
@@ -25,9 +25,9 @@ type Context struct {
 
 const summaryHeading = "Summary of the conversation so far:\n"
 
-// Context returns the context. Given a query, which is usually the new message, up to two
-// thirds of the budget go to what bears on that: facts, and the user's turns that are not
-// in the window, from this conversation or others in its scope.
+// Context returns the messages to send to the model. Given a query, which is usually the new
+// message, up to two thirds of the budget go to memories relevant to it. These are facts, and the
+// user's turns that are not in the window, from this conversation or others in its scope.
 //
 // A turn that is over the budget is cut and marked, if there is room for the mark.
 func (m *Memory) Context(ctx context.Context, caller memory.Caller, query string) (Context, error) {
@@ -35,7 +35,8 @@ func (m *Memory) Context(ctx context.Context, caller memory.Caller, query string
 	var recent []rendered // newest first, as many as could fit
 	var scope string
 	err := m.do(ctx, caller, "read a conversation", memory.Reader, func(l *log) (err error) {
-		c.Health, scope = l.progress.Health, cmp.Or(l.Scope, m.window.Scope)
+		c.Health = l.progress.Health
+		scope = cmp.Or(l.Scope, m.window.Scope)
 		if m.window.Strategy == RollingSummary {
 			c.Summary = l.summary
 		}
@@ -59,17 +60,17 @@ func (m *Memory) Tokens(ctx context.Context, caller memory.Caller) (int, error) 
 	return c.Tokens, err
 }
 
-// A rendered is a turn as the model gets it.
+// rendered is a turn in the form in which it is sent to the model.
 type rendered struct {
 	messages []chat.Message
 	ids      []string
 	cost     int
-	// uncovered says that the summary leaves this turn to the window, so it is cut rather than dropped.
+	// uncovered says that the summary does not cover this turn, so it should be cut rather than dropped.
 	uncovered bool
 }
 
-// leastCut is the fewest tokens that an earlier turn is worth cutting to.
-const leastCut = 32
+// minCutTokens is the smallest size to which an earlier turn is cut. With less room, it is dropped.
+const minCutTokens = 32
 
 // recent returns the turns that could be in the window, newest first.
 func (l *log) recent() (recent []rendered, _ error) {
@@ -92,7 +93,7 @@ func (l *log) recent() (recent []rendered, _ error) {
 		messages := render(t.decode().Messages, len(recent) == 0)
 		r := rendered{messages: messages, ids: t.ids(), cost: l.cost(messages...), uncovered: summarised}
 		if r.uncovered {
-			least += min(r.cost, leastCut)
+			least += min(r.cost, minCutTokens)
 		} else {
 			least += r.cost
 		}
@@ -101,8 +102,9 @@ func (l *log) recent() (recent []rendered, _ error) {
 	return recent, nil
 }
 
-// compose shares out the budget. The last turn comes first, then the summary's quarter,
-// then what was recalled, then earlier turns. What one leaves over, the others may have.
+// compose divides the budget and fills in c. In order of priority, the budget goes to the last
+// turn, the summary (up to a quarter), recalled memories, and earlier turns. What one part does not
+// use is available to the others.
 func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 	summary := func(text string) chat.Message { return chat.Message{Role: chat.System, Content: summaryHeading + text} }
 	forSummary := 0
@@ -117,8 +119,10 @@ func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 	if text := shorten(c.Summary, func(s string) bool { return m.cost(summary(s)) <= left }); text != "" {
 		c.Messages = append(c.Messages, summary(text))
 	}
-	c.Messages = append(append(c.Messages, recall...), window...)
-	c.Recalled, c.Tokens = ids, m.cost(c.Messages...)
+	c.Messages = append(c.Messages, recall...)
+	c.Messages = append(c.Messages, window...)
+	c.Recalled = ids
+	c.Tokens = m.cost(c.Messages...)
 }
 
 // fitTurns returns the messages of the turns that fit, oldest first, the ids of their episodes,
@@ -126,14 +130,16 @@ func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 // unless the last turn needs that.
 func (m *Memory) fitTurns(recent []rendered, found recalled, forSummary int) (window []chat.Message, inWindow map[string]bool, left int) {
 	inWindow = map[string]bool{}
-	left, forRecall := m.window.Budget, 0
+	left = m.window.Budget
+	forRecall := 0
 	for i, r := range recent {
-		last, room := i == 0, left-forSummary-forRecall
+		last := i == 0
+		room := left - forSummary - forRecall
 		switch {
 		case r.cost <= room || last && r.cost <= left: // it goes in whole
-		case last || room >= leastCut && (r.uncovered || r.cost > m.window.Budget):
-			// Up to half of the room is kept for earlier turns that would otherwise be nowhere.
-			kept := min(uncoveredCost(recent[i+1:]), room/2, max(0, room-leastCut))
+		case last || room >= minCutTokens && (r.uncovered || r.cost > m.window.Budget):
+			// Reserve up to half of the room for earlier turns that the summary does not cover.
+			kept := min(uncoveredCost(recent[i+1:]), room/2, max(0, room-minCutTokens))
 			r.messages = m.cutTurn(r.messages, room-kept)
 			r.cost = m.cost(r.messages...)
 		default:

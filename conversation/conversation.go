@@ -39,10 +39,11 @@ func Strategies() []Strategy { return []Strategy{None, Truncation, RollingSummar
 // ErrStrategyNotImplemented is the error for an unknown strategy. It is also [memory.ErrInvalid].
 var ErrStrategyNotImplemented = errors.New("strategy not implemented")
 
-// A Window says how conversations are kept. The zero value works, for a caller that is
-// confined to a scope.
+// A Window says how conversations are kept. The zero value works if the caller is confined to a
+// scope. Otherwise Scope is required.
 type Window struct {
-	// Scope is where a new conversation is stored, and what it recalls from. It stays there.
+	// Scope is where a new conversation is stored, and where it recalls from. An existing conversation
+	// keeps the scope that it began in.
 	Scope string `json:"scope,omitempty"`
 	// Strategy defaults to [RollingSummary] if there is a summariser, and else to [Truncation].
 	Strategy Strategy `json:"strategy,omitempty"`
@@ -58,7 +59,7 @@ type Options struct {
 	Window
 	// Summariser is required by [RollingSummary].
 	Summariser Summariser
-	// RecoveryInterval is how long a degraded conversation leaves the summariser alone;
+	// RecoveryInterval is how long a degraded conversation waits before it tries the summariser again;
 	// the default is 10 seconds.
 	RecoveryInterval time.Duration
 	// RecoveryBacklogMax is how many batches, of a turn each, a degraded conversation keeps
@@ -78,13 +79,13 @@ type shared struct {
 	engine *loam.Engine
 	kernel *core.Kernel
 
-	life       context.Context // ends with Close
+	life       context.Context // cancelled by Close
 	runner     *job.Runner
 	summaries  *job.Queue // nil without a summariser
 	unregister func()
 }
 
-// New returns a memory on an engine, whose clock, bus and count of tokens it uses.
+// New returns a conversation memory that uses the engine's store, clock, bus and token counter.
 // Close it before the engine.
 func New(engine *loam.Engine, opts Options) (*Memory, error) {
 	if opts.RecoveryInterval < 0 || opts.RecoveryBacklogMax < 0 {
@@ -105,13 +106,17 @@ func New(engine *loam.Engine, opts Options) (*Memory, error) {
 	return m, nil
 }
 
-// With returns m with the fields that are set in w. Closing either closes both.
+// With returns a Memory like m, with the fields that are set in w overridden. Closing either closes
+// both.
 func (m *Memory) With(w Window) (*Memory, error) {
-	was := m.window
-	w = Window{Scope: cmp.Or(w.Scope, was.Scope), Strategy: cmp.Or(w.Strategy, was.Strategy), Budget: cmp.Or(w.Budget, was.Budget), Recent: cmp.Or(w.Recent, was.Recent)}
+	w.Scope = cmp.Or(w.Scope, m.window.Scope)
+	w.Strategy = cmp.Or(w.Strategy, m.window.Strategy)
+	w.Budget = cmp.Or(w.Budget, m.window.Budget)
+	w.Recent = cmp.Or(w.Recent, m.window.Recent)
 	switch {
 	case w.Strategy != None && w.Strategy != Truncation && w.Strategy != RollingSummary:
-		return nil, memory.Errorf(memory.ErrInvalid, "%w: %.40q; use none, truncation or rolling_summary", ErrStrategyNotImplemented, w.Strategy)
+		return nil, memory.Errorf(memory.ErrInvalid, "%w: %.40q; use none, truncation or rolling_summary",
+			ErrStrategyNotImplemented, w.Strategy)
 	case w.Strategy == RollingSummary && m.opts.Summariser == nil:
 		return nil, memory.Errorf(memory.ErrInvalid, "the strategy rolling_summary needs a summariser; Extractive needs no model")
 	case w.Budget < 0 || w.Recent < 0:
@@ -120,15 +125,16 @@ func (m *Memory) With(w Window) (*Memory, error) {
 	return &Memory{w, m.shared}, nil
 }
 
-// Close stops the work in the background, which the next use of each conversation takes up
-// again. Later calls return [memory.ErrClosed]. It may be called twice.
+// Close stops summarising in the background. Unfinished summaries resume the next time that each
+// conversation is used. Later calls return [memory.ErrClosed]. Close may be called twice.
 func (m *Memory) Close() error {
 	m.runner.Close()
 	m.unregister()
 	return nil
 }
 
-// do runs work on the caller's conversation, in one transaction, and then has any backlog seen to.
+// do checks the caller, and runs work on its conversation in one transaction. If any turns then
+// need summarising, it schedules that.
 func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) error {
 	for _, part := range [][2]string{{"tenant", caller.Tenant}, {"user", caller.User}, {"session", caller.Session}} {
 		if strings.TrimSpace(part[1]) == "" {
@@ -146,14 +152,20 @@ func (m *Memory) do(ctx context.Context, caller memory.Caller, operation string,
 	return err
 }
 
-// transact is do without the checks or the backlog. It returns the conversation as work left it.
-func (m *Memory) transact(ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error) (l *log, _ error) {
-	if err := m.kernel.Do(ctx, caller, operation, needs, func(tx *core.Editor) (err error) {
-		if l, err = m.open(tx, caller); err == nil {
-			err = work(l)
+// transact runs work on the caller's conversation in one transaction, and publishes its events
+// after the commit. It returns the conversation as work left it.
+func (m *Memory) transact(
+	ctx context.Context, caller memory.Caller, operation string, needs memory.Role, work func(*log) error,
+) (*log, error) {
+	var l *log
+	err := m.kernel.Do(ctx, caller, operation, needs, func(tx *core.Editor) (err error) {
+		l, err = m.open(tx, caller)
+		if err != nil {
+			return err
 		}
-		return err
-	}); err != nil {
+		return work(l)
+	})
+	if err != nil {
 		return nil, err
 	}
 	for _, e := range l.events {

@@ -10,28 +10,28 @@ import (
 )
 
 const (
-	// framing is what a chat format spends on a message or tool call beside its text.
-	framing = 4
-	cutMark = " […cut…] "
+	// messageOverhead is the tokens that a chat format adds to each message or tool call.
+	messageOverhead = 4
+	cutMark         = " […cut…] "
 )
 
 // cost returns the tokens that messages take.
 func (s *shared) cost(messages ...chat.Message) (total int) {
 	count := s.kernel.CountTokens
 	for _, m := range messages {
-		total += framing + count(m.Content)
+		total += messageOverhead + count(m.Content)
 		if m.ToolCallID != "" {
 			total += count(m.ToolCallID)
 		}
 		for _, call := range m.ToolCalls {
-			total += framing + count(call.ID) + count(call.Function.Name) + count(call.Function.Arguments)
+			total += messageOverhead + count(call.ID) + count(call.Function.Name) + count(call.Function.Arguments)
 		}
 	}
 	return total
 }
 
-// clip returns s with its middle marked as cut, so that n bytes of it are left. A question
-// often comes after what was pasted, so the end is kept too.
+// clip shortens s to about n bytes by replacing its middle with cutMark. The end is kept because a
+// question often comes after pasted text.
 func clip(s string, n int) string {
 	if len(s) <= n+len(cutMark) {
 		return s
@@ -46,8 +46,8 @@ func clip(s string, n int) string {
 	return s[:head] + cutMark + s[tail:]
 }
 
-// longest returns about the greatest length up to most that fits, or -1 if none does. It works
-// upwards, since measuring a text far over the budget is what costs most.
+// longest returns roughly the greatest n, up to most, for which fits is true, or -1 if there is
+// none. It searches upwards, since counting the tokens of a text far over the budget is expensive.
 func longest(most int, fits func(n int) bool) int {
 	over := 64
 	for over <= most && fits(over) {
@@ -60,7 +60,7 @@ func longest(most int, fits func(n int) bool) int {
 	return n
 }
 
-// shorten returns s if it fits, or else cut to fit, or else "".
+// shorten returns s, clipped if necessary so that it fits. It returns "" if no clipped form fits.
 func shorten(s string, fits func(string) bool) string {
 	if fits(s) {
 		return s
@@ -71,14 +71,16 @@ func shorten(s string, fits func(string) bool) string {
 	return ""
 }
 
-// cutTurn fits a turn in a budget by cutting every text that is over some length, so short ones
-// stay whole. If it has too many messages for that, it becomes one. If nothing fits, it is nil.
+// cutTurn fits a turn into a budget by clipping all its texts to the same maximum length, so short
+// ones stay whole. If the turn has too many messages for that, it is flattened into one message.
+// cutTurn returns nil if even that does not fit.
 func (s *shared) cutTurn(messages []chat.Message, budget int) []chat.Message {
 	cutTo := func(n int) []chat.Message {
 		cut := slices.Clone(messages)
 		for i := range cut {
 			m := &cut[i]
-			m.Content, m.ToolCalls = clip(m.Content, n), slices.Clone(m.ToolCalls)
+			m.Content = clip(m.Content, n)
+			m.ToolCalls = slices.Clone(m.ToolCalls)
 			for j := range m.ToolCalls {
 				if f := &m.ToolCalls[j].Function; clip(f.Arguments, n) != f.Arguments {
 					arguments, _ := json.Marshal(map[string]string{"cut": clip(f.Arguments, n)}) // they must stay JSON

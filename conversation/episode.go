@@ -17,17 +17,18 @@ const (
 	turnKey     = "turn"    // the turn's number, from 0
 	messageKey  = "message" // the number of the message's first episode
 	callKey     = "tool_call_id"
-	functionKey = "function" // the text is this function's arguments
-	blankKey    = "blank"    // the true text, which a memory cannot have
-	namedKey    = "named"    // the speaker was given, and is not the role
+	functionKey = "function" // if set, the episode's text is the arguments of this function
+	blankKey    = "blank"    // the original text, quoted, if it was blank; a memory's text cannot be
+	namedKey    = "named"    // set if the message named its speaker, rather than only a role
 )
 
-// An episode is the nth of its conversation.
+// An episode is a stored memory, with its position n in the conversation.
 type episode struct {
 	memory.Memory
 	n int
 }
 
+// number returns the integer in e's metadata under key.
 func (e episode) number(key string) int {
 	n, _ := strconv.Atoi(e.Metadata[key])
 	return n
@@ -38,7 +39,7 @@ type turn []episode
 
 func (t turn) number() int { return t[0].number(turnKey) }
 
-// end returns the place after t.
+// end returns the position just after t.
 func (t turn) end() cursor { return cursor{Episode: t[len(t)-1].n + 1, Turn: t.number() + 1} }
 
 func (t turn) ids() []string {
@@ -49,7 +50,7 @@ func (t turn) ids() []string {
 	return ids
 }
 
-// frame returns a private memory of the conversation, in its envelope.
+// frame returns a private memory of the conversation, with a frame envelope as its metadata.
 func (l *log) frame(kind policy.FrameKind, role chat.Role, text string) memory.Memory {
 	c := l.caller
 	m := memory.Memory{Scope: l.Scope, Kind: memory.Episode, Text: text, Private: true, User: c.User, Agent: c.Agent, Session: c.Session}
@@ -65,16 +66,22 @@ func envelope(kind policy.FrameKind, conversationID string, role chat.Role, scop
 	return policy.Envelope{Kind: kind, ConversationID: conversationID, ChatRole: string(role), Scope: scope, DedupKey: key}.Map()
 }
 
-// encode returns the episodes of t, as the turn with the given number. The first skip of them
-// are taken to be the last that the conversation has, and the rest follow those.
+// encode returns the episodes of t, as the turn with the given number. They are numbered so that
+// the first skip of them are the conversation's last episodes, and the rest are new.
 func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 	next := func() int { return l.End.Episode - skip + len(episodes) }
 	for _, m := range t.Messages {
-		opening := next()
+		firstEpisode := next()
 		add := func(content, call, function string) {
-			metadata := map[string]string{turnKey: strconv.Itoa(number), messageKey: strconv.Itoa(opening), callKey: call, functionKey: function}
+			metadata := map[string]string{
+				turnKey:     strconv.Itoa(number),
+				messageKey:  strconv.Itoa(firstEpisode),
+				callKey:     call,
+				functionKey: function,
+			}
 			if text.Blank(content) {
-				content, metadata[blankKey] = "(blank)", strconv.Quote(content)
+				metadata[blankKey] = strconv.Quote(content)
+				content = "(blank)"
 			}
 			if m.Speaker != "" {
 				metadata[namedKey] = "true"
@@ -85,7 +92,10 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 					e.Metadata[key] = value
 				}
 			}
-			e.ID, e.At, e.Speaker, e.Ref = l.id(next()), t.At, who(m), t.ID
+			e.ID = l.id(next())
+			e.At = t.At
+			e.Speaker = speakerOf(m)
+			e.Ref = t.ID
 			if t.ID != "" && len(episodes) > 0 {
 				e.Ref = fmt.Sprintf("%s (part %d)", t.ID, len(episodes)+1)
 			}
@@ -116,7 +126,11 @@ func (t turn) decode() chat.Turn {
 			m.Speaker = e.Speaker
 		}
 		if name := e.Metadata[functionKey]; name != "" {
-			m.ToolCalls = append(m.ToolCalls, chat.ToolCall{ID: e.Metadata[callKey], Type: "function", Function: chat.Function{Name: name, Arguments: text}})
+			m.ToolCalls = append(m.ToolCalls, chat.ToolCall{
+				ID:       e.Metadata[callKey],
+				Type:     "function",
+				Function: chat.Function{Name: name, Arguments: text},
+			})
 		} else {
 			m.Content, m.ToolCallID = text, e.Metadata[callKey]
 		}

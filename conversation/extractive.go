@@ -17,8 +17,9 @@ import (
 	"github.com/loam-memory/loam/internal/search/tokens"
 )
 
-// Extractive is a summariser that needs no model. It keeps whole sentences, in order and with
-// their speakers, and prefers those with names, numbers and decisions, which it knows in English.
+// Extractive is a summariser that needs no model. It keeps whole sentences, in order and with their
+// speakers, and prefers those with names, numbers and decisions. It recognises decisions only in
+// English.
 type Extractive struct{}
 
 // Summarise never fails.
@@ -27,9 +28,9 @@ func (Extractive) Summarise(_ context.Context, r SummaryRequest) (string, error)
 	longest := min(80, r.MaxTokens-1)
 	for _, t := range r.Turns {
 		for _, m := range t.Messages {
-			for it := sentences.FromString(said(m)); it.Next(); {
+			for it := sentences.FromString(plainText(m)); it.Next(); {
 				if sentence := strings.Join(strings.Fields(it.Value()), " "); sentence != "" {
-					lines = append(lines, shorten(who(m)+": "+sentence, func(s string) bool { return tokens.Estimate(s) <= longest }))
+					lines = append(lines, shorten(speakerOf(m)+": "+sentence, func(s string) bool { return tokens.Estimate(s) <= longest }))
 				}
 			}
 		}
@@ -44,8 +45,9 @@ func (Extractive) Summarise(_ context.Context, r SummaryRequest) (string, error)
 	for at, line := range slices.Backward(lines) {
 		lines[at] = strings.TrimSpace(line)
 		if !seen[lines[at]] {
-			// The newer is worth a little more, or early sentences would never give way.
-			cost, freshness := tokens.Estimate(lines[at])+1, 1+0.5*float64(at)/float64(len(lines))
+			// Newer lines score a little higher, or early sentences would never be displaced.
+			freshness := 1 + 0.5*float64(at)/float64(len(lines))
+			cost := tokens.Estimate(lines[at]) + 1
 			candidates = append(candidates, candidate{at, cost, worth(lines[at]) * freshness / math.Sqrt(float64(cost+10))})
 			seen[lines[at]] = true
 		}
@@ -58,14 +60,17 @@ func (Extractive) Summarise(_ context.Context, r SummaryRequest) (string, error)
 			left -= c.cost
 		}
 	}
-	return cmp.Or(strings.Join(slices.DeleteFunc(kept, func(line string) bool { return line == "" }), "\n"), "(nothing was said)"), nil
+	kept = slices.DeleteFunc(kept, func(line string) bool { return line == "" })
+	return cmp.Or(strings.Join(kept, "\n"), "(nothing was said)"), nil
 }
 
-var decision = regexp.MustCompile(`(?i)\b(decided?|decision|agreed?|cho(o?se|sen)|go(ing)? with|settled|switch(ed|ing)?|instead|must|never|always|prefers?|allergic|deadline|due|because|let['’]s|(we|I)(['’]ll| will| need| want))\b`)
+// decision matches the English phrases that suggest a decision, commitment or preference.
+var decision = regexp.MustCompile(`(?i)\b(decided?|decision|agreed?|cho(o?se|sen)|go(ing)? with|settled|switch(ed|ing)?|` +
+	`instead|must|never|always|prefers?|allergic|deadline|due|because|let['’]s|(we|I)(['’]ll| will| need| want))\b`)
 
 // worth scores a line of a summary.
 func worth(line string) float64 {
-	who, sentence, _ := strings.Cut(line, ": ")
+	speaker, sentence, _ := strings.Cut(line, ": ")
 	var names, numbers, words float64
 	for i, t := range text.Terms(sentence) {
 		initial, _ := utf8.DecodeRuneInString(t.Word)
@@ -83,7 +88,7 @@ func worth(line string) float64 {
 	if decision.MatchString(sentence) {
 		score += 2
 	}
-	if strings.HasSuffix(sentence, "?") || who == string(chat.Tool) {
+	if strings.HasSuffix(sentence, "?") || speaker == string(chat.Tool) {
 		score /= 2
 	}
 	return score

@@ -16,26 +16,26 @@ import (
 )
 
 const (
-	// attemptLife is how long other processes leave a conversation to the one that is
-	// calling the summariser for it.
-	attemptLife = 2 * time.Minute
+	// attemptLease is how long other processes wait while one is calling the summariser for a conversation.
+	attemptLease = 2 * time.Minute
 	// closeGrace is how long Close waits for the start or end of an attempt to be stored.
 	closeGrace = 10 * time.Second
-	// A summariser that has fallen behind without failing gets several turns at once, up to this size.
+	// catchUpTokens is the most that a summariser is given at once, when it is healthy but several
+	// turns behind.
 	catchUpTokens = 3000
 )
 
 // An attempt is one call to the summariser.
 type attempt struct {
-	name     string
-	before   progress
-	previous string
-	episodes turn // of all the turns
+	name     string   // a random id, which the state record holds while the attempt runs
+	before   progress // the state when the attempt began
+	previous string   // the summary to extend
+	episodes turn     // the episodes of all the turns
 	turns    []chat.Turn
-	after    cursor
+	after    cursor // the position just after the last of the turns
 }
 
-// fold folds the next of the backlog into the summary, if that is due.
+// fold summarises the next turns of the backlog, if the summariser is due to be called.
 func (m *Memory) fold(caller memory.Caller) (job.Next, error) {
 	if err := m.life.Err(); err != nil {
 		return job.Next{}, err
@@ -52,11 +52,11 @@ func (m *Memory) fold(caller memory.Caller) (job.Next, error) {
 	if err != nil {
 		return job.Next{}, err
 	}
-	return job.Next{More: l.backlog() > 0, After: l.rest()}, nil
+	return job.Next{More: l.backlog() > 0, After: l.timeUntilDue()}, nil
 }
 
-// recordAttempt runs the transaction that begins or ends an attempt. If either were cut short, the state
-// could stay marked and hold up every process, so only Close stops it, and then after a grace.
+// recordAttempt runs the transaction that begins or ends an attempt. Cancelling it could leave the
+// lease held, which would block every process. So only Close cancels it, and only after closeGrace.
 func (m *Memory) recordAttempt(caller memory.Caller, work func(*log) error) (*log, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(m.life))
 	defer cancel()
@@ -71,23 +71,28 @@ func (m *Memory) recordAttempt(caller memory.Caller, work func(*log) error) (*lo
 	return m.transact(ctx, caller, "summarise", memory.Writer, work)
 }
 
-// rest returns how long the summariser must be left alone. The lease is part of the conversation's
-// state record, so that a summary and the end of its attempt are committed together.
-func (l *log) rest() time.Duration {
-	return job.Lease{Until: l.Due}.Remaining(l.kernel.Now(), 2*max(attemptLife, l.opts.RecoveryInterval))
+// timeUntilDue returns how long to wait before calling the summariser. The lease is part of the
+// conversation's state record, so that a summary and the end of its attempt are committed together.
+func (l *log) timeUntilDue() time.Duration {
+	return job.Lease{Until: l.Due}.Remaining(l.kernel.Now(), 2*max(attemptLease, l.opts.RecoveryInterval))
 }
 
 // beginAttempt chooses the turns to summarise next, and marks the state so that other processes
 // wait. It returns nil if there is nothing to do yet.
 func (l *log) beginAttempt() (*attempt, error) {
-	if l.backlog() == 0 || l.rest() > 0 {
+	if l.backlog() == 0 || l.timeUntilDue() > 0 {
 		return nil, nil
 	}
 	if l.progress.Health == Degraded {
-		l.become(Recovering, "the recovery timer fired")
+		l.setHealth(Recovering, "the recovery timer fired")
 	}
-	edge := l.End.Turn - l.Recent // the first turn of the window
-	a := &attempt{name: memory.NewID(), before: l.progress, previous: l.summary, after: cursor{Episode: l.Folded.Episode, Turn: edge}}
+	windowStart := l.End.Turn - l.Recent
+	a := &attempt{
+		name:     memory.NewID(),
+		before:   l.progress,
+		previous: l.summary,
+		after:    cursor{Episode: l.Folded.Episode, Turn: windowStart},
+	}
 	tokens := 0
 	for t, err := range l.turns(l.Folded.Episode, forward) {
 		if err != nil {
@@ -96,26 +101,28 @@ func (l *log) beginAttempt() (*attempt, error) {
 		decoded := t.decode()
 		tokens += l.cost(decoded.Messages...)
 		full := len(a.turns) > 0 && (l.progress.Health != Healthy || tokens > catchUpTokens)
-		if t.number() >= edge || full {
+		if t.number() >= windowStart || full {
 			break
 		}
 		a.episodes = append(a.episodes, t...)
 		a.turns = append(a.turns, decoded)
 		a.after = t.end()
 	}
-	if len(a.turns) == 0 { // they have been erased
+	if len(a.turns) == 0 { // the turns in the backlog have been erased
 		l.Folded = a.after
-		l.succeeded()
+		l.recordSuccess()
 		return nil, l.save()
 	}
-	l.Attempt, l.Due = a.name, l.kernel.Now().Add(attemptLife)
+	l.Attempt = a.name
+	l.Due = l.kernel.Now().Add(attemptLease)
 	return a, l.save()
 }
 
 func (m *Memory) summarise(a *attempt) (string, error) {
-	ctx, cancel := context.WithTimeout(m.life, attemptLife*3/4)
+	ctx, cancel := context.WithTimeout(m.life, attemptLease*3/4)
 	defer cancel()
-	summary, err := m.opts.Summariser.Summarise(ctx, SummaryRequest{Previous: a.previous, Turns: a.turns, MaxTokens: a.before.SummaryTokens})
+	request := SummaryRequest{Previous: a.previous, Turns: a.turns, MaxTokens: a.before.SummaryTokens}
+	summary, err := m.opts.Summariser.Summarise(ctx, request)
 	summary = strings.TrimSpace(summary)
 	if err == nil && summary == "" {
 		err = errors.New("the summary is blank")
@@ -128,8 +135,9 @@ func (m *Memory) summarise(a *attempt) (string, error) {
 
 func (m *Memory) summaryBudget() int { return max(32, m.window.Budget/4) }
 
-// endAttempt stores a summary only if all that it was made from is still there, so a late
-// one cannot bring back what was cleared, erased or taken back.
+// endAttempt releases the lease and records the attempt's outcome. It stores the summary only if
+// all its sources still exist, so a late summary cannot bring back what was cleared, erased or
+// taken back.
 func (l *log) endAttempt(a *attempt, summary string, failure error) error {
 	if l.Attempt != a.name {
 		return nil
@@ -137,28 +145,30 @@ func (l *log) endAttempt(a *attempt, summary string, failure error) error {
 	l.Attempt, l.Due = "", time.Time{}
 	sources, err := l.tx.Get(a.episodes.ids()...)
 	outdated := l.Summary != a.before.Summary || l.Folded != a.before.Folded || l.End.Turn < a.after.Turn ||
-		slices.ContainsFunc(a.episodes, func(e episode) bool { return !l.counts(sources[e.ID]) })
+		slices.ContainsFunc(a.episodes, func(e episode) bool { return !l.isLive(sources[e.ID]) })
 	switch {
 	case err != nil || outdated:
-	case failure != nil && l.life.Err() != nil: // Close stopped it, which is no fault of the summariser's
+	case failure != nil && l.life.Err() != nil: // Close cancelled the call, so it does not count as a failure
 	case failure != nil:
-		err = l.failed()
+		err = l.recordFailure()
 	default:
 		if refused := l.addSummary(summary, a.episodes.ids(), a.after); refused != nil {
 			l.kernel.Logger.Warn("a summary cannot be stored", "error", refused)
-			err = l.failed()
+			err = l.recordFailure()
 		} else {
-			l.succeeded()
+			l.recordSuccess()
 		}
 	}
 	return cmp.Or(err, l.save())
 }
 
-// addSummary stores a summary of all before end. It is linked to the summary that it replaces
-// and the episodes that are new in it, so erasing any episode that it covers takes it too.
+// addSummary stores a summary of everything before end. The summary is linked to the one that it
+// replaces and to the episodes that it newly covers, so erasing any episode that it covers erases
+// it too.
 func (l *log) addSummary(text string, sources []string, end cursor) error {
 	m := l.frame(policy.CompactionSummary, chat.System, text)
-	m.ID, m.Ref = memory.NewID(), fmt.Sprintf("turns 1-%d", end.Turn)
+	m.ID = memory.NewID()
+	m.Ref = fmt.Sprintf("turns 1-%d", end.Turn)
 	for _, id := range sources {
 		m.Links = append(m.Links, memory.Link{Type: memory.DerivedFrom, To: id})
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-// Frames is for a program that keeps its own window. It stores what leaves that window in
-// any backend, in frame envelopes, and commits if the writer is a [policy.Committer].
+// Frames is for a program that keeps its own window. It stores what leaves that window in any
+// backend, in frame envelopes, and commits if the writer is a [policy.Committer].
 //
-// The same conversation id and messages are written once. Across restarts that rests on the
-// backend knowing the envelope's dedup key, as [loam.Writer] does. It is safe for concurrent use.
+// Repeating a call with the same conversation id and messages writes nothing new. For that to hold
+// across restarts, the backend must deduplicate by the envelope's dedup key, as [loam.Writer] does.
+// Frames is safe for concurrent use.
 type Frames struct {
 	Writer policy.TextWriter
 	// Scope is optional, if the writer has one.
@@ -26,18 +27,19 @@ type Frames struct {
 	MaxTokens int
 
 	mu      sync.Mutex
-	written map[string]string // by dedup key: a summary, or nothing for a message
+	written map[string]string // maps the dedup key of each frame written to its summary, or to "" for a message
 }
 
 // maxWritten bounds what a long-lived Frames remembers.
 const maxWritten = 100_000
 
-// Demote is the hook for messages that leave the window whole. Blank ones are passed over.
+// Demote stores messages that leave the window without being summarised. Blank ones are skipped.
 func (f *Frames) Demote(ctx context.Context, conversationID string, messages []chat.Message) error {
 	var frames []frame
 	for _, m := range messages {
-		if text := said(m); text != "" {
-			frames = append(frames, frame{text: text, metadata: envelope(policy.DemotedMessage, conversationID, m.Role, policy.NormalizeScope(f.Scope), text)})
+		if text := plainText(m); text != "" {
+			metadata := envelope(policy.DemotedMessage, conversationID, m.Role, policy.NormalizeScope(f.Scope), text)
+			frames = append(frames, frame{text: text, metadata: metadata})
 		}
 	}
 	return f.write(ctx, conversationID, frames...)
@@ -49,8 +51,9 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 		return previous, nil
 	}
 	t := chat.Turn{Messages: messages}
-	// The key is of what goes in, since a model seldom says the same thing twice.
-	made := frame{metadata: envelope(policy.CompactionSummary, conversationID, chat.System, policy.NormalizeScope(f.Scope), previous+"\x00"+transcript(t))}
+	// The dedup key is made from the input, since a model seldom writes the same summary twice.
+	input := previous + "\x00" + transcript(t)
+	made := frame{metadata: envelope(policy.CompactionSummary, conversationID, chat.System, policy.NormalizeScope(f.Scope), input)}
 	if summary := f.summary(made); summary != "" {
 		return summary, nil
 	}
@@ -59,7 +62,8 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 		summariser = Extractive{}
 	}
 	var err error
-	made.text, err = summariser.Summarise(ctx, SummaryRequest{Previous: previous, Turns: []chat.Turn{t}, MaxTokens: cmp.Or(f.MaxTokens, 1000)})
+	request := SummaryRequest{Previous: previous, Turns: []chat.Turn{t}, MaxTokens: cmp.Or(f.MaxTokens, 1000)}
+	made.text, err = summariser.Summarise(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -73,7 +77,7 @@ func (f *Frames) Compact(ctx context.Context, conversationID, previous string, m
 type frame struct {
 	text     string
 	metadata map[string]string
-	summary  string // the text again, if it is to be returned for a repeat
+	summary  string // what a repeated Compact returns; empty for a message
 }
 
 func (fr frame) key() string { return fr.metadata["dedup_key"] }

@@ -15,17 +15,17 @@ type Health string
 const (
 	Healthy    Health = "healthy"
 	Retry      Health = "retry"      // the summariser has failed, and is tried again soon
-	Degraded   Health = "degraded"   // it has failed three times in a row; the last good summary is served
-	Recovering Health = "recovering" // it is being given the backlog
+	Degraded   Health = "degraded"   // it has failed three times in a row, so the last good summary is served
+	Recovering Health = "recovering" // it is working through the backlog after being degraded
 )
 
 // Status is where a conversation stands.
 type Status struct {
 	Health Health `json:"health"`
-	// Turns counts those added and not taken back, even if they have since been erased.
+	// Turns counts the turns added and not taken back, even if they have since been erased.
 	Turns int `json:"turns"`
-	// Backlog counts the turns that wait for the summariser, and Dropped those that were
-	// left out of the summary.
+	// Backlog counts the turns that are waiting for the summariser. Dropped counts those that were left
+	// out of the summary.
 	Backlog int `json:"backlog"`
 	Dropped int `json:"dropped"`
 }
@@ -43,27 +43,28 @@ func (l *log) status() Status {
 	return Status{Health: l.progress.Health, Turns: l.End.Turn, Backlog: l.backlog(), Dropped: l.Dropped}
 }
 
-func (l *log) become(h Health, reason string) {
+func (l *log) setHealth(h Health, reason string) {
 	if was := l.progress.Health; was != h {
 		l.progress.Health = h
 		l.events = append(l.events, memory.Event{Name: memory.EventHealthChanged, From: string(was), To: string(h), Detail: reason})
 	}
 }
 
-func (l *log) succeeded() {
+func (l *log) recordSuccess() {
 	l.Failures = 0
 	switch {
 	case l.progress.Health == Retry:
-		l.become(Healthy, "the summariser succeeded")
+		l.setHealth(Healthy, "the summariser succeeded")
 	case l.progress.Health == Recovering && l.backlog() == 0:
-		l.become(Healthy, "the backlog is drained")
+		l.setHealth(Healthy, "the backlog is drained")
 	}
 }
 
-func (l *log) failed() error {
+// recordFailure counts a failure of the summariser, and sets the time of the next attempt.
+func (l *log) recordFailure() error {
 	l.Failures++
 	if l.Failures < 3 && l.progress.Health != Recovering {
-		l.become(Retry, "the summariser failed")
+		l.setHealth(Retry, "the summariser failed")
 		l.Due = l.kernel.Now().Add(time.Second << (l.Failures - 1))
 		return nil
 	}
@@ -71,14 +72,15 @@ func (l *log) failed() error {
 	if l.progress.Health == Recovering {
 		reason = "the summariser failed again"
 	}
-	l.become(Degraded, reason)
+	l.setHealth(Degraded, reason)
 	l.Due = l.kernel.Now().Add(l.opts.RecoveryInterval)
-	return l.overflow()
+	return l.dropExcessBacklog()
 }
 
-// overflow leaves the oldest of a degraded conversation's backlog out of the summary.
-// A summariser that is only slow loses nothing, and nor does a summary that is being made again.
-func (l *log) overflow() error {
+// dropExcessBacklog leaves the oldest turns out of the summary, if a degraded conversation's
+// backlog is over RecoveryBacklogMax. Nothing is dropped while the summariser is merely slow, or
+// while a lost summary is being rebuilt.
+func (l *log) dropExcessBacklog() error {
 	over := l.backlog() - l.opts.RecoveryBacklogMax
 	if l.progress.Health != Degraded || over <= 0 || l.Folded.Turn < l.Redo {
 		return nil
@@ -91,7 +93,8 @@ func (l *log) overflow() error {
 		if t.number() >= to {
 			break
 		}
-		l.Folded, l.Dropped = t.end(), l.Dropped+1
+		l.Folded = t.end()
+		l.Dropped++
 		l.events = append(l.events, memory.Event{Name: memory.EventRecoveryDropped, IDs: t.ids(), Detail: "the backlog is full"})
 	}
 	l.Folded.Turn = to

@@ -50,8 +50,8 @@ func jobStatus(c *core.Call) (core.JobStatus, error) {
 	return status, err
 }
 
-// schedule has the caller's backlog worked on. The channel is closed once that can come no
-// further for now. It is nil if there is no summariser, or the memory is closed.
+// schedule wakes the job for the caller's conversation. The channel is closed once the job can make
+// no more progress for now. It is nil if there is no summariser, or the memory is closed.
 func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 	if m.summaries == nil || m.life.Err() != nil {
 		return nil
@@ -59,9 +59,8 @@ func (m *Memory) schedule(caller memory.Caller) <-chan struct{} {
 	return m.summaries.Wake(job.Key{Tenant: caller.Tenant, User: caller.User, Session: caller.Session, Agent: caller.Agent})
 }
 
-// Flush returns once the summary is up to date, or can come no further for now: the
-// summariser has failed, or another process is calling it. A short-lived program calls it
-// before [Memory.Close].
+// Flush waits until the summary is up to date. It returns sooner if the summariser has failed, or
+// another process is calling it. A short-lived program calls Flush before [Memory.Close].
 func (m *Memory) Flush(ctx context.Context, caller memory.Caller) (Status, error) {
 	s, err := m.Health(ctx, caller)
 	if err != nil || s.Backlog == 0 {

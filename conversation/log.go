@@ -15,19 +15,21 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// progress is the value of a conversation's state record. Its size does not grow with the conversation:
-// episodes are numbered, and the id of each follows from the seed and its number.
+// progress is the value of a conversation's state record. Its size does not grow with the
+// conversation, because it lists no ids: each episode's id is derived from Seed and the episode's
+// number.
 type progress struct {
 	Scope   string `json:"scope"`
 	Session string `json:"session"`
 	Seed    string `json:"seed"`
-	// End is after the last episode. All before Folded is in the summary, or was dropped from it.
+	// End is the position after the last episode. Everything before Folded is in the summary, or was
+	// dropped from it.
 	End     cursor `json:"end"`
 	Folded  cursor `json:"folded"`
 	Summary string `json:"summary,omitempty"`
 	Dropped int    `json:"dropped,omitempty"`
-	// Redo is how many turns the last summary had covered when it was lost, as by an erasure.
-	// None of those is dropped while it is made again.
+	// Redo is the number of turns that the summary covered when it was lost, for example to an erasure.
+	// None of those turns is dropped while the summary is rebuilt.
 	Redo int `json:"redo,omitempty"`
 	// Recent and SummaryTokens come from the window of the last write, and are 0 if its strategy
 	// has no summary. They are stored so that a read with another window changes nothing.
@@ -36,31 +38,33 @@ type progress struct {
 
 	Health   Health `json:"health"`
 	Failures int    `json:"failures,omitempty"` // in a row
-	// The summariser is not called before Due: it is resting, or the named Attempt is under way.
+	// The summariser is not called before Due, either because it has just failed or because the attempt
+	// named in Attempt is still running.
 	Due     time.Time `json:"due,omitzero"`
 	Attempt string    `json:"attempt,omitempty"`
 
-	// TookBack is what the last request to take back a message took, in case it is repeated.
+	// TookBack records the result of the last TakeBack, in case that request is repeated.
 	TookBack receipt `json:"took_back,omitzero"`
 }
 
-// A cursor is a place in a conversation, as the numbers of the episodes and turns before it.
+// A cursor is a position in a conversation: the numbers of episodes and turns before it.
 type cursor struct {
 	Episode int `json:"episode"`
 	Turn    int `json:"turn"`
 }
 
-// A log is a conversation in a transaction.
+// A log is one conversation, opened inside a transaction.
 type log struct {
 	progress
 	*Memory
 	tx      *core.Editor
 	caller  memory.Caller
 	record  store.State
-	summary string // its text
+	summary string // the text of the current summary
 	events  []memory.Event
 }
 
+// open loads the caller's conversation, which need not exist yet.
 func (m *Memory) open(tx *core.Editor, caller memory.Caller) (l *log, err error) {
 	l = &log{Memory: m, tx: tx, caller: caller, progress: progress{Health: Healthy}}
 	l.record, err = state.Conversation.Get(tx.Snap, fmt.Sprintf("%.16x", sha256.Sum256([]byte(caller.User+"\x00"+caller.Session))))
@@ -77,29 +81,33 @@ func (m *Memory) open(tx *core.Editor, caller memory.Caller) (l *log, err error)
 		return l, err
 	}
 	found, err := tx.Get(l.Summary)
-	if summary := found[l.Summary]; l.counts(summary) {
+	if summary := found[l.Summary]; l.isLive(summary) {
 		l.summary = summary.Text
-	} else { // it has gone, as it does with any turn that it was made from
-		l.unfold()
+	} else { // the summary is gone, as happens when any turn that it covers is erased
+		l.resetSummary()
 	}
 	return l, err
 }
 
 func (l *log) exists() bool { return l.record.Value != nil }
 
-// begin starts the conversation in scope. One that exists starts afresh, in the scope that it has.
+// begin starts a new conversation in scope. If one exists, it is reset, and keeps its own scope.
 func (l *log) begin(scope string) (err error) {
 	l.progress = progress{Scope: cmp.Or(l.Scope, scope), Session: l.caller.Session, Seed: memory.NewID(), Health: Healthy}
 	l.Scope, err = l.tx.Scope(l.Scope)
 	return err
 }
 
-// unfold has the summary made again from the first turn.
-func (l *log) unfold() {
-	l.Summary, l.summary, l.Folded, l.Dropped, l.Redo = "", "", cursor{}, 0, l.Folded.Turn
+// resetSummary discards the summary, so that it is rebuilt from the first turn.
+func (l *log) resetSummary() {
+	l.Redo = l.Folded.Turn
+	l.Summary, l.summary = "", ""
+	l.Folded = cursor{}
+	l.Dropped = 0
 }
 
-// adoptWindow has the conversation summarised from now on, or not, as this write's window says.
+// adoptWindow stores the summary settings of the window that this write uses. They apply to the
+// conversation from now on.
 func (l *log) adoptWindow() {
 	l.Recent, l.SummaryTokens = 0, 0
 	if l.window.Strategy == RollingSummary {
@@ -121,9 +129,12 @@ func (l *log) catchUp() error {
 }
 
 func (l *log) save() (err error) {
-	if l.backlog() == 0 && l.progress.Health != Healthy { // it has been taken back, or is no longer wanted
-		l.Failures, l.Due, l.Attempt = 0, time.Time{}, ""
-		l.become(Healthy, "the backlog is empty")
+	// The turns that the summariser failed on may have been taken back, or the strategy may have changed.
+	if l.backlog() == 0 && l.progress.Health != Healthy {
+		l.Failures = 0
+		l.Due = time.Time{}
+		l.Attempt = ""
+		l.setHealth(Healthy, "the backlog is empty")
 	}
 	l.record.Owner = memory.Owner{User: l.caller.User}
 	l.record.Value, err = json.Marshal(l.progress)
@@ -139,8 +150,8 @@ func (l *log) backlog() int {
 	return max(0, l.End.Turn-l.Recent-l.Folded.Turn)
 }
 
-// counts reports whether a memory is still part of the conversation. The zero Memory is not.
-func (l *log) counts(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.kernel.Now()) }
+// isLive reports whether a memory is still part of the conversation. The zero Memory is not.
+func (l *log) isLive(m memory.Memory) bool { return m.Status.Current() && !m.Expired(l.kernel.Now()) }
 
 // id returns the id of the nth episode. This is a stored format.
 func (l *log) id(n int) string {
@@ -154,7 +165,7 @@ const (
 	backward = -1
 )
 
-// episodes yields those that still count, from the nth on.
+// episodes yields the live episodes, starting at the nth and going in the given direction.
 func (l *log) episodes(n, direction int) iter.Seq2[episode, error] {
 	return func(yield func(episode, error) bool) {
 		for chunk := 12; n >= 0 && n < l.End.Episode; chunk = min(2*chunk, 1024) {
@@ -168,7 +179,7 @@ func (l *log) episodes(n, direction int) iter.Seq2[episode, error] {
 				return
 			}
 			for _, id := range ids {
-				if l.counts(found[id]) && !yield(episode{found[id], n}, nil) {
+				if l.isLive(found[id]) && !yield(episode{found[id], n}, nil) {
 					return
 				}
 				n += direction

@@ -28,7 +28,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 	if strings.TrimSpace(query) == "" {
 		return nil, nil
 	}
-	const usualLine = 25 // tokens, and on the low side
+	const usualLine = 25 // a low estimate of the tokens in a recalled line
 	query = shorten(query, func(s string) bool { return len(s) <= memory.MaxQueryBytes })
 	answer, err := m.engine.Recall(ctx, caller, loam.Query{
 		Text: query, Limit: min(10+m.window.Budget/usualLine, 200),
@@ -54,7 +54,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 	return found, err
 }
 
-// cost returns about what it takes to show all that is not in the window.
+// cost returns roughly the tokens needed to show all the results that are not already in the window.
 func (found recalled) cost(inWindow map[string]bool) (total int) {
 	for _, l := range found {
 		if !inWindow[l.ID] {
@@ -67,7 +67,8 @@ func (found recalled) cost(inWindow map[string]bool) (total int) {
 	return total
 }
 
-// recalledMessage returns a message of the best that fit, in order of time, or none.
+// recalledMessage returns one message that lists the best results that fit the budget, in order of
+// time, and their ids. It returns nil if none fits.
 func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budget int) ([]chat.Message, []string) {
 	var chosen recalled
 	left := budget - m.cost(chat.Message{Content: recallHeading})
@@ -82,7 +83,7 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 		var content strings.Builder
 		var ids []string
 		content.WriteString(recallHeading)
-		for _, l := range slices.SortedStableFunc(slices.Values(chosen), inOrder) {
+		for _, l := range slices.SortedStableFunc(slices.Values(chosen), byTime) {
 			content.WriteString(l.text)
 			ids = append(ids, l.ID)
 		}
@@ -93,7 +94,7 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 	return nil, nil
 }
 
-func inOrder(a, b line) int {
+func byTime(a, b line) int {
 	if !a.At.Equal(b.At) {
 		return a.At.Compare(b.At)
 	}

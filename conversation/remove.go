@@ -12,9 +12,9 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-// A receipt is what a request to take back a message took.
+// A receipt records which episodes a TakeBack request retracted.
 type receipt struct {
-	Request  string `json:"request"` // a hash
+	Request  string `json:"request"` // a hash of the request id
 	Episodes []int  `json:"episodes"`
 }
 
@@ -76,13 +76,13 @@ func (l *log) takeBack(request string) (message turn, _ error) {
 	l.tx.Retract("taken back", message.ids()...)
 	if message[0].n < l.Folded.Episode {
 		l.tx.Retract("a message in it was taken back", l.Summary)
-		l.unfold()
+		l.resetSummary()
 	}
 	return message, l.save()
 }
 
-// Clear erases the conversation's turns and summaries, as [loam.Engine.Erase] does, and
-// returns how many memories went.
+// Clear erases the conversation's turns and summaries, as [loam.Engine.Erase] does, and returns how
+// many memories were erased.
 func (m *Memory) Clear(ctx context.Context, caller memory.Caller) (erased int, err error) {
 	err = m.do(ctx, caller, "clear a conversation", memory.Writer, func(l *log) (err error) {
 		scope := l.Scope
@@ -91,8 +91,8 @@ func (m *Memory) Clear(ctx context.Context, caller memory.Caller) (erased int, e
 			l.tx.DeleteState(l.record)
 		}
 		set, err := erasure.SelectPrivate(l.tx.Tx, scope, func(m *memory.Memory) bool {
-			_, notFrame := policy.ParseEnvelope(m.Metadata)
-			return m.Session == caller.Session && notFrame == nil
+			_, parseErr := policy.ParseEnvelope(m.Metadata)
+			return m.Session == caller.Session && parseErr == nil
 		})
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 type Snapshot struct {
 	Scope string      `json:"scope,omitempty"`
 	Turns []chat.Turn `json:"turns"`
-	// Summary stands for the first Summarised turns.
+	// Summary covers the first Summarised turns.
 	Summary    string `json:"summary,omitempty"`
 	Summarised int    `json:"summarised,omitempty"`
 	Health     Health `json:"health,omitempty"`
@@ -38,9 +38,9 @@ func (m *Memory) Snapshot(ctx context.Context, caller memory.Caller) (s Snapshot
 	return s, err
 }
 
-// Restore makes the conversation what a snapshot says, in one transaction. The turns and
-// summary that it had are retracted, not erased. A new conversation goes in the window's
-// scope, or else the snapshot's.
+// Restore replaces the conversation with a snapshot, in one transaction. Its previous turns and
+// summary are retracted, not erased. A new conversation goes in the window's scope or, if that is
+// unset, in the snapshot's.
 func (m *Memory) Restore(ctx context.Context, caller memory.Caller, s Snapshot) error {
 	return m.do(ctx, caller, "restore a snapshot", memory.Writer, func(l *log) error {
 		if err := s.check(); err != nil {

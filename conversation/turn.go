@@ -46,8 +46,8 @@ func problemWith(m chat.Message) string {
 	return ""
 }
 
-// said returns m as plain text.
-func said(m chat.Message) string {
+// plainText returns m's content and tool calls as one string.
+func plainText(m chat.Message) string {
 	parts := []string{m.Content}
 	for _, call := range m.ToolCalls {
 		parts = append(parts, call.Function.Name+"("+call.Function.Arguments+")")
@@ -55,14 +55,14 @@ func said(m chat.Message) string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
-func who(m chat.Message) string { return cmp.Or(m.Speaker, string(m.Role)) }
+func speakerOf(m chat.Message) string { return cmp.Or(m.Speaker, string(m.Role)) }
 
 // transcript returns a line for each message, with any further lines of it indented.
 func transcript(turns ...chat.Turn) string {
 	var lines []string
 	for _, t := range turns {
 		for _, m := range t.Messages {
-			lines = append(lines, who(m)+": "+indent(said(m)))
+			lines = append(lines, speakerOf(m)+": "+indent(plainText(m)))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -70,25 +70,27 @@ func transcript(turns ...chat.Turn) string {
 
 var indent = strings.NewReplacer("\r\n", "\n  ", "\n", "\n  ", "\r", "\n  ", "\u2028", "\n  ", "\u2029", "\n  ").Replace
 
-// render makes a turn's messages fit to send, in place, and puts speakers in the content.
+// render prepares a turn's messages for sending, in place, and moves each speaker into the content.
 //
-// Services refuse a tool's result without its call, and a call without its result straight after
-// it, as an erasure or an interruption can leave them. Those become plain text. Only the last
-// message of the last turn may still be waiting for results.
+// Chat services refuse a tool's result without its call, and a call that is not directly followed
+// by its result. An erasure or an interruption can leave either, so render turns them into plain
+// text. Only the last call of the last turn may still be waiting for results.
 func render(messages []chat.Message, lastTurn bool) []chat.Message {
 	var calls []chat.ToolCall // those that the next results may answer
 	for i := range messages {
 		m := &messages[i]
 		if m.Role == chat.Tool {
 			if !slices.ContainsFunc(calls, func(c chat.ToolCall) bool { return c.ID == m.ToolCallID }) {
-				m.Role, m.Speaker, m.ToolCallID = chat.User, who(*m), ""
+				m.Speaker = speakerOf(*m)
+				m.Role = chat.User
+				m.ToolCallID = ""
 			}
 		} else {
 			rest := messages[i+1:]
 			results := leadingResults(rest)
 			waiting := lastTurn && len(results) == len(rest)
 			if !waiting && !allAnswered(m.ToolCalls, results) {
-				m.Content, m.ToolCalls = said(*m), nil
+				m.Content, m.ToolCalls = plainText(*m), nil
 			}
 			calls = m.ToolCalls
 		}

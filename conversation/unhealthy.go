@@ -18,7 +18,7 @@ type Unhealthy struct {
 }
 
 // ListUnhealthy lists the conversations of the caller's user that are not [Healthy]. An admin also
-// gets other users', at or below any scope that it is confined to.
+// gets those of other users, within any scope that the admin is confined to.
 func ListUnhealthy(ctx context.Context, engine *loam.Engine, caller memory.Caller) ([]Unhealthy, error) {
 	c, err := core.Of(engine).Begin(ctx, caller, "list conversations", memory.Reader)
 	if err != nil {

@@ -61,10 +61,10 @@ func (a *Agent) Begin(ctx context.Context, input string) ([]chat.Message, error)
 		}
 		messages = append(messages, more...)
 	}
-	return opening(a.Instructions(), messages, input), nil
+	return openingMessages(a.Instructions(), messages, input), nil
 }
 
-func opening(instructions string, past []chat.Message, input string) []chat.Message {
+func openingMessages(instructions string, past []chat.Message, input string) []chat.Message {
 	if instructions != "" {
 		past = slices.Insert(past, 0, chat.Message{Role: chat.System, Content: instructions})
 	}
@@ -85,8 +85,9 @@ func (a *Agent) End(ctx context.Context, turn chat.Turn) (err error) {
 	return err
 }
 
-// Close seals the agent's memory, and returns the failures of all that was written in the
-// background. It may be called again, as after ctx has cut it short.
+// Close runs the teardown steps, which seal the agent's memory, and returns the errors of any
+// background writes that failed. It may be called again, for example if ctx ended before it
+// finished.
 func (a *Agent) Close(ctx context.Context) (err error) {
 	for _, step := range slices.Backward(a.teardown.all()) {
 		if failed := step(ctx); !errors.Is(err, failed) {
@@ -96,7 +97,7 @@ func (a *Agent) Close(ctx context.Context) (err error) {
 	return err
 }
 
-// A list only grows.
+// A list is an append-only slice that is safe for concurrent use.
 type list[T any] struct {
 	mu    sync.Mutex
 	items []T

@@ -42,24 +42,26 @@ func Apply(ctx context.Context, host Host, spec *Spec, binding Binding) (*Sessio
 		}
 	}
 	host.AfterTurn(func(ctx context.Context, t chat.Turn) error { return s.Fire(ctx, OnTurn, t.ID) })
-	host.OnClose(s.effects.Drain) // after the binding's, so that it runs first
+	host.OnClose(s.effects.Drain) // steps run in reverse, so this runs before the binding's teardown
 	return s, nil
 }
 
-// Fire runs the root conversation's effects that are on an event. If the occasion is named,
-// each happens once for it, however often it is fired.
+// Fire runs the root conversation's effects for an event. If occasion is not empty, each effect
+// happens at most once for that occasion, however often the event is fired.
 func (s *Session) Fire(ctx context.Context, event, occasion string) error {
 	return s.unlessSealed(ctx, func() error {
 		return fire(s.spec.Effects, s.host.State(), event, occasion, func(n Note) error { return s.binding.Remember(ctx, n) })
 	})
 }
 
-// unlessSealed runs work to its end before the session is sealed, or else not at all.
+// unlessSealed runs work, and keeps the session from being sealed until it is done. If the session
+// is already sealed, it returns [ErrSealed].
 func (s *Session) unlessSealed(ctx context.Context, work func() error) error {
 	return s.effects.Do(ctx, ErrSealed, work)
 }
 
-// fire gives remember a note for each effect that is on the event, and whose state is all set.
+// fire calls remember with a note for each effect on the event. It skips an effect whose template
+// names state that is not set.
 func fire(effects []Effect, state *State, event, occasion string, remember func(Note) error) (err error) {
 	values := state.All()
 	for _, e := range effects {

@@ -25,7 +25,7 @@ type Host interface {
 	BeforeTurn(func(ctx context.Context, input string) ([]chat.Message, error))
 	// AfterTurn adds a step for each finished turn, before the state's turn ends.
 	AfterTurn(func(context.Context, chat.Turn) error)
-	// OnClose adds a step of teardown. They run last first, and may be run again.
+	// OnClose adds a teardown step. Steps run in reverse order, and may be run more than once.
 	OnClose(func(context.Context) error)
 }
 
@@ -34,9 +34,8 @@ type Binding interface {
 	// Install adds the tools, has each finished turn ingested, fills the slots, and registers
 	// teardown. [Apply] calls it once, if the spec has a memory section.
 	Install(context.Context, Host, *Spec) error
-	// Remember takes a note of the root conversation, and commits it in the background. It
-	// waits only while its queue is full. A note that it accepts is stored, or else teardown
-	// returns why not.
+	// Remember accepts a note from the root conversation, and commits it in the background. It blocks
+	// only while its queue is full. If an accepted note cannot be stored, teardown returns the error.
 	Remember(context.Context, Note) error
 }
 
@@ -52,8 +51,8 @@ type TaskBinding interface {
 	TaskTools() []Tool
 }
 
-// A TaskMemory is one task's view of memory. Each method returns the whole projection as it
-// then is. It never holds or changes the task's state.
+// A TaskMemory is one task's view of memory. Each method returns the whole projection as it is
+// after the call. A TaskMemory never holds or changes the task's state.
 type TaskMemory interface {
 	Project(context.Context) (Projection, error)
 	Ingest(context.Context, chat.Turn) (Projection, error)
@@ -68,8 +67,8 @@ type TaskHistory interface {
 
 // A Note is something to remember.
 type Note struct {
-	// ID, if set, makes the write happen once in its session, across restarts. The same ID
-	// with another text or key is [memory.ErrConflict].
+	// ID, if set, makes the write happen only once in its session, even across restarts. Reusing an ID
+	// with another text or key returns [memory.ErrConflict].
 	ID   string
 	Text string
 	// Key, if set, makes the note supersede the last with that key.

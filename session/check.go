@@ -44,19 +44,21 @@ func (ps Problems) Error() string {
 // Unwrap returns [memory.ErrInvalid].
 func (Problems) Unwrap() error { return memory.ErrInvalid }
 
-// A checker gathers the problems of a spec, one at most for each place.
+// A checker collects the problems of a spec, at most one for each path.
 type checker struct {
 	lines    map[string]int
 	problems Problems
 }
 
+// fail records a problem, unless one is already recorded for path or for a section that contains it.
 func (c *checker) fail(path, format string, args ...any) {
-	const most = 100
-	if len(c.problems) == most || slices.ContainsFunc(c.problems, func(p Problem) bool { return p.Path == path || strings.HasPrefix(path, p.Path+".") }) {
+	const maxProblems = 100
+	reported := func(p Problem) bool { return p.Path == path || strings.HasPrefix(path, p.Path+".") }
+	if len(c.problems) == maxProblems || slices.ContainsFunc(c.problems, reported) {
 		return
 	}
 	at := path
-	for c.lines[at] == 0 && at != "" { // what is missing is reported at what should hold it
+	for c.lines[at] == 0 && at != "" { // a missing field is reported at the line of its parent
 		at = at[:max(0, strings.LastIndexAny(at, ".["))]
 	}
 	c.problems = append(c.problems, Problem{Line: c.lines[at], Path: path, Detail: fmt.Sprintf(format, args...)})
@@ -91,7 +93,8 @@ func (c *checker) spec(s *Spec) {
 		c.name(fmt.Sprintf("tasks[%d].name", i), t.Name, names)
 	}
 	for _, p := range s.parts() {
-		if c.template(p.path+"instructions", p.instructions); p.memory != nil {
+		c.template(p.path+"instructions", p.instructions)
+		if p.memory != nil {
 			c.memory(p.path+"memory", p.memory)
 		}
 		names = map[string]bool{}
@@ -108,7 +111,8 @@ func (c *checker) spec(s *Spec) {
 			}
 			c.template(path+".remember.text", e.Remember.Text)
 			c.template(path+".remember.key", e.Remember.Key)
-			if c.line(path+".remember.key", e.Remember.Key); p.memory == nil {
+			c.line(path+".remember.key", e.Remember.Key)
+			if p.memory == nil {
 				c.fail(path+".remember", "has nowhere to write; add a memory section beside these effects")
 			}
 		}

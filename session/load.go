@@ -22,12 +22,13 @@ import (
 
 const (
 	maxSpecBytes = 1 << 20
-	// maxValues counts each use of an alias, since those can multiply a small file.
+	// maxValues bounds the values in a spec. Each use of an alias counts again, since aliases can make
+	// a small file expand enormously.
 	maxValues = 100_000
 )
 
-// Load reads a spec in YAML or JSON. If it is not valid, the error is [Problems]: the first
-// hundred of them.
+// Load reads a spec in YAML or JSON. If the spec is not valid, the error is a [Problems] with up to
+// a hundred entries.
 func Load(r io.Reader) (*Spec, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSpecBytes+1))
 	switch {
@@ -63,10 +64,11 @@ func Load(r io.Reader) (*Spec, error) {
 	return s, nil
 }
 
-// checkShape refuses what no spec needs, and would take the parser quadratic time and memory.
+// checkShape refuses input on which the parser would take quadratic time and memory. No real spec
+// comes near these limits.
 func checkShape(tokens token.Tokens) error {
 	const maxTokens, maxDepth, maxKeyBytes = 10_000, 32, 64
-	var count, depth, previous int
+	var count, depth, previousLength int
 	for _, t := range tokens {
 		switch t.Type {
 		case token.CommentType:
@@ -76,23 +78,26 @@ func checkShape(tokens token.Tokens) error {
 		case token.SequenceEndType, token.MappingEndType:
 			depth--
 		}
+		count++
 		var detail string
-		switch count++; {
+		switch {
 		case count > maxTokens:
 			detail = fmt.Sprintf("the spec is over the limit of %d names, values and marks", maxTokens)
 		case depth > maxDepth:
 			detail = fmt.Sprintf("brackets are nested over the limit of %d levels", maxDepth)
-		case t.Type == token.MappingValueType && previous > maxKeyBytes:
+		case t.Type == token.MappingValueType && previousLength > maxKeyBytes:
 			detail = "this is too long for a field's name; put text in quotes if it has a colon and a space"
 		}
-		if previous = len(t.Value); detail != "" {
+		if detail != "" {
 			return Problems{{Line: t.Position.Line, Detail: detail}}
 		}
+		previousLength = len(t.Value)
 	}
 	return nil
 }
 
-// A loader fills a spec from a syntax tree. The YAML library's own decoder stops at the first problem.
+// A loader fills a spec from a syntax tree. It is used instead of the YAML library's decoder, which
+// stops at the first problem.
 type loader struct {
 	checker
 	anchors map[string]ast.Node
@@ -102,7 +107,8 @@ type loader struct {
 func lineOf(n ast.Node) int { return n.GetToken().Position.Line }
 
 func (l *loader) read(n ast.Node, into reflect.Value, path string) {
-	if l.values++; l.values > maxValues {
+	l.values++
+	if l.values > maxValues {
 		l.fail("", "with its aliases written out, the spec is too large")
 		return
 	}
@@ -136,10 +142,11 @@ func (l *loader) read(n ast.Node, into reflect.Value, path string) {
 	}
 }
 
-// fill returns what n should have been, if it is something else.
+// fill stores the value of n in into. If n has the wrong type, it returns a description of the
+// right one.
 func (l *loader) fill(n ast.Node, into reflect.Value, path string) (want string) {
 	_, scalar := n.(ast.ScalarNode)
-	text := n.GetToken().Value // as it was typed: a scope 1.10 is a name
+	text := n.GetToken().Value // the text as written, so that the scope 1.10 is not read as the number 1.1
 	switch into.Kind() {
 	case reflect.String:
 		if !scalar {
@@ -195,10 +202,12 @@ func (l *loader) fields(mapping ast.MapNode, into reflect.Value, parent string) 
 	}
 }
 
-// fieldsOf returns the names of a struct's exported fields, which come first.
+// fieldsOf returns the JSON names of a struct's exported fields. These must come before any
+// unexported ones, so that a name's index is also its field's index.
 func fieldsOf(v reflect.Value) (names []string) {
 	for f := range v.Type().Fields() {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); f.IsExported() {
+		if f.IsExported() {
+			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 			names = append(names, name)
 		}
 	}

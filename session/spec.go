@@ -1,9 +1,9 @@
 // Package session binds memory to an agent from a declarative spec.
 //
-// An agent's author writes a [Spec], which says what it should remember. [Apply] wires that
-// into a [Host], which owns the agent's instructions, tools, state and turns, by way of a
-// [Binding], which is a memory engine's side of the bargain. [Agent] is a host that is ready
-// to use, and package binding has Loam's binding. Nothing here imports an engine.
+// An agent's author writes a [Spec], which says what the agent should remember. [Apply] connects
+// the spec to a [Host], which owns the agent's instructions, tools, state and turns, and to a
+// [Binding], which adapts a memory engine. [Agent] is a host that is ready to use, and package
+// binding has Loam's binding. Nothing here imports an engine.
 package session
 
 import _ "embed" // for the schema
@@ -22,7 +22,7 @@ type Spec struct {
 	Effects      []Effect    `json:"effects,omitempty"`
 	Tasks        []TaskSpec  `json:"tasks,omitempty"`
 
-	lines map[string]int // by path, if it was loaded
+	lines map[string]int // the line of each path, if the spec was loaded from text
 }
 
 // A MemorySpec is what an agent or a task remembers.
@@ -45,7 +45,8 @@ type ConversationSpec struct {
 	Recent int `json:"recent,omitempty"`
 }
 
-// A Slot keeps a piece of state filled with the nearest current memory that has a key.
+// A Slot keeps a piece of state filled with the text of the current memory that has Key, from the
+// nearest scope that has one.
 type Slot struct {
 	Key string `json:"key"`
 	// To names the state, such as "user:diet". The prefix is user, app, session or turn.
@@ -75,7 +76,8 @@ type NoteTemplate struct {
 type TaskSpec struct {
 	Name         string `json:"name"`
 	Instructions string `json:"instructions,omitempty"`
-	// Tools, unless it is nil, narrows the host's tools to these. Memory's are always there.
+	// Tools, unless it is nil, limits the task to these of the host's tools. The memory tools are
+	// always available.
 	Tools   []string    `json:"tools,omitzero"`
 	Memory  *MemorySpec `json:"memory,omitempty"`
 	Effects []Effect    `json:"effects,omitempty"`

@@ -9,12 +9,12 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A Projection is the value of each slot that is filled, by the name of its state.
+// A Projection maps the state name of each filled slot to its value.
 type Projection map[string]string
 
-// State is an agent's or a task's named values. What the host has set hides what a slot
-// holds. Loam stores none of it; of the prefixes, turn is cleared when a turn ends, and user,
-// app and session are for the host to keep as it sees fit.
+// State holds an agent's or a task's named values. A value that the host has set hides a slot of
+// the same name. Loam stores none of this state. Values with the prefix "turn:" are cleared when a
+// turn ends. The host may keep those with "user:", "app:" and "session:" as it sees fit.
 //
 // The zero State is empty, and it is safe for concurrent use.
 type State struct {
@@ -73,7 +73,7 @@ func (s *State) All() map[string]string {
 	return all
 }
 
-// Project is for a binding. It makes p the values of all the slots.
+// Project replaces the values of all the slots with p. It is meant to be called by a binding.
 func (s *State) Project(p Projection) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -86,7 +86,8 @@ func (s *State) Fill(template string) string {
 	return filled
 }
 
-// fill also reports whether every value was there. Values are not themselves templates.
+// fill replaces the placeholders in a template, and reports whether every one had a value.
+// Placeholders inside the values are not replaced.
 func fill(template string, values map[string]string) (filled string, whole bool) {
 	whole = true
 	filled = placeholder.ReplaceAllStringFunc(template, func(found string) string {

@@ -16,10 +16,10 @@ type Task struct {
 	session *Session
 	spec    TaskSpec
 	state   State
-	toolbox toolbox // memory's, and its own
+	toolbox toolbox // the memory tools, and the task's own
 
 	memory     TaskMemory    // nil without a memory section
-	projecting chan struct{} // held while one is made, so that an older projection never follows a newer
+	projecting chan struct{} // a lock held while refreshing the slots, so that older values never overwrite newer ones
 }
 
 // StartTask starts the named task, with its slots filled.
@@ -53,20 +53,22 @@ func (t *Task) State() *State { return &t.state }
 // AddTool gives the task a tool of its own. It refuses the name of a memory tool.
 func (t *Task) AddTool(tool Tool) error { return t.toolbox.add(tool) }
 
-// Tools returns memory's tools, the task's own, and those of the host's that its spec allows.
-// The host's memory tools are never among them: they act for the root conversation.
+// Tools returns the memory tools, the task's own tools, and the host's tools that the task's spec
+// allows. The host's memory tools are never included, because they act for the root conversation.
 func (t *Task) Tools() []Tool {
 	tools := t.toolbox.all()
 	for _, tool := range t.session.host.Tools() {
-		if tool.Policy == "" && (t.spec.Tools == nil || slices.Contains(t.spec.Tools, tool.Name)) && !slices.ContainsFunc(tools, named(tool.Name)) {
+		isMemoryTool := tool.Policy != ""
+		allowed := t.spec.Tools == nil || slices.Contains(t.spec.Tools, tool.Name)
+		if !isMemoryTool && allowed && !slices.ContainsFunc(tools, named(tool.Name)) {
 			tools = append(tools, tool)
 		}
 	}
 	return tools
 }
 
-// checkTools finds a tool that the spec lists and nobody has added. Tools may be added after
-// the start, so it waits for the first turn.
+// checkTools returns an error if the spec lists a tool that nobody has added. Tools may be added
+// after the task starts, so this is checked when a turn begins.
 func (t *Task) checkTools() error {
 	for _, name := range t.spec.Tools {
 		if !slices.ContainsFunc(t.Tools(), named(name)) {
@@ -88,7 +90,7 @@ func (t *Task) Begin(ctx context.Context, input string) ([]chat.Message, error) 
 			return nil, err
 		}
 	}
-	return opening(t.state.Fill(t.spec.Instructions), past, input), nil
+	return openingMessages(t.state.Fill(t.spec.Instructions), past, input), nil
 }
 
 // Call runs the named tool for this task. See [Policy] for what a memory tool needs.
@@ -97,7 +99,7 @@ func (t *Task) Call(ctx context.Context, name string, c Call) (any, error) {
 	c.Owner = t.memory
 	result, err := call(ctx, tools, name, c)
 	if err == nil && tools[slices.IndexFunc(tools, named(name))].Policy == Commit {
-		_ = t.refresh(ctx) // the write stands, and the next Begin reports this if it lasts
+		_ = t.refresh(ctx) // the write succeeded; if the refresh keeps failing, the next Begin reports it
 	}
 	return result, err
 }
@@ -106,7 +108,8 @@ func (t *Task) Call(ctx context.Context, name string, c Call) (any, error) {
 func (t *Task) End(ctx context.Context, turn chat.Turn) error {
 	defer t.state.EndTurn()
 	return t.session.unlessSealed(ctx, func() error {
-		return errors.Join(t.project(func() (Projection, error) { return t.memory.Ingest(ctx, turn) }), t.fire(ctx, OnTurn, turn.ID))
+		ingestErr := t.project(func() (Projection, error) { return t.memory.Ingest(ctx, turn) })
+		return errors.Join(ingestErr, t.fire(ctx, OnTurn, turn.ID))
 	})
 }
 

@@ -15,7 +15,8 @@ type Tool struct {
 	Schema json.RawMessage
 	// Policy is set on a binding's tools, and on no others.
 	Policy Policy
-	// Call's result marshals to JSON, and its errors are written for the model to read.
+	// Call runs the tool. Its result must marshal to JSON, and its errors are written for the model to
+	// read.
 	Call func(context.Context, Call) (any, error)
 }
 
@@ -38,7 +39,7 @@ type Call struct {
 	Owner TaskMemory
 }
 
-// A toolbox is tools with distinct names.
+// A toolbox is a list of tools with distinct names.
 type toolbox struct{ list[Tool] }
 
 func (b *toolbox) add(t Tool) error {

@@ -36,14 +36,14 @@ type Options struct {
 	Summariser conversation.Summariser
 	// Extractor, if it has a URL, turns what the user says into keyed facts.
 	Extractor Extractor
-	// Bus is told of each write that fails in the background, by [memory.EventWriteFailed].
+	// Bus receives a [memory.EventWriteFailed] for each background write that fails.
 	Bus *memory.Bus
 	// Queue is how many writes may wait before the next is held up; the default is 64.
 	Queue int
 }
 
-// A Binding is a [session.TaskBinding]. It is safe for concurrent use. It must be sealed, which
-// closing its host does; the engine or client stays open.
+// A Binding is a [session.TaskBinding]. It is safe for concurrent use. It must be sealed after use,
+// which closing its host does. Sealing leaves the engine or client open.
 type Binding struct {
 	opts          Options
 	engine        api.Engine
@@ -61,9 +61,9 @@ type Binding struct {
 
 	mu       sync.Mutex
 	failures []error
-	failure  error            // all of them, once sealed
+	failure  error            // the failures joined into one, set when the binding is sealed
 	used     map[string]bool  // the memories whose use has been reported
-	talked   map[string]*view // by the session of their conversation
+	talked   map[string]*view // the views that have stored a turn, by the session of their conversation
 }
 
 var _ session.TaskBinding = (*Binding)(nil)
@@ -98,7 +98,8 @@ func newBinding(engine api.Engine, opts Options) (b *Binding, err error) {
 	opts.Caller.RequestID = ""
 	b = &Binding{opts: opts, engine: engine, sealed: make(chan struct{}), used: map[string]bool{}, talked: map[string]*view{}}
 	size := max(1, cmp.Or(opts.Queue, 64))
-	b.writes.room, b.extractions.room = make(chan struct{}, size), make(chan struct{}, size)
+	b.writes.room = make(chan struct{}, size)
+	b.extractions.room = make(chan struct{}, size)
 	if x := opts.Extractor; x.URL != "" && opts.Caller.User == "" {
 		err = memory.Errorf(memory.ErrIdentityRequired, "an extractor needs a user, to own the facts")
 	} else if x.URL != "" {
@@ -111,7 +112,7 @@ func newBinding(engine api.Engine, opts Options) (b *Binding, err error) {
 type root struct {
 	*view
 	state      *session.State
-	projecting sync.Mutex // so that an older projection never follows a newer
+	projecting sync.Mutex // keeps older slot values from overwriting newer ones
 }
 
 func (r *root) refresh(ctx context.Context) error {
@@ -139,7 +140,7 @@ func (b *Binding) Install(ctx context.Context, host session.Host, spec *session.
 		err = cmp.Or(err, host.AddTool(adapt(t, func(ctx context.Context, c session.Call) (any, error) {
 			result, err := v.call(ctx, t, c)
 			if err == nil && !t.ReadOnly {
-				_ = r.refresh(ctx) // the write stands, and the next turn reports this if it lasts
+				_ = r.refresh(ctx) // the write succeeded; if the refresh keeps failing, the next turn reports it
 			}
 			return result, err
 		})))
@@ -181,7 +182,7 @@ func (b *Binding) Remember(ctx context.Context, n session.Note) error {
 	return b.writeLater(ctx, nameOf(n), func(ctx context.Context) error {
 		err := r.remember(ctx, n)
 		if err == nil && n.Key != "" {
-			_ = r.refresh(ctx) // as after a tool
+			_ = r.refresh(ctx) // the write succeeded; if the refresh keeps failing, the next turn reports it
 		}
 		return err
 	})

@@ -7,7 +7,7 @@ import (
 
 // A queue runs jobs one at a time, in order. It has no goroutine while it is empty.
 type queue struct {
-	room chan struct{} // holds a token for each job
+	room chan struct{} // a semaphore that holds one token for each unfinished job
 
 	mu   sync.Mutex
 	last chan struct{} // closed when the newest job is done

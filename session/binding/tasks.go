@@ -55,6 +55,7 @@ func (t task) Past(ctx context.Context, input string) ([]chat.Message, error) {
 	return t.v.past(ctx, input)
 }
 
+// after runs write, and returns the projection that results.
 func (t task) after(ctx context.Context, write func(context.Context) error) (p session.Projection, err error) {
 	err = t.v.writeNow(ctx, func(ctx context.Context) error {
 		if err = write(ctx); err == nil {

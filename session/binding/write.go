@@ -14,7 +14,7 @@ import (
 // writeLimit bounds a write that its caller can no longer cancel.
 const writeLimit = 2 * time.Minute
 
-// finish runs a write to its end, whatever becomes of ctx.
+// finish runs a write to completion, even if ctx is cancelled. Only writeLimit stops it.
 func finish(ctx context.Context, write func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
 	defer cancel()
@@ -31,14 +31,15 @@ func (b *Binding) writeNow(ctx context.Context, write func(context.Context) erro
 	})
 }
 
-// writeLater queues a write. If it fails, the report calls it what.
+// writeLater queues a write. what names it in the report of a failure.
 func (b *Binding) writeLater(ctx context.Context, what string, write func(context.Context) error) error {
 	return b.writing.Do(ctx, session.ErrSealed, func() error {
 		return b.writes.add(ctx, func() { b.report(what, finish(ctx, write)) })
 	})
 }
 
-// report keeps a failure in the background for Seal, and publishes it.
+// report records the failure of a background write, for Seal to return, and publishes it. It does
+// nothing if err is nil.
 func (b *Binding) report(what string, err error) {
 	if err == nil {
 		return
@@ -48,7 +49,13 @@ func (b *Binding) report(what string, err error) {
 	b.failures = append(b.failures, err)
 	b.mu.Unlock()
 	c := b.opts.Caller
-	b.opts.Bus.Publish(memory.Event{Name: memory.EventWriteFailed, Time: time.Now().UTC(), Tenant: c.Tenant, Actor: c.Actor(), Detail: err.Error()})
+	b.opts.Bus.Publish(memory.Event{
+		Name:   memory.EventWriteFailed,
+		Time:   time.Now().UTC(),
+		Tenant: c.Tenant,
+		Actor:  c.Actor(),
+		Detail: err.Error(),
+	})
 }
 
 // Seal waits for the writes that have started, drains the queue, and finishes the summaries.
