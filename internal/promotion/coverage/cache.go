@@ -14,7 +14,7 @@ import (
 	"github.com/loam-memory/loam/internal/cachefile"
 )
 
-// A cache holds encoded vectors. That of a text which the model refuses is empty.
+// A cache holds encoded vectors. A text that the model refused has an empty entry.
 //
 // Its file is cacheMagic, then for each vector its key, length and bytes, then a CRC-32.
 type cache map[key][]byte
@@ -50,7 +50,8 @@ func loadCache(path string) cache {
 		} else if len(encoded) > 0 {
 			return cache{}
 		}
-		c[key(data)], data = encoded, data[size:]
+		c[key(data)] = encoded
+		data = data[size:]
 	}
 	return c
 }

@@ -15,23 +15,23 @@ import (
 	"github.com/loam-memory/loam/internal/search/text"
 )
 
-// A Verdict is how a fact stands to the docs.
+// A Verdict says how a fact relates to the docs.
 type Verdict int
 
 // The verdicts.
 const (
-	New      Verdict = iota // it adds something
-	Covered                 // they say it already
-	Conflict                // they give another value, or the opposite sense
+	New      Verdict = iota // the fact adds something to the docs
+	Covered                 // the docs already say it
+	Conflict                // the docs give another value, or say the opposite
 )
 
 // A Finding is the result of [Docs.Check].
 type Finding struct {
 	Verdict Verdict
-	// Nearest is the passage that decided, or for a new fact the closest. It is zero if
-	// none is at all close.
+	// Nearest is the passage that decided the verdict or, for a new fact, the closest passage. It is
+	// zero if no passage is at all close.
 	Nearest Passage
-	// Fits says that the section of Nearest is a good home for the fact.
+	// Fits says that the fact would belong in the section that contains Nearest.
 	Fits bool
 }
 
@@ -53,8 +53,9 @@ type Docs struct {
 	embedded int
 }
 
-// Read splits the files, given by path, into passages and embeds them. One that the model
-// refuses is compared by words. After any other error, the cache keeps what was done.
+// Read splits the files, which are keyed by path, into passages and embeds them. A passage that the
+// model refuses is compared by words. After any other error, the cache keeps the vectors made so
+// far.
 func Read(ctx context.Context, files map[string][]byte, opts Options) (_ *Docs, err error) {
 	d := &Docs{}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -75,28 +76,29 @@ func Read(ctx context.Context, files map[string][]byte, opts Options) (_ *Docs, 
 // Embedded returns how many distinct passages Read had to embed.
 func (d *Docs) Embedded() int { return d.embedded }
 
-// longest bounds, in bytes, the facts and passages that are judged, since that compares
-// every word with every other.
-const longest = 2048
+// maxJudgedBytes bounds the facts and passages that are judged, since judging compares every word
+// of one with every word of the other.
+const maxJudgedBytes = 2048
 
 // Check judges a fact. It is covered if each of its sentences is, and a conflict if one is.
 func (d *Docs) Check(ctx context.Context, fact string) (Finding, error) {
-	if len(fact) > longest {
+	if len(fact) > maxJudgedBytes {
 		return Finding{}, nil
 	}
 	var all []Finding
 	var antecedent statement
-	for it := sentences.FromString(squeeze([]byte(fact))); it.Next(); {
+	for it := sentences.FromString(collapseSpace([]byte(fact))); it.Next(); {
 		sentence := strings.TrimSpace(it.Value())
 		s := parse(sentence)
-		if !pointers[s.at(0)] {
+		if !anaphors[s.at(0)] {
 			antecedent = nil
 		}
 		f, err := d.checkSentence(ctx, sentence, s, antecedent)
 		if err != nil || f.Verdict == Conflict {
 			return f, err
 		}
-		all, antecedent = append(all, f), slices.Concat(antecedent, s.matter())
+		all = append(all, f)
+		antecedent = slices.Concat(antecedent, s.contentWords())
 	}
 	if len(all) == 0 {
 		return Finding{}, nil
@@ -110,17 +112,17 @@ func (d *Docs) Check(ctx context.Context, fact string) (Finding, error) {
 
 // Same reports whether the fact a is covered by the fact b.
 func (d *Docs) Same(ctx context.Context, a, b string) (bool, error) {
-	identical := squeeze([]byte(a)) == squeeze([]byte(b))
-	if max(len(a), len(b)) > longest {
+	identical := collapseSpace([]byte(a)) == collapseSpace([]byte(b))
+	if max(len(a), len(b)) > maxJudgedBytes {
 		return identical, nil
 	}
 	other := &Docs{}
-	for it := sentences.FromString(squeeze([]byte(b))); it.Next(); {
+	for it := sentences.FromString(collapseSpace([]byte(b))); it.Next(); {
 		other.entries = append(other.entries, entry{Passage: Passage{Text: strings.TrimSpace(it.Value())}, follows: it.Start() > 0})
 	}
 	other.index = newIndex(other.entries)
 	// Most pairs share no word, and are settled without the model.
-	if !slices.ContainsFunc(parse(a).matter(), func(w word) bool { return other.index[w.term] != nil }) {
+	if !slices.ContainsFunc(parse(a).contentWords(), func(w word) bool { return other.index[w.term] != nil }) {
 		return identical, nil
 	}
 	f, err := other.Check(ctx, a)
@@ -134,9 +136,9 @@ func (d *Docs) Same(ctx context.Context, a, b string) (bool, error) {
 	return f.Verdict == Covered, err
 }
 
-// checkSentence lets a passage that covers the sentence outweigh one that conflicts, which
-// is then likely to be about something else. If the sentence points back to an antecedent,
-// only passages that share a word with that can decide.
+// checkSentence judges one sentence of a fact. A passage that covers the sentence wins over one
+// that conflicts with it, since the latter is then probably about something else. If the sentence
+// refers back to an antecedent, only passages that share a word with the antecedent can decide.
 func (d *Docs) checkSentence(ctx context.Context, sentence string, fact, antecedent statement) (_ Finding, err error) {
 	if err := ctx.Err(); err != nil {
 		return Finding{}, err
@@ -161,7 +163,8 @@ func (d *Docs) checkSentence(ctx context.Context, sentence string, fact, anteced
 			around = slices.Concat(subject, parse(d.entries[i-1].Text))
 		}
 		verdict := New
-		if passage := parse(e.Text); len(antecedent) == 0 || len(antecedent.matter(passage, around)) < len(antecedent.matter()) {
+		passage := parse(e.Text)
+		if len(antecedent) == 0 || len(antecedent.contentWords(passage, around)) < len(antecedent.contentWords()) {
 			if verdict, err = d.judge(ctx, fact, passage, subject, closeness[i]); err != nil {
 				return Finding{}, err
 			}
@@ -183,23 +186,24 @@ func (d *Docs) checkSentence(ctx context.Context, sentence string, fact, anteced
 	return d.checkPairs(ctx, fact, candidates, found)
 }
 
-// checkPairs tries the candidates with their neighbours, and returns otherwise if no two
-// decide. Two sentences go together only if the second points back or the fact has
-// several parts: else the words of any two could make up what neither says.
+// checkPairs judges the fact against each candidate joined with a neighbouring sentence. It returns
+// otherwise if no pair decides. Two sentences are joined only if the second refers back to the
+// first, or the fact has several clauses. Without that rule, words from two unrelated sentences
+// could add up to something that neither says.
 func (d *Docs) checkPairs(ctx context.Context, fact statement, candidates []int, otherwise Finding) (Finding, error) {
-	compound := slices.ContainsFunc(fact, func(w word) bool { return w.matters && w.part > 0 })
+	compound := slices.ContainsFunc(fact, func(w word) bool { return w.isContent && w.part > 0 })
 	for _, i := range candidates {
 		for j := i; j <= i+1 && j < len(d.entries); j++ {
 			e := d.entries[j]
 			if !e.follows {
 				continue
 			}
-			points := pointers[parse(e.Text).at(0)]
-			if !compound && !points {
+			refersBack := anaphors[parse(e.Text).at(0)]
+			if !compound && !refersBack {
 				continue
 			}
 			verdict, err := d.judge(ctx, fact, parse(d.entries[j-1].Text+" "+e.Text), parse(e.subject), 0)
-			if err != nil || verdict == Covered || verdict == Conflict && points {
+			if err != nil || verdict == Covered || verdict == Conflict && refersBack {
 				pair := d.entries[j-1].Passage
 				pair.Text += " " + e.Text
 				return Finding{verdict, pair, true}, err
@@ -209,7 +213,7 @@ func (d *Docs) checkPairs(ctx context.Context, fact statement, candidates []int,
 	return otherwise, nil
 }
 
-// top returns the places of the few highest scores that reach least, best first.
+// top returns the indexes of the few highest scores that are at least least, best first.
 func top(scores []float32, least float32) (best []int) {
 	const few = 8
 	for i, score := range scores {

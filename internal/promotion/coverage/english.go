@@ -8,31 +8,33 @@ import (
 )
 
 var (
-	// Light words carry the grammar of a fact more than its matter.
-	light = stems(`use need require get go run happen make take keep store live set follow work based
+	// lightWords are common words that add little to what a fact says.
+	lightWords = stems(`use need require get go run happen make take keep store live set follow work based
 		always currently now instead rather via per like well still`)
-	// Negators turn the sense of their clause.
+	// negators reverse the sense of their clause.
 	negators = stems(`not no never cannot neither nor none avoid forbid forbidden prohibit disallow ban disable
 		optional unnecessary without`)
-	// Joints start a clause, which a negator in another does not reach.
-	joints = stems(`, ; . ( ) but because so since unless which while whereas although without rather instead`)
-	// These weaken a statement, and so does a phrase that opens it with one of the narrowing words.
+	// clauseBreaks start a new clause. A negator affects only its own clause.
+	clauseBreaks = stems(`, ; . ( ) but because so since unless which while whereas although without rather instead`)
+	// hedging words weaken a statement. So does an opening phrase that starts with one of the narrowing
+	// words, as in "On Windows, …".
 	hedging = stems(`some most few sometimes often usually rarely might could would perhaps probably if unless except
 		until formerly previously originally plan intend hope propose consider myth`)
 	narrowing = stems(`on in for with under during when before`)
-	// Pointers at the start of a sentence refer to the one before.
-	pointers = stems(`it its they their this these that those`)
-	// What stands on either side of these cannot change places.
-	directed = stems(`before after than over into`)
+	// anaphors, at the start of a sentence, refer to the previous sentence.
+	anaphors = stems(`it its they their this these that those`)
+	// directional words change the meaning if their two sides are swapped.
+	directional = stems(`before after than over into`)
 
-	// Each group is spelt as its first word.
+	// synonyms maps each word of a group to the group's first word.
 	synonyms = groups(`keep retain|delete remove purge|allow permit|enable disable|need require|day daily|night nightly
 		|week weekly|month monthly|hour hourly hr|year yearly annually|quarter quarterly|second sec|minute min
 		|millisecond ms|maximum max|over above exceed|under below|before prior|newer later|older earlier
 		|environment env|database db|configuration config|repository repo|application app|production prod
 		|development dev|directory folder|documentation docs|postgresql postgres|kubernetes k8s|show see display`)
 
-	// A thing has one value of each of these kinds, so that another is a contradiction.
+	// kinds groups words that are alternative values of one property, so that two different words from
+	// a group contradict each other.
 	kinds = groups(`monday tuesday wednesday thursday friday saturday sunday weekend
 		|january february march april june july august september october november december
 		|millisecond second minute hour day night week month quarter year|byte kb mb gb tb kib mib gib
@@ -58,7 +60,8 @@ func groups(list string) map[string]string {
 	for group := range strings.SplitSeq(list, "|") {
 		words := strings.Fields(group)
 		for _, w := range words {
-			first[w], first[text.Stem(w)] = text.Stem(words[0]), text.Stem(words[0])
+			first[w] = text.Stem(words[0])
+			first[text.Stem(w)] = first[w]
 		}
 	}
 	return first

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// An index lists, for each term that matters, the entries that have it or are under it.
+// An index maps each content word to the entries that have it in their text or their headings.
 type index map[string][]int32
 
 func newIndex(entries []entry) index {
@@ -15,7 +15,7 @@ func newIndex(entries []entry) index {
 			for field := range strings.FieldsSeq(s) {
 				words, ok := known[field]
 				if !ok {
-					words = statement(wordsOf(field)).matter()
+					words = statement(wordsOf(field)).contentWords()
 					known[field] = words
 				}
 				for _, w := range words {
@@ -36,11 +36,11 @@ func (x index) overlap(fact statement, entries []entry) []float32 {
 		return float32(math.Log(1 + float64(len(entries))/float64(max(1, len(x[w.term])))))
 	}
 	var total float32
-	for _, w := range fact.matter() {
+	for _, w := range fact.contentWords() {
 		total += weight(w)
 	}
 	shares := make([]float32, len(entries))
-	for _, w := range fact.matter() {
+	for _, w := range fact.contentWords() {
 		share := weight(w) / total
 		for _, i := range x[w.term] {
 			shares[i] += share / (1 + float32(len(entries[i].Text))/1e5)

@@ -18,8 +18,8 @@ import (
 // A Section is a heading and what follows it, up to the next heading of any level.
 type Section struct {
 	Heading string
-	// Line is that of the heading, from 1, or 0 for what precedes the first heading.
-	// End is the last line that is not blank.
+	// Line is the heading's line, counted from 1, or 0 for the text before the first heading. End is
+	// the section's last line that is not blank.
 	Line, End int
 }
 
@@ -30,8 +30,9 @@ type Passage struct {
 	Heading, Text string
 }
 
-// Sections returns the sections of a page, in order. What precedes the first heading,
-// front matter included, is one unless it is blank. A heading in a quote or list starts none.
+// Sections returns the sections of a page, in order. The text before the first heading, including
+// front matter, is a section unless it is blank. A heading inside a quote or list does not start a
+// section.
 func Sections(file []byte) []Section {
 	p := parsePage(file)
 	all := []Section{{}}
@@ -45,7 +46,8 @@ func Sections(file []byte) []Section {
 		for end > 0 && len(bytes.TrimSpace(p.lines[end-1])) == 0 {
 			end--
 		}
-		all[i].End, end = end, all[i].Line-1
+		all[i].End = end
+		end = all[i].Line - 1
 	}
 	if all[0].End == 0 {
 		return all[1:]
@@ -53,7 +55,11 @@ func Sections(file []byte) []Section {
 	return all
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\r?\n(?:(?:#[^\n]*\n)*[\w"'-]+ *:.*?\n)??---|\+\+\+\r?\n.*?\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
+// frontMatter matches YAML between "---" lines, or TOML between "+++" lines, at the start of a page.
+var frontMatter = regexp.MustCompile(`(?s)\A(?:` +
+	`---[ \t]*\r?\n(?:(?:#[^\n]*\n)*[\w"'-]+ *:.*?\n)??---|` +
+	`\+\+\+\r?\n.*?\n\+\+\+` +
+	`)[ \t]*(?:\r?\n|\z)`)
 
 type page struct {
 	root   ast.Node
@@ -67,7 +73,8 @@ func parsePage(file []byte) *page {
 	p := &page{source: file, lines: slices.Collect(bytes.Lines(file))}
 	at := 0
 	for _, line := range p.lines {
-		p.starts, at = append(p.starts, at), at+len(line)
+		p.starts = append(p.starts, at)
+		at += len(line)
 	}
 	if head := frontMatter.Find(file); head != nil {
 		p.source = append(blank(head), file[len(head):]...)
@@ -96,17 +103,17 @@ func (p *page) start(heading ast.Node) int {
 	return p.line(heading.Lines().At(0).Start)
 }
 
-// An entry is a passage in its place.
+// An entry is a passage with its context in the page.
 type entry struct {
 	Passage
 	subject string // the headings above it, and those of its table
-	follows bool   // the entry before is of the same paragraph
+	follows bool   // the previous entry is in the same paragraph
 }
 
-// split returns the passages of a page. Code blocks have none, and nor has what is too long to judge.
+// split returns the passages of a page. It skips code blocks, and passages that are too long to judge.
 func split(path string, file []byte) (entries []entry) {
 	p := parsePage(file)
-	var trail [6]string
+	var headings [6]string
 	var heading, subject, columns string
 	_ = ast.Walk(p.root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -116,20 +123,21 @@ func split(path string, file []byte) (entries []entry) {
 		case *ast.Heading:
 			if n.Parent() == p.root {
 				heading = p.plain(n).String()
-				clear(trail[n.Level:])
-				trail[n.Level-1] = clip(heading)
-				subject = clip(strings.Join(trail[:], " "))
+				clear(headings[n.Level:])
+				headings[n.Level-1] = clip(heading)
+				subject = clip(strings.Join(headings[:], " "))
 			}
 		case *tables.TableHeader:
 			columns = clip(p.plain(n).String())
 		case *tables.TableRow:
-			if row := p.plain(n); len(row.lines) > 0 && len(row.text) <= longest {
-				entries = append(entries, entry{Passage: Passage{path, row.lines[0], heading, row.String()}, subject: subject + " " + columns})
+			if row := p.plain(n); len(row.lines) > 0 && len(row.text) <= maxJudgedBytes {
+				passage := Passage{path, row.lines[0], heading, row.String()}
+				entries = append(entries, entry{Passage: passage, subject: subject + " " + columns})
 			}
 		case *ast.Paragraph, *ast.TextBlock, *ast.HTMLBlock:
 			block, first := p.plain(n), len(entries)
 			for it := sentences.FromBytes(block.text); it.Next(); {
-				if s := squeeze(it.Value()); s != "" && len(s) <= longest {
+				if s := collapseSpace(it.Value()); s != "" && len(s) <= maxJudgedBytes {
 					at := it.End() - len(bytes.TrimLeft(it.Value(), " "))
 					line := block.lines[sort.SearchInts(block.starts, at+1)-1]
 					entries = append(entries, entry{Passage{path, line, heading, s}, subject, len(entries) > first})
@@ -146,20 +154,23 @@ func split(path string, file []byte) (entries []entry) {
 // clip shortens a subject, which is read again for each passage under it.
 func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), 512)], "") }
 
-// prose is the text of a block on one line, with where each piece starts and came from.
+// prose is the text of a block, joined into one line. For each piece of it, starts has the offset
+// in text, and lines has the line of the source.
 type prose struct {
 	text          []byte
 	starts, lines []int
 }
 
-func (t prose) String() string { return squeeze(t.text) }
+func (t prose) String() string { return collapseSpace(t.text) }
 
-func squeeze(b []byte) string { return strings.Join(strings.Fields(string(b)), " ") }
+func collapseSpace(b []byte) string { return strings.Join(strings.Fields(string(b)), " ") }
 
 func (p *page) plain(block ast.Node) (t prose) {
 	add := func(offset int, b []byte) {
-		t.starts, t.lines = append(t.starts, len(t.text)), append(t.lines, p.line(offset))
-		if t.text = append(t.text, bytes.TrimRight(b, "\r\n")...); bytes.HasSuffix(b, []byte("\n")) {
+		t.starts = append(t.starts, len(t.text))
+		t.lines = append(t.lines, p.line(offset))
+		t.text = append(t.text, bytes.TrimRight(b, "\r\n")...)
+		if bytes.HasSuffix(b, []byte("\n")) {
 			t.text = append(t.text, ' ')
 		}
 	}
@@ -173,7 +184,8 @@ func (p *page) plain(block ast.Node) (t prose) {
 			if !n.IsRaw() {
 				b = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(b)))
 			}
-			if add(n.Segment.Start, b); n.SoftLineBreak() || n.HardLineBreak() {
+			add(n.Segment.Start, b)
+			if n.SoftLineBreak() || n.HardLineBreak() {
 				t.text = append(t.text, ' ')
 			}
 		case *ast.AutoLink:

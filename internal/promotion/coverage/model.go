@@ -12,9 +12,9 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// None of these has to do with another. They measure a model's chance level.
+// These texts are unrelated to one another. Their cosines give a model's chance level.
 var (
-	straySentences = []string{
+	unrelatedSentences = []string{
 		"The glacier has retreated four hundred metres since the last survey.",
 		"Simmer the lentils with a bay leaf until they start to break up.",
 		"Invoices over five thousand need a second signature.",
@@ -24,18 +24,18 @@ var (
 		"Our striker tore a hamstring in the second half.",
 		"Honeybees keep the hive warm through winter by shivering.",
 	}
-	strayWords = strings.Fields("glacier simmer invoice compile brake polite tense hive borrow yellow quickly ladder")
+	unrelatedWords = strings.Fields("glacier simmer invoice compile brake polite tense hive borrow yellow quickly ladder")
 )
 
 // A model is an embedder with the vectors of the docs.
 type model struct {
 	embedder             embedding.Embedder
-	table                vector.Table // the owners are entries
+	table                vector.Table // each row's owner is an index into the entries
 	dims                 int
 	sentences, wordPairs chance
 }
 
-// A chance is the mean cosine of unrelated texts, which is from 0 to over 0.7 by model.
+// A chance is the mean cosine of unrelated texts. It ranges from 0 to over 0.7, depending on the model.
 type chance float64
 
 // closeness puts a cosine on a scale from 0 at chance to 1 at identity.
@@ -55,7 +55,8 @@ func measure(encoded [][]byte) chance {
 			v[i] = float32(int8(data[2+i]))
 		}
 		for _, other := range vectors {
-			sum, n = sum+vector.Cosine(v, other), n+1
+			sum += vector.Cosine(v, other)
+			n++
 		}
 		vectors = append(vectors, v)
 	}
@@ -84,7 +85,8 @@ func (m *model) embed(ctx context.Context, texts ...string) ([][]float32, error)
 		return nil, err
 	}
 	if m.dims != 0 && len(vectors[0]) != m.dims {
-		return nil, fmt.Errorf("the model's vectors went from %d dimensions to %d; give it a new name, or delete the cache", m.dims, len(vectors[0]))
+		return nil, fmt.Errorf("the model's vectors went from %d dimensions to %d; give it a new name, or delete the cache",
+			m.dims, len(vectors[0]))
 	}
 	return vectors, nil
 }
@@ -92,8 +94,8 @@ func (m *model) embed(ctx context.Context, texts ...string) ([][]float32, error)
 // loadModel embeds those of the entries that are not in the cache, and counts them.
 func loadModel(ctx context.Context, entries []entry, opts Options) (_ *model, embedded int, _ error) {
 	m, id := &model{embedder: opts.Embedder}, opts.Embedder.Model().ID
-	texts := slices.Concat(straySentences, strayWords)
-	strays := len(texts)
+	texts := slices.Concat(unrelatedSentences, unrelatedWords)
+	calibration := len(texts)
 	for _, e := range entries {
 		texts = append(texts, e.Text)
 	}
@@ -103,37 +105,43 @@ func loadModel(ctx context.Context, entries []entry, opts Options) (_ *model, em
 	for i, text := range texts {
 		keys[i] = keyOf(id, text)
 		if data, ok := old[keys[i]]; ok {
-			kept[keys[i]], m.dims = data, max(m.dims, len(data)-2)
+			kept[keys[i]] = data
+			m.dims = max(m.dims, len(data)-2)
 		} else if !queued[keys[i]] {
-			todo, queued[keys[i]] = append(todo, i), true
+			todo = append(todo, i)
+			queued[keys[i]] = true
 		}
 	}
-	held := len(kept)
-	firstPassage, _ := slices.BinarySearch(todo, strays)
+	cached := len(kept)
+	firstPassage, _ := slices.BinarySearch(todo, calibration)
 	var err error
 	for batch := range slices.Chunk(todo, 64) {
-		asked := make([]string, len(batch))
+		batchTexts := make([]string, len(batch))
 		for j, i := range batch {
-			asked[j] = texts[i]
+			batchTexts[j] = texts[i]
 		}
 		var vectors [][]float32
 		if err = ctx.Err(); err == nil {
-			vectors, err = m.embed(ctx, asked...)
+			vectors, err = m.embed(ctx, batchTexts...)
 		}
 		if err != nil {
 			break
 		}
 		for j, v := range vectors {
-			if kept[keys[batch[j]]] = nil; v != nil {
-				kept[keys[batch[j]]], m.dims = vector.Encode([][]float32{v}), len(v)
+			k := keys[batch[j]]
+			kept[k] = nil // an empty entry records that the model refused the text
+			if v != nil {
+				kept[k] = vector.Encode([][]float32{v})
+				m.dims = len(v)
 			}
 		}
-		if embedded = len(kept) - held - firstPassage; opts.Progress != nil && embedded > 0 {
+		embedded = len(kept) - cached - firstPassage
+		if opts.Progress != nil && embedded > 0 {
 			opts.Progress(embedded, len(todo)-firstPassage)
 		}
 	}
-	if opts.CacheFile != "" && (len(kept) > held || err == nil && held < len(old)) {
-		_ = kept.save(opts.CacheFile) // without it the next Read is slower, and no less right
+	if opts.CacheFile != "" && (len(kept) > cached || err == nil && cached < len(old)) {
+		_ = kept.save(opts.CacheFile) // a failure only makes the next Read slower
 	}
 	if err != nil {
 		return nil, 0, err
@@ -142,16 +150,17 @@ func loadModel(ctx context.Context, entries []entry, opts Options) (_ *model, em
 	for i, k := range keys {
 		encoded[i] = kept[k]
 	}
-	m.sentences, m.wordPairs = measure(encoded[:len(straySentences)]), measure(encoded[len(straySentences):strays])
+	m.sentences = measure(encoded[:len(unrelatedSentences)])
+	m.wordPairs = measure(encoded[len(unrelatedSentences):calibration])
 	m.table.Values = make([]int8, 0, len(entries)*m.dims)
-	for i, data := range encoded[strays:] {
+	for i, data := range encoded[calibration:] {
 		m.table.Add(uint32(i), data)
 	}
 	return m, embedded, nil
 }
 
-// closeness returns that of a sentence to each of n entries. It is at most 0 where the
-// model refuses either.
+// closeness returns how close a sentence is to each of the n entries. The result is at most 0 where
+// the model refused the sentence or the entry.
 func (m *model) closeness(ctx context.Context, sentence string, n int) ([]float32, error) {
 	vectors, err := m.embed(ctx, sentence)
 	if err != nil {
@@ -167,8 +176,8 @@ func (m *model) closeness(ctx context.Context, sentence string, n int) ([]float3
 	return scores, nil
 }
 
-// rewords reports whether each of the words means much the same as one of the others.
-func (m *model) rewords(ctx context.Context, words, others []string) (bool, error) {
+// allHaveSynonyms reports whether each of the words means much the same as one of the others.
+func (m *model) allHaveSynonyms(ctx context.Context, words, others []string) (bool, error) {
 	vectors, err := m.embed(ctx, slices.Concat(words, others)...)
 	if err != nil {
 		return false, err

@@ -13,10 +13,10 @@ import (
 // A word is a term or a mark of punctuation.
 type word struct {
 	term, written string
-	matters       bool   // it is no function word, light word or punctuation
-	kind          string // of a value: kindNumber, kindName or one of kinds
+	isContent     bool   // it is not a function word, light word or punctuation
+	kind          string // set for a value: kindNumber, kindName, or a group in kinds
 	negated       bool
-	part          int // counts the joints and the "and"s before it
+	part          int // the number of its clause: how many clause breaks and "and"s precede it
 }
 
 const kindNumber, kindName = "#", "@"
@@ -34,7 +34,8 @@ var (
 		"or newer", "minimum", "or later", "minimum", "and later", "minimum", "or higher", "minimum")
 )
 
-// wordsOf returns the words of s, without what depends on their place.
+// wordsOf returns the words of s. It leaves out the properties that depend on a word's position,
+// which parse fills in.
 func wordsOf(s string) (words []word) {
 	for _, token := range tokens.FindAllString(s, -1) {
 		folded := digits(text.Fold(strings.ReplaceAll(token, "’", "'")))
@@ -49,34 +50,40 @@ func wordsOf(s string) (words []word) {
 			words = append(words, word{term: token})
 			continue
 		case '0' <= folded[0] && folded[0] <= '9':
-			words = append(words, word{term: strings.ReplaceAll(folded, ",", ""), written: token, matters: true, kind: kindNumber})
+			words = append(words, word{term: strings.ReplaceAll(folded, ",", ""), written: token, isContent: true, kind: kindNumber})
 			continue
 		case terms[len(terms)-1].Class == text.Compound:
 			terms = terms[len(terms)-1:]
 		}
 		for _, t := range terms {
 			w := word{term: cmp.Or(synonyms[t.Text], t.Text), written: t.Word}
-			if w.kind = kinds[w.term]; w.kind == "" && t.Class == text.Compound {
+			w.kind = kinds[w.term]
+			if w.kind == "" && t.Class == text.Compound {
 				w.kind = kindName
 			}
-			w.matters = w.kind != "" || w.term == "only" || t.Class == text.Content && !light[w.term] && (!negators[t.Text] || w.term != t.Text)
+			onlyNegates := negators[t.Text] && w.term == t.Text
+			w.isContent = w.kind != "" || w.term == "only" || t.Class == text.Content && !lightWords[w.term] && !onlyNegates
 			words = append(words, w)
 		}
 	}
 	return words
 }
 
+// parse returns the words of a sentence, with their clauses, negation and names marked.
 func parse(sentence string) statement {
 	s := statement(wordsOf(phrases.Replace(sentence)))
-	part, from, negated := 0, 0, false
+	var part, clauseStart int
+	negated := false
 	for i := range s {
 		w := &s[i]
-		if joints[w.term] || w.term == "and" {
-			part, from, negated = part+1, i, negated && w.term == "and"
+		if clauseBreaks[w.term] || w.term == "and" {
+			part++
+			clauseStart = i
+			negated = negated && w.term == "and" // "not a and b" negates both
 		}
 		if negators[w.term] || negators[text.Stem(text.Fold(w.written))] {
 			negated = !negated
-			for j := from; j < i; j++ {
+			for j := clauseStart; j < i; j++ {
 				s[j].negated = negated
 			}
 		}
@@ -86,12 +93,12 @@ func parse(sentence string) statement {
 		if i == 0 && strings.HasPrefix(sentence, rest) || i > 0 && s[i-1].term == "." {
 			rest = string([]rune(rest + " ")[1:])
 		}
-		if (w.matters || light[w.term]) && w.kind == "" && strings.ContainsFunc(rest, unicode.IsUpper) {
-			w.kind, w.matters = kindName, true
+		if (w.isContent || lightWords[w.term]) && w.kind == "" && strings.ContainsFunc(rest, unicode.IsUpper) {
+			w.kind, w.isContent = kindName, true
 		}
 	}
 	for i, w := range s { // "not allowed" says no more than "not"
-		s[i].matters = w.matters && (!w.negated || w.term != "allow" && w.term != "enabl")
+		s[i].isContent = w.isContent && (!w.negated || w.term != "allow" && w.term != "enabl")
 	}
 	return s
 }
@@ -110,10 +117,10 @@ func (s statement) at(i int) string {
 	return s[i].term
 }
 
-// matter returns the first use of each word that matters, and is in none of the others.
-func (s statement) matter(others ...statement) (words statement) {
+// contentWords returns the distinct content words of s that are in none of the others.
+func (s statement) contentWords(others ...statement) (words statement) {
 	for _, w := range s {
-		if w.matters && !words.has(w.term) && !slices.ContainsFunc(others, func(o statement) bool { return o.has(w.term) }) {
+		if w.isContent && !words.has(w.term) && !slices.ContainsFunc(others, func(o statement) bool { return o.has(w.term) }) {
 			words = append(words, w)
 		}
 	}
