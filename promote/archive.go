@@ -9,8 +9,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// unused returns why a record is to be archived, or "". What is in the docs, or on its way, stays.
-func (p *pass) unused(r *store.Record) string {
+// archiveReason returns why a record should be archived, or "" if it should not. A fact that is in
+// the docs, or is proposed for them, is never archived.
+func (p *pass) archiveReason(r *store.Record) string {
 	age := p.kernel.Now().Sub(r.Renewed())
 	if p.ArchiveAfter < 0 || age+p.horizon <= p.ArchiveAfter || r.Hits > 0 || r.Pinned || !p.current(r.Memory) {
 		return ""
@@ -29,12 +30,14 @@ func (p *pass) archive() error {
 				ids = append(ids, m.ID)
 			}
 		}
-		if !p.DryRun { // each is judged again, since it may have been used after the survey
+		if !p.DryRun {
+			// Archive checks each fact again, since it may have been used since the survey.
 			wanted := ids
-			if err := p.do(func(tx *core.Editor) (err error) {
-				ids, err = tx.Archive(wanted, p.unused)
+			err := p.do(func(tx *core.Editor) (err error) {
+				ids, err = tx.Archive(wanted, p.archiveReason)
 				return err
-			}); err != nil {
+			})
+			if err != nil {
 				return err
 			}
 		}

@@ -13,12 +13,13 @@ import (
 
 const title = "Add to the docs what agents keep using"
 
-const introduction = `Agents have relied on these facts, and the docs do not have them. Reword or move any, keeping the comment at the end of its line. Delete a line to decline that fact, or close this to decline them all; it will not be proposed again unless it is revised.
-`
+const introduction = "Agents have relied on these facts, and the docs do not have them. " +
+	"Reword or move any, keeping the comment at the end of its line. " +
+	"Delete a line to decline that fact, or close this to decline them all; it will not be proposed again unless it is revised.\n"
 
-// body describes all that is on the branch, with the evidence for each.
+// body returns the pull request's description: every change on the branch, with the evidence for it.
 func (p *pass) body() (string, error) {
-	const longest = 60_000 // GitHub takes 65,536
+	const longest = 60_000 // GitHub's limit is 65,536
 	var b strings.Builder
 	b.WriteString(introduction)
 	for _, id := range slices.Sorted(maps.Keys(p.entries)) {
@@ -42,9 +43,10 @@ func (p *pass) body() (string, error) {
 		case f == nil:
 			fmt.Fprintf(&b, "\n### Remove %s\n\nIt has been erased.\n", id)
 		case f.successor == nil:
-			fmt.Fprintf(&b, "\n### Remove %s\n\n%s\n\nIt is %s.\n", id, quoted(f.Text), f.ending())
+			fmt.Fprintf(&b, "\n### Remove %s\n\n%s\n\nIt is %s.\n", id, quoted(f.Text), f.endReason())
 		default:
-			fmt.Fprintf(&b, "\n### Correct %s\n\n- Was: %s\n- Since %s: %s\n", id, quoted(f.Text), f.successor.At.Format(time.DateOnly), quoted(f.successor.Text))
+			fmt.Fprintf(&b, "\n### Correct %s\n\n- Was: %s\n- Since %s: %s\n",
+				id, quoted(f.Text), f.successor.At.Format(time.DateOnly), quoted(f.successor.Text))
 		}
 	}
 	return b.String(), nil
@@ -53,5 +55,6 @@ func (p *pass) body() (string, error) {
 func (f *fact) evidence() string {
 	names := slices.Compact(slices.Sorted(slices.Values(f.agents)))
 	return fmt.Sprintf("- %d hits from %d agents: %s\n- Importance %d; recorded on %s, last used on %s\n",
-		f.Hits, len(f.agents), quoted(strings.Join(names, ", ")), f.Importance, f.RecordedAt.Format(time.DateOnly), f.lastUsed.Format(time.DateOnly))
+		f.Hits, len(f.agents), quoted(strings.Join(names, ", ")),
+		f.Importance, f.RecordedAt.Format(time.DateOnly), f.lastUsed.Format(time.DateOnly))
 }

@@ -14,19 +14,20 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// mostProposed is as many facts as one person will review at once.
-const mostProposed = 30
+// maxProposed is the most facts that may wait for review at once. More would be too many for one
+// person.
+const maxProposed = 30
 
 // A draft is the branch's next commit.
 type draft struct {
 	*pass
 	pages
-	corrections     []*fact // that take the place of withdrawn ones
+	corrections     []*fact // the successors that replace withdrawn corrections
 	proposed, drift []Item
-	log             []string // for the commit's message, so it has ids and no text
+	log             []string // the lines of the commit message, which name facts by id and never quote them
 }
 
-// withdraw takes off the branch the facts that have stopped being active since they were proposed.
+// withdraw removes from the branch the facts that have stopped being active since they were proposed.
 func (d *draft) withdraw() {
 	for _, id := range slices.Sorted(maps.Keys(d.entries)) {
 		e, f := d.entries[id], d.facts[id]
@@ -34,7 +35,7 @@ func (d *draft) withdraw() {
 			continue
 		}
 		delete(d.entries, id)
-		if e.Corrects && f != nil && d.mayFollow(f) {
+		if e.Corrects && f != nil && d.hasUsableSuccessor(f) {
 			d.replace(id, f.Text, d.line(f.successor))
 			d.corrections = append(d.corrections, f.successor)
 		} else {
@@ -42,21 +43,23 @@ func (d *draft) withdraw() {
 		}
 		d.log = append(d.log, "Withdraw "+id)
 		if f == nil {
-			d.warn("%s has been erased, but is in the history of %s, which has a reviewer's commits; squash it when you merge", id, d.branch)
+			d.warn("%s has been erased, but is in the history of %s, which has a reviewer's commits; squash it when you merge",
+				id, d.branch)
 		}
 	}
 }
 
-// mayFollow reports whether f has a successor to put in its place.
-func (d *draft) mayFollow(f *fact) bool {
+// hasUsableSuccessor reports whether f has a successor that is short enough for the docs, and is
+// not already in them.
+func (d *draft) hasUsableSuccessor(f *fact) bool {
 	next := f.successor
-	return next != nil && len(next.Text) <= longestFact && d.markers()[next.ID] == ""
+	return next != nil && len(next.Text) <= maxFactBytes && d.markers()[next.ID] == ""
 }
 
-// followDrift proposes the change that matches each promoted fact's revision.
+// followDrift proposes a correction or removal for each promoted fact that is no longer current.
 func (d *draft) followDrift() {
 	for _, f := range d.corrections {
-		d.enter(f, true)
+		d.markProposed(f, true)
 	}
 	for _, id := range slices.Sorted(maps.Keys(d.entries)) {
 		e, f := d.entries[id], cmp.Or(d.facts[id], &fact{Memory: memory.Memory{ID: id, Status: "erased"}})
@@ -71,22 +74,22 @@ func (d *draft) followDrift() {
 		}
 		e.Change, e.Via = change, d.via
 		d.entries[id] = e
-		if d.removed(id) { // by a pass that stopped before it could say so
+		if d.removed(id) { // an earlier pass made the change, and stopped before it updated the ledger
 			continue
 		}
 		line := ""
-		if d.mayFollow(f) {
+		if d.hasUsableSuccessor(f) {
 			line = d.line(f.successor)
-			d.enter(f.successor, true)
+			d.markProposed(f.successor, true)
 		}
 		d.replace(id, f.Text, line)
-		d.drift = append(d.drift, item(f.Memory, d.tip.marked[id], f.ending()))
+		d.drift = append(d.drift, item(f.Memory, d.tip.marked[id], f.endReason()))
 		d.log = append(d.log, "Revise "+id)
 	}
 }
 
-// ending says what has become of a fact that is no longer current.
-func (f *fact) ending() string {
+// endReason says what has become of a fact that is no longer current.
+func (f *fact) endReason() string {
 	switch {
 	case f.successor != nil:
 		return "superseded by " + f.successor.ID
@@ -114,7 +117,7 @@ func (d *draft) addCandidates() error {
 		case status == ledger.Declined:
 			reason = "declined by a reviewer"
 		case reason != "":
-		case len(waiting) >= mostProposed:
+		case len(waiting) >= maxProposed:
 			reason = fmt.Sprintf("%d facts wait for review already", len(waiting))
 		default:
 			var err error
@@ -131,7 +134,7 @@ func (d *draft) addCandidates() error {
 	return nil
 }
 
-// correctsDrift reports whether a fact is the successor of one whose drift this draft follows.
+// correctsDrift reports whether this draft already adds the fact, as the correction of a promoted one.
 func (d *draft) correctsDrift(id string) bool {
 	return slices.ContainsFunc(d.drift, func(i Item) bool {
 		old := d.facts[i.ID]
@@ -161,13 +164,13 @@ func (d *draft) add(f *fact, waiting []*fact) (reason string, _ error) {
 		page = path.Join(d.dir, learningsPage)
 		d.appendLearning(page, line)
 	}
-	d.enter(f, false)
+	d.markProposed(f, false)
 	d.proposed = append(d.proposed, item(f.Memory, page, reason))
 	d.log = append(d.log, "Add "+f.ID)
 	return "", nil
 }
 
-// line returns a fact as the docs are to have it.
+// line returns the Markdown for a fact: its text, polished if that is configured, and its marker.
 func (d *draft) line(f *fact) string {
 	text, err := d.polisher.polish(d.ctx, f.Text)
 	if err != nil {
@@ -176,12 +179,15 @@ func (d *draft) line(f *fact) string {
 	return markdown.Plain(text) + " " + marker(f.ID)
 }
 
-// push moves the branch from the commit was to a new one of the changed pages, or with none,
-// deletes it. If the branch is Loam's own, it notes that it still is.
+// push commits the changed pages, and moves the branch from the commit was to the new one. If no
+// page has changed, it deletes the branch. own says that all the branch's commits are Loam's, in
+// which case the new tip is recorded as Loam's too.
 func (d *draft) push(was string, changed pages, own bool) (err error) {
 	var commit string
 	if len(changed) > 0 {
-		if commit, err = d.repo.Commit(d.ctx, d.tip.commit, changed, title+"\n\n"+strings.Join(d.log, "\n")+"\n"); err != nil {
+		message := title + "\n\n" + strings.Join(d.log, "\n") + "\n"
+		commit, err = d.repo.Commit(d.ctx, d.tip.commit, changed, message)
+		if err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/loam-memory/loam/internal/markdown"
 )
 
-// reference is what a forge could take for a mention, or an issue that a keyword closes.
+// reference matches text that a forge could treat as a mention of a user or a reference to an issue.
 var reference = regexp.MustCompile(`(?i)[@#!]|\bGH-|/(issues|pulls?)/`)
 
 // quoted returns s as a code span for a pull request. Forges look for mentions and issues

@@ -10,23 +10,27 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// mostCompared is how many facts, the most used and then the newest, are checked for near duplicates.
-const mostCompared = 50
+// maxCompared is how many facts are checked for near duplicates. The most used are chosen, and then
+// the newest.
+const maxCompared = 50
 
-func (p *pass) notePopular(m memory.Memory) {
+// trackPopular adds m to p.popular if it is among the maxCompared most used facts so far.
+func (p *pass) trackPopular(m memory.Memory) {
 	if !p.current(m) {
 		return
 	}
-	at, _ := slices.BinarySearchFunc(p.popular, m, func(a, b memory.Memory) int { return cmp.Or(b.Hits-a.Hits, b.RecordedAt.Compare(a.RecordedAt)) })
-	if at < mostCompared {
-		p.popular = slices.Insert(p.popular[:min(len(p.popular), mostCompared-1)], at, m)
+	at, _ := slices.BinarySearchFunc(p.popular, m, func(a, b memory.Memory) int {
+		return cmp.Or(b.Hits-a.Hits, b.RecordedAt.Compare(a.RecordedAt))
+	})
+	if at < maxCompared {
+		p.popular = slices.Insert(p.popular[:min(len(p.popular), maxCompared-1)], at, m)
 	}
 }
 
 // suggestMerges reports near duplicates. It is only advice, so a failure is a warning.
 func (p *pass) suggestMerges() error {
 	err := p.findMerges()
-	if errors.Is(err, meter.ErrBusy) { // the server waits for room, and asks again
+	if errors.Is(err, meter.ErrBusy) { // the server retries the request when it has memory to spare
 		return err
 	}
 	if err != nil && p.ctx.Err() == nil {
@@ -50,9 +54,11 @@ func (p *pass) findMerges() error {
 			if other.Private || other.Scope != m.Scope || suggested[m.ID] || suggested[other.ID] {
 				continue
 			}
-			if same, err := judge.Same(p.ctx, m.Text, other.Text); err != nil {
+			same, err := judge.Same(p.ctx, m.Text, other.Text)
+			if err != nil {
 				return err
-			} else if same {
+			}
+			if same {
 				suggested[m.ID], suggested[other.ID] = true, true
 				p.report.Merges = append(p.report.Merges, Merge{IDs: []string{m.ID, other.ID}})
 			}

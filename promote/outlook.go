@@ -15,14 +15,14 @@ import (
 
 // An Outlook is what the next pass of [Lint] is likely to do, judged without the docs.
 type Outlook struct {
-	// Near is the facts that have been used, meet a threshold and are not in the docs, most
-	// used first. One with no reason meets every threshold.
+	// Near lists the facts that have been used, meet at least one threshold and are not in the docs,
+	// most used first. An item with no reason meets every threshold.
 	Near []Item
-	// Ageing is the facts that are due to be archived within two weeks, soonest first.
+	// Ageing lists the facts that are due to be archived within two weeks, soonest first.
 	Ageing []Item
-	// Merges is the ids of each group of facts that seem to say the same.
+	// Merges lists the ids of each group of facts that seem to say the same thing.
 	Merges [][]string
-	// Proposals is the branches that wait for review.
+	// Proposals lists the branches that are waiting for review.
 	Proposals []Proposal
 }
 
@@ -31,7 +31,7 @@ type Outlook struct {
 func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (o Outlook, err error) {
 	l := &linter{Options: opts, ctx: ctx, engine: engine, kernel: core.Of(engine), caller: caller, needs: memory.Reader}
 	l.setDefaults()
-	p := &pass{linter: l, everywhere: true, horizon: 14 * day}
+	p := &pass{linter: l, allTargets: true, horizon: 14 * day}
 	if o.Proposals, err = l.openProposals(); err != nil {
 		return o, err
 	}
@@ -40,7 +40,7 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 	}
 	for _, f := range p.candidates {
 		if reason, near := p.shortfall(f); near && f.Hits > 0 && p.entries[f.ID].Status == "" {
-			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, longestItem), Reason: reason})
+			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, maxItemChars), Reason: reason})
 		}
 	}
 	slices.SortStableFunc(p.stale, func(a, b *store.Record) int { return a.Renewed().Compare(b.Renewed()) })
@@ -49,7 +49,7 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 		if due := r.Renewed().Add(p.ArchiveAfter); due.After(p.kernel.Now()) {
 			reason = "due on " + due.Format(time.DateOnly)
 		}
-		o.Ageing = append(o.Ageing, Item{ID: r.ID, Text: clip(r.Text, longestItem), Reason: reason})
+		o.Ageing = append(o.Ageing, Item{ID: r.ID, Text: clip(r.Text, maxItemChars), Reason: reason})
 	}
 	err = p.suggestMerges()
 	for _, m := range p.report.Merges {
@@ -58,7 +58,8 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 	return o, err
 }
 
-// openProposals returns those that the last pass left waiting, in the scopes that the caller may read.
+// openProposals returns the proposals that the last pass left waiting for review, in the scopes
+// that the caller may read.
 func (l *linter) openProposals() (open []Proposal, _ error) {
 	err := l.do(func(tx *core.Editor) error {
 		states, err := tx.States(state.LintBranch)

@@ -12,12 +12,13 @@ import (
 	"github.com/loam-memory/loam/internal/promotion/coverage"
 )
 
-// pages is Markdown files, by their paths in the repository.
+// pages holds Markdown files, by their paths in the repository.
 type pages map[string][]byte
 
 const learningsPage = "learnings.md"
 
-// A marker is an HTML comment, so readers do not see it. It is a stored format.
+// marker returns the HTML comment that ties a line of the docs to a fact. Readers do not see it. It
+// is a stored format.
 func marker(id string) string { return "<!-- loam:" + id + " -->" }
 
 var (
@@ -40,7 +41,8 @@ func (ps pages) markers() map[string]string {
 	return found
 }
 
-// edit changes a page's lines. Those that change leaves keep their bytes, and new ones get the page's line ending.
+// edit replaces a page's lines with what change returns. change is given the page's line ending to
+// use for new lines, and the other lines keep their bytes.
 func (ps pages) edit(path string, change func(lines []string, newline string) []string) {
 	newline := "\n"
 	if bytes.Contains(ps[path], []byte("\r\n")) {
@@ -55,10 +57,12 @@ func (ps pages) edit(path string, change func(lines []string, newline string) []
 
 func blank(line string) bool { return strings.TrimSpace(line) == "" }
 
-// insert adds a list item at the end of a passage's section, and reports whether that is still there.
+// insert adds a list item at the end of a passage's section. It returns false if the page no longer
+// has that section.
 func (ps pages) insert(path string, near coverage.Passage, text string) bool {
 	var section *coverage.Section
-	for _, s := range coverage.Sections(ps[path]) { // of two with one heading, the last that starts before it
+	// If several sections have the same heading, take the last that starts before the passage.
+	for _, s := range coverage.Sections(ps[path]) {
 		if s.Heading == near.Heading && (section == nil || s.Line <= near.Line) {
 			section = &s
 		}
@@ -90,9 +94,10 @@ func (ps pages) addItem(path string, after int, text string) {
 	})
 }
 
-// replace puts text in place of a fact and its marker. People may have moved the fact among
-// words of their own, so unless it has a list item to itself, it is taken to be as many
-// sentences before the marker as it had at first.
+// replace puts text in place of a fact and its marker. was is the fact's original text.
+//
+// A person may have moved the fact into a paragraph of their own. So unless the fact is a whole
+// list item, only the sentences just before the marker are replaced: as many of them as was has.
 func (ps pages) replace(id, was, text string) {
 	for path, content := range ps {
 		if !bytes.Contains(content, []byte(marker(id))) {

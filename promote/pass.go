@@ -16,21 +16,23 @@ import (
 
 // A pass is the work on one target.
 //
-// The truth is in git: a fact is promoted when its marker is on the base branch, and proposed
-// when it is on Loam's. The ledger adds what git forgets, such as that a reviewer removed one.
+// Git is the source of truth: a fact is promoted when its marker is on the base branch, and
+// proposed when its marker is on Loam's branch. The ledger records what git cannot show, such as
+// that a reviewer removed a fact.
 type pass struct {
 	*linter
 	target Target
-	site
-	// For an outlook, a pass covers every target, and looks some way ahead.
-	everywhere bool
+	location
+	// For [Preview], one pass covers all targets, and also finds the facts that will be due for
+	// archiving within horizon.
+	allTargets bool
 	horizon    time.Duration
 
 	baseName, branch string
-	base, tip        revision // with no branch, the tip is the base
-	fork             revision // where they parted
-	live             bool     // there is a branch, and nobody has finished with it
-	outdated         bool     // it was made for other docs
+	base, tip        revision // the base branch and Loam's branch; without the latter, tip is base
+	fork             revision // their merge base
+	branchOpen       bool     // Loam's branch exists, and has not been merged or closed
+	outdated         bool     // Loam's branch was made for another checkout or other docs
 	pull             *forge.Pull
 	record           branchRecord
 
@@ -50,7 +52,7 @@ type revision struct {
 }
 
 func (p *pass) run() error {
-	defer func() { _ = os.RemoveAll(p.scratch) }() // if it stays, it is only a copy
+	defer func() { _ = os.RemoveAll(p.scratch) }() // a leftover is harmless: it is only a mirror
 	for _, step := range []func() error{p.open, p.readGit, p.survey, p.review, p.propose, p.archive, p.suggestMerges} {
 		if err := step(); err != nil {
 			return err
@@ -78,8 +80,8 @@ func (p *pass) readGit() (err error) {
 	}
 	p.tip, p.fork = p.base, p.base
 	tip, err := p.repo.Tip(p.ctx, p.branch)
-	p.live = tip != ""
-	if !p.live {
+	p.branchOpen = tip != ""
+	if !p.branchOpen {
 		return err
 	}
 	fork, err := p.repo.MergeBase(p.ctx, base, tip)
@@ -92,8 +94,12 @@ func (p *pass) readGit() (err error) {
 	return err
 }
 
-// forgetBranch has the rest of the pass go on as if there were no branch.
-func (p *pass) forgetBranch() { p.live, p.tip, p.fork = false, p.base, p.base }
+// forgetBranch makes the rest of the pass behave as if Loam's branch did not exist.
+func (p *pass) forgetBranch() {
+	p.branchOpen = false
+	p.tip = p.base
+	p.fork = p.base
+}
 
 func (p *pass) read(commit string) (revision, error) {
 	if commit == p.base.commit {
@@ -103,7 +109,8 @@ func (p *pass) read(commit string) (revision, error) {
 	return revision{commit, files, pages(files).markers()}, err
 }
 
-// check says how the base's docs stand to a text. If the embedder fails, words are used from then on.
+// check compares a text with the docs on the base branch. If the embedder fails, this and later
+// checks compare by words.
 func (p *pass) check(text string) (coverage.Finding, error) {
 	opts := coverage.Options{Embedder: p.kernel.Embedder, Progress: p.Progress}
 	if dir := p.kernel.CacheDir; dir != "" {

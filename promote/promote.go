@@ -24,18 +24,22 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// Lint makes one pass over each target, for an admin. It judges what the docs cover with the
-// engine's embedder, or else by words. A target that fails does not stop the others, and the
-// report has what was done.
+// Lint makes one pass over each target. The caller must be an admin. Lint uses the engine's
+// embedder to judge what the docs cover, and compares by words if there is none. A target that
+// fails does not stop the others, and the report lists what was done even if there is an error.
 func Lint(ctx context.Context, engine *loam.Engine, caller memory.Caller, opts Options) (Report, error) {
 	l := &linter{Options: opts, ctx: ctx, engine: engine, kernel: core.Of(engine), caller: caller, needs: memory.Admin}
-	l.report = Report{Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{}, Promoted: []Item{}, Declined: []Item{}, Merges: []Merge{}, Proposals: []Proposal{}}
+	l.report = Report{ // empty lists, so that its JSON has [] and not null
+		Proposed: []Item{}, Drift: []Item{}, Archived: []Item{}, Skipped: []Item{},
+		Promoted: []Item{}, Declined: []Item{}, Merges: []Merge{}, Proposals: []Proposal{},
+	}
 	if err := l.do(l.prepare); err != nil {
 		return l.report, err
 	}
 	var err error
 	for _, t := range l.Targets {
-		if failed := (&pass{linter: l, target: t, branch: branchOf(t.Scope)}).run(); failed != nil {
+		p := &pass{linter: l, target: t, branch: branchOf(t.Scope)}
+		if failed := p.run(); failed != nil {
 			err = errors.Join(err, fmt.Errorf("the docs of %s: %w", t.Scope, failed))
 		}
 	}
@@ -85,7 +89,8 @@ func (l *linter) setDefaults() {
 	l.MinImportance = cmp.Or(l.MinImportance, 4)
 	l.MinHits = cmp.Or(l.MinHits, 5)
 	l.MinAgents = cmp.Or(l.MinAgents, 3)
-	l.Since, l.ArchiveAfter = cmp.Or(l.Since, l.kernel.Store.Created()), cmp.Or(l.ArchiveAfter, 30*day)
+	l.Since = cmp.Or(l.Since, l.kernel.Store.Created())
+	l.ArchiveAfter = cmp.Or(l.ArchiveAfter, 30*day)
 	l.Targets = slices.Clone(l.Targets)
 }
 
@@ -95,9 +100,9 @@ func (l *linter) warn(format string, args ...any) {
 	}
 }
 
-// longestItem is how many characters of a fact a report has.
-const longestItem = 200
+// maxItemChars is how many characters of a fact a report has.
+const maxItemChars = 200
 
 func item(m memory.Memory, path, reason string) Item {
-	return Item{ID: m.ID, Text: clip(m.Text, longestItem), Path: path, Reason: reason}
+	return Item{ID: m.ID, Text: clip(m.Text, maxItemChars), Path: path, Reason: reason}
 }

@@ -10,21 +10,24 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// propose brings the branch and its pull request up to date. It builds on the branch's tip, so
-// whatever a reviewer has committed stays. A branch that is Loam's alone is made afresh when it
-// has fallen behind, which leaves no conflict, and no withdrawn text in its history.
+// propose brings the branch and its pull request up to date. It normally adds a commit to the
+// branch's tip, so that a reviewer's commits stay. If the branch has only Loam's commits and has
+// fallen behind, it is rebuilt from the base instead. That avoids conflicts, and leaves no
+// withdrawn text in its history.
 func (p *pass) propose() error {
-	was, own := "", p.untouched()
-	if p.live {
+	own := p.onlyLoamCommits()
+	was := ""
+	if p.branchOpen {
 		was = p.tip.commit
 	}
-	afresh := p.live && own && p.behind()
-	if afresh {
-		p.startAgain()
+	rebuild := p.branchOpen && own && p.behind()
+	if rebuild {
+		p.resetBranch()
 	}
 	d := &draft{pass: p, pages: pages{}}
 	maps.Copy(d.pages, p.tip.pages)
-	// What is withdrawn leaves the ledger before the branch, or it could pass for a reviewer's doing.
+	// Save withdrawals to the ledger before they are pushed. Otherwise, after a crash, the missing line
+	// would look as if a reviewer had declined it.
 	d.withdraw()
 	if err := p.save(); err != nil {
 		return err
@@ -35,7 +38,7 @@ func (p *pass) propose() error {
 	}
 
 	changed := d.changedFrom(p.tip.pages)
-	if !p.DryRun && (len(changed) > 0 || afresh) {
+	if !p.DryRun && (len(changed) > 0 || rebuild) {
 		if err := d.push(was, changed, own); err != nil {
 			return err
 		}
@@ -45,26 +48,28 @@ func (p *pass) propose() error {
 	if err := p.save(); err != nil {
 		return err
 	}
-	if !p.live && len(changed) == 0 {
-		return p.noteOpen(false, "")
+	if !p.branchOpen && len(changed) == 0 {
+		return p.recordOpen(false, "")
 	}
 	proposal := Proposal{Scope: p.target.Scope, Branch: p.branch, Diff: changed.diff(p.tip.pages)}
 	p.tip.marked = d.markers()
 	err := p.publish(&proposal)
 	p.report.Proposals = append(p.report.Proposals, proposal)
-	return cmp.Or(err, p.noteOpen(true, proposal.URL))
+	return cmp.Or(err, p.recordOpen(true, proposal.URL))
 }
 
-// noteOpen records whether a proposal waits for review, for the web page.
-func (p *pass) noteOpen(open bool, url string) error {
+// recordOpen records whether a proposal waits for review, for the web page.
+func (p *pass) recordOpen(open bool, url string) error {
 	if p.record.Open == open && p.record.URL == url {
 		return nil
 	}
-	p.record.Open, p.record.Scope, p.record.URL = open, p.target.Scope, url
+	p.record.Open = open
+	p.record.Scope = p.target.Scope
+	p.record.URL = url
 	return p.saveBranch()
 }
 
-// behind reports whether the docs or the facts have changed under the branch.
+// behind reports whether the docs or the facts have changed since the branch was made.
 func (p *pass) behind() bool {
 	for id, e := range p.entries {
 		if e.Status == ledger.Proposed && !p.active(id) || e.Change != "" && e.Change != p.change(id) {
@@ -74,8 +79,8 @@ func (p *pass) behind() bool {
 	return p.outdated || !maps.EqualFunc(p.base.pages, p.fork.pages, bytes.Equal)
 }
 
-// startAgain forgets what the branch proposes, so that it is made again from the base.
-func (p *pass) startAgain() {
+// resetBranch forgets what the branch proposes, so that it is made again from the base.
+func (p *pass) resetBranch() {
 	for id, e := range p.entries {
 		e.Change = ""
 		if e.Status == ledger.Proposed {
@@ -101,7 +106,7 @@ func (p *pass) change(id string) string {
 		return ""
 	case f.successor == nil:
 		return ledger.Removal
-	case f.successor.Status == memory.Contested: // until that is settled
+	case f.successor.Status == memory.Contested: // wait until the dispute is resolved
 		return ""
 	default:
 		return f.successor.ID

@@ -14,7 +14,7 @@ import (
 
 // A branchRecord is the value of a [state.LintBranch] record.
 type branchRecord struct {
-	// Settled is the URL of the last closed pull request that has been accounted for.
+	// Settled is the URL of the last closed pull request whose outcome is in the ledger.
 	Settled string `json:"settled,omitempty"`
 	// Own is the branch's tip, for as long as all its commits are Loam's.
 	Own string `json:"own,omitempty"`
@@ -36,26 +36,26 @@ func (p *pass) saveBranch() error {
 	})
 }
 
-// untouched reports whether the branch holds nobody's work but Loam's.
-func (p *pass) untouched() bool { return !p.live || p.tip.commit == p.record.Own }
+// onlyLoamCommits reports whether all the commits on the branch are Loam's.
+func (p *pass) onlyLoamCommits() bool { return !p.branchOpen || p.tip.commit == p.record.Own }
 
 // review records what people have decided, and deletes a branch that they have finished with.
 // Each step can be repeated, so it is safe to stop between any two.
 func (p *pass) review() error {
-	over := p.over()
+	finished := p.finished()
 	for id, f := range p.facts {
 		// A marker may have no entry, if a person wrote it, or a pass stopped just after its push.
 		if _, known := p.entries[id]; !known && (p.added(id) || p.base.marked[id] != "") {
-			p.enter(f, false)
+			p.markProposed(f, false)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.entries)) {
-		p.reviewEntry(id, over)
+		p.reviewEntry(id, finished)
 	}
-	if err := p.save(); err != nil || !over {
+	if err := p.save(); err != nil || !finished {
 		return err
 	}
-	if err := p.retire(); err != nil {
+	if err := p.deleteBranch(); err != nil {
 		return err
 	}
 	p.forgetBranch()
@@ -66,13 +66,14 @@ func (p *pass) review() error {
 	return p.saveBranch()
 }
 
-// retire deletes the branch. If a person's commits on it may be nowhere else, it keeps them under another name.
-func (p *pass) retire() error {
-	if !p.live || p.DryRun {
+// deleteBranch deletes Loam's branch. If it has commits by a person that may not have been merged,
+// it first copies the branch to another name.
+func (p *pass) deleteBranch() error {
+	if !p.branchOpen || p.DryRun {
 		return nil
 	}
 	merged := p.pull != nil && p.pull.Merged && len(p.tip.changedFrom(p.fork.pages).changedFrom(p.base.pages)) == 0
-	if !p.untouched() && p.tip.commit != p.fork.commit && !merged {
+	if !p.onlyLoamCommits() && p.tip.commit != p.fork.commit && !merged {
 		name := p.branch + "-" + p.tip.commit[:7]
 		kept, err := p.repo.Tip(p.ctx, name)
 		if err == nil && kept == "" {
@@ -86,17 +87,20 @@ func (p *pass) retire() error {
 	return p.repo.Move(p.ctx, p.branch, p.tip.commit, "")
 }
 
-// added and removed say what the branch has done with a fact's marker since it left the base.
+// added reports whether the branch has added a fact's marker since it left the base.
 func (p *pass) added(id string) bool { return p.tip.marked[id] != "" && p.fork.marked[id] == "" }
 
+// removed reports whether the branch has removed a fact's marker since it left the base.
 func (p *pass) removed(id string) bool { return p.tip.marked[id] == "" && p.fork.marked[id] != "" }
 
-// over reports whether the last proposal has been merged or closed, and is not yet accounted for.
-func (p *pass) over() bool {
+// finished reports whether the last proposal has been merged or closed, and its outcome is not yet
+// in the ledger.
+func (p *pass) finished() bool {
 	if p.forge != nil {
 		return p.pull != nil && !p.pull.Open && p.pull.URL != p.record.Settled
 	}
-	// A bare branch is over once the base has taken from it, by a merge or a squash.
+	// Without a forge, the proposal counts as merged once any of its changes is on the base, whether by
+	// a merge or a squash.
 	for id := range p.tip.marked {
 		if p.added(id) && p.base.marked[id] != "" {
 			return true
@@ -107,23 +111,25 @@ func (p *pass) over() bool {
 			return true
 		}
 	}
-	return p.live && p.tip.commit == p.fork.commit
+	return p.branchOpen && p.tip.commit == p.fork.commit
 }
 
 // reviewEntry brings a fact's entry into line with git.
-func (p *pass) reviewEntry(id string, over bool) {
-	e, m, path := p.entries[id], memory.Memory{ID: id}, p.base.marked[id]
+func (p *pass) reviewEntry(id string, finished bool) {
+	e := p.entries[id]
+	path := p.base.marked[id]
+	m := memory.Memory{ID: id}
 	if f := p.facts[id]; f != nil {
 		m = f.Memory
 	}
 	why := "removed from the branch"
-	if over || !p.live {
+	if finished || !p.branchOpen {
 		why = "not merged"
 	}
 	switch {
 	case path != "" && e.Status != ledger.Promoted:
 		e = ledger.Entry{Scope: e.Scope, Status: ledger.Promoted, RecordedAt: e.RecordedAt, Path: path, PromotedAt: p.kernel.Now()}
-		if over && p.pull != nil && p.pull.Merged && !p.pull.ClosedAt.IsZero() {
+		if finished && p.pull != nil && p.pull.Merged && !p.pull.ClosedAt.IsZero() {
 			e.PromotedAt = p.pull.ClosedAt.UTC()
 		}
 		p.report.Promoted = append(p.report.Promoted, item(m, path, ""))
@@ -134,26 +140,27 @@ func (p *pass) reviewEntry(id string, over bool) {
 			delete(p.entries, id)
 			return
 		}
-	case e.Status == ledger.Proposed && (over || !p.added(id)):
+	case e.Status == ledger.Proposed && (finished || !p.added(id)):
 		e.Status = ledger.Declined
 		p.report.Declined = append(p.report.Declined, item(m, "", why))
-	case e.Change == "": // the rest are promoted facts with a change proposed
+	case e.Change == "": // nothing to review; the cases below are promoted facts with a proposed change
 	case path == "": // it was merged
 		e.Change, e.Path = "", ""
 	case e.Via != p.via: // it was proposed in another checkout
 		e.Change = ""
-	case over || !p.removed(id): // it was declined
-		e.Change, e.Refused = "", e.Change
+	case finished || !p.removed(id): // it was declined
+		e.Refused = e.Change
+		e.Change = ""
 		p.report.Declined = append(p.report.Declined, item(m, e.Path, "its change was "+why))
 	}
 	p.entries[id] = e
-	if e.Status == ledger.Promoted && e.Path == "" && p.current(m) { // restored since it was taken out
+	if e.Status == ledger.Promoted && e.Path == "" && p.current(m) { // the fact was removed from the docs, and has since been restored
 		delete(p.entries, id)
 	}
 }
 
-// enter records a fact as proposed.
-func (p *pass) enter(f *fact, corrects bool) {
+// markProposed records a fact as proposed.
+func (p *pass) markProposed(f *fact, corrects bool) {
 	p.entries[f.ID] = ledger.Entry{Scope: f.Scope, Status: ledger.Proposed, RecordedAt: f.RecordedAt, Via: p.via, Corrects: corrects}
 }
 

@@ -22,7 +22,7 @@ type fact struct {
 	memory.Memory
 	agents   []string
 	lastUsed time.Time
-	// successor is its current version, if it is superseded by one that the docs may have.
+	// successor is the fact's current version, if that is shared and belongs to the same target.
 	successor *fact
 }
 
@@ -55,16 +55,16 @@ func (p *pass) survey() error {
 				return nil
 			}
 			facts++
-			if p.everywhere { // an outlook shows only how each text begins
+			if p.allTargets { // an outlook shows only how each text begins
 				meter.Trim(&r.Memory)
 			}
-			if p.unused(r) != "" {
+			if p.archiveReason(r) != "" {
 				p.stale = append(p.stale, r)
 				if err := held.Keep(p.ctx, r); err != nil {
 					return err
 				}
 			}
-			p.notePopular(r.Memory)
+			p.trackPopular(r.Memory)
 			near := p.current(r.Memory) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
 			if _, known := p.entries[r.ID]; !near && !known && p.base.marked[r.ID] == "" && p.tip.marked[r.ID] == "" {
 				return nil
@@ -81,7 +81,8 @@ func (p *pass) survey() error {
 			return err
 		}
 		if facts > 0 && !used {
-			p.warn("no agent has reported a use in %s, so nothing can be promoted and all will be archived in time; have them call mark_used", p.target.Scope)
+			p.warn("no agent has reported a use in %s, so nothing can be promoted and all will be archived in time; "+
+				"have them call mark_used", p.target.Scope)
 		}
 		slices.SortStableFunc(p.candidates, func(a, b *fact) int { return b.Hits - a.Hits })
 		return p.findSuccessors(tx)
@@ -134,8 +135,8 @@ func (p *pass) findSuccessors(tx *core.Editor) error {
 	return nil
 }
 
-// shortfall returns why a candidate is not to be promoted, whatever the docs say, or "". It
-// also reports whether it meets any threshold.
+// shortfall returns the reasons, apart from what the docs say, why a candidate cannot be promoted,
+// or "" if there are none. near reports whether it meets at least one of the three thresholds.
 func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	var short []string
 	if f.Importance < p.MinImportance {
@@ -154,10 +155,11 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	if f.RecordedAt.Before(p.Since) {
 		short = append(short, "recorded before "+p.Since.UTC().Format("2006-01-02 15:04")+", the 'since' setting")
 	}
-	if len(f.Text) > longestFact {
-		short = append(short, fmt.Sprintf("over %d bytes, which is a page and not a line", longestFact))
+	if len(f.Text) > maxFactBytes {
+		short = append(short, fmt.Sprintf("over %d bytes, which is a page and not a line", maxFactBytes))
 	}
 	return strings.Join(short, "; "), near
 }
 
-const longestFact = 2000
+// maxFactBytes is the length of the longest fact that can be promoted.
+const maxFactBytes = 2000

@@ -20,11 +20,13 @@ import (
 func (p *pass) covers(scope string) bool {
 	nearest := ""
 	for _, t := range p.Targets {
-		if s := policy.NormalizeScope(t.Scope); len(s) > len(nearest) && (s == scope || s != policy.RootScope && policy.ScopeContains(s, scope)) {
+		s := policy.NormalizeScope(t.Scope)
+		contains := s == scope || s != policy.RootScope && policy.ScopeContains(s, scope)
+		if contains && len(s) > len(nearest) {
 			nearest = s
 		}
 	}
-	if p.everywhere {
+	if p.allTargets {
 		return nearest != "" || len(p.Targets) == 0
 	}
 	return nearest == p.target.Scope
@@ -36,17 +38,18 @@ func hash(parts ...string) string {
 
 var unsafeInBranch = regexp.MustCompile(`[^a-z0-9]+`)
 
-// branchOf names a scope's branch. The hash keeps apart scopes that differ only in what the name drops.
+// branchOf returns the name of a scope's branch. It ends with a hash, because different scopes can
+// be the same once unsafe characters are replaced.
 func branchOf(scope string) string {
 	name := strings.Trim(unsafeInBranch.ReplaceAllString(strings.ToLower(scope), "-"), "-")
 	return "loam/" + cmp.Or(name[:min(len(name), 60)], "team") + "-" + hash(scope)[:4]
 }
 
-// A site is where a target's docs are.
-type site struct {
+// A location is where a target's docs are.
+type location struct {
 	repo  *gitrepo.Repo
 	forge *forge.Client // nil if there is none
-	dir   string        // of the docs, from the top
+	dir   string        // the folder of the docs, relative to the top of the repository
 	via   string        // see ledger.Entry.Via
 	// scratch is a folder to delete afterwards.
 	scratch string
@@ -55,7 +58,7 @@ type site struct {
 // open finds the target's repository and forge. A checkout with no forge is worked on in place,
 // and anything else through a mirror in the cache.
 func (p *pass) open() (err error) {
-	t, s := p.target, &p.site
+	t, s := p.target, &p.location
 	url := t.Repository
 	s.dir = strings.TrimPrefix(path.Clean("/"+filepath.ToSlash(t.Docs)), "/")
 	if url == "" {
@@ -79,7 +82,8 @@ func (p *pass) open() (err error) {
 		if s.forge, err = forge.New(t.Forge, url, t.API, t.Token); err != nil {
 			return err
 		}
-		// This comes before the fetch: a merge that the base did not show yet would look like a refusal.
+		// Ask the forge before fetching. In the other order, a pull request merged in between would be
+		// closed while its facts were missing from the base, and they would be taken as declined.
 		if p.pull, err = s.forge.Latest(p.ctx, p.branch); err != nil {
 			return err
 		}

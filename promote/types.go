@@ -14,7 +14,7 @@ type (
 	Report = lint.Report
 	// An Item is a fact in a report.
 	Item = lint.Item
-	// A Merge is facts that seem to say the same. A person may merge them.
+	// A Merge is a group of facts that seem to say the same thing. A person may merge them.
 	Merge = lint.Merge
 	// A Proposal is a target's branch that waits for a person.
 	Proposal = lint.Proposal

@@ -9,37 +9,41 @@ import (
 )
 
 const (
-	heads = "refs/heads/"
-	ours  = "loam/"
+	heads        = "refs/heads/"
+	branchPrefix = "loam/"
 )
 
-// DefaultBranch returns the branch that proposals are based on, which is never under loam/.
-// A mirror's is the remote's HEAD. A checkout's is the first that exists of origin's default
-// branch, main, master and the current branch.
+// DefaultBranch returns the branch that proposals are based on, which is never under loam/. For a
+// mirror, it is the remote's HEAD. For a checkout, it is the first of these that exists: origin's
+// default branch, main, master, and the current branch.
 func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 	var candidates []string
 	if r.remote != nil {
 		candidates = []string{r.remote.head}
 	} else {
-		// Either may be missing or detached; any other fault shows in Tip.
+		// Errors are ignored, because either ref may be missing or detached. Tip reports any other fault.
 		origin, _ := r.git(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
 		current, _ := r.git(ctx, "symbolic-ref", "--quiet", "HEAD")
 		candidates = []string{strings.TrimPrefix(origin, "refs/remotes/origin/"), "main", "master", strings.TrimPrefix(current, heads)}
 	}
 	for _, branch := range candidates {
-		if branch == "" || strings.HasPrefix(branch, ours) {
+		if branch == "" || strings.HasPrefix(branch, branchPrefix) {
 			continue
 		}
-		if tip, err := r.Tip(ctx, branch); err != nil {
+		tip, err := r.Tip(ctx, branch)
+		if err != nil {
 			return "", err
-		} else if tip != "" {
+		}
+		if tip != "" {
 			return branch, nil
 		}
 	}
 	if r.remote != nil {
-		return "", memory.Errorf(memory.ErrNotFound, "%s has no default branch to propose changes to; push one, or set it there", r.remote.url)
+		return "", memory.Errorf(memory.ErrNotFound,
+			"%s has no default branch to propose changes to; push one, or set it there", r.remote.url)
 	}
-	return "", memory.Errorf(memory.ErrNotFound, "the checkout at %s has no branch to propose changes to; switch to the one that holds the docs", r.dir)
+	return "", memory.Errorf(memory.ErrNotFound,
+		"the checkout at %s has no branch to propose changes to; switch to the one that holds the docs", r.dir)
 }
 
 // Tip returns the commit that branch is at, or "" if there is no such branch.
@@ -53,16 +57,21 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 	return "", err
 }
 
-// Move sets branch to the commit to, provided that it is at from; "" stands for no branch.
-// A mirror pushes the change. It returns [memory.ErrConflict] if the branch is not at from,
-// and [memory.ErrForbidden] if it is checked out or is not under loam/.
+// Move is a compare-and-swap: it points branch at the commit to, provided that it is now at from.
+// An empty from creates the branch, and an empty to deletes it. A mirror pushes the change.
+//
+// Move returns [memory.ErrConflict] if the branch is not at from, and [memory.ErrForbidden] if it
+// is checked out or is not under loam/.
 func (r *Repo) Move(ctx context.Context, branch, from, to string) (err error) {
-	if !strings.HasPrefix(branch, ours) || r.remote != nil && branch == r.remote.head {
-		return memory.Errorf(memory.ErrForbidden, "will not change the branch %q; name one under %s that is not the default", branch, ours)
+	if !strings.HasPrefix(branch, branchPrefix) || r.remote != nil && branch == r.remote.head {
+		return memory.Errorf(memory.ErrForbidden,
+			"will not change the branch %q; name one under %s that is not the default", branch, branchPrefix)
 	}
-	if name, err := r.lookUp(ctx, "check-ref-format", "--normalize", heads+branch); err != nil {
+	name, err := r.lookUp(ctx, "check-ref-format", "--normalize", heads+branch)
+	if err != nil {
 		return err
-	} else if name != heads+branch {
+	}
+	if name != heads+branch {
 		return memory.Errorf(memory.ErrInvalid, "git does not allow %q as the name of a branch; choose another", branch)
 	}
 	for _, commit := range []*string{&from, &to} {
@@ -89,7 +98,7 @@ func (r *Repo) Move(ctx context.Context, branch, from, to string) (err error) {
 		}
 	}
 	if tip, tipErr := r.Tip(ctx, branch); tipErr == nil && tip != from {
-		return moved(branch)
+		return errBranchMoved(branch)
 	}
 	return err
 }
@@ -98,8 +107,8 @@ func (r *Repo) push(ctx context.Context, branch, from, to string) error {
 	ref := heads + branch
 	_, err := r.git(ctx, "push", "--no-signed", "--no-follow-tags", "--recurse-submodules=no",
 		"--force-with-lease="+ref+":"+from, "--", r.remote.url, to+":"+ref)
-	if said(err, "(stale info)", "but expected", "reference already exists", "incorrect old value") {
-		return moved(branch)
+	if stderrContains(err, "(stale info)", "but expected", "reference already exists", "incorrect old value") {
+		return errBranchMoved(branch)
 	} else if err != nil {
 		return r.remote.explain(err)
 	}
@@ -111,6 +120,6 @@ func (r *Repo) push(ctx context.Context, branch, from, to string) error {
 	return err
 }
 
-func moved(branch string) error {
+func errBranchMoved(branch string) error {
 	return memory.Errorf(memory.ErrConflict, "someone else changed the branch %s meanwhile; run again", branch)
 }

@@ -9,12 +9,13 @@ import (
 )
 
 // Commit makes an unsigned commit on parent that writes files, and returns its id. It moves no
-// branch. Files keep their modes, and a path that is or goes through anything but files and
-// folders is [memory.ErrInvalid]. The author is git's configured identity, or else Loam.
+// branch. Existing files keep their modes. A path that involves a symbolic link or a submodule is
+// [memory.ErrInvalid]. The author is git's configured identity, or else Loam.
 func (r *Repo) Commit(ctx context.Context, parent string, files map[string][]byte, message string) (string, error) {
 	for name := range files {
 		if !validPath(name) {
-			return "", memory.Errorf(memory.ErrInvalid, "%q is not a path in the repository; give one from the top, such as docs/notes.md", name)
+			return "", memory.Errorf(memory.ErrInvalid,
+				"%q is not a path in the repository; give one from the top, such as docs/notes.md", name)
 		}
 	}
 	parent, err := r.resolve(ctx, parent)
@@ -32,10 +33,11 @@ func (r *Repo) Commit(ctx context.Context, parent string, files map[string][]byt
 		}
 	}
 	message = strings.TrimRight(message, "\n") + "\n"
-	return line(r.pipe(ctx, []byte(message), identity, "commit-tree", "--no-gpg-sign", "-p", parent, tree))
+	return trimOutput(r.pipe(ctx, []byte(message), identity, "commit-tree", "--no-gpg-sign", "-p", parent, tree))
 }
 
-// writeTree stores base, which is the folder at prefix or "" for a new one, with files written into it.
+// writeTree writes files into a copy of the tree base, and returns the new tree's id. base is ""
+// for a new folder. prefix is the folder's path, for error messages.
 func (r *Repo) writeTree(ctx context.Context, base, prefix string, files map[string][]byte) (id string, err error) {
 	entries := map[string]entry{}
 	if base != "" {
@@ -58,7 +60,7 @@ func (r *Repo) writeTree(ctx context.Context, base, prefix string, files map[str
 		} else if !e.regular() {
 			return "", memory.Errorf(memory.ErrInvalid, "%q is a folder, a symbolic link or a submodule; choose another page", prefix+name)
 		}
-		if e.id, err = line(r.pipe(ctx, content, nil, "hash-object", "-w", "--no-filters", "--stdin")); err != nil {
+		if e.id, err = trimOutput(r.pipe(ctx, content, nil, "hash-object", "-w", "--no-filters", "--stdin")); err != nil {
 			return "", err
 		}
 		entries[name] = e
@@ -66,7 +68,8 @@ func (r *Repo) writeTree(ctx context.Context, base, prefix string, files map[str
 	for name, files := range folders {
 		e, exists := entries[name]
 		if exists && e.mode != folderMode {
-			return "", memory.Errorf(memory.ErrInvalid, "%q is a file, a symbolic link or a submodule; choose a page in a real folder", prefix+name)
+			return "", memory.Errorf(memory.ErrInvalid,
+				"%q is a file, a symbolic link or a submodule; choose a page in a real folder", prefix+name)
 		}
 		if id, err = r.writeTree(ctx, e.id, prefix+name+"/", files); err != nil {
 			return "", err
@@ -77,5 +80,5 @@ func (r *Repo) writeTree(ctx context.Context, base, prefix string, files map[str
 	for name, e := range entries {
 		listing = fmt.Appendf(listing, "%s %s %s\t%s\x00", e.mode, e.kind, e.id, name)
 	}
-	return line(r.pipe(ctx, listing, nil, "mktree", "-z", "--missing")) // a partial clone lacks some blobs
+	return trimOutput(r.pipe(ctx, listing, nil, "mktree", "-z", "--missing")) // a partial clone lacks some blobs
 }

@@ -16,7 +16,8 @@ type Repo struct {
 	remote *remote // nil for a checkout
 }
 
-// Local returns the checkout that holds dir, and dir's slash path in it, which is "" at its top.
+// Local returns the checkout that contains dir. It also returns dir's slash-separated path within
+// the checkout, which is "" at the top.
 func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, "", memory.Errorf(memory.ErrNotFound, "cannot open the folder: %w; check its path", err)
@@ -25,8 +26,9 @@ func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
 	}
 	r = &Repo{dir: dir}
 	top, err := r.git(ctx, "rev-parse", "--show-toplevel")
-	if said(err, "not a git repository", "must be run in a work tree") {
-		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is not in a git checkout; name a folder in one, or run git init there and commit", dir)
+	if stderrContains(err, "not a git repository", "must be run in a work tree") {
+		return nil, "", memory.Errorf(memory.ErrInvalid,
+			"%s is not in a git checkout; name a folder in one, or run git init there and commit", dir)
 	} else if err != nil {
 		return nil, "", err
 	}
@@ -34,16 +36,18 @@ func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
 		return nil, "", err
 	}
 	r.dir = top
-	if commit, err := r.git(ctx, "rev-list", "--max-count=1", "--all"); err != nil {
+	commit, err := r.git(ctx, "rev-list", "--max-count=1", "--all")
+	if err != nil {
 		return nil, "", err
-	} else if commit == "" {
+	}
+	if commit == "" {
 		return nil, "", memory.Errorf(memory.ErrInvalid, "the checkout at %s has no commits; commit the docs first", top)
 	}
 	return r, strings.TrimSuffix(sub, "/"), nil
 }
 
-// Origin returns the URL of the origin remote, or "" if there is none.
-// A checkout's is as configured, and so may hold credentials.
+// Origin returns the URL of the origin remote, or "" if there is none. For a checkout the URL is
+// returned as configured, so it may contain credentials.
 func (r *Repo) Origin(ctx context.Context) (url string, err error) {
 	if r.remote != nil {
 		return r.remote.url, nil
@@ -56,7 +60,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	return r.lookUp(ctx, "merge-base", "--end-of-options", a, b)
 }
 
-// resolve returns the id of a commit, which is safe as an argument anywhere.
+// resolve returns the full id of a commit. Unlike a name, an id cannot be mistaken for an option.
 func (r *Repo) resolve(ctx context.Context, commit string) (string, error) {
 	id, err := r.lookUp(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^{commit}")
 	if err == nil && (id == "" || id[0] == '^') {

@@ -23,9 +23,10 @@ type remote struct {
 	secrets  []string
 }
 
-// Mirror creates or refreshes a bare copy, under cacheDir, of the branches at url: an https,
-// http or ssh URL, or a path. Over HTTP it signs in with token, else with the URL's own
-// credentials, else as git is configured to. Credentials reach no argument, file or error.
+// Mirror creates or refreshes a bare copy, under cacheDir, of the branches at url, which is an
+// https, http or ssh URL, or a path. Over HTTP it signs in with token, else with the URL's own
+// credentials, else as git is configured to. Credentials never appear in a command's arguments, a
+// file or an error.
 func Mirror(ctx context.Context, url, cacheDir, token string) (*Repo, error) {
 	remote, err := newRemote(url, strings.TrimSpace(token))
 	if err != nil {
@@ -37,7 +38,8 @@ func Mirror(ctx context.Context, url, cacheDir, token string) (*Repo, error) {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err != nil {
-		return nil, memory.Errorf(memory.ErrUnavailable, "cannot keep a copy of %s: %w; choose a cache folder that is writable", remote.url, err)
+		return nil, memory.Errorf(memory.ErrUnavailable,
+			"cannot keep a copy of %s: %w; choose a cache folder that is writable", remote.url, err)
 	}
 	removeStaleLocks(dir)
 	r := &Repo{dir: dir, remote: remote}
@@ -58,7 +60,8 @@ func Mirror(ctx context.Context, url, cacheDir, token string) (*Repo, error) {
 }
 
 func newRemote(address, token string) (*remote, error) {
-	invalid := memory.Errorf(memory.ErrInvalid, "the repository's address is not valid; give https://host/owner/name, an ssh address or a path")
+	invalid := memory.Errorf(memory.ErrInvalid,
+		"the repository's address is not valid; give https://host/owner/name, an ssh address or a path")
 	r := &remote{url: address, settings: []setting{
 		{"gc.autoDetach", "false"}, {"maintenance.autoDetach", "false"},
 		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "120"},
@@ -80,7 +83,7 @@ func newRemote(address, token string) (*remote, error) {
 				user = neturl.UserPassword("x-access-token", token)
 			}
 			r.url = u.String()
-			r.signIn(user)
+			r.setCredentials(user)
 		case "ssh", "file":
 			if u.User != nil {
 				u.User = neturl.User(u.User.Username())
@@ -98,7 +101,7 @@ func newRemote(address, token string) (*remote, error) {
 	return r, nil
 }
 
-func (r *remote) signIn(user *neturl.Userinfo) {
+func (r *remote) setCredentials(user *neturl.Userinfo) {
 	if user == nil {
 		return
 	}
@@ -110,9 +113,9 @@ func (r *remote) signIn(user *neturl.Userinfo) {
 	}
 	scope := "http." + r.url
 	r.settings = append(r.settings,
-		setting{scope + ".extraHeader", ""}, // drops any that are configured
+		setting{scope + ".extraHeader", ""}, // an empty value clears the headers that are configured
 		setting{scope + ".extraHeader", "Authorization: Basic " + basic},
-		setting{scope + ".followRedirects", "false"}, // git would take the header along
+		setting{scope + ".followRedirects", "false"}, // git would send the header to the new address
 		setting{"credential.helper", ""})
 }
 
@@ -121,13 +124,15 @@ func (r *remote) explain(err error) error {
 	if _, ok := errors.AsType[*failure](err); !ok {
 		return err
 	}
-	if said(err, "could not read Username", "Authentication failed", "error: 401", "error: 403", "Permission denied (") {
-		return memory.Errorf(memory.ErrForbidden, "%s refused access; give a token or key that may read and write it (%s)", r.url, err.Error())
+	if stderrContains(err, "could not read Username", "Authentication failed", "error: 401", "error: 403", "Permission denied (") {
+		return memory.Errorf(memory.ErrForbidden,
+			"%s refused access; give a token or key that may read and write it (%s)", r.url, err.Error())
 	}
 	return fmt.Errorf("%w; check the address %s, and your access to it", err, r.url)
 }
 
-// removeStaleLocks clears up after a git that was killed, whose locks would stop every later run.
+// removeStaleLocks deletes the lock files that a killed git left behind, which would block every
+// later run.
 func removeStaleLocks(dir string) {
 	_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && strings.HasSuffix(path, ".lock") {

@@ -16,19 +16,22 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// inherited are the prefixes of the only GIT_ variables that reach git. The rest
-// could point it at another repository, or make it trace credentials.
-var inherited = []string{
-	"GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_EXEC_PATH=", "GIT_CEILING_DIRECTORIES=", "GIT_ALLOW_PROTOCOL=",
+// inheritedGitVars are the prefixes of the only GIT_ variables that are passed on to git. The
+// others could point it at another repository, or make it log credentials.
+var inheritedGitVars = []string{
+	"GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_",
+	"GIT_EXEC_PATH=", "GIT_CEILING_DIRECTORIES=", "GIT_ALLOW_PROTOCOL=",
 	"GIT_CONFIG_GLOBAL=", "GIT_CONFIG_SYSTEM=", "GIT_CONFIG_NOSYSTEM=", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_",
 }
 
 type setting struct{ key, value string }
 
-// environ carries settings too, since any user of the machine can read a process's arguments.
+// environ returns the environment for git. Settings are passed in it rather than as arguments,
+// since any user of the machine can read a process's arguments.
 func (r *Repo) environ() []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !slices.ContainsFunc(inherited, func(p string) bool { return strings.HasPrefix(v, p) })
+		inherited := slices.ContainsFunc(inheritedGitVars, func(p string) bool { return strings.HasPrefix(v, p) })
+		return strings.HasPrefix(v, "GIT_") && !inherited
 	})
 	env = append(env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never",
@@ -46,7 +49,7 @@ func (r *Repo) environ() []string {
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n))
 }
 
-// A failure is git's exit with a status other than 0.
+// A failure is the error for a git command that exited with a non-zero status.
 type failure struct {
 	status int
 	stderr string
@@ -54,8 +57,8 @@ type failure struct {
 
 func (f *failure) Error() string { return cmp.Or(f.stderr, "exit status "+strconv.Itoa(f.status)) }
 
-// said reports whether git failed with one of the phrases.
-func said(err error, phrases ...string) bool {
+// stderrContains reports whether err is a git failure whose output has one of the phrases.
+func stderrContains(err error, phrases ...string) bool {
 	f, ok := errors.AsType[*failure](err)
 	return ok && slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(f.stderr, p) })
 }
@@ -90,10 +93,11 @@ func (r *Repo) pipe(ctx context.Context, input []byte, env []string, args ...str
 }
 
 func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
-	return line(r.pipe(ctx, nil, nil, args...))
+	return trimOutput(r.pipe(ctx, nil, nil, args...))
 }
 
-// lookUp runs a command whose status 1 means that there is no answer.
+// lookUp runs a git command that exits with status 1 when it finds nothing, and returns "" for that
+// case.
 func (r *Repo) lookUp(ctx context.Context, args ...string) (string, error) {
 	out, err := r.git(ctx, args...)
 	if f, ok := errors.AsType[*failure](err); ok && f.status == 1 {
@@ -102,4 +106,6 @@ func (r *Repo) lookUp(ctx context.Context, args ...string) (string, error) {
 	return out, err
 }
 
-func line(out []byte, err error) (string, error) { return strings.TrimRight(string(out), "\r\n"), err }
+func trimOutput(out []byte, err error) (string, error) {
+	return strings.TrimRight(string(out), "\r\n"), err
+}

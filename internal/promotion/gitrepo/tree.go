@@ -71,7 +71,8 @@ func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]b
 		if !bytes.HasSuffix(header, []byte(" blob "+strconv.Itoa(size))) || len(rest) <= size {
 			return nil, memory.Errorf(memory.ErrUnavailable, "git cannot read %q; check the repository with git fsck", name)
 		}
-		files[name], out = rest[:size:size], rest[size+1:]
+		files[name] = rest[:size:size]
+		out = rest[size+1:]
 	}
 	return files, nil
 }

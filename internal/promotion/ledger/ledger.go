@@ -4,7 +4,7 @@ package ledger
 
 import "time"
 
-// Status is how far a fact has come.
+// Status says how far a fact has got towards the docs.
 type Status string
 
 // The statuses.
@@ -14,7 +14,7 @@ const (
 	Declined Status = "declined"
 )
 
-// Removal stands in place of a successor's id, for a fact that has none.
+// Removal takes the place of a successor's id when the proposed change is to remove the fact.
 const Removal = "removal"
 
 // An Entry is one fact's record. This is a stored format.
@@ -22,16 +22,16 @@ type Entry struct {
 	Scope      string    `json:"scope"`
 	Status     Status    `json:"status"`
 	RecordedAt time.Time `json:"recorded_at"`
-	// Via says whose branch holds what is proposed: "remote", or a hash of a checkout's host and folder.
+	// Via says where the proposal's branch is: "remote", or a hash of a checkout's host and folder.
 	Via string `json:"via,omitempty"`
 	// Corrects says that the fact was proposed in place of a promoted one.
 	Corrects bool `json:"corrects,omitempty"`
 
-	// Path is its file, until a change takes it out.
+	// Path is the file that holds the promoted fact. It is cleared when a change to the fact is merged.
 	Path       string    `json:"path,omitempty"`
 	PromotedAt time.Time `json:"promoted_at,omitzero"`
-	// Change is what is proposed in place of a promoted fact, and Refused what was declined:
-	// a successor's id, or [Removal].
+	// Change is the change that is now proposed to a promoted fact, and Refused is the last one that a
+	// reviewer declined. Each is a successor's id, or [Removal].
 	Change  string `json:"change,omitempty"`
 	Refused string `json:"refused,omitempty"`
 }
