@@ -8,7 +8,7 @@
 // down. A [Reranker] is an optional second model, which reorders the best results.
 //
 // Package local runs a model in the process, and package remote calls one over HTTP.
-// Anything else takes two methods, as the example shows.
+// To use anything else, implement the two methods of [Embedder], as the example shows.
 package embedding
 
 import "context"
@@ -18,13 +18,13 @@ type Embedder interface {
 	// Model describes the vectors. It is the same on every call.
 	Model() Model
 
-	// Embed returns one vector for each text, in order. They have one length, and
-	// are compared by cosine. An error of kind memory.ErrInvalid says that a text was
-	// refused and always will be; after any other, the texts are tried again later.
+	// Embed returns one vector for each text, in order. The vectors all have the same length, and are
+	// compared by cosine. An error of kind memory.ErrInvalid says that a text was refused and always
+	// will be. After any other error, the texts are tried again later.
 	Embed(ctx context.Context, purpose Purpose, texts []string) ([][]float32, error)
 }
 
-// A Model is a space of vectors.
+// A Model identifies the vectors that an [Embedder] makes.
 type Model struct {
 	// ID is stored with each vector, and only vectors with the same ID are compared.
 	// It must change when the weights do.
@@ -43,8 +43,8 @@ const (
 	Query                  // to search with
 )
 
-// A Reranker reads a query beside each of some texts, which is slower than comparing
-// vectors, and more exact. It must be safe for concurrent use.
+// A Reranker scores texts by reading each one together with the query. That is slower than
+// comparing vectors, and more accurate. It must be safe for concurrent use.
 type Reranker interface {
 	// Score returns a logit for each text, in order: the higher, the better it answers.
 	Score(ctx context.Context, query string, texts []string) ([]float32, error)

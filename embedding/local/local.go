@@ -49,7 +49,7 @@ func Open(dir string, opts Options) (*Embedder, error) {
 		m.Close()
 		return nil, bert.Unusable(dir, err)
 	}
-	// Stored vectors are found by this, so what goes into it must not change.
+	// Stored vectors are looked up by the hash of this identity, so its format must not change.
 	identity := fmt.Appendf(nil, "%s %s %d %t %q %q", m.Digest(), s.pooling, s.maxTokens, s.lower, s.query, s.passage)
 	return &Embedder{m, s, fmt.Sprintf("bert:%.6x", sha256.Sum256(identity))}, nil
 }
@@ -60,7 +60,7 @@ func (e *Embedder) Model() embedding.Model {
 	return embedding.Model{ID: e.id, MaxTokens: e.settings.maxTokens}
 }
 
-// Embed returns a vector for each text, of which it reads as much as the model does.
+// Embed returns a vector for each text. Text beyond the model's MaxTokens is ignored.
 func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts []string) ([][]float32, error) {
 	s := e.settings
 	prefix := s.passage
@@ -69,7 +69,8 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 	}
 	inputs := make([]string, len(texts))
 	for i, text := range texts {
-		if inputs[i] = prefix + text; s.lower {
+		inputs[i] = prefix + text
+		if s.lower {
 			inputs[i] = strings.ToLower(inputs[i])
 		}
 	}
@@ -78,7 +79,7 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		if s.pooling == "cls" {
 			rows = rows[:width]
 		}
-		vectors[i] = direction(rows, width)
+		vectors[i] = meanPool(rows, width)
 	})
 	if err != nil {
 		return nil, err
@@ -91,8 +92,8 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 	return vectors, nil
 }
 
-// direction returns the mean of rows, scaled to unit length.
-func direction(rows []float32, width int) []float32 {
+// meanPool returns the mean of rows, scaled to unit length.
+func meanPool(rows []float32, width int) []float32 {
 	sum := make([]float32, width)
 	for ; len(rows) > 0; rows = rows[width:] {
 		for i, v := range rows[:width] {
@@ -110,6 +111,6 @@ func direction(rows []float32, width int) []float32 {
 	return sum
 }
 
-// Close releases the model. Calls in flight finish or return [memory.ErrClosed], as later
-// ones do. Closing again does nothing.
+// Close releases the model. Calls in flight either finish or return [memory.ErrClosed], and later
+// calls return that error. Closing again does nothing.
 func (e *Embedder) Close() error { return e.bert.Close() }

@@ -19,7 +19,8 @@ type settings struct {
 	query, passage string // prefixes
 }
 
-// readSettings takes the defaults of sentence-transformers for files that are not there.
+// readSettings reads a model's settings. For a missing file, it uses the defaults of
+// sentence-transformers.
 func readSettings(dir string, m *bert.Model) (settings, error) {
 	var (
 		modules  []struct{ Type, Path string }
@@ -79,9 +80,11 @@ func readSettings(dir string, m *bert.Model) (settings, error) {
 // readPooling accepts both a mode's name and the older flag for each mode.
 func (s *settings) readPooling(dir, name string) error {
 	var file map[string]any
-	if found, err := bert.ReadJSON(dir, name, &file); err != nil {
+	found, err := bert.ReadJSON(dir, name, &file)
+	if err != nil {
 		return err
-	} else if !found {
+	}
+	if !found {
 		return bert.Damaged("there is no %s", name)
 	}
 	var modes []string
@@ -91,7 +94,8 @@ func (s *settings) readPooling(dir, name string) error {
 		}
 	}
 	named, _ := file["pooling_mode"].(string)
-	switch s.pooling = cmp.Or(named, strings.Join(modes, "+")); {
+	s.pooling = cmp.Or(named, strings.Join(modes, "+"))
+	switch {
 	case s.pooling != "mean" && s.pooling != "cls":
 		return bert.Unsupported("the pooling %q in %s", s.pooling, name)
 	case file["include_prompt"] == false && s.query+s.passage != "":
@@ -100,8 +104,8 @@ func (s *settings) readPooling(dir, name string) error {
 	return nil
 }
 
-// isE5 recognises a family that needs prefixes and does not declare them. The files of
-// intfloat/e5-small-v2 do not even name it, so it is known by its weights.
+// isE5 recognises the E5 models, which need prefixes but do not declare them. The files of
+// intfloat/e5-small-v2 do not even give its name, so it is recognised by the digest of its weights.
 func isE5(name, digest string) bool {
 	return digest == "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1" ||
 		strings.Contains(name, "e5-") && regexp.MustCompile(`\be5-(small|base|large)`).MatchString(name)

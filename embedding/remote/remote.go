@@ -1,8 +1,8 @@
 // Package remote embeds texts through a service that has OpenAI's /embeddings call,
 // such as OpenAI, Ollama, LiteLLM or llama.cpp.
 //
-// Requests that fail for a passing reason are retried a few times, and none is made
-// before the time that a Retry-After header names. Errors hold no key and no text.
+// Requests that fail for a temporary reason are retried a few times, and none is made
+// before the time that a Retry-After header names. Errors never contain the key or a text.
 package remote
 
 import (
@@ -25,8 +25,9 @@ const batchTokens = 16_000
 
 // Options configure an embedder. The zero value works with a service that has one model and no keys.
 type Options struct {
-	// Model is the service's name for the model. Stored vectors are known by it and the
-	// prefixes, so the service can move. With no name, they are known by the URL.
+	// Model is the service's name for the model. Stored vectors are identified by this name and the
+	// prefixes, so the service can move to another URL. If Model is empty, they are identified by the
+	// URL.
 	Model string
 	// APIKey is sent as a bearer token.
 	APIKey string
@@ -84,7 +85,8 @@ func (e *Embedder) Model() embedding.Model { return e.model }
 func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts []string) ([][]float32, error) {
 	inputs := make([]string, len(texts))
 	for i, text := range texts {
-		if inputs[i] = e.prefix[purpose] + text; strings.TrimSpace(inputs[i]) == "" {
+		inputs[i] = e.prefix[purpose] + text
+		if strings.TrimSpace(inputs[i]) == "" {
 			inputs[i] = "." // services refuse a blank
 		}
 	}
@@ -98,9 +100,12 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		case err != nil:
 			return nil, err
 		case len(vectors) > 0 && len(got[0]) != len(vectors[0]):
-			return nil, memory.Errorf(memory.ErrUnavailable, "the model service sent vectors of %d numbers and then of %d; check that it serves one model by that name", len(vectors[0]), len(got[0]))
+			return nil, memory.Errorf(memory.ErrUnavailable,
+				"the model service sent vectors of %d numbers and then of %d; check that it serves one model by that name",
+				len(vectors[0]), len(got[0]))
 		default:
-			vectors, inputs = append(vectors, got...), inputs[len(batch):]
+			vectors = append(vectors, got...)
+			inputs = inputs[len(batch):]
 		}
 	}
 	return vectors, nil
@@ -110,7 +115,8 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 func nextBatch(inputs []string, size int) []string {
 	total := 0
 	for i, input := range inputs {
-		if total += tokens.Estimate(input); i == size || i > 0 && total > batchTokens {
+		total += tokens.Estimate(input)
+		if i == size || i > 0 && total > batchTokens {
 			return inputs[:i]
 		}
 	}

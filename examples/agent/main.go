@@ -33,7 +33,8 @@ func main() {
 	m := model{key: os.Getenv("OPENAI_API_KEY")}
 	flag.StringVar(&m.url, "url", "https://api.openai.com/v1", "the endpoint")
 	flag.StringVar(&m.name, "model", "gpt-4o-mini", "the model")
-	store, user := flag.String("store", "agent.db", "the store"), flag.String("user", "me", "who is talking")
+	store := flag.String("store", "agent.db", "the store")
+	user := flag.String("user", "me", "who is talking")
 	flag.Parse()
 	if err := run(context.Background(), m, *store, *user, os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)
@@ -50,17 +51,23 @@ func run(ctx context.Context, m model, store, user string, in io.Reader, out io.
 		return err
 	}
 	defer engine.Close()
-	bound, err := binding.Local(engine, binding.Options{Caller: memory.Caller{Tenant: "default", User: user, Agent: spec.Name, Session: memory.NewID()}})
+	caller := memory.Caller{Tenant: "default", User: user, Agent: spec.Name, Session: memory.NewID()}
+	bound, err := binding.Local(engine, binding.Options{Caller: caller})
 	if err != nil {
 		return err
 	}
 
 	agent := new(session.Agent)
-	defer func() { err = errors.Join(err, agent.Close(ctx)) }() // seals, and reports what could not be stored
-	today := func(context.Context, session.Call) (any, error) {
-		return time.Now().Format("Monday 2 January 2006"), nil
+	defer func() { err = errors.Join(err, agent.Close(ctx)) }() // Close waits for background writes, and returns any that failed
+	today := session.Tool{
+		Name:        "today",
+		Description: "Get today's date",
+		Schema:      []byte(`{"type":"object"}`),
+		Call: func(context.Context, session.Call) (any, error) {
+			return time.Now().Format("Monday 2 January 2006"), nil
+		},
 	}
-	if err := agent.AddTool(session.Tool{Name: "today", Description: "Get today's date", Schema: []byte(`{"type":"object"}`), Call: today}); err != nil {
+	if err := agent.AddTool(today); err != nil {
 		return err
 	}
 	applied, err := session.Apply(ctx, agent, spec, bound)
@@ -70,7 +77,7 @@ func run(ctx context.Context, m model, store, user string, in io.Reader, out io.
 
 	lines := bufio.NewScanner(in)
 	for lines.Scan() {
-		var who talker = agent
+		var who participant = agent
 		input := lines.Text()
 		if command, ok := strings.CutPrefix(input, "/"); ok {
 			name, _, _ := strings.Cut(command, " ")

@@ -15,8 +15,8 @@ import (
 	"github.com/loam-memory/loam/session"
 )
 
-// A talker is the agent, or one of its tasks.
-type talker interface {
+// A participant is the agent, or one of its tasks.
+type participant interface {
 	Begin(ctx context.Context, input string) ([]chat.Message, error)
 	Tools() []session.Tool
 	Call(ctx context.Context, name string, c session.Call) (any, error)
@@ -27,12 +27,13 @@ type talker interface {
 type model struct{ url, name, key string }
 
 // turn calls the model, and the tools that it asks for, until it has a reply.
-func (m model) turn(ctx context.Context, who talker, input string) (string, error) {
+func (m model) turn(ctx context.Context, who participant, input string) (string, error) {
 	messages, err := who.Begin(ctx, input)
 	if err != nil {
 		return "", err
 	}
-	id, start := memory.NewID(), len(messages)-1
+	id := memory.NewID()
+	start := len(messages) - 1 // the user's input, where this turn begins
 	for range 10 {
 		reply, err := m.complete(ctx, messages, who.Tools())
 		if err != nil {
@@ -45,7 +46,11 @@ func (m model) turn(ctx context.Context, who talker, input string) (string, erro
 		}
 		for _, call := range reply.ToolCalls {
 			// This host approves every commit. Another might ask its user first.
-			result, err := who.Call(ctx, call.Function.Name, session.Call{Arguments: []byte(call.Function.Arguments), RequestID: fmt.Sprint(id, len(messages)), Approved: true})
+			result, err := who.Call(ctx, call.Function.Name, session.Call{
+				Arguments: []byte(call.Function.Arguments),
+				RequestID: fmt.Sprint(id, len(messages)),
+				Approved:  true,
+			})
 			if err != nil {
 				result = map[string]string{"error": err.Error()}
 			}
@@ -59,7 +64,8 @@ func (m model) turn(ctx context.Context, who talker, input string) (string, erro
 func (m model) complete(ctx context.Context, messages []chat.Message, tools []session.Tool) (reply chat.Message, _ error) {
 	var declared []any
 	for _, t := range tools {
-		declared = append(declared, map[string]any{"type": "function", "function": map[string]any{"name": t.Name, "description": t.Description, "parameters": t.Schema}})
+		function := map[string]any{"name": t.Name, "description": t.Description, "parameters": t.Schema}
+		declared = append(declared, map[string]any{"type": "function", "function": function})
 	}
 	body, err := json.Marshal(map[string]any{"model": m.name, "messages": messages, "tools": declared})
 	if err != nil {

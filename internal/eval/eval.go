@@ -29,9 +29,9 @@ type Scores struct {
 	Questions int    `json:"questions"`
 	// Recall is the share of a question's evidence among the first k results.
 	Recall float64 `json:"recall"`
-	// HitRate is the share of questions with any of it there.
+	// HitRate is the share of questions with any evidence among the first k results.
 	HitRate float64 `json:"hit_rate"`
-	// MRR is one over the rank of the first piece, or 0 if there is none.
+	// MRR is the mean reciprocal rank of the first piece of evidence. A question with none counts as 0.
 	MRR float64 `json:"mrr"`
 }
 
@@ -51,7 +51,7 @@ type Latency struct {
 	P95 float64 `json:"p95"`
 }
 
-// Run asks each question, of which there must be some, and scores its first k results.
+// Run asks each question and scores its first k results. There must be at least one question.
 func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions []Question, k int, rerank bool) (Report, error) {
 	report := Report{K: k, Groups: []Scores{}}
 	groups := map[string]*Scores{}
@@ -59,7 +59,7 @@ func Run(ctx context.Context, engine api.Engine, caller memory.Caller, questions
 	for i, q := range questions {
 		start := time.Now()
 		answer, err := engine.Recall(ctx, caller, loam.Query{Text: q.Query, Filter: loam.Filter{Scope: q.Scope}, Limit: k, Rerank: rerank})
-		if answer.WordsOnly != "" { // a figure from a mix of rankings would describe neither
+		if answer.WordsOnly != "" { // the embedder failed, and scores that mix two kinds of ranking would mislead
 			err = errors.New(answer.WordsOnly)
 		}
 		if err != nil {
@@ -89,7 +89,8 @@ func score(q Question, results []loam.Result) (s Scores) {
 	for _, ref := range refs {
 		if rank := slices.IndexFunc(results, func(r loam.Result) bool { return r.Ref == ref || r.ID == ref }); rank >= 0 {
 			s.Recall += 1 / float64(len(refs))
-			s.HitRate, s.MRR = 1, max(s.MRR, 1/float64(rank+1))
+			s.HitRate = 1
+			s.MRR = max(s.MRR, 1/float64(rank+1))
 		}
 	}
 	return s

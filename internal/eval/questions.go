@@ -16,8 +16,8 @@ import (
 
 const maxFileBytes = 64 << 20
 
-// Read reads questions from JSON Lines or a JSON array. One bad question fails the
-// file: a figure from the rest would pass for that of the whole.
+// Read reads questions from JSON Lines or a JSON array. One bad question fails the whole file,
+// because a score for the rest could be mistaken for the score of all.
 func Read(r io.Reader) ([]Question, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
 	if err != nil {
@@ -41,13 +41,15 @@ func Read(r io.Reader) ([]Question, error) {
 		start := dec.InputOffset()
 		q, err := readQuestion(dec)
 		if err != nil {
-			return nil, memory.Errorf(memory.ErrInvalid, `line %d: %w; a question is {"scope": "…", "query": "…", "refs": ["…"], "group": "…"}`, lineAt(start), err)
+			return nil, memory.Errorf(memory.ErrInvalid,
+				`line %d: %w; a question is {"scope": "…", "query": "…", "refs": ["…"], "group": "…"}`, lineAt(start), err)
 		}
 		questions = append(questions, q)
 	}
 	switch rest := dec.InputOffset(); {
 	case string(bytes.Trim(data[rest:], space)) != end:
-		return nil, memory.Errorf(memory.ErrInvalid, "line %d: the file is cut short, or goes on after its end; give one JSON array, or JSON Lines", lineAt(rest))
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"line %d: the file is cut short, or goes on after its end; give one JSON array, or JSON Lines", lineAt(rest))
 	case len(questions) == 0:
 		return nil, memory.Errorf(memory.ErrInvalid, "the file has no questions")
 	}

@@ -10,14 +10,14 @@ import (
 )
 
 const (
-	// A batch ends with the sequence that brings it to this many tokens for each thread.
+	// batchTokens is the tokens for each thread at which a batch takes no more sequences.
 	batchTokens = 256
 	// blockRows is how many tokens a thread takes through a layer at once.
 	blockRows = 32
 )
 
-// A batch is sequences laid end to end, and the memory to encode them in. Its matrices
-// have a row for each token, and a few spare ones, since the kernels work on whole tiles.
+// A batch holds sequences laid end to end, and the buffers for encoding them. Its matrices have a
+// row for each token, and a few spare ones, since the kernels work on whole tiles.
 type batch struct {
 	ids, types       []int32
 	bounds           []int // sequence i is tokens bounds[i] up to bounds[i+1]
@@ -25,15 +25,16 @@ type batch struct {
 	workers          []worker
 }
 
-// A worker is one thread's memory.
+// A worker holds one thread's buffers.
 type worker struct {
 	linear                       simd.Scratch
 	delta, inner                 []float32
 	keys, values, scores, result []float32
 }
 
-// run encodes n sequences, of which tokens gives the ids and how many have token type 0.
-// It calls each with a sequence's final states, while the weights are still held.
+// run encodes n sequences. tokens(i) returns the ids of sequence i, and how many of them have token
+// type 0. run calls each with every sequence's final states. The weights cannot be closed during
+// that call.
 func (m *Model) run(ctx context.Context, n int, tokens func(i int) ([]int32, int), each func(i int, rows []float32)) error {
 	b := m.batches.Get().(*batch)
 	defer m.batches.Put(b)
@@ -45,7 +46,9 @@ func (m *Model) run(ctx context.Context, n int, tokens func(i int) ([]int32, int
 
 	for next := 0; next < n; {
 		first := next
-		b.ids, b.types, b.bounds = b.ids[:0], b.types[:0], append(b.bounds[:0], 0)
+		b.ids = b.ids[:0]
+		b.types = b.types[:0]
+		b.bounds = append(b.bounds[:0], 0)
 		for ; next < n && len(b.ids) < batchTokens*threads; next++ {
 			ids, firstLen := tokens(next)
 			for i := range ids {

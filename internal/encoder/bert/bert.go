@@ -75,8 +75,8 @@ func (m *Model) Encode(ctx context.Context, texts []string, maxTokens int, each 
 	return m.run(ctx, len(texts), tokens, func(i int, rows []float32) { each(i, rows, m.config.Hidden) })
 }
 
-// Close releases the weights. Calls in flight finish the batch that they are on; those
-// with more to do, and later ones, return memory.ErrClosed.
+// Close releases the weights. A call in flight finishes its current batch, and returns
+// memory.ErrClosed if it has more to do. Later calls return that error too.
 func (m *Model) Close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -7,7 +7,7 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// Unusable says which model an error is about.
+// Unusable wraps an error with the folder of the model that it is about.
 func Unusable(dir string, cause error) error {
 	return fmt.Errorf("cannot use the model in %s: %w", dir, cause)
 }
@@ -19,11 +19,12 @@ func Damaged(format string, args ...any) error {
 
 // Unsupported returns the error for a model with the feature described.
 func Unsupported(format string, args ...any) error {
-	return memory.Errorf(memory.ErrInvalid, "%s is not supported; choose a BERT sentence model, such as sentence-transformers/all-MiniLM-L6-v2",
+	return memory.Errorf(memory.ErrInvalid,
+		"%s is not supported; choose a BERT sentence model, such as sentence-transformers/all-MiniLM-L6-v2",
 		fmt.Sprintf(format, args...))
 }
 
-// Finite returns an error unless all that a model gave is finite.
+// Finite returns an error unless every number in a model's output is finite.
 func Finite(output []float32) error {
 	for _, x := range output {
 		if !(math.Abs(float64(x)) <= math.MaxFloat32) {

@@ -9,23 +9,24 @@ import (
 
 // forward leaves the final state of each token in b.x.
 //
-// Only attention looks across tokens, so threads share it by sequence and head, and share
-// all that lies between one layer's attention and the next by blocks of rows.
+// Only attention combines different tokens, so it is divided among threads by sequence and head.
+// Everything between one layer's attention and the next is divided by blocks of rows.
 func (m *Model) forward(ctx context.Context, b *batch) error {
-	h, heads, layers := m.config.Hidden, m.config.Heads, m.weights.layers
+	h, heads := m.config.Hidden, m.config.Heads
+	layers := m.weights.layers
 	rows := roundUp(len(b.ids), simd.Rows)
 	resize(&b.qkv, (rows+simd.Rows)*3*h)
 	clear(resize(&b.attended, rows*h))
 	m.embed(b, rows)
 
-	crew := startCrew(b.workers)
-	defer crew.stop()
+	pool := startWorkerPool(b.workers)
+	defer pool.stop()
 	block := min(blockRows, roundUp(roundUp(rows, len(b.workers))/len(b.workers), simd.Rows))
 	for i := 0; ; i++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		crew.share(roundUp(rows, block)/block, func(w *worker, n int) {
+		pool.run(roundUp(rows, block)/block, func(w *worker, n int) {
 			from, to := n*block*h, min((n+1)*block, rows)*h
 			if i > 0 {
 				m.finishLayer(w, &layers[i-1], b.x[from:to], b.attended[from:to])
@@ -37,20 +38,24 @@ func (m *Model) forward(ctx context.Context, b *batch) error {
 		if i == len(layers) {
 			return nil
 		}
-		crew.share((len(b.bounds)-1)*heads, func(w *worker, n int) {
-			from, to, column := b.bounds[n/heads], b.bounds[n/heads+1], n%heads*(h/heads)
+		pool.run((len(b.bounds)-1)*heads, func(w *worker, n int) {
+			sequence, head := n/heads, n%heads
+			from, to := b.bounds[sequence], b.bounds[sequence+1]
+			column := head * (h / heads)
 			m.attend(w, b.attended[from*h+column:], b.qkv[from*3*h+column:], to-from)
 		})
 	}
 }
 
-// embed sets b.x from each token's word, type and position. It borrows b.qkv.
+// embed sets b.x from each token's word, type and position. It uses b.qkv as scratch space.
 func (m *Model) embed(b *batch, rows int) {
 	h, w := m.config.Hidden, &m.weights
 	x, positions := resize(&b.x, rows*h), b.qkv[:len(b.ids)*h]
 	clear(x[len(positions):])
 	for i, id := range b.ids {
-		row, kind, scales := x[i*h:][:h], w.types[int(b.types[i])*h:][:h], w.wordScale[int(id)*h/wordGroup:]
+		row := x[i*h:][:h]
+		kind := w.types[int(b.types[i])*h:][:h]
+		scales := w.wordScale[int(id)*h/wordGroup:]
 		for j, v := range w.words[int(id)*h:][:h] {
 			row[j] = float32(v)*scales[j/wordGroup] + kind[j]
 		}
@@ -65,7 +70,9 @@ func (m *Model) embed(b *batch, rows int) {
 // head's columns of the first token.
 func (m *Model) attend(w *worker, out, qkv []float32, n int) {
 	h := m.config.Hidden
-	size, stride, padded := h/m.config.Heads, 3*h, roundUp(n, simd.Lanes)
+	size := h / m.config.Heads
+	stride := 3 * h
+	padded := roundUp(n, simd.Lanes)
 	keys, values := resize(&w.keys, size*padded), resize(&w.values, n*size)
 	scale := float32(1 / math.Sqrt(float64(size)))
 	for t := range n {
@@ -93,7 +100,7 @@ func (m *Model) attend(w *worker, out, qkv []float32, n int) {
 	}
 }
 
-// finishLayer takes some rows x through all of l that follows attention.
+// finishLayer applies the rest of layer l, after attention, to the rows x.
 func (m *Model) finishLayer(w *worker, l *layer, x, attended []float32) {
 	c := &m.config
 	delta, inner := resize(&w.delta, len(x)), resize(&w.inner, len(x)/c.Hidden*c.Inner)

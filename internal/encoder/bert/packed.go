@@ -16,13 +16,14 @@ import (
 	"github.com/loam-memory/loam/internal/cachefile"
 )
 
-// A packed model is a header and then the parts of a layout. Numbers are in the machine's
-// byte order, which the version shows; nothing else depends on the processor.
+// A header starts a packed model, and is followed by the parts of a [layout]. Numbers are in the
+// machine's byte order, so on a machine with the other order the version does not match. Nothing
+// else depends on the processor.
 type header struct {
 	Checksum uint32 // CRC-32C of all that follows
 	Version  uint32
 	Config   digest // of the settings
-	Stamp    digest // of the weights file, as cheaply as will show a change
+	Stamp    digest // of the weights file's size, time and samples; see stamp
 	Source   digest // of all of the weights file
 }
 
@@ -37,8 +38,8 @@ func checksum(packed []byte) uint32 {
 	return crc32.Checksum(packed[4:], crc32.MakeTable(crc32.Castagnoli))
 }
 
-// loadWeights maps the packed copy in cacheDir if it is sound and current, and otherwise
-// makes one. A sound copy is used even if the file that it was made from is gone.
+// loadWeights maps the packed copy in cacheDir if it is intact and up to date, and otherwise makes
+// one. An intact copy is used even if the file that it was made from is gone.
 func (m *Model) loadWeights(dir, cacheDir string) error {
 	measure := layout{size: headerSize}
 	measure.weights(m.config)
@@ -81,8 +82,9 @@ func (m *Model) loadWeights(dir, cacheDir string) error {
 	return err
 }
 
-// stamp hashes the size and time of f, and samples of it, since images and package
-// stores give all their files one time.
+// stamp returns a reader for f, and a cheap hash that changes when f does. It covers samples of the
+// content as well as the size and time, since container images and package stores give all their
+// files the same time.
 func stamp(f *os.File) (*io.SectionReader, digest, error) {
 	info, err := f.Stat()
 	if err != nil {
@@ -98,7 +100,8 @@ func stamp(f *os.File) (*io.SectionReader, digest, error) {
 	return io.NewSectionReader(f, 0, info.Size()), sha256.Sum256(fmt.Append(seen, info.Size(), info.ModTime().UnixNano())), nil
 }
 
-// mapPacked returns a zero header unless the file is sound. The caller unmaps it in any case.
+// mapPacked maps a packed model. The header is zero unless the file is intact. The caller must
+// unmap the data in either case.
 func mapPacked(path string, size int64) (mmap.MMap, header) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -110,7 +113,8 @@ func mapPacked(path string, size int64) (mmap.MMap, header) {
 		return nil, header{}
 	}
 	var h header
-	if _, err := binary.Decode(data, binary.NativeEndian, &h); err != nil || int64(len(data)) != size || h.Version != formatVersion || h.Checksum != checksum(data) {
+	_, err = binary.Decode(data, binary.NativeEndian, &h)
+	if err != nil || int64(len(data)) != size || h.Version != formatVersion || h.Checksum != checksum(data) {
 		return data, header{}
 	}
 	return data, h
@@ -129,12 +133,13 @@ func (m *Model) pack(source *io.SectionReader, size int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No value more than doubles in size. This keeps a wrong config from exhausting memory.
+	// Packing at most doubles the size of a value. This check keeps a wrong config from exhausting memory.
 	if size > 2*source.Size() {
 		return nil, Damaged("%s is too short for the model that config.json describes", weightsName)
 	}
 	l := layout{data: make([]byte, size), source: t, size: headerSize}
-	if m.weights = l.weights(m.config); l.err != nil {
+	m.weights = l.weights(m.config)
+	if l.err != nil {
 		return nil, l.err
 	}
 	hash := sha256.New()

@@ -6,46 +6,48 @@ import (
 	"time"
 )
 
-// A crew shares the steps of one pass through the model among its workers, of which the
-// caller is the first.
-type crew struct {
+// A workerPool divides each step of a forward pass among its workers. The calling goroutine is the
+// first worker.
+type workerPool struct {
 	workers []worker
 	current atomic.Pointer[step]
 }
 
-// A step is n tasks. It counts them, so that a worker that comes too late for any is not waited for.
+// A step is a set of n tasks. It is complete when its tasks are done, so nothing waits for a worker
+// that arrives after the last task was taken.
 type step struct {
 	n           int64
 	task        func(w *worker, i int)
 	taken, done atomic.Int64
 }
 
-// finish is the step that ends a pass.
-var finish = new(step)
+// stopStep tells the workers to exit.
+var stopStep = new(step)
 
-func startCrew(workers []worker) *crew {
-	c := &crew{workers: workers}
+func startWorkerPool(workers []worker) *workerPool {
+	c := &workerPool{workers: workers}
 	for i := 1; i < len(workers); i++ {
-		go c.help(&workers[i])
+		go c.serve(&workers[i])
 	}
 	return c
 }
 
-func (c *crew) stop() { c.current.Store(finish) }
+func (c *workerPool) stop() { c.current.Store(stopStep) }
 
-// share returns once every task is done.
-func (c *crew) share(n int, task func(w *worker, i int)) {
+// run calls task for each i below n, on any of the workers, and returns once every call is done.
+func (c *workerPool) run(n int, task func(w *worker, i int)) {
 	s := &step{n: int64(n), task: task}
 	c.current.Store(s)
 	s.work(&c.workers[0])
 	await(func() bool { return s.done.Load() == s.n })
 }
 
-func (c *crew) help(w *worker) {
+func (c *workerPool) serve(w *worker) {
 	var last *step
 	for {
 		await(func() bool { return c.current.Load() != last })
-		if last = c.current.Load(); last == finish {
+		last = c.current.Load()
+		if last == stopStep {
 			return
 		}
 		last.work(w)
@@ -59,14 +61,15 @@ func (s *step) work(w *worker) {
 	}
 }
 
-// await stays awake at first: a step of a query takes little longer than waking a thread does.
+// await returns once ready is true. It spins before it starts to sleep, because a step of a query
+// takes little longer than waking a thread does.
 func await(ready func() bool) {
-	const awake = 300 * time.Microsecond
+	const spinTime = 300 * time.Microsecond
 	for start := time.Now(); !ready(); {
-		if time.Since(start) < awake {
+		if time.Since(start) < spinTime {
 			runtime.Gosched()
 		} else {
-			time.Sleep(awake / 4)
+			time.Sleep(spinTime / 4)
 		}
 	}
 }

@@ -36,7 +36,8 @@ func (m *Model) CrossEncoder() bool { return m.config.crossEncoder() }
 // Score returns a cross-encoder's logit for query paired with each text.
 func (m *Model) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
 	h := m.config.Hidden
-	scores, in, out := make([]float32, len(texts)), make([]float32, simd.Rows*h), make([]float32, simd.Rows*h)
+	scores := make([]float32, len(texts))
+	in, out := make([]float32, simd.Rows*h), make([]float32, simd.Rows*h)
 	var scratch simd.Scratch
 	tokens := func(i int) ([]int32, int) { return m.tokenizer.EncodePair(query, texts[i], m.MaxTokens()) }
 	err := m.run(ctx, len(texts), tokens, func(i int, rows []float32) {

@@ -28,16 +28,16 @@ type layer struct {
 
 type norm struct{ gain, bias []float32 }
 
-// A layout hands out consecutive parts of a packed model, so that one description
-// serves to measure, to write and to read it.
+// A layout hands out consecutive parts of a packed model, so that one description of the format
+// serves to measure, write and read it.
 type layout struct {
-	data   []byte   // nil to measure
+	data   []byte   // nil when only measuring
 	source *tensors // nil unless writing
 	size   int64
 	err    error
 }
 
-// weights is the order of a packed model. Changing it takes a new formatVersion.
+// weights lays out all the parts of a packed model, in order. Any change needs a new formatVersion.
 func (l *layout) weights(c config) weights {
 	h := c.Hidden
 	w := weights{
@@ -84,14 +84,15 @@ func (l *layout) norm(name string, n int) norm {
 	return norm{l.floats(name+".weight", n), l.floats(name+".bias", n)}
 }
 
-// floats keeps a vector or a matrix as it is.
+// floats lays out a vector or a matrix without quantising it.
 func (l *layout) floats(name string, shape ...int) []float32 {
 	part := take[float32](l, shape[0], append(shape, 1)[1])
 	copy(part, l.read(name, shape...))
 	return part
 }
 
-// read returns nothing unless writing, or after an error.
+// read returns a tensor of the source. It returns nil if the layout is not being written, or after
+// an error.
 func (l *layout) read(name string, shape ...int) (values []float32) {
 	if l.source != nil && l.err == nil {
 		values, l.err = l.source.read(name, shape...)

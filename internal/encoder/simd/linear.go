@@ -36,7 +36,7 @@ func (m Matrix) Set(output int, weights []float32) {
 
 func (m Matrix) depth() int {
 	width := len(m.Scale)
-	require(whole(width, Lanes) && len(m.Bias) == width && whole(len(m.Weights), width*Lanes) && len(m.Weights)/width <= MaxDepth)
+	require(isMultiple(width, Lanes) && len(m.Bias) == width && isMultiple(len(m.Weights), width*Lanes) && len(m.Weights)/width <= MaxDepth)
 	return len(m.Weights) / width
 }
 
@@ -62,11 +62,11 @@ func Linear(out, x []float32, m Matrix, s *Scratch) { active().apply(out, x, m, 
 func (k *kernels) apply(out, x []float32, m Matrix, s *Scratch) {
 	depth, width := m.depth(), len(m.Scale)
 	rows := len(x) / depth
-	require(whole(len(x), Rows*depth) && len(out) == rows*width)
+	require(isMultiple(len(x), Rows*depth) && len(out) == rows*width)
 	s.values = slices.Grow(s.values[:0], len(x))[:len(x)]
 	s.scale = s.scale[:0]
 
-	// No sum can overflow 32 bits, and a value splits into two signed bytes.
+	// limit is low enough that no sum overflows 32 bits, and that a value splits into two signed bytes.
 	limit := float32(min(math.MaxInt32/math.MaxInt8/depth, math.MaxInt8<<8))
 	for i := 0; i < len(x); i += depth {
 		s.scale = append(s.scale, k.quantize(s.values[i:], x[i:i+depth], limit)/limit)

@@ -21,7 +21,8 @@ func dotsGo(out []int32, query []int16, rows []int8) {
 func round[T int8 | int16](dst []T, src []float32, limit float32) float32 {
 	peak := float32(minPeak)
 	for _, v := range src {
-		if v = math.Float32frombits(math.Float32bits(v) &^ (1 << 31)); v > peak {
+		v = math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) // the absolute value
+		if v > peak {
 			peak = v
 		}
 	}

@@ -22,12 +22,12 @@ const (
 	MaxDepth = 4096
 )
 
-// kernels is one implementation. The functions in portable.go define what each does.
-// None checks its lengths, and none is given an empty slice.
+// kernels is one implementation of all the loops. The functions in portable.go define what each
+// does. A kernel does not check its lengths, and is never given an empty slice.
 type kernels struct {
 	name string
 	dots func(out []int32, query []int16, rows []int8)
-	// The order of the bytes that quantize writes is known only to its own linear.
+	// quantize may write its bytes in any order, so it must be paired with the linear of the same set.
 	quantize func(dst []int16, src []float32, limit float32) float32
 	linear   func(out []float32, stride int, x []int16, xScale []float32, w []int8, wScale, bias []float32)
 	product  func(out, a []float32, stride int, b []float32, depth, width int)
@@ -61,7 +61,7 @@ func Dots(out []int32, query []int16, rows []int8) {
 // is a multiple of [Lanes], and b has rows of that length. The rows of a begin stride apart.
 func Product(out, a []float32, stride int, b []float32) {
 	width := len(out) / Rows
-	require(whole(len(out), Rows*Lanes) && whole(len(b), width))
+	require(isMultiple(len(out), Rows*Lanes) && isMultiple(len(b), width))
 	depth := len(b) / width
 	require(stride >= depth && stride <= (len(a)-depth)/(Rows-1))
 	active().product(out, a, stride, b, depth, width)
@@ -70,13 +70,13 @@ func Product(out, a []float32, stride int, b []float32) {
 // Softmax replaces x, whose length is a multiple of [Lanes], with its softmax.
 // Elements of minus infinity get no weight.
 func Softmax(x []float32) {
-	require(whole(len(x), Lanes))
+	require(isMultiple(len(x), Lanes))
 	active().softmax(x)
 }
 
 // GELU applies the Gaussian error linear unit to x, whose length is a multiple of [Lanes].
 func GELU(x []float32) {
-	require(whole(len(x), Lanes))
+	require(isMultiple(len(x), Lanes))
 	active().gelu(x)
 }
 
@@ -84,14 +84,14 @@ func GELU(x []float32) {
 // of delta. Rows are as long as gain and bias, a multiple of [Lanes].
 func AddNorm(x, delta, gain, bias []float32, epsilon float32) {
 	n := len(gain)
-	require(whole(n, Lanes) && len(bias) == n && len(x)%n == 0 && len(delta) == len(x))
+	require(isMultiple(n, Lanes) && len(bias) == n && len(x)%n == 0 && len(delta) == len(x))
 	for i := 0; i < len(x); i += n {
 		active().addNorm(x[i:i+n], delta[i:], gain, bias, epsilon)
 	}
 }
 
-// whole reports whether n is a positive multiple of unit.
-func whole(n, unit int) bool { return n > 0 && n%unit == 0 }
+// isMultiple reports whether n is a positive multiple of unit.
+func isMultiple(n, unit int) bool { return n > 0 && n%unit == 0 }
 
 func require(ok bool) {
 	if !ok {

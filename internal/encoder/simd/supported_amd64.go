@@ -14,15 +14,15 @@ func supported() []kernels {
 	avx2 := kernels{"avx2", dotsAVX2, quantizeAVX2, linearAVX2, productAVX2, softmaxAVX2, geluAVX2, addNormAVX2}
 	avx512 := avx2
 	avx512.name, avx512.linear = "avx512", linearAVX512
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && agrees(&avx512) {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && matchesPortable(&avx512) {
 		return []kernels{portable, avx2, avx512}
 	}
 	return []kernels{portable, avx2}
 }
 
-// agrees reports whether k gets a small product right. Many machines that run the tests
-// cannot run AVX-512, so that kernel has to prove itself where it is used.
-func agrees(k *kernels) bool {
+// matchesPortable reports whether k gets the same result as the portable kernels on a small
+// product. Many machines that run the tests lack AVX-512, so that kernel is checked at run time.
+func matchesPortable(k *kernels) bool {
 	const rows, depth, width = 2 * Rows, 2 * Lanes, 2 * Lanes
 	values := make([]float32, width*depth)
 	for i := range values {

@@ -14,7 +14,9 @@ func supported() []kernels {
 		return []kernels{portable, neon}
 	}
 	dot := neon
-	dot.name, dot.quantize, dot.linear = "neon-dot", quantizeNEON, linearNEON
+	dot.name = "neon-dot"
+	dot.quantize = quantizeNEON
+	dot.linear = linearNEON
 	return []kernels{portable, neon, dot}
 }
 

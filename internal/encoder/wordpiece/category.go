@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// The reference's Unicode tables are older than Go's. These functions answer as it does.
+// Hugging Face's tokenizers library, which is the reference, has older Unicode tables than Go.
+// These functions give the same answers as it does.
 
 func isInvisible(r rune) bool {
 	if r < utf8.RuneSelf {

@@ -81,7 +81,9 @@ func (t *Tokenizer) load(dir string) error {
 			return unsupported("it is a " + s.Class)
 		}
 	}
-	t.lower, t.splitCJK, t.stripAccents = s.Lower, s.SplitCJK, *cmp.Or(s.StripAccents, &s.Lower)
+	t.lower = s.Lower
+	t.splitCJK = s.SplitCJK
+	t.stripAccents = *cmp.Or(s.StripAccents, &s.Lower)
 	return t.setSpecial(s)
 }
 
@@ -103,7 +105,9 @@ func (t *Tokenizer) setSpecial(s settings) error {
 	if i := slices.IndexFunc(t.special[:3], missing); i >= 0 {
 		return damaged(fmt.Sprintf("the vocabulary lacks %q", t.special[i]))
 	}
-	t.unk, t.cls, t.sep = t.vocab[s.Unk.Content], t.vocab[s.Cls.Content], t.vocab[s.Sep.Content]
+	t.unk = t.vocab[s.Unk.Content]
+	t.cls = t.vocab[s.Cls.Content]
+	t.sep = t.vocab[s.Sep.Content]
 	t.special = slices.DeleteFunc(t.special, missing)
 	slices.SortFunc(t.special, func(a, b string) int { return len(b) - len(a) })
 	for _, token := range t.special {
@@ -116,7 +120,8 @@ func (t *Tokenizer) add(token string, id int32) error {
 	if id < 0 {
 		return damaged("the vocabulary has a negative id")
 	}
-	t.vocab[token], t.size = id, max(t.size, int(id)+1)
+	t.vocab[token] = id
+	t.size = max(t.size, int(id)+1)
 	return nil
 }
 
@@ -166,8 +171,13 @@ func (t *Tokenizer) readTokenizerJSON(dir string, s *settings) error {
 	case json.Unmarshal(model.Vocab, &t.vocab) != nil || t.vocab == nil:
 		return damaged("tokenizer.json has no valid vocabulary")
 	}
-	t.prefix, t.maxWord, t.clean = model.Prefix, model.MaxWord, n.Clean
-	s.Lower, s.SplitCJK, s.StripAccents, s.Unk.Content = n.Lowercase, n.SplitCJK, n.StripAccents, model.Unk
+	t.prefix = model.Prefix
+	t.maxWord = model.MaxWord
+	t.clean = n.Clean
+	s.Lower = n.Lowercase
+	s.SplitCJK = n.SplitCJK
+	s.StripAccents = n.StripAccents
+	s.Unk.Content = model.Unk
 	for token, id := range t.vocab {
 		if err := t.add(token, id); err != nil {
 			return err

@@ -37,7 +37,8 @@ func (t *Tokenizer) Encode(text string, maxTokens int) []int32 {
 func (t *Tokenizer) EncodePair(a, b string, maxTokens int) (ids []int32, firstLen int) {
 	room := max(maxTokens-3, 0)
 	var first, second []int32
-	// An odd token goes to the longer text, so both are read until one of them ends.
+	// If room is odd, the spare token goes to the longer text. Finding out which that is means reading
+	// both until one of them ends.
 	for limit := room + 1; ; limit *= 4 {
 		first, second = t.appendText(first[:0], a, limit), t.appendText(second[:0], b, limit)
 		if room%2 == 0 || min(len(first), len(second)) < limit {
@@ -61,13 +62,15 @@ func (t *Tokenizer) EncodePair(a, b string, maxTokens int) (ids []int32, firstLe
 func (t *Tokenizer) appendText(ids []int32, text string, limit int) []int32 {
 	word := make([]rune, 0, 128)
 	endWord := func() {
-		ids, word = t.appendWord(ids, word), word[:0]
+		ids = t.appendWord(ids, word)
+		word = word[:0]
 	}
 	var buf [8]rune
 	for text != "" && len(ids) < limit {
 		if token := t.specialAt(text); token != "" {
 			endWord()
-			ids, text = append(ids, t.vocab[token]), text[len(token):]
+			ids = append(ids, t.vocab[token])
+			text = text[len(token):]
 			continue
 		}
 		char, size := utf8.DecodeRuneInString(text)
@@ -112,17 +115,19 @@ func (t *Tokenizer) appendWord(ids []int32, word []rune) []int32 {
 		rest = utf8.AppendRune(rest, r)
 	}
 	before := len(ids)
-	for marked := 0; len(rest) > marked; marked = len(t.prefix) {
+	for prefixLen := 0; len(rest) > prefixLen; prefixLen = len(t.prefix) {
 		end := len(rest)
 		id, known := t.vocab[string(rest)]
 		for !known {
 			_, size := utf8.DecodeLastRune(rest[:end])
-			if end -= size; end <= marked {
+			end -= size
+			if end <= prefixLen {
 				return append(ids[:before], t.unk)
 			}
 			id, known = t.vocab[string(rest[:end])]
 		}
-		ids, rest = append(ids, id), slices.Replace(rest, 0, end, []byte(t.prefix)...)
+		ids = append(ids, id)
+		rest = slices.Replace(rest, 0, end, []byte(t.prefix)...)
 	}
 	return ids
 }
