@@ -15,58 +15,66 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A talker is one conversation in a store of its own, and what its turns have cost.
-type talker struct {
+// A timedConversation is one conversation in a store of its own, with the times measured for each
+// of conversationSteps.
+type timedConversation struct {
 	*trial
 	chats *conversation.Memory
 	costs [5][]time.Duration
 }
 
 var (
-	talkerCaller = memory.Caller{Tenant: "default", User: "bench", Session: "long"}
-	talkerCosts  = []string{"Add a turn", "Summarise it, in the background", "Context, rolling summary", "Context, truncation", "Context with a query"}
+	conversationCaller = memory.Caller{Tenant: "default", User: "bench", Session: "long"}
+	conversationSteps  = []string{
+		"Add a turn", "Summarise it, in the background", "Context, rolling summary", "Context, truncation", "Context with a query",
+	}
 )
 
-// runConversation compares a conversation around turn 100 with one around turn n. They take turns.
+// runConversation compares the cost of a conversation around turn 100 with that of one around turn
+// n. The two are measured alternately, so that other load on the machine affects both.
 func (t *trial) runConversation(n int) {
 	const measured = 100
-	var talkers [2]*talker
+	var conversations [2]*timedConversation
 	for i, turns := range []int{100, n} {
 		engine := t.open(fmt.Sprint("talk", i, ".db"))
 		defer engine.Close()
-		k := &talker{trial: t, chats: must(conversation.New(engine, conversation.Options{Window: conversation.Window{Scope: scope, Budget: 2000}, Summariser: conversation.Extractive{}}))}
+		chats := must(conversation.New(engine, conversation.Options{
+			Window:     conversation.Window{Scope: scope, Budget: 2000},
+			Summariser: conversation.Extractive{},
+		}))
+		k := &timedConversation{trial: t, chats: chats}
 		defer k.chats.Close()
 		for range turns - measured/2 {
 			k.add()
-			must(k.chats.Flush(t.ctx, talkerCaller))
+			must(k.chats.Flush(t.ctx, conversationCaller))
 		}
-		must(k.chats.Context(t.ctx, talkerCaller, "to have the index loaded"))
-		talkers[i] = k
+		must(k.chats.Context(t.ctx, conversationCaller, "to have the index loaded"))
+		conversations[i] = k
 	}
 	for range measured {
 		question, _ := t.corpus.question()
-		for _, k := range talkers {
+		for _, k := range conversations {
 			truncating := must(k.chats.With(conversation.Window{Strategy: conversation.Truncation}))
 			for i, step := range []func(){
 				k.add,
-				func() { must(k.chats.Flush(t.ctx, talkerCaller)) },
-				func() { must(k.chats.Context(t.ctx, talkerCaller, "")) },
-				func() { must(truncating.Context(t.ctx, talkerCaller, "")) },
-				func() { must(k.chats.Context(t.ctx, talkerCaller, question)) },
+				func() { must(k.chats.Flush(t.ctx, conversationCaller)) },
+				func() { must(k.chats.Context(t.ctx, conversationCaller, "")) },
+				func() { must(truncating.Context(t.ctx, conversationCaller, "")) },
+				func() { must(k.chats.Context(t.ctx, conversationCaller, question)) },
 			} {
 				k.costs[i] = append(k.costs[i], timed(step))
 			}
 		}
 	}
 	fmt.Printf("\n| p50 | Turn 100 | Turn %d | Ratio |\n|---|---|---|---|\n", n)
-	for i, name := range talkerCosts {
-		early, late := percentile(talkers[0].costs[i], 50), percentile(talkers[1].costs[i], 50)
+	for i, name := range conversationSteps {
+		early, late := percentile(conversations[0].costs[i], 50), percentile(conversations[1].costs[i], 50)
 		fmt.Printf("| %s | %s | %s | %.2f× |\n", name, duration(early), duration(late), float64(late)/float64(early))
 	}
 }
 
-func (k *talker) add() {
-	must(k.chats.Add(k.ctx, talkerCaller, chat.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
+func (k *timedConversation) add() {
+	must(k.chats.Add(k.ctx, conversationCaller, chat.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
 }
 
 // runEvidence replays each scope of a folder's memories.jsonl as one conversation, and reports
@@ -74,25 +82,31 @@ func (k *talker) add() {
 func (t *trial) runEvidence(dir string) {
 	engine := t.open("evidence.db")
 	defer engine.Close()
-	chats := must(conversation.New(engine, conversation.Options{Window: conversation.Window{Budget: 2000}, Summariser: conversation.Extractive{}}))
+	chats := must(conversation.New(engine, conversation.Options{
+		Window:     conversation.Window{Budget: 2000},
+		Summariser: conversation.Extractive{},
+	}))
 	defer chats.Close()
 	in := func(scope string, strategy conversation.Strategy) (*conversation.Memory, memory.Caller) {
-		return must(chats.With(conversation.Window{Scope: scope, Strategy: strategy})), memory.Caller{Tenant: "default", User: "bench", Session: scope}
+		m := must(chats.With(conversation.Window{Scope: scope, Strategy: strategy}))
+		return m, memory.Caller{Tenant: "default", User: "bench", Session: scope}
 	}
-	memories, questions := must(os.Open(filepath.Join(dir, "memories.jsonl"))), must(os.Open(filepath.Join(dir, "questions.jsonl")))
+	memories := must(os.Open(filepath.Join(dir, "memories.jsonl")))
+	questions := must(os.Open(filepath.Join(dir, "questions.jsonl")))
 	defer memories.Close()
 	defer questions.Close()
 	texts := map[[2]string]string{}
 	for row, err := range importer.Read(memories, importer.Options{}) {
 		check(err)
 		m, who := in(row.Scope, conversation.RollingSummary)
-		must(m.Add(t.ctx, who, chat.Turn{ID: row.Ref, At: row.At, Messages: []chat.Message{{Role: chat.User, Speaker: row.Speaker, Content: row.Text}}}))
+		message := chat.Message{Role: chat.User, Speaker: row.Speaker, Content: row.Text}
+		must(m.Add(t.ctx, who, chat.Turn{ID: row.Ref, At: row.At, Messages: []chat.Message{message}}))
 		must(m.Flush(t.ctx, who))
 		texts[[2]string{row.Scope, row.Ref}] = row.Speaker + ": " + row.Text
 	}
 
 	asked := must(eval.Read(questions))
-	squeezed := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	collapseSpace := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	share := func(strategy conversation.Strategy, recall bool) (sum float64) {
 		for _, q := range asked {
 			if !recall {
@@ -103,7 +117,8 @@ func (t *trial) runEvidence(dir string) {
 			refs := slices.Compact(slices.Sorted(slices.Values(q.Refs)))
 			for _, ref := range refs {
 				text, known := texts[[2]string{q.Scope, ref}]
-				if known && slices.ContainsFunc(c.Messages, func(m chat.Message) bool { return strings.Contains(squeezed(m.Content), squeezed(text)) }) {
+				hasText := func(m chat.Message) bool { return strings.Contains(collapseSpace(m.Content), collapseSpace(text)) }
+				if known && slices.ContainsFunc(c.Messages, hasText) {
 					sum += 1 / float64(len(refs))
 				}
 			}

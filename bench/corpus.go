@@ -44,7 +44,8 @@ func generated(r *rand.Rand) func() string {
 	function := strings.Fields(`the I to a and it you of that in is for my so on with have be this we was but are at
 		what not can your they as do about from me how all if there or when been will an by has up out more`)
 	endings := []string{"", "", "", "", "", "s", "ed", "ing"}
-	functionRank, contentRank := rand.NewZipf(r, 1.1, 3, uint64(len(function)-1)), rand.NewZipf(r, 1.25, 15, 200_000)
+	functionRank := rand.NewZipf(r, 1.1, 3, uint64(len(function)-1))
+	contentRank := rand.NewZipf(r, 1.25, 15, 200_000)
 	return func() string {
 		var b strings.Builder
 		for i := range max(4, int(math.Exp(3.1+0.6*r.NormFloat64()))) {
@@ -54,15 +55,15 @@ func generated(r *rand.Rand) func() string {
 			if i > 1 && r.IntN(2) == 0 {
 				b.WriteString(function[functionRank.Uint64()])
 			} else {
-				b.WriteString(spell(contentRank.Uint64()) + endings[r.IntN(len(endings))])
+				b.WriteString(wordFor(contentRank.Uint64()) + endings[r.IntN(len(endings))])
 			}
 		}
 		return b.String() + []string{".", ".", ".", "?"}[r.IntN(4)]
 	}
 }
 
-// spell returns a pronounceable word for a number. Smaller numbers give shorter words.
-func spell(n uint64) string {
+// wordFor returns a pronounceable word for a number. Smaller numbers give shorter words.
+func wordFor(n uint64) string {
 	const consonants, vowels = "bcdfghjklmnprstvwz", "aeiou"
 	var word []byte
 	for n += 90; n > 0; n /= 90 {
@@ -71,8 +72,8 @@ func spell(n uint64) string {
 	return string(word) + "k"
 }
 
-// repeated returns a source that goes round the texts of a file. Each is numbered,
-// or Loam would store the later rounds as duplicates.
+// repeated returns a source that cycles through the texts of a file. Each text gets a number, or
+// Loam would treat the later rounds as duplicates.
 func repeated(file string) func() string {
 	f := must(os.Open(file))
 	defer f.Close()
@@ -91,7 +92,9 @@ func repeated(file string) func() string {
 func (c *corpus) next() memory.Memory {
 	m := memory.Memory{Scope: scope, Text: c.text(), At: start.Add(time.Duration(c.made) * time.Minute)}
 	if run := c.made / 20; run%2 == 1 {
-		m.Kind, m.Session, m.Ref = memory.Episode, fmt.Sprint("s", run), fmt.Sprint("m", c.made)
+		m.Kind = memory.Episode
+		m.Session = fmt.Sprint("s", run)
+		m.Ref = fmt.Sprint("m", c.made)
 		m.Speaker = []string{"user", "assistant"}[c.made%2]
 	}
 	c.made++
@@ -101,8 +104,8 @@ func (c *corpus) next() memory.Memory {
 	return m
 }
 
-// question returns a question never asked before, and its words less the function
-// words. They are three to seven from one memory, so some memory answers it.
+// question returns a question never asked before, and its content words. These are three to seven
+// words from one memory, so at least one memory answers it.
 func (c *corpus) question() (question string, words []string) {
 	for {
 		words = nil

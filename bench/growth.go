@@ -46,7 +46,7 @@ func (t *trial) importVersions(versions int) string {
 		at := time.Date(2020, 1, 1, 0, i, 0, 0, time.UTC).Format(time.RFC3339)
 		fmt.Fprintf(&rows, `{"text":"The build number is %d","key":"build","at":%q}`+"\n", i, at)
 	}
-	t.feedLoam(rows.Bytes(), "import", "-")
+	t.runLoamWithInput(rows.Bytes(), "import", "-")
 	var page struct{ Memories []struct{ ID string } }
 	check(json.Unmarshal(t.runLoam("list").Output, &page))
 	return page.Memories[0].ID
@@ -78,7 +78,7 @@ func (t *trial) measurePageExport(scopes int) process {
 	for i := range scopes {
 		fmt.Fprintf(&rows, `{"text":"This is project %d","scope":"repo/%[1]d"}`+"\n", i)
 	}
-	t.feedLoam(rows.Bytes(), "import", "-")
+	t.runLoamWithInput(rows.Bytes(), "import", "-")
 	return t.runLoam("export", "--format", "markdown", "--of-scope", "repo", "--subtree")
 }
 

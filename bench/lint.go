@@ -13,8 +13,8 @@ import (
 	"github.com/loam-memory/loam/promote"
 )
 
-// runLint times two passes of a real "loam lint" over the same docs, each with new facts to propose.
-// The memories' own vectors are no part of a pass, so they are left in the backlog.
+// runLint times two passes of a real "loam lint" over the same docs, each with new facts to
+// propose. A pass does not use the memories' own vectors, so the memories are not embedded.
 func (t *trial) runLint(pages int, model string) {
 	t.measureImport()
 	defer t.fts.db.Close()

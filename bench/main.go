@@ -38,7 +38,8 @@ func main() {
 	pages := flag.Int("pages", 0, "with -model, measure lint instead, over this `number` of pages of docs")
 	page := flag.Bool("web", false, "measure the search page instead")
 	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
-	evidence := flag.String("evidence", "", "measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
+	evidence := flag.String("evidence", "",
+		"measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	growth := flag.Int("growth", 0, "measure instead how history, pages and Markdown grow, from this `size` to ten times it")
 	flag.Parse()
 	if *profile != "" {
@@ -48,7 +49,7 @@ func main() {
 
 	dir := must(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, "loam.exe") // the suffix is for Windows, and harms no other
+	binary := filepath.Join(dir, "loam.exe") // Windows needs the suffix, and other systems ignore it
 	build := exec.Command("go", "build", "-o", binary, "github.com/loam-memory/loam/cmd/loam")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
@@ -85,7 +86,7 @@ func main() {
 	}
 }
 
-// A benchmark has no use for an error but to stop. Panicking runs the clean-ups.
+// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
 func check(err error) {
 	if err != nil {
 		panic(err)

@@ -16,7 +16,7 @@ import (
 	"github.com/loam-memory/loam/internal/search/vector"
 )
 
-// A recorder is a model that keeps the exact vector of each passage. Queries always go to the model.
+// A recorder wraps an embedder, and keeps the exact vector of each passage. Queries are not cached.
 type recorder struct {
 	embedding.Embedder
 	exact map[string][]float32
@@ -84,7 +84,8 @@ func (t *trial) runWithModel(dir, saved string) {
 	fmt.Printf("\nOf the exact top 10 of %d passages, the stored vectors keep %.3f.\n", len(r.exact), t.keptOfTopTen(r))
 }
 
-// keptOfTopTen compares the search that the index does with one over the model's own floats.
+// keptOfTopTen returns the share of the ten nearest passages by exact vectors that a search over
+// the stored, quantised vectors also finds.
 func (t *trial) keptOfTopTen(r *recorder) float64 {
 	var table vector.Table
 	var exact [][]float32

@@ -17,11 +17,11 @@ type process struct {
 
 const launchArg = "-launch"
 
-// runLoam runs the binary by way of a fresh copy of this program: Linux counts the
-// memory of a process's parent into its peak, and this one holds a whole corpus.
-func (t *trial) runLoam(args ...string) process { return t.feedLoam(nil, args...) }
+// runLoam runs the binary through a fresh copy of this program. Run directly, its peak memory on
+// Linux would include that of this process, which holds a whole corpus.
+func (t *trial) runLoam(args ...string) process { return t.runLoamWithInput(nil, args...) }
 
-func (t *trial) feedLoam(input []byte, args ...string) (p process) {
+func (t *trial) runLoamWithInput(input []byte, args ...string) (p process) {
 	cmd := exec.Command(must(os.Executable()), append([]string{launchArg, t.binary, "--json", "--scope", scope}, args...)...)
 	cmd.Env = []string{"LOAM_HOME=" + t.dir, "LOAM_USER=bench", "PATH=" + os.Getenv("PATH"), "LOAM_EMBEDDER=" + t.model}
 	cmd.Stderr = os.Stderr
@@ -33,7 +33,9 @@ func (t *trial) feedLoam(input []byte, args ...string) (p process) {
 func launch(args []string) {
 	var out bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, &out, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = &out
+	cmd.Stderr = os.Stderr
 	took := timed(func() { check(cmd.Run()) })
 	check(json.NewEncoder(os.Stdout).Encode(process{Time: took, Memory: peakMemory(cmd.ProcessState), Output: out.Bytes()}))
 }

@@ -24,7 +24,7 @@ func percentile[T int | time.Duration](samples []T, p int) T {
 	return slices.Sorted(slices.Values(samples))[len(samples)*p/100]
 }
 
-// A row is one figure, a time or else a size, and the baseline it is held to.
+// A row is one figure, either a time or a size, and the baseline that it is compared with.
 type row struct {
 	name     string
 	time     time.Duration
@@ -63,14 +63,17 @@ func (r *results) rows() []row {
 
 // print prints a Markdown table, with the growth since an earlier trial if there was one.
 func (r *results) print(rows []row, earlier *results) {
-	fmt.Printf("\n%d memories; the median query matches %.0f%% of them\n\n", r.memories, 100*float64(percentile(r.matched, 50))/float64(r.memories))
+	matchedPercent := 100 * float64(percentile(r.matched, 50)) / float64(r.memories)
+	fmt.Printf("\n%d memories; the median query matches %.0f%% of them\n\n", r.memories, matchedPercent)
 	heading, rule := "| | Loam | Baseline | Ratio |", "|---|---|---|---|"
 	if earlier != nil {
-		heading, rule = heading+" Growth |", rule+"---|"
+		heading += " Growth |"
+		rule += "---|"
 	}
 	fmt.Printf("%s\n%s\n", heading, rule)
 	for i, row := range rows {
-		figure, baseline, ratio := duration(row.time), "", ""
+		figure := duration(row.time)
+		var baseline, ratio string
 		if row.time == 0 {
 			figure = fmt.Sprintf("%.0f MB", float64(row.bytes)/1e6)
 		}

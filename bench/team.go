@@ -21,7 +21,7 @@ import (
 	_ "github.com/loam-memory/loam/store/postgres"
 )
 
-// A team is the measurements on PostgreSQL, in a durable server of their own.
+// A team runs the measurements on PostgreSQL. It starts a server of its own, with fsync on.
 type team struct {
 	trial
 	database *pgtest.Server
@@ -80,7 +80,7 @@ func (t *team) measureSearch(texts []string) {
 	for range 10 + t.queries {
 		question, words := t.corpus.question()
 		p.loam = append(p.loam, timed(func() {
-			found(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+			requireResults(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		}))
 		p.baseline = append(p.baseline, timed(func() {
 			rows, _ := t.conn.Query(t.ctx, `SELECT text FROM notes WHERE words @@ websearch_to_tsquery('english', $1)
@@ -97,7 +97,7 @@ func (t *team) measureSearch(texts []string) {
 	}
 }
 
-func found(answer loam.Recalled, err error) {
+func requireResults(answer loam.Recalled, err error) {
 	if len(must(answer, err).Results) == 0 {
 		panic("a recall found nothing")
 	}
@@ -114,7 +114,10 @@ func (t *team) measureHTTP(url string) {
 	server := command("serve", "--addr", "127.0.0.1:0", "--rate", "0")
 	out := must(server.StdoutPipe())
 	check(server.Start())
-	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	defer func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	}()
 	check(json.NewDecoder(out).Decode(&made))
 	c := must(client.New(made.URL, client.Options{APIKey: made.Key, RetryFor: -1}))
 	must(c.Stats(t.ctx, memory.Caller{})) // loads every index
@@ -141,7 +144,9 @@ func (t *team) measureHTTP(url string) {
 // load makes ten requests for each query of the trial. Any error stops the benchmark.
 func (t *team) load(c *client.Client, clients int, many, mixed bool) ([]time.Duration, time.Duration) {
 	n := 10 * t.queries
-	work, times, errs := make(chan func(), n), make([]time.Duration, n), make([]error, n)
+	work := make(chan func(), n)
+	times := make([]time.Duration, n)
+	errs := make([]error, n)
 	for i := range n {
 		in, text := scope, t.corpus.text()
 		if many {
@@ -179,19 +184,31 @@ func (t *team) load(c *client.Client, clients int, many, mixed bool) ([]time.Dur
 func (t *team) measureUsers(users int) {
 	const each, limit = 100, 64 << 20
 	user := func(i int) memory.Caller { return memory.Caller{Tenant: caller.Tenant, User: fmt.Sprint("user", i)} }
-	crowd, alone := must(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit})), must(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
+	crowd := must(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit}))
+	alone := must(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
 	defer crowd.Close()
 	defer alone.Close()
-	own := slices.Clone(t.fill(crowd, users*each, func(m *memory.Memory, i int) { m.User, m.Private = user(i/each).User, true })[:each])
-	t.fill(alone, each, func(m *memory.Memory, i int) { m.User, m.Private, m.Text = user(0).User, true, own[i] })
-	t.corpus.texts, t.corpus.asked = own, map[string]bool{}
+	texts := t.fill(crowd, users*each, func(m *memory.Memory, i int) {
+		m.User = user(i / each).User
+		m.Private = true
+	})
+	own := slices.Clone(texts[:each]) // the first user's
+	t.fill(alone, each, func(m *memory.Memory, i int) {
+		m.User = user(0).User
+		m.Private = true
+		m.Text = own[i]
+	})
+	t.corpus.texts = own
+	t.corpus.asked = map[string]bool{}
 	recall := func(engine *loam.Engine, i int, question string) time.Duration {
 		return timed(func() {
 			must(engine.Recall(t.ctx, user(i), loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		})
 	}
 
-	cold, before, most := make([]time.Duration, users), liveHeap(), int64(0)
+	cold := make([]time.Duration, users)
+	before := liveHeap()
+	var most int64
 	for i := range users {
 		cold[i] = recall(crowd, users-1-i, own[i%each])
 		if i%(users/10+1) == 0 || i == users-1 {
@@ -207,7 +224,8 @@ func (t *team) measureUsers(users int) {
 	mine, theirs := percentile(p.loam, 50), percentile(p.baseline, 50)
 	fmt.Printf("\n| %d users of %d private memories | |\n|---|---|\n", users, each)
 	fmt.Printf("| Live heap while each recalls in turn, under a cap of %d MiB | %.0f MiB at most |\n", limit>>20, float64(most)/(1<<20))
-	fmt.Printf("| One user's warm recall, p50 | %s, or %.2f× that in a store of their own |\n", duration(mine), float64(mine)/float64(theirs))
+	fmt.Printf("| One user's warm recall, p50 | %s, or %.2f× that in a store of their own |\n",
+		duration(mine), float64(mine)/float64(theirs))
 	fmt.Printf("| A user's first recall, which builds their index, p50 | %s |\n", duration(percentile(cold, 50)))
 }
 

@@ -17,14 +17,14 @@ import (
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
 
-// A trial is every measurement at one size. Loam and its baseline take turns, so
-// that whatever else the machine does falls on both.
+// A trial runs every measurement at one size. Loam and its baseline are measured alternately, so
+// that other load on the machine affects both.
 type trial struct {
 	ctx           context.Context
 	binary, dir   string
 	size, queries int
 	corpus        *corpus
-	// With a model, its folder too.
+	// embedder and model, which is its folder, are set when measuring recall by meaning.
 	embedder embedding.Embedder
 	model    string
 
@@ -61,7 +61,8 @@ func (t *trial) run() *results {
 }
 
 func (t *trial) open(name string) *loam.Engine {
-	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), loam.Options{CacheDir: filepath.Join(t.dir, "cache"), Embedder: t.embedder, EmbedOnDemand: true}))
+	opts := loam.Options{CacheDir: filepath.Join(t.dir, "cache"), Embedder: t.embedder, EmbedOnDemand: true}
+	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), opts))
 }
 
 // measureImport fills the store and the baseline with the corpus. The baseline must then be closed.
@@ -129,8 +130,10 @@ func (t *trial) measureCold() {
 }
 
 func (t *trial) promptHook(prompt string) process {
-	event := must(json.Marshal(map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": t.dir, "prompt": prompt}))
-	p := t.feedLoam(event, "hook")
+	event := must(json.Marshal(map[string]string{
+		"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": t.dir, "prompt": prompt,
+	}))
+	p := t.runLoamWithInput(event, "hook")
 	if trouble, err := os.ReadFile(filepath.Join(t.dir, "hooks.log")); err == nil {
 		panic(string(trouble))
 	}

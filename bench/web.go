@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// runWeb times the search page beside the API's recall, from a real server. They take turns to go first.
+// runWeb times the search page and the API's recall on a real server. It alternates which goes first.
 func (t *trial) runWeb() {
 	t.measureImport()
 	defer t.fts.db.Close()
@@ -43,6 +43,7 @@ func (t *trial) runWeb() {
 	}
 	for _, at := range []int{50, 95} {
 		r := compare("Search page", times, at, "")
-		fmt.Printf("%s: %s, against %s for the API: %.2f×\n", r.name, duration(r.time), duration(r.baseline), float64(r.time)/float64(r.baseline))
+		fmt.Printf("%s: %s, against %s for the API: %.2f×\n",
+			r.name, duration(r.time), duration(r.baseline), float64(r.time)/float64(r.baseline))
 	}
 }

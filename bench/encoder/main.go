@@ -85,7 +85,9 @@ func compare(threads int) error {
 	}
 
 	queries, batch := texts(41, 12, 16), texts(64, 20, 200)
-	q, b := slices.Repeat([]float64{math.Inf(1)}, 3), slices.Repeat([]float64{math.Inf(1)}, 3)
+	// The best time of each runtime, in seconds, for one query and for the batch.
+	q := slices.Repeat([]float64{math.Inf(1)}, 3)
+	b := slices.Repeat([]float64{math.Inf(1)}, 3)
 	for range *rounds {
 		for i, run := range runtimes {
 			// ONNX Runtime's threads spin for a while after a call.
@@ -101,12 +103,15 @@ func compare(threads int) error {
 			if err != nil {
 				return err
 			}
-			q[i], b[i] = min(q[i], latencies[len(latencies)/2]), min(b[i], seconds)
+			q[i] = min(q[i], latencies[len(latencies)/2])
+			b[i] = min(b[i], seconds)
 		}
 	}
 	n := float64(len(batch))
-	fmt.Printf("| Query of 12-16 tokens, median ms | %d | %.2f | %.2f | %.2f | %.2f | %.2f |\n", threads, 1e3*q[0], 1e3*q[1], q[1]/q[0], 1e3*q[2], q[2]/q[0])
-	fmt.Printf("| Batch of 20-200 tokens, texts/s | %d | %.0f | %.0f | %.2f | %.0f | %.2f |\n", threads, n/b[0], n/b[1], b[1]/b[0], n/b[2], b[2]/b[0])
+	fmt.Printf("| Query of 12-16 tokens, median ms | %d | %.2f | %.2f | %.2f | %.2f | %.2f |\n",
+		threads, 1e3*q[0], 1e3*q[1], q[1]/q[0], 1e3*q[2], q[2]/q[0])
+	fmt.Printf("| Batch of 20-200 tokens, texts/s | %d | %.0f | %.0f | %.2f | %.0f | %.2f |\n",
+		threads, n/b[0], n/b[1], b[1]/b[0], n/b[2], b[2]/b[0])
 	return nil
 }
 
@@ -125,7 +130,8 @@ func texts(n, least, most int) []string {
 
 func startONNX(file string, threads int) (run runtime, stop func(), err error) {
 	cmd := exec.Command(*python, "-c", script, filepath.Join(*model, "tokenizer.json"), file, strconv.Itoa(threads))
-	cmd.Env, cmd.Stderr = append(os.Environ(), "OPENBLAS_NUM_THREADS=1"), os.Stderr
+	cmd.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1")
+	cmd.Stderr = os.Stderr
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
@@ -140,5 +146,9 @@ func startONNX(file string, threads int) (run runtime, stop func(), err error) {
 		}
 		return seconds, nil
 	}
-	return run, func() { in.Close(); _ = cmd.Wait() }, nil
+	stop = func() {
+		in.Close()
+		_ = cmd.Wait()
+	}
+	return run, stop, nil
 }

@@ -19,16 +19,18 @@ func clockGoesBack(s *site) string {
 	now.Store(time.Now().UnixMicro())
 	t, closeAll := s.open(func() time.Time { return time.UnixMicro(now.Add(1000)) })
 	defer closeAll()
-	l, jumps := s.ledgers[0], 5+s.kills/10
-	// A revision that is dated before its source links to more versions than a ledger knows to.
+	l := s.ledgers[0]
+	jumps := 5 + s.kills/10
+	// Leave out supersede and merge: a revision dated before its source links to more versions than the
+	// ledger's rules predict.
 	l.kinds = strings.Fields("remember turn fork retract contest resolve restore set used retain embed recall")
 	var moments []time.Time
 	var versions []string
 	for jump := range jumps {
 		check(l.write(10, t.perform))
 		text := fmt.Sprintf("w9n%06dx", jump)
-		if draft := (loam.Draft{Scope: "clock", Key: "k", Text: text}); jump%2 == 0 {
-			versions = append(versions, must(t.Remember(ctx, admin, draft)).Memory.ID)
+		if jump%2 == 0 {
+			versions = append(versions, must(t.Remember(ctx, admin, loam.Draft{Scope: "clock", Key: "k", Text: text})).Memory.ID)
 		} else {
 			versions = append(versions, must(t.Supersede(ctx, admin, versions[jump-1], loam.Revision{Text: text})).Memory.ID)
 		}
@@ -44,10 +46,11 @@ func clockGoesBack(s *site) string {
 			require(n <= 1, "a key has %d values as of %v, as known at %v", n, f.AsOf, f.KnownAt)
 		}
 	}
-	for line := range strings.Lines(s.succeed("export")) {
+	for line := range strings.Lines(s.mustRun("export")) {
 		var r importer.Row
 		check(json.Unmarshal([]byte(line), &r))
-		require(slices.IsSortedFunc(r.History, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) }), "a history runs backwards: %s", line)
+		inOrder := slices.IsSortedFunc(r.History, func(a, b memory.AuditEntry) int { return a.Time.Compare(b.Time) })
+		require(inOrder, "a history runs backwards: %s", line)
 	}
 	require(len(must(t.History(ctx, admin, versions[0])).Memories) == jumps, "a version is missing from the history")
 	s.audit()

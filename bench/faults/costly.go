@@ -18,7 +18,7 @@ const (
 	formToken = "token"
 )
 
-// A size is which of a route's costly requests one is.
+// A size says in which way a request is costly.
 type size string
 
 const (
@@ -26,30 +26,33 @@ const (
 	largest size = "largest" // as much as the limits allow
 )
 
-// A request is what the clients send, and the answer that one of them at least must get.
+// A request is what the clients send, and the answer that at least one of them must get.
 type request struct {
 	size            size
 	route, tool     string
 	id, query, body string
 	status          int
-	says            string // near the start of the answer
+	wantText        string // must appear near the start of the answer
 }
 
 func (r request) String() string { return fmt.Sprint(r.size, " ", cmp.Or(r.tool, r.route)) }
 
-// A hoard is the ids of what the greedy tenant has stored.
-type hoard struct {
+// A fixture holds the ids of the memories that the greedy tenant has stored.
+type fixture struct {
 	versions []string // of one key, 1 MiB each
 	large    []string // 1 MiB each
 	tiny     []string
-	// full says that the versions are more than one request may read, and the others as many as it may.
+	// full says that the versions are more than one request may read, and that the other lists are as
+	// long as one request allows.
 	full bool
 }
 
-func seed(t tenant, full bool) hoard {
-	versions, large, tiny := 2, 12, 100
+func seed(t tenant, full bool) fixture {
+	versions, large := 2, 12
+	tiny := 100
 	if full {
-		versions, large, tiny = 70, 60, api.MaxListItems
+		versions, large = 70, 60
+		tiny = api.MaxListItems
 	}
 	store := func(drafts ...loam.Draft) (ids []string) {
 		var answer api.BatchResponse
@@ -59,7 +62,7 @@ func seed(t tenant, full bool) hoard {
 		}
 		return ids
 	}
-	h := hoard{full: full, tiny: store(tinyDrafts("tiny", tiny)...)}
+	h := fixture{full: full, tiny: store(tinyDrafts("tiny", tiny)...)}
 	for i := range versions {
 		h.versions = append(h.versions, store(loam.Draft{Scope: "versions", Key: "k", Text: longText(fmt.Sprint("version", i))})...)
 	}
@@ -102,8 +105,9 @@ func numbered(prefix string, n int) []string {
 	return names
 }
 
-// costlyRequests is in an order in which each finds what it needs: what changes the hoard comes late.
-func costlyRequests(h hoard) []request {
+// costlyRequests returns the requests in the order in which to send them. Those that change the
+// fixture come last, so that each finds what it needs.
+func costlyRequests(h fixture) []request {
 	all := slices.Concat(h.reads(), h.toolCalls(), h.pages(), h.writes(), conversationRequests(), h.upkeep())
 	return slices.Concat(malformed(all), all)
 }
@@ -118,7 +122,7 @@ func malformed(requests []request) (all []request) {
 	for _, r := range requests {
 		if strings.HasPrefix(r.route, "POST /v1/") && r.body != "" && !seen[r.route] {
 			seen[r.route] = true
-			all = append(all, request{size: small, route: r.route, id: r.id, body: asJSON(unknown), status: 400, says: "more"})
+			all = append(all, request{size: small, route: r.route, id: r.id, body: asJSON(unknown), status: 400, wantText: "more"})
 		}
 	}
 	return all
@@ -137,14 +141,14 @@ func post(s size, route, id string, body object) request {
 	return r
 }
 
-func (r request) wants(status int, says string) request {
-	r.status, r.says = status, says
+func (r request) wants(status int, text string) request {
+	r.status, r.wantText = status, text
 	return r
 }
 
-func (h hoard) newest() string { return h.versions[len(h.versions)-1] }
+func (h fixture) newest() string { return h.versions[len(h.versions)-1] }
 
-func (h hoard) reads() []request {
+func (h fixture) reads() []request {
 	history := get("/v1/memories/{id}/history", h.newest(), "")
 	if h.full {
 		history = history.wants(413, "64 MiB")
@@ -174,12 +178,12 @@ func calls(s size, n int, tool string, arguments object) request {
 	}
 	r := request{size: s, route: mcpRoute, tool: tool, body: asJSON(batch), status: 200}
 	if n == 1 {
-		r.says = `"text":"{` // a result, and not an error
+		r.wantText = `"text":"{` // a result, and not an error
 	}
 	return r
 }
 
-func (h hoard) toolCalls() []request {
+func (h fixture) toolCalls() []request {
 	return []request{
 		calls(small, 100, "inspect", object{"id": h.large[0]}).wants(413, "the limit is 20"),
 		calls(small, 20, "inspect", object{"id": h.large[0]}),
@@ -205,7 +209,7 @@ func submit(route, id string, fields ...string) request {
 	return request{size: largest, route: "POST " + route, id: id, body: form.Encode(), status: 303}
 }
 
-func (h hoard) pages() []request {
+func (h fixture) pages() []request {
 	quotes := strings.Repeat(`"`, memory.MaxTextBytes) // three times as long in a form, and five times in a page
 	return []request{
 		get("/", "", "?scope=large"),
@@ -226,15 +230,15 @@ func (h hoard) pages() []request {
 	}
 }
 
-func (h hoard) writes() []request {
+func (h fixture) writes() []request {
 	reason := filler(memory.MaxRefBytes)
-	fullest := func(name string) object {
+	maximal := func(name string) object {
 		return object{
 			"text": longText(name), "reason": reason, "ref": reason,
 			"tags": numbered("tag", memory.MaxTags), "metadata": object{"m": filler(memory.MaxMetadataBytes - 1)},
 		}
 	}
-	merge := fullest("merged")
+	merge := maximal("merged")
 	merge["ids"], merge["key"] = h.tiny[len(h.tiny)/2:], "merged again"
 	merge["reason"] = "alike" // it is written on every source
 	var largeDrafts []loam.Draft
@@ -243,16 +247,18 @@ func (h hoard) writes() []request {
 	}
 	return []request{
 		post(small, "/v1/memories", "", object{"text": filler(2000), "scope": "large"}),
-		post(largest, "/v1/memories", "", fullest("single")),
-		post(small, "/v1/memories/batch", "", object{"memories": slices.Repeat([]object{{"text": "x", "scope": "versions", "key": "k"}}, 1000)}),
+		post(largest, "/v1/memories", "", maximal("single")),
+		post(small, "/v1/memories/batch", "", object{
+			"memories": slices.Repeat([]object{{"text": "x", "scope": "versions", "key": "k"}}, 1000),
+		}),
 		post(largest, "/v1/memories/batch", "", object{"memories": largeDrafts}),
 		post(largest, "/v1/memories/batch", "", object{"memories": tinyDrafts("batch", api.MaxListItems)}),
 		post(small, "/v1/used", "", object{"ids": h.large}),
 		post(largest, "/v1/used", "", object{"ids": h.tiny[30:]}),
 		post(small, "/v1/set", "", object{"ids": h.large, "pinned": true}),
 		post(largest, "/v1/set", "", object{"ids": h.tiny[30:], "importance": 4}),
-		post(largest, "/v1/memories/{id}/fork", h.large[3], fullest("fork")),
-		post(largest, "/v1/memories/{id}/supersede", h.large[0], fullest("next")),
+		post(largest, "/v1/memories/{id}/fork", h.large[3], maximal("fork")),
+		post(largest, "/v1/memories/{id}/supersede", h.large[0], maximal("next")),
 		post(small, "/v1/memories/{id}/contest", h.large[4], object{"by": h.large[5], "reason": reason}),
 		post(small, "/v1/memories/{id}/resolve", h.large[4], object{"reason": reason}),
 		post(small, "/v1/merge", "", object{"ids": h.large[6:9], "text": "merged", "key": "three"}),
@@ -288,7 +294,7 @@ func conversationRequests() []request {
 	}
 }
 
-func (h hoard) upkeep() []request {
+func (h fixture) upkeep() []request {
 	var rows strings.Builder
 	for i := 0; rows.Len() < api.MaxBodyBytes-100; i++ {
 		fmt.Fprintf(&rows, `{"text":"row %07d of a file that is as long as a server will take"}`+"\n", i)

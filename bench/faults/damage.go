@@ -12,25 +12,29 @@ import (
 	"time"
 )
 
-// damage yields after each of some truncations and flipped bits that it makes in a file, one at a
-// time. It keeps the file's time, as a failing disk would. At the end the file is sound again.
+// damage truncates a file or flips a bit in it, many times, and yields a description after each.
+// Each starts from the intact file. The modification time is kept, as it would be by a failing
+// disk. At the end the file is restored.
 func (s *site) damage(path string, flips int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		sound, info := must(os.ReadFile(path)), must(os.Stat(path))
+		intact, info := must(os.ReadFile(path)), must(os.Stat(path))
 		put := func(data []byte) {
 			check(errors.Join(os.WriteFile(path, data, 0o600), os.Chtimes(path, time.Time{}, info.ModTime())))
 		}
-		defer put(sound)
+		defer put(intact)
 		for range 1 + flips/20 {
-			size := 1 + s.random.IntN(len(sound)-1)
-			if put(sound[:size]); !yield(fmt.Sprintf("cut to %d bytes of %d", size, len(sound))) {
+			size := 1 + s.random.IntN(len(intact)-1)
+			put(intact[:size])
+			if !yield(fmt.Sprintf("cut to %d bytes of %d", size, len(intact))) {
 				return
 			}
 		}
 		for range flips {
-			at, bit, data := s.random.IntN(len(sound)), s.random.IntN(8), bytes.Clone(sound)
+			at, bit := s.random.IntN(len(intact)), s.random.IntN(8)
+			data := bytes.Clone(intact)
 			data[at] ^= 1 << bit
-			if put(data); !yield(fmt.Sprintf("bit %d of byte %d", bit, at)) {
+			put(data)
+			if !yield(fmt.Sprintf("bit %d of byte %d", bit, at)) {
 				return
 			}
 		}
@@ -52,7 +56,7 @@ func damagedPackedModel(s *site) string {
 	return s.damageCache("*.packed")
 }
 
-// damageCache requires a damaged file in the cache to be made anew, with no answer changed.
+// damageCache damages a file in the cache, and requires that it is rebuilt and that no answer changes.
 func (s *site) damageCache(pattern string) string {
 	want, n := s.answers(), 0
 	files := must(filepath.Glob(filepath.Join(s.home, "cache", "*", pattern)))
@@ -73,23 +77,23 @@ func damagedWeights(s *site) string {
 	want, n := s.answers(), 0
 	weights, packed := filepath.Join(s.model, "model.safetensors"), filepath.Join(s.home, "cache", "models")
 	for range s.damage(weights, s.fewFlips()) {
-		says(s.doctor(), advice)
+		requireMatch(s.doctor(), advice)
 		check(os.RemoveAll(packed))
-		says(s.doctor(), advice)
+		requireMatch(s.doctor(), advice)
 		_, note, _ := s.loam("recall", "deploy")
-		says(note, "by words alone")
+		requireMatch(note, "by words alone")
 		n++
 	}
 	check(os.RemoveAll(packed)) // as doctor says to
 	require(s.answers() == want, "the answers differ once the weights are back")
 	s.audit()
 
-	// With nothing to compare them with, weights can still be seen to be useless.
+	// Doctor must notice useless weights even on a new store, which has no record of the model.
 	data := must(os.ReadFile(weights))
 	clear(data[len(data)/2:])
 	check(os.WriteFile(weights, data, 0o600))
 	s.store = filepath.Join(s.home, "new.db")
-	says(s.doctor(), advice)
+	requireMatch(s.doctor(), advice)
 	return fmt.Sprintf("%d damaged files, each named by doctor with and without a packed copy; so were zeroed weights on a new store", n)
 }
 
@@ -105,10 +109,10 @@ func damagedDatabase(s *site) string {
 			tally = &cuts
 		}
 		check(os.RemoveAll(filepath.Join(s.home, "cache")))
-		if err := together(func() {
+		if err := runConcurrently(func() {
 			s.loam("recall", "deploy retry")
 			if complaint := s.doctor(); complaint != "" {
-				says(complaint, `(damaged|newer Loam).*restore.* a backup`)
+				requireMatch(complaint, `(damaged|newer Loam).*restore.* a backup`)
 				tally.named++
 			} else if dump(s.store) == want {
 				tally.harmless++
@@ -118,9 +122,11 @@ func damagedDatabase(s *site) string {
 		}); err != nil {
 			check(fmt.Errorf("%s: %w", what, err))
 		}
-		_, _ = os.Remove(s.store+"-wal"), os.Remove(s.store+"-shm") // if any are left
+		_ = os.Remove(s.store + "-wal") // these may not exist
+		_ = os.Remove(s.store + "-shm")
 	}
-	seen := fmt.Sprintf("of %d flipped bits, doctor named %d, and %d changed no row; of %d truncations, %d and %d; %d changed data unnoticed",
+	seen := fmt.Sprintf("of %d flipped bits, doctor named %d, and %d changed no row; "+
+		"of %d truncations, %d and %d; %d changed data unnoticed",
 		s.flips, flips.named, flips.harmless, 1+s.flips/20, cuts.named, cuts.harmless, len(unnoticed))
 	require(len(unnoticed) == 0, "%s: %q", seen, unnoticed)
 	s.audit()

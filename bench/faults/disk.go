@@ -18,11 +18,13 @@ func fullDisk(s *site) string {
 	}
 	const plenty = 64 << 20
 	resize, err := mountSmallDisk(s.home, plenty)
-	how, leave := "ENOSPC on a tmpfs", func(room int) { resize(min(s.bytesUsed()+room, plenty)) }
+	how := "ENOSPC on a tmpfs"
+	leaveFree := func(room int) { resize(min(s.bytesUsed()+room, plenty)) }
 	if err == nil {
 		defer unmount(s.home)
 	} else {
-		how, leave = "RLIMIT_FSIZE", func(room int) {
+		how = "RLIMIT_FSIZE"
+		leaveFree = func(room int) {
 			s.adjust = func(cmd *exec.Cmd) {
 				cmd.Args = slices.Concat([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, 1+room/512), "sh"}, cmd.Args)
 				cmd.Path = "/bin/sh"
@@ -33,23 +35,23 @@ func fullDisk(s *site) string {
 	s.populate(10)
 	rounds := 1 + s.kills/25
 	for round := range rounds {
-		leave(s.random.IntN(1 << 20))
+		leaveFree(s.random.IntN(1 << 20))
 		w := s.startWriter()
 		err := s.ledgers[round%len(s.ledgers)].write(math.MaxInt, w.send)
 		w.end()
-		says(err.Error(), advice)
+		requireMatch(err.Error(), advice)
 		if complaint := s.doctor(); complaint != "" {
-			says(complaint, advice+"|^erasure: ")
+			requireMatch(complaint, advice+"|^erasure: ")
 		}
-		leave(plenty)
+		leaveFree(plenty)
 		s.audit()
 	}
 
-	leave(48 << 10)
+	leaveFree(48 << 10)
 	_, refusal, _ := s.loam("backup", filepath.Join(s.home, "backup.db"))
-	says(refusal, "cannot write a backup in .*; free some space")
+	requireMatch(refusal, "cannot write a backup in .*; free some space")
 	require(len(must(filepath.Glob(filepath.Join(s.home, "backup.db*")))) == 0, "a failed backup has left a file")
-	leave(plenty)
+	leaveFree(plenty)
 	s.audit()
 	return fmt.Sprintf("%s, %d times and for a backup; each refusal gave the remedy; %s", how, rounds, s.tally())
 }
@@ -102,8 +104,8 @@ func readOnlyFolder(s *site) string {
 	const advice = "cannot be written; check the permissions of the file and its folder"
 	setMode(s.home, 0o500)
 	_, refusal, _ := s.loam("remember", "refused")
-	says(refusal, advice)
-	says(s.doctor(), advice)
+	requireMatch(refusal, advice)
+	requireMatch(s.doctor(), advice)
 	setMode(s.home, 0o700)
 	s.audit()
 	return "a read-only cache changed no answer; a read-only store was refused, with the remedy, and left whole"

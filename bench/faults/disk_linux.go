@@ -26,6 +26,7 @@ func mountSmallDisk(dir string, size int) (resize func(int), _ error) {
 func unmount(dir string) { _ = syscall.Unmount(dir, syscall.MNT_DETACH) }
 
 func runAsNobody(cmd *exec.Cmd) {
-	// The program's own folder may be closed to nobody.
-	cmd.Path, cmd.SysProcAttr = "/proc/self/exe", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	// The user nobody may not be allowed into the program's own folder.
+	cmd.Path = "/proc/self/exe"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	playRole()
+	runSubprocessRole()
 	os.Exit(m.Run())
 }
 
@@ -36,15 +36,15 @@ func TestALedgerTakesAllOfAnOpOrNone(t *testing.T) {
 	retired := entry{ID: "a", Text: old, Status: memory.Superseded, Importance: 3, Changes: 2}
 	made := entry{ID: "b", Text: next, Status: memory.Active, Importance: 3, Changes: 1, Links: []string{old}}
 	for _, c := range []struct {
-		stored book
-		sound  bool
+		stored contents
+		intact bool
 	}{
-		{book{old: before}, true}, {book{old: retired, next: made}, true},
-		{book{}, false}, {book{old: retired}, false}, {book{old: before, next: made}, false},
+		{contents{old: before}, true}, {contents{old: retired, next: made}, true},
+		{contents{}, false}, {contents{old: retired}, false}, {contents{old: before, next: made}, false},
 	} {
 		l := newLedger(0, 1)
-		l.book, l.pending = book{old: before}, &op{Kind: "supersede", Texts: []string{next}, about: []string{old}}
-		if err := l.settle(c.stored); (err == nil) != c.sound {
+		l.contents, l.pending = contents{old: before}, &op{Kind: "supersede", Texts: []string{next}, about: []string{old}}
+		if err := l.settle(c.stored); (err == nil) != c.intact {
 			t.Errorf("%v: got %v", c.stored, err)
 		}
 	}

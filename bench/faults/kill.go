@@ -37,20 +37,22 @@ func (s *site) killWriters(n int) string {
 				defer w.end()
 				began := time.Now()
 				check(l.write(ops, w.send))
-				// On any machine, this lands anywhere in the next few ops, or with none yet, in the start-up.
+				// The delay scales with the machine's speed, so the kill comes during the next few ops or, if none
+				// has been sent yet, during start-up.
 				time.AfterFunc(time.Duration(share*float64(time.Since(began)+30*time.Millisecond)), w.kill)
 				err := l.write(math.MaxInt, w.send)
 				require(errors.Is(err, errGone), "%w", err)
 			})
 		}
-		check(together(writers...))
-		if kills += len(writers); s.audit() {
+		check(runConcurrently(writers...))
+		kills += len(writers)
+		if s.audit() {
 			repairs++
 		}
 		s.requireNoTraces()
 	}
 
-	// By this clock, the claims of the dead have run out.
+	// Move the clock forward, so that the embedding leases of the killed writers have expired.
 	t, closeAll := s.open(func() time.Time { return time.Now().Add(time.Minute) })
 	defer closeAll()
 	must(t.Engine.(*loam.Engine).Embed(ctx, admin, loam.EmbedOptions{}))
@@ -59,17 +61,19 @@ func (s *site) killWriters(n int) string {
 }
 
 func (s *site) tally() string {
-	var ops, landed, dropped int
+	var ops, applied, dropped int
 	kinds := map[string]bool{}
 	for _, l := range s.ledgers {
-		landed, dropped = landed+l.landed, dropped+l.dropped
+		applied += l.applied
+		dropped += l.dropped
 		for kind, n := range l.acknowledged {
-			ops, kinds[kind] = ops+n, true
+			ops += n
+			kinds[kind] = true
 		}
 	}
 	seen := fmt.Sprintf("%d acknowledged ops of %d kinds, none lost", ops, len(kinds))
-	if landed+dropped > 0 {
-		seen += fmt.Sprintf("; of those cut off, %d took effect whole and %d had none", landed, dropped)
+	if applied+dropped > 0 {
+		seen += fmt.Sprintf("; of those cut off, %d took effect whole and %d had none", applied, dropped)
 	}
 	return seen
 }

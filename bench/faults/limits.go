@@ -22,8 +22,8 @@ import (
 const (
 	// memoryCap is the resident memory past which the server is killed, as it would be in a container.
 	memoryCap = 1 << 30
-	// patience is how long the other clients wait once one has had its answer. Then they hang up.
-	patience = 2 * time.Second
+	// hangUpDelay is how long the other clients wait once one has had its answer. Then they hang up.
+	hangUpDelay = 2 * time.Second
 	// longestStall is how long the other tenant may have to wait for an answer.
 	longestStall = 30 * time.Second
 )
@@ -52,7 +52,7 @@ func limits(s *site) string {
 	var faults []error
 	var answered int
 	var slowest time.Duration
-	err := together(
+	err := runConcurrently(
 		func() {
 			defer stop()
 			for _, r := range requests {
@@ -69,7 +69,7 @@ func limits(s *site) string {
 		},
 		func() {
 			defer stop()
-			answered, slowest = other.carryOn(running)
+			answered, slowest = other.runOrdinaryLoad(running)
 		},
 		func() {
 			defer stop()
@@ -83,7 +83,7 @@ func limits(s *site) string {
 
 // newKey returns an admin's key for a tenant, so that no route is closed to it.
 func (s *site) newKey(tenant string) string {
-	return strings.TrimSpace(s.succeed("keys", "create", "--tenant", tenant, "--user", "ana", "--role", "admin"))
+	return strings.TrimSpace(s.mustRun("keys", "create", "--tenant", tenant, "--user", "ana", "--role", "admin"))
 }
 
 var peakPattern = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
@@ -134,7 +134,7 @@ func (t tenant) send(ctx context.Context, r request, w io.Writer) (int, error) {
 
 // ask makes a request that must succeed, and decodes its answer.
 func (t tenant) ask(r request, answer any) {
-	ctx, cancel := context.WithTimeout(ctx, hang)
+	ctx, cancel := context.WithTimeout(ctx, hangTimeout)
 	defer cancel()
 	var body strings.Builder
 	status := must(t.send(ctx, r, &body))
@@ -142,17 +142,18 @@ func (t tenant) ask(r request, answer any) {
 	check(json.Unmarshal([]byte(body.String()), answer))
 }
 
-// flood sends a request from several clients at once, and counts the answers by status. One client at
-// least must get the answer that is wanted. The rest may be refused, or hang up, but none may see a failure.
+// flood sends a request from several clients at once, and counts the answers by status. At least
+// one client must get the wanted answer. The rest may be refused or hang up, but none may get a
+// server error.
 func (t tenant) flood(running context.Context, r request, clients int) (map[int]int, error) {
-	waiting, hangUp := context.WithTimeout(running, hang)
+	waiting, hangUp := context.WithTimeout(running, hangTimeout)
 	defer hangUp()
 	var mu sync.Mutex
 	statuses := map[int]int{}
 	var wanted bool
 	var unwanted string
 	client := func() {
-		var answer opening
+		var answer prefixWriter
 		status, err := t.send(waiting, r, &answer)
 		if waiting.Err() != nil {
 			return
@@ -162,34 +163,34 @@ func (t tenant) flood(running context.Context, r request, clients int) (map[int]
 		mu.Lock()
 		defer mu.Unlock()
 		statuses[status]++
-		if status == r.status && strings.Contains(answer.text, r.says) {
+		if status == r.status && strings.Contains(answer.text, r.wantText) {
 			wanted = true
-			time.AfterFunc(patience, hangUp)
+			time.AfterFunc(hangUpDelay, hangUp)
 		} else {
 			unwanted = answer.text
 		}
 	}
-	if err := together(slices.Repeat([]func(){client}, clients)...); err != nil {
+	if err := runConcurrently(slices.Repeat([]func(){client}, clients)...); err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		return statuses, errors.New(first)
 	}
 	if !wanted && running.Err() == nil {
-		return statuses, fmt.Errorf("%s: want %d %q, got %v: %.300s", r, r.status, r.says, statuses, unwanted)
+		return statuses, fmt.Errorf("%s: want %d %q, got %v: %.300s", r, r.status, r.wantText, statuses, unwanted)
 	}
 	return statuses, nil
 }
 
-// An opening keeps the start of what is written to it.
-type opening struct{ text string }
+// An prefixWriter keeps the start of what is written to it.
+type prefixWriter struct{ text string }
 
-func (o *opening) Write(data []byte) (int, error) {
+func (o *prefixWriter) Write(data []byte) (int, error) {
 	const kept = 4 << 10
 	o.text += string(data[:min(len(data), kept-len(o.text))])
 	return len(data), nil
 }
 
-// carryOn writes and recalls as an ordinary tenant would, until running ends. Every request must succeed.
-func (t tenant) carryOn(running context.Context) (answered int, slowest time.Duration) {
+// runOrdinaryLoad writes and recalls as an ordinary tenant would, until running ends. Every request must succeed.
+func (t tenant) runOrdinaryLoad(running context.Context) (answered int, slowest time.Duration) {
 	for running.Err() == nil {
 		for _, r := range []request{
 			{route: "POST /v1/memories", body: fmt.Sprintf(`{"text":"deploy number %d went well"}`, answered)},
@@ -207,7 +208,7 @@ func (t tenant) carryOn(running context.Context) (answered int, slowest time.Dur
 	return answered, slowest
 }
 
-// requireEveryRouteAndTool fails if the server has one that no request is for.
+// requireEveryRouteAndTool fails if the server has a route or tool that none of the requests uses.
 func requireEveryRouteAndTool(t tenant, requests []request) {
 	var document struct{ Paths map[string]map[string]any }
 	t.ask(request{route: "GET /v1/openapi.json"}, &document)

@@ -17,18 +17,19 @@ import (
 	"github.com/loam-memory/loam/internal/cli"
 )
 
-// A plan is how hard to try.
+// A plan holds the settings of a run.
 type plan struct {
 	seed         uint64
 	kills, flips int
 	soak         time.Duration
-	// clients send each costly request at once. Unless largest is set, those are only the small ones.
+	// clients is how many clients send each costly request at once. Unless largest is set, only the
+	// small requests are sent.
 	clients int
 	largest bool
 	verbose bool
 }
 
-// A scenario returns what it saw, and panics if that is a fault.
+// A scenario is one test. Its run function returns a summary of what it saw, and panics on a fault.
 type scenario struct {
 	name string
 	run  func(*site) string
@@ -37,12 +38,13 @@ type scenario struct {
 var scenarios = []scenario{
 	{"kill/sqlite", killOnSQLite}, {"kill/postgres", killOnPostgres},
 	{"disk/full", fullDisk}, {"disk/read-only", readOnlyFolder},
-	{"damage/index", damagedIndex}, {"damage/packed", damagedPackedModel}, {"damage/weights", damagedWeights}, {"damage/database", damagedDatabase},
+	{"damage/index", damagedIndex}, {"damage/packed", damagedPackedModel},
+	{"damage/weights", damagedWeights}, {"damage/database", damagedDatabase},
 	{"restore", restoreUnderAServer}, {"clock", clockGoesBack}, {"soak", soak}, {"limits", limits},
 }
 
 func main() {
-	playRole()
+	runSubprocessRole()
 	p := plan{largest: true}
 	flag.Uint64Var(&p.seed, "seed", 1, "of the writes and the damage; when a kill lands is up to the system too")
 	flag.IntVar(&p.kills, "kills", 500, "writers to kill on SQLite; PostgreSQL gets a fifth as many")
@@ -67,17 +69,19 @@ func main() {
 		if errors.Is(err, errors.ErrUnsupported) {
 			verdict, seen = "skip", err.Error()
 		} else if err != nil {
-			verdict, seen, status = "FAIL", err.Error(), 1
+			verdict, seen = "FAIL", err.Error()
+			status = 1
 		}
 		fmt.Printf("%-4s %-15s %4.0fs  %s\n", verdict, s.name, time.Since(began).Seconds(), seen)
 	}
 	os.Exit(status)
 }
 
-// This program is its own subprocesses, so nothing has to be built.
+// roleVariable tells a copy of this program to act as the loam command, a server or a writer.
+// Running copies of itself means that nothing else has to be built.
 const roleVariable = "LOAM_FAULTS_ROLE"
 
-func playRole() {
+func runSubprocessRole() {
 	switch os.Getenv(roleVariable) {
 	case "server": // it must not outlive the run, however that ends
 		go func() {
@@ -88,13 +92,13 @@ func playRole() {
 	case "loam":
 		os.Exit(cli.Main())
 	case "writer":
-		os.Exit(work())
+		os.Exit(runWriter())
 	}
 }
 
 // try runs a scenario in a folder of its own.
 func (p plan) try(s scenario) (seen string, err error) {
-	err = together(func() {
+	err = runConcurrently(func() {
 		root := must(os.MkdirTemp("", "loam-faults-"))
 		defer os.RemoveAll(root)
 		seen = s.run(newSite(p, root, rand.New(rand.NewPCG(p.seed, 0))))
@@ -102,8 +106,8 @@ func (p plan) try(s scenario) (seen string, err error) {
 	return seen, err
 }
 
-// together runs each job on a goroutine, and returns the errors that they panic with.
-func together(jobs ...func()) error {
+// runConcurrently runs each job on a goroutine, and returns the errors that they panic with.
+func runConcurrently(jobs ...func()) error {
 	errs := make([]error, len(jobs))
 	var wg sync.WaitGroup
 	for i, job := range jobs {
@@ -111,7 +115,8 @@ func together(jobs ...func()) error {
 			defer func() {
 				r := recover()
 				_, bug := r.(runtime.Error)
-				if errs[i], _ = r.(error); bug || r != nil && errs[i] == nil {
+				errs[i], _ = r.(error)
+				if bug || r != nil && errs[i] == nil {
 					panic(r)
 				}
 			}()

@@ -20,11 +20,11 @@ const scope = "team"
 type op struct {
 	Kind   string
 	Writer int
-	// Texts are those of the memories that it makes, and IDs those that it is about.
+	// Texts are the texts of the memories that it creates, and IDs the memories that it acts on.
 	Texts, IDs []string
 	Key        string
 	Importance int
-	// Token is in no other op.
+	// Token is a random string that is unique to this op.
 	Token string
 
 	about []string // the names that go with IDs

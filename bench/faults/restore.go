@@ -12,14 +12,19 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// restoreUnderAServer puts a backup back in each way that someone might, without stopping
-// the server. Either that follows the store, or it refuses; it never writes to what is gone.
+// restoreUnderAServer restores a backup in each way that someone might, without stopping the
+// server. The server must either follow the restored store or refuse to work. It must never write
+// to the file that was replaced.
 func restoreUnderAServer(s *site) string {
 	if runtime.GOOS == "windows" {
 		skip("Windows lets nobody replace an open file")
 	}
-	backup, l := filepath.Join(s.root, "backup.db"), s.ledgers[0]
-	dropWAL := func() { _, _ = os.Remove(s.store+"-wal"), os.Remove(s.store+"-shm") }
+	backup := filepath.Join(s.root, "backup.db")
+	l := s.ledgers[0]
+	dropWAL := func() {
+		_ = os.Remove(s.store + "-wal")
+		_ = os.Remove(s.store + "-shm")
+	}
 	move := func() { check(os.Rename(backup, s.store)) }
 	overwrite := func() { check(os.WriteFile(s.store, must(os.ReadFile(backup)), 0o600)) }
 	rewind := func(restore func(), then func(*server)) {
@@ -27,11 +32,11 @@ func restoreUnderAServer(s *site) string {
 		defer n.stop()
 		check(l.write(8, n.perform))
 		_ = os.Remove(backup)
-		s.succeed("backup", backup)
-		book := l.book
+		s.mustRun("backup", backup)
+		atBackup := l.contents
 		check(l.write(8, n.perform))
 		restore()
-		l.book = book
+		l.contents = atBackup
 		then(n)
 		n.stop()
 		s.audit()
@@ -46,9 +51,9 @@ func restoreUnderAServer(s *site) string {
 		rewind(restore, func(n *server) {
 			err := l.write(1, n.perform)
 			require(errors.Is(err, memory.ErrUnavailable), "a server whose store was replaced answered: %v", err)
-			says(n.stop(), "was replaced or deleted while this process had it open; restart")
+			requireMatch(n.stop(), "was replaced or deleted while this process had it open; restart")
 			if _, err := os.Stat(s.store + "-wal"); err == nil {
-				says(s.doctor(), "the WAL of the old one is still there; .* delete")
+				requireMatch(s.doctor(), "the WAL of the old one is still there; .* delete")
 				dropWAL()
 			}
 		})

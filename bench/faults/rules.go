@@ -9,8 +9,8 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// mostMemories bounds a writer's part of the store.
-const mostMemories = 120
+// maxMemories bounds a writer's part of the store.
+const maxMemories = 120
 
 var words = strings.Fields("deploy cache order retry queue token schema rollback alert index shard backup login invoice")
 
@@ -18,17 +18,19 @@ func isCurrent(e entry) bool { return e.Status == memory.Active || e.Status == m
 
 func isFact(e entry) bool { return isCurrent(e) && !e.Episode }
 
-// isLoose leaves out keyed facts, whose keys have rules of their own once they are free.
-func isLoose(e entry) bool { return isFact(e) && e.Key == "" }
+// isUnkeyedFact leaves out keyed facts, because freeing a key brings in rules that the ledger does
+// not model.
+func isUnkeyedFact(e entry) bool { return isFact(e) && e.Key == "" }
 
-// shapes says of each kind of op how many texts it has, and which memories it can be about.
+// shapes gives, for each kind of op, how many texts and ids it takes, and which memories it can act on.
 var shapes = map[string]struct {
 	texts, ids int
 	takes      func(entry) bool
 }{
 	"remember": {texts: 1}, "keyed": {texts: 1}, "turn": {texts: 2}, "batch": {texts: 5}, "import": {texts: 20},
-	"supersede": {1, 1, isFact}, "fork": {1, 1, isFact}, "merge": {1, 3, isLoose},
-	"retract": {0, 2, isLoose}, "set": {0, 2, isLoose}, "used": {0, 3, isCurrent}, "contest": {0, 1, isFact}, "recall": {0, 1, isFact},
+	"supersede": {1, 1, isFact}, "fork": {1, 1, isFact}, "merge": {1, 3, isUnkeyedFact},
+	"retract": {0, 2, isUnkeyedFact}, "set": {0, 2, isUnkeyedFact}, "used": {0, 3, isCurrent},
+	"contest": {0, 1, isFact}, "recall": {0, 1, isFact},
 	"resolve": {0, 1, func(e entry) bool { return e.Status == memory.Contested }},
 	"restore": {0, 1, func(e entry) bool { return e.Status == memory.Retracted || e.Status == memory.Archived }},
 	"erase":   {0, 20, func(e entry) bool { return e.Status != memory.Superseded }},
@@ -38,12 +40,13 @@ var shapes = map[string]struct {
 func (l *ledger) next() op {
 	for {
 		o := op{Kind: l.kinds[l.random.IntN(len(l.kinds))], Writer: l.writer, Importance: 1 + l.random.IntN(5)}
-		if len(l.book) > mostMemories {
+		if len(l.contents) > maxMemories {
 			o.Kind = "erase"
 		}
 		shape := shapes[o.Kind]
 		if shape.ids > 0 {
-			o.about = slices.DeleteFunc(slices.Sorted(maps.Keys(l.book)), func(name string) bool { return !shape.takes(l.book[name]) })
+			o.about = slices.Sorted(maps.Keys(l.contents))
+			o.about = slices.DeleteFunc(o.about, func(name string) bool { return !shape.takes(l.contents[name]) })
 			if len(o.about) < shape.ids {
 				continue
 			}
@@ -51,7 +54,7 @@ func (l *ledger) next() op {
 			o.about = o.about[:shape.ids]
 		}
 		for _, name := range o.about {
-			o.IDs = append(o.IDs, l.book[name].ID)
+			o.IDs = append(o.IDs, l.contents[name].ID)
 		}
 		for range shape.texts {
 			l.serial++
@@ -61,7 +64,8 @@ func (l *ledger) next() op {
 			}
 			o.Texts = append(o.Texts, strings.Join(text, " "))
 		}
-		switch o.Token = fmt.Sprint("t", l.random.Uint64()); o.Kind {
+		o.Token = fmt.Sprint("t", l.random.Uint64())
+		switch o.Kind {
 		case "keyed":
 			o.Key = fmt.Sprint("key", l.writer, ".", l.random.IntN(3))
 		case "recall":
@@ -72,7 +76,7 @@ func (l *ledger) next() op {
 }
 
 // after returns b as o leaves it, given the ids of the memories that o made.
-func (b book) after(o op, ids []string) book {
+func (b contents) after(o op, ids []string) contents {
 	b = maps.Clone(b)
 	if o.Kind == "erase" {
 		b.erase(o.about...)
@@ -84,11 +88,20 @@ func (b book) after(o op, ids []string) book {
 			about = append(about, name)
 		}
 	}
-	made := entry{Status: memory.Active, Episode: o.Kind == "turn", Forked: o.Kind == "fork", Key: o.Key, Changes: 1, Links: slices.Sorted(slices.Values(about))}
+	made := entry{
+		Status:  memory.Active,
+		Episode: o.Kind == "turn",
+		Forked:  o.Kind == "fork",
+		Key:     o.Key,
+		Changes: 1,
+		Links:   slices.Sorted(slices.Values(about)),
+	}
 	for _, name := range about {
 		was := b[name]
-		if b[name] = was.after(o); o.Kind != "keyed" {
-			made.Importance, made.Tagged = max(made.Importance, was.Importance), made.Tagged || was.Tagged
+		b[name] = was.after(o)
+		if o.Kind != "keyed" {
+			made.Importance = max(made.Importance, was.Importance)
+			made.Tagged = made.Tagged || was.Tagged
 		}
 		if o.Kind == "supersede" {
 			made.Key = was.Key
@@ -133,7 +146,7 @@ func (e entry) after(o op) entry {
 }
 
 // erase removes memories and their earlier versions, and the links to them.
-func (b book) erase(names ...string) {
+func (b contents) erase(names ...string) {
 	for _, name := range names {
 		e := b[name]
 		delete(b, name)

@@ -23,12 +23,13 @@ type server struct {
 	log strings.Builder // to be read once it has stopped
 }
 
-var web = &http.Client{Timeout: hang, Transport: &http.Transport{MaxIdleConnsPerHost: 16}}
+var web = &http.Client{Timeout: hangTimeout, Transport: &http.Transport{MaxIdleConnsPerHost: 16}}
 
 // serve starts a server, and keeps the writers to the ops that a client can send.
 func (s *site) serve() *server {
 	n := &server{cmd: s.command("server", "serve", "--addr", "127.0.0.1:0", "--json")}
-	n.cmd.Env, n.cmd.Stderr = append(n.cmd.Env, "LOAM_LOG=warn"), &n.log
+	n.cmd.Env = append(n.cmd.Env, "LOAM_LOG=warn")
+	n.cmd.Stderr = &n.log
 	must(n.cmd.StdinPipe())
 	out := must(n.cmd.StdoutPipe())
 	check(n.cmd.Start())
@@ -46,7 +47,7 @@ func (s *site) serve() *server {
 // stop asks the server to stop, and returns its log once it has. It may be called twice.
 func (n *server) stop() string {
 	kill := func() { _ = n.cmd.Process.Kill() }
-	defer time.AfterFunc(hang, kill).Stop()
+	defer time.AfterFunc(hangTimeout, kill).Stop()
 	web.CloseIdleConnections()
 	if n.cmd.Process.Signal(os.Interrupt) != nil {
 		kill()
@@ -59,7 +60,8 @@ func (n *server) stop() string {
 func (n *server) fetch(path, body string) string {
 	r := must(http.NewRequest(http.MethodGet, n.URL+path, strings.NewReader(body)))
 	if body != "" {
-		r.Method, r.Header = http.MethodPost, http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+		r.Method = http.MethodPost
+		r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	}
 	resp := must(web.Do(r))
 	defer resp.Body.Close()

@@ -24,8 +24,8 @@ var (
 	admin = memory.Caller{Tenant: "default", User: "ana", Agent: "faults"}
 )
 
-// hang is how long a process may go without an answer.
-const hang = 3 * time.Minute
+// hangTimeout is how long a process may go without an answer.
+const hangTimeout = 3 * time.Minute
 
 // A site is a home folder with a tiny model, its store, and the ledgers of its writers.
 type site struct {
@@ -41,7 +41,12 @@ type paths struct{ root, home, store, model string }
 
 func newSite(p plan, root string, random *rand.Rand) *site {
 	home := filepath.Join(root, "home")
-	s := &site{plan: p, paths: paths{root, home, filepath.Join(home, "loam.db"), filepath.Join(root, "model")}, random: random, adjust: func(*exec.Cmd) {}}
+	s := &site{
+		plan:   p,
+		paths:  paths{root, home, filepath.Join(home, "loam.db"), filepath.Join(root, "model")},
+		random: random,
+		adjust: func(*exec.Cmd) {},
+	}
 	check(errors.Join(os.Mkdir(home, 0o700), berttest.Write(s.model)))
 	for n := range 4 {
 		s.ledgers = append(s.ledgers, newLedger(n, random.Uint64()))
@@ -52,7 +57,8 @@ func newSite(p plan, root string, random *rand.Rand) *site {
 // command returns this program in a role, with nothing of the user's own in its environment.
 func (s *site) command(role string, args ...string) *exec.Cmd {
 	cmd := exec.Command(must(os.Executable()), args...)
-	cmd.Dir, cmd.Env = s.root, []string{
+	cmd.Dir = s.root
+	cmd.Env = []string{
 		roleVariable + "=" + role, "HOME=" + s.root, "USERPROFILE=" + s.root, "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 		"LOAM_HOME=" + s.home, "LOAM_STORE=" + s.store, "LOAM_EMBEDDER=" + s.model, "LOAM_USER=" + admin.User, "LOAM_SCOPE=" + scope,
 	}
@@ -66,14 +72,14 @@ func (s *site) loam(args ...string) (stdout, stderr string, ok bool) {
 	cmd := s.command("loam", args...)
 	cmd.Stdout, cmd.Stderr = &out, &errOut
 	check(cmd.Start())
-	defer time.AfterFunc(hang, func() { _ = cmd.Process.Kill() }).Stop()
+	defer time.AfterFunc(hangTimeout, func() { _ = cmd.Process.Kill() }).Stop()
 	err := cmd.Wait()
 	require(err == nil || cmd.ProcessState.ExitCode() == 1, "loam %s crashed or hung: %v\n%.2000s", args, err, errOut.String())
 	return out.String(), errOut.String(), err == nil
 }
 
-// succeed is loam for a command that must.
-func (s *site) succeed(args ...string) string {
+// mustRun runs a loam command that must succeed, and returns its output.
+func (s *site) mustRun(args ...string) string {
 	out, errOut, ok := s.loam(args...)
 	require(ok, "loam %s failed: %s%s", args, out, errOut)
 	return out
@@ -96,19 +102,21 @@ func (s *site) doctor() string {
 	return strings.Join(lines, "\n")
 }
 
-// says requires a message to match a pattern, which is for both the cause and the remedy.
-func says(message, pattern string) {
+// requireMatch requires a message to match a pattern. Patterns should cover both the cause and the
+// remedy.
+func requireMatch(message, pattern string) {
 	require(regexp.MustCompile("(?s)"+pattern).MatchString(message), "got %q, want %q", message, pattern)
 }
 
-// audit requires the store to hold just what the ledgers do, and doctor to pass. It first
-// repairs if doctor says that an erasure is unfinished, and reports whether it had to.
+// audit requires that the store holds exactly what the ledgers say, and that doctor passes. If
+// doctor reports an unfinished erasure, audit repairs it and returns true.
 func (s *site) audit() (repaired bool) {
-	check(s.reconcile(s.succeed("export")))
+	check(s.reconcile(s.mustRun("export")))
 	complaint := s.doctor()
-	if repaired = complaint != ""; repaired {
-		says(complaint, `^erasure: [^\n]* a repair scrubs them$`)
-		s.succeed("doctor", "--repair")
+	repaired = complaint != ""
+	if repaired {
+		requireMatch(complaint, `^erasure: [^\n]* a repair scrubs them$`)
+		s.mustRun("doctor", "--repair")
 	}
 	return repaired
 }
@@ -138,7 +146,7 @@ func (s *site) populate(writes int) {
 		check(l.write(writes, w.send))
 	}
 	w.end()
-	s.succeed("model", "embed")
+	s.mustRun("model", "embed")
 }
 
 // answers returns what the store recalls for a few questions.
@@ -146,7 +154,7 @@ func (s *site) answers() string {
 	var all bytes.Buffer
 	for _, query := range []string{"deploy retry", "w0n000001x backup invoice"} {
 		var answer loam.Recalled
-		check(json.Unmarshal([]byte(s.succeed("recall", "--json", query)), &answer))
+		check(json.Unmarshal([]byte(s.mustRun("recall", "--json", query)), &answer))
 		require(len(answer.Results) > 0, "nothing is recalled")
 		check(json.NewEncoder(&all).Encode(answer))
 	}

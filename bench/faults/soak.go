@@ -12,7 +12,8 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A gauge is a metric that must stay flat: it may rise by a share of itself, and by a little more.
+// A gauge is a metric that must stay flat. It may rise by the fraction share of its value, plus the
+// amount more.
 type gauge struct {
 	name, metric string
 	unit         float64
@@ -41,17 +42,22 @@ const warmUp = time.Minute
 func soak(s *site) string {
 	n := s.serve()
 	defer n.stop()
-	end, samples := time.Now().Add(s.soak), map[string][]float64{}
+	end := time.Now().Add(s.soak)
+	samples := map[string][]float64{}
 	untilEnd := func(step func()) func() {
 		return func() {
-			for step(); time.Now().Before(end); step() {
+			step()
+			for time.Now().Before(end) {
+				step()
 			}
 		}
 	}
 	visits, notes := 0, []string{}
 	jobs := []func(){
 		untilEnd(func() {
-			if visits, notes = visits+1, append(notes, n.visit(visits)); len(notes) == 25 {
+			notes = append(notes, n.visit(visits))
+			visits++
+			if len(notes) == 25 {
 				must(n.Erase(ctx, admin, loam.Erasure{IDs: notes}))
 				notes = nil
 			}
@@ -69,27 +75,29 @@ func soak(s *site) string {
 	for _, l := range s.ledgers {
 		jobs = append(jobs, untilEnd(func() { check(l.write(1, n.perform)) }))
 	}
-	check(together(jobs...))
+	check(runConcurrently(jobs...))
 	log := n.stop()
 	require(log == "", "the server complained: %.2000s", log)
 	s.audit()
 
-	seen, level := []string{fmt.Sprintf("%d visits; %s", visits, s.tally())}, true
+	seen := []string{fmt.Sprintf("%d visits; %s", visits, s.tally())}
+	allFlat := true
 	for _, g := range gauges {
 		if len(samples[g.name]) > 0 {
 			early, late, flat := g.judge(samples[g.name])
-			seen, level = append(seen, fmt.Sprintf("%s %.1f → %.1f", g.name, early, late)), level && flat
+			seen = append(seen, fmt.Sprintf("%s %.1f → %.1f", g.name, early, late))
+			allFlat = allFlat && flat
 		}
 	}
 	if s.soak < warmUp {
 		return strings.Join(append(seen, "too short to judge growth"), "; ")
 	}
-	require(level, "the server grows: %s", strings.Join(seen, "; "))
+	require(allFlat, "the server grows: %s", strings.Join(seen, "; "))
 	return strings.Join(seen, "; ")
 }
 
-// visit is a session that comes and goes, by all the other ways in. It returns the id of
-// the working memory that it leaves.
+// visit acts as a short session, and uses the routes, pages and tools that the writers do not. It
+// returns the id of the working memory that it leaves behind.
 func (n *server) visit(number int) string {
 	who := admin
 	who.Session = fmt.Sprint("visit", number)
@@ -99,7 +107,9 @@ func (n *server) visit(number int) string {
 	must(n.History(ctx, who, note.ID))
 	must(n.Stats(ctx, who))
 	n.fetch("/?q=backup&scope="+scope, "")
-	says(n.fetch("/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"recall","arguments":{"query":"cache","scope":"team"}}}`), `"structuredContent"`)
+	const recallCall = `{"jsonrpc":"2.0","id":1,"method":"tools/call",` +
+		`"params":{"name":"recall","arguments":{"query":"cache","scope":"team"}}}`
+	requireMatch(n.fetch("/mcp", recallCall), `"structuredContent"`)
 	who.Session, who.Agent = "chat0", "reader"
 	must(n.turns.Context(ctx, who, "invoice"))
 	return note.ID

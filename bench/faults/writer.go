@@ -17,10 +17,11 @@ type reply struct {
 	Error string
 }
 
-// work is a writer's process. It performs the ops on its input, and replies to each.
-func work() (status int) {
+// runWriter is the main function of a writer process. It performs the ops on its input, and replies
+// to each.
+func runWriter() (status int) {
 	out := json.NewEncoder(os.Stdout)
-	if err := together(func() {
+	if err := runConcurrently(func() {
 		t, closeAll := paths{home: os.Getenv("LOAM_HOME"), store: os.Getenv("LOAM_STORE"), model: os.Getenv("LOAM_EMBEDDER")}.open(nil)
 		defer closeAll()
 		for in := json.NewDecoder(os.Stdin); in.More(); {
@@ -29,13 +30,13 @@ func work() (status int) {
 			check(out.Encode(reply{IDs: must(t.perform(o))}))
 		}
 	}); err != nil {
-		_ = out.Encode(reply{Error: err.Error()}) // or nobody is listening
+		_ = out.Encode(reply{Error: err.Error()}) // this fails only if the parent has gone
 		return 1
 	}
 	return 0
 }
 
-// A writer is such a process, seen from outside.
+// A writer is the parent's handle on a writer process.
 type writer struct {
 	cmd    *exec.Cmd
 	in     io.WriteCloser
@@ -47,14 +48,16 @@ var errGone = errors.New("the writer has gone")
 
 func (s *site) startWriter() *writer {
 	w := &writer{cmd: s.command("writer")}
-	w.in, w.out, w.cmd.Stderr = must(w.cmd.StdinPipe()), json.NewDecoder(must(w.cmd.StdoutPipe())), &w.stderr
+	w.in = must(w.cmd.StdinPipe())
+	w.out = json.NewDecoder(must(w.cmd.StdoutPipe()))
+	w.cmd.Stderr = &w.stderr
 	check(w.cmd.Start())
 	return w
 }
 
 func (w *writer) send(o op) ([]string, error) {
-	timer := time.AfterFunc(hang, w.kill)
-	_ = json.NewEncoder(w.in).Encode(o) // if it has gone, its reply or the lack of one says why
+	timer := time.AfterFunc(hangTimeout, w.kill)
+	_ = json.NewEncoder(w.in).Encode(o) // if the writer has died, reading its reply reports that
 	var r reply
 	err := w.out.Decode(&r)
 	switch {
@@ -73,7 +76,8 @@ func (w *writer) kill() { _ = w.cmd.Process.Kill() }
 // end kills the writer if it is still there. It must not have crashed.
 func (w *writer) end() {
 	w.kill()
-	if err := w.cmd.Wait(); w.stderr.Len() > 0 {
+	err := w.cmd.Wait()
+	if w.stderr.Len() > 0 {
 		panic(fmt.Errorf("a writer crashed: %w\n%.3000s", err, w.stderr.String()))
 	}
 }

@@ -53,7 +53,10 @@ func reciprocal(v VecVirtual) { VDIVPS(v, constant(taylor), v) }
 
 func product() {
 	function("productAVX2", "func(out, a []float32, stride int, b []float32, depth, width int)")
-	stride, depth, width, rowBytes := integer("stride"), integer("depth"), integer("width"), integer("width")
+	stride := integer("stride")
+	depth := integer("depth")
+	width := integer("width")
+	rowBytes := integer("width")
 	SHLQ(U8(2), stride)
 	SHLQ(U8(2), rowBytes)
 	loop("columns", width, lanes, func(column Register) {
@@ -113,8 +116,11 @@ func gelu() {
 
 func addNorm() {
 	function("addNormAVX2", "func(x, delta, gain, bias []float32, epsilon float32)")
-	x, delta, gain, bias, n := base("x"), base("delta"), base("gain"), base("bias"), length("x")
-	mean, spread, count := zero(YMM()), zero(YMM()), XMM()
+	x, delta := base("x"), base("delta")
+	gain, bias := base("gain"), base("bias")
+	n := length("x")
+	mean, spread := zero(YMM()), zero(YMM())
+	count := XMM()
 	VCVTSI2SSQ(n, mean.AsX(), count)
 	average := func(v VecVirtual) {
 		reduce(VADDPS, v)

@@ -10,7 +10,10 @@ import (
 
 func dots() {
 	function("dotsAVX2", "func(out []int32, query []int16, rows []int8)")
-	out, query, row, depth := base("out"), base("query"), base("rows"), length("query")
+	out := base("out")
+	query := base("query")
+	row := base("rows")
+	depth := length("query")
 	loop("row", length("out"), 1, func(r Register) {
 		sum := zero(YMM())
 		loop("term", depth, 32, func(i Register) {
@@ -31,7 +34,8 @@ func dots() {
 
 func quantize() {
 	function("quantizeAVX2", "func(dst []int16, src []float32, limit float32) float32")
-	dst, src, n := base("dst"), base("src"), length("src")
+	dst, src := base("dst"), base("src")
+	n := length("src")
 	peak, magnitude := constant(minPeak), YMM()
 	VPCMPEQD(peak, peak, magnitude)
 	VPSRLD(U8(1), magnitude, magnitude)
@@ -60,15 +64,19 @@ func quantize() {
 	RET()
 }
 
-// linear keeps two sums for each output, one for each pair in a quad, and adds them at the
-// end. Two vectors a row thus cover one panel of weights with AVX2, and two with AVX-512.
+// linear emits the kernel for a linear layer. It keeps two sums for each output, one for each pair
+// of inputs in a quad, and adds them at the end. So two vectors for each row cover one panel of
+// weights with AVX2, and two panels with AVX-512.
 func linear(name string, wide bool) {
 	function(name, "func(out []float32, stride int, x []int16, xScale []float32, w []int8, wScale, bias []float32)")
 	vector, passes := YMM, 2
 	if wide {
 		vector, passes = ZMM, 1
 	}
-	out, stride, x, panelBytes, rowBytes := base("out"), integer("stride"), base("x"), length("w"), length("w")
+	out := base("out")
+	stride := integer("stride")
+	x := base("x")
+	panelBytes, rowBytes := length("w"), length("w")
 	SHLQ(U8(2), stride)
 	SHRQ(U8(1), panelBytes)
 	SHRQ(U8(3), rowBytes)
@@ -111,7 +119,9 @@ func linear(name string, wide bool) {
 			CMPQ(w.Base, end.Base)
 			JCS(LabelRef(label))
 
-			dst, xScale, wScale, bias := clone(out), base("xScale"), base("wScale"), base("bias")
+			dst := clone(out)
+			xScale, wScale := base("xScale"), base("wScale")
+			bias := base("bias")
 			for r := range sums {
 				scale := broadcast(xScale.Idx(first, 4).Offset(4 * r))
 				for p, v := range addPairs(sums[r], wide) {
