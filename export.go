@@ -2,6 +2,7 @@ package loam
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -45,6 +46,7 @@ func (sel Selection) clean() (core.Selection, error) {
 // temporary file, under [Options.CacheDir] if that is set.
 //
 // If a selected row is damaged, Export writes all the others and returns [memory.ErrUnavailable].
+// It does the same if the store's file is known to have lost its contents.
 func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel Selection) error {
 	c, err := e.kernel.Begin(ctx, caller, "export", memory.Reader)
 	if err != nil {
@@ -70,7 +72,7 @@ func (e *Engine) Export(ctx context.Context, caller memory.Caller, w io.Writer, 
 	if err != nil {
 		return err
 	}
-	return x.checkWhole()
+	return cmp.Or(x.checkWhole(), c.CheckNotEmptied())
 }
 
 // An exporter writes one export.

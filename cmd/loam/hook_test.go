@@ -315,3 +315,58 @@ func TestAConversationKeepsToTheProjectInWhichItBegan(t *testing.T) {
 	equal(t, run[loam.Stats](t, c.home, "stats").ByScope, map[string]int{"repo/shop": 3})
 	equal(t, run[loam.Stats](t, c.home, "stats", "--store", filepath.Join(c.home, "imported.db")).ByScope, map[string]int{"repo/shop": 3})
 }
+
+func TestAConversationFromOutsideHeedsEveryEnclosingProject(t *testing.T) {
+	c := newCoder(t)
+	nested := filepath.Join(c.repo, "vendor", "lib")
+	c.git("init", "-q", nested)
+	c.git("-C", c.repo, "config", "loam.capture", "false")
+	c.repo = c.home
+	c.exchange("s", "said outside", "")
+	c.repo = nested
+	c.exchange("s", "said in the library", "")
+	equal(t, run[loam.Stats](t, c.home, "stats").ByScope, map[string]int{"chats/claude-code": 1})
+}
+
+func TestASummaryIsNotStoredWhereATurnMayNotBe(t *testing.T) {
+	for name, between := range map[string]func(*coder){
+		"erased":       func(c *coder) { c.raw("", "erase", "--of-scope", "repo/shop", "--yes") },
+		"other tenant": func(c *coder) { c.env = []string{"LOAM_TENANT=work"} },
+		"withheld": func(c *coder) {
+			c.env = []string{"LOAM_CAPTURE=off"}
+			c.exchange("s", "off the record", "Fine")
+			c.env = nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCoder(t)
+			c.exchange("s", "first", "Hello")
+			between(c)
+			c.hook("PostCompact", "s", args{"compact_summary": "zebra one"})
+			c.exchange("s", "last", "Goodbye")
+			c.hook("PostCompact", "s", args{"compact_summary": "zebra two"})
+			equal(t, len(c.filesWith("zebra")), 0)
+		})
+	}
+}
+
+func TestAnErasureInAnotherStoreLeavesAWaitingPrompt(t *testing.T) {
+	c := newCoder(t)
+	other := filepath.Join(c.home, "other.db")
+	c.remember("Kept elsewhere", "--store", other)
+	c.hook("UserPromptSubmit", "s", args{"prompt": "still wanted"})
+	c.raw("", "erase", "--of-scope", "repo/shop", "--yes", "--store", other)
+	c.hook("Stop", "s", args{"last_assistant_message": "Noted"})
+	equal(t, c.stored("episode"), []string{"still wanted", "Noted"})
+}
+
+func TestABriefingIsGivenThoughNotesCannotBeKept(t *testing.T) {
+	c := newCoder(t)
+	id := c.remember("We deploy on Tuesdays")
+	cache := filepath.Join(c.home, "loam", "cache")
+	equal(t, os.MkdirAll(cache, 0o700), nil)
+	equal(t, os.WriteFile(filepath.Join(cache, "hooks"), nil, 0o600), nil)
+	event, _ := json.Marshal(args{"hook_event_name": "SessionStart", "session_id": "s", "cwd": c.repo})
+	equal(t, strings.Contains(c.raw(string(event), "hook"), id), true)
+	equal(t, strings.Contains(c.troubles(), "cannot note what was shown"), true)
+}

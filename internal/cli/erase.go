@@ -86,10 +86,12 @@ func (a *app) forgetWaiting(sel loam.Selection) error {
 	if a.settings.Server == "" || sel.User == "" && sel.Scope == "" {
 		return nil
 	}
+	erased := a.hookDestination()
+	erased.User = sel.User
 	return hookstate.Forget(a.ctx, a.settings.cacheDir(), func(m hookstate.Message) bool {
 		scope := policy.NormalizeScope(sel.Scope)
 		inScope := scope == "" || m.Scope == "" || m.Scope == scope || sel.Subtree && policy.ScopeContains(scope, m.Scope)
-		return inScope && m.To.MayBelongTo(a.caller().Tenant, sel.User)
+		return inScope && m.To.Server != "" && m.To.MayBe(erased)
 	})
 }
 

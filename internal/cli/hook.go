@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +17,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/coding/hook"
 	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/importer"
 )
@@ -67,48 +66,46 @@ always exits with status 0; 'loam doctor' shows its troubles.`,
 	})
 }
 
+// prepareHook gives the hook its engine, caller and scope, and decides whether it captures.
 func (a *app) prepareHook(h *hook.Hook) error {
 	s := &a.settings
-	dir := cmp.Or(h.Dir, ".")
-	project := cmp.Or(h.Notes.Project, os.Getenv("CLAUDE_PROJECT_DIR"), dir)
-	_, err := os.Stat(project)
-	if err != nil { // a worktree can be removed in mid-conversation
-		project = dir
-	}
-	projectIsGone := err != nil
+	place := h.Place(os.Getenv("CLAUDE_PROJECT_DIR"))
 
-	// The agent may have moved into a nested repository. Both it and the project must allow capture.
-	var projectCaptures, dirCaptures bool
+	// Asking git takes as long as opening the store, so the two run together.
+	var gitAllows bool
 	var asking sync.WaitGroup
-	asking.Go(func() {
-		projectCaptures = workspace.Captures(a.ctx, project, s.Server == "")
-		dirCaptures = project == dir || workspace.Captures(a.ctx, dir, true)
-	})
-	defer asking.Wait()
-	if err := cmp.Or(a.locateIn(project), a.open()); err != nil {
-		return err
-	}
-	if !workspace.InRepository(project) && project != dir { // it began in no project, so it follows the agent
-		if err := a.locateIn(dir); err != nil {
-			return err
-		}
-	}
+	asking.Go(func() { gitAllows = place.Captures(a.ctx, &h.Notes.Notes, s.Server == "") })
+	err := cmp.Or(a.locateIn(place.ScopeDir()), a.open())
 	asking.Wait()
-	if !projectIsGone {
-		h.Notes.Project, h.Notes.CaptureOff = project, !projectCaptures
+	if err != nil {
+		return err
 	}
 
 	a.embedder = nil // what it writes is left to the backlog
-	h.Engine, h.Caller, h.Scope = a.engine, a.caller(), a.workspace.Scope
+	h.Engine = a.engine
+	h.Caller = a.caller()
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
-	backend := sha256.Sum256([]byte(s.where() + "\n" + s.APIKey))
-	h.Destination = hookstate.Destination{Backend: hex.EncodeToString(backend[:8]), Tenant: h.Caller.Tenant, User: h.Caller.User}
-	h.Capture = projectCaptures && dirCaptures && !h.Notes.CaptureOff && workspace.IsOn(cmp.Or(s.Capture, "on"))
+	h.Scope = a.workspace.Scope
+	h.Destination = a.hookDestination()
+	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
 	h.CaptureScope = h.Scope
 	if a.workspace.Personal { // every repository reads the root
 		h.CaptureScope = chatScopes + string(importer.ClaudeCode)
 	}
 	return nil
+}
+
+// hookDestination says whose memory the open engine reaches.
+func (a *app) hookDestination() hookstate.Destination {
+	var to hookstate.Destination
+	if a.local != nil {
+		to.Store = core.Of(a.local).Store.ID()
+	} else {
+		to = hookstate.ServerDestination(a.settings.Server, a.settings.APIKey)
+	}
+	to.Tenant = a.caller().Tenant
+	to.User = a.caller().User
+	return to
 }
 
 // hookPatience is how long a hook has to answer. It may go on a second longer, to save an index.

@@ -118,7 +118,9 @@ func (hidden Concealed) From(r *store.Record) *store.Record {
 				entry.Ref = unreadableEvidence
 			}
 		default: // everyone sees that r ended, but not what took its place, or why
-			entry.Ref, entry.Reason, entry.Actor.Session = "", "", ""
+			entry.Ref = ""
+			entry.Reason = ""
+			entry.Actor.Session = ""
 		}
 		shown.Audit = append(shown.Audit, entry)
 	}

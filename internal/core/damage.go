@@ -84,7 +84,11 @@ func (s *skippingStore) stillDamaged(ctx context.Context) (bool, error) {
 }
 
 // HasDamage reports whether a row that this kernel has found damaged, in any tenant, still is.
-func (k *Kernel) HasDamage(ctx context.Context) (bool, error) { return k.reads.stillDamaged(ctx) }
+// A store whose file has lost its contents counts as damaged too.
+func (k *Kernel) HasDamage(ctx context.Context) (bool, error) {
+	damaged, err := k.reads.stillDamaged(ctx)
+	return damaged || k.CheckNotEmptied() != nil, err
+}
 
 // Skipped returns the damaged rows that a snapshot's reads have left out so far.
 func Skipped(snap store.Snapshot) ([]store.Damage, error) {

@@ -99,7 +99,8 @@ func (tx *Tx) replay(r receipt, hash string) (Effect, error) {
 	effect := Effect{Outcomes: r.Outcomes}
 	for _, id := range r.IDs {
 		if tx.Held(id) == nil {
-			return Effect{}, memory.Errorf(memory.ErrNotFound, "this request was carried out before, and its memory %s has since been erased", id)
+			return Effect{}, memory.Errorf(memory.ErrNotFound,
+				"this request was carried out before, and its memory %s has since been erased", id)
 		}
 		effect.Records = append(effect.Records, tx.Held(id))
 	}

@@ -220,8 +220,11 @@ func resumptions(fact *store.Record, cut time.Time) []*Pending {
 		m.At = e.At
 		m.Status = memory.Active
 		m.Links = nil
-		m.Seq, m.Hits = 0, 0
-		m.Until, m.RecordedAt, m.RetiredAt = time.Time{}, time.Time{}, time.Time{}
+		m.Seq = 0
+		m.Hits = 0
+		m.Until = time.Time{}
+		m.RecordedAt = time.Time{}
+		m.RetiredAt = time.Time{}
 		copies = append(copies, &Pending{Record: store.Record{Memory: m, Digest: fact.Digest}})
 	}
 	slices.SortFunc(copies, func(a, b *Pending) int { return a.At.Compare(b.At) })

@@ -45,9 +45,19 @@ func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time) {
 	}
 }
 
+// askedElsewhere reports whether the last prompt was for another store, tenant or user.
+func (h *Hook) askedElsewhere() bool { return h.Notes.Heard && h.Notes.AskedAt != h.Destination }
+
+// notePrompt holds the prompt until its reply comes, or notes that it is withheld.
 func (h *Hook) notePrompt(n *hookstate.Notes) {
-	n.Heard, n.Withheld, n.Replied = true, !h.Capture, ""
+	if !h.Capture || h.askedElsewhere() {
+		n.Incomplete = true
+	}
+	n.Heard = true
+	n.Withheld = !h.Capture
+	n.Replied = ""
 	n.AskedAt = h.Destination
+	n.AskedIn = h.CaptureScope
 	if !h.Capture {
 		return
 	}
@@ -79,10 +89,10 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 	}
 	if !h.Capture {
 		n.Waiting = nil
+		n.Incomplete = true
 		return false, nil
 	}
-	askedElsewhere := n.Heard && n.AskedAt != h.Destination
-	if !n.Withheld && !askedElsewhere && n.Replied != hash(h.Reply) {
+	if !n.Withheld && !h.askedElsewhere() && n.Replied != hash(h.Reply) {
 		if !n.Heard {
 			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
 			h.hold(n, "user", row.Text, row.At)
@@ -145,11 +155,13 @@ func (h *Hook) transcriptTail() (rows []importer.Row) {
 	return kept[max(0, len(kept)-mostRecent):]
 }
 
+// captureSummary stores the client's summary of the conversation, if every turn could be stored here.
 func (h *Hook) captureSummary(ctx context.Context) (bool, error) {
 	summary := masked(storable(h.Summary))
-	if !h.Capture || summary == "" {
+	if !h.Capture || h.Notes.Incomplete || h.askedElsewhere() || summary == "" {
 		return false, nil
 	}
-	_, err := h.Engine.Remember(ctx, h.Caller, loam.Draft{Scope: h.CaptureScope, Kind: memory.Summary, Private: true, Text: summary, Ref: hash(summary)})
+	draft := loam.Draft{Scope: h.CaptureScope, Kind: memory.Summary, Private: true, Text: summary, Ref: hash(summary)}
+	_, err := h.Engine.Remember(ctx, h.Caller, draft)
 	return err == nil, err
 }

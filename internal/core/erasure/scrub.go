@@ -94,10 +94,11 @@ func ForgetWaiting(c *core.Call, req Request, set *Set) error {
 			refs[r.Ref] = true // a hook that gave up on a slow write still holds its copy
 		}
 	}
+	erased := hookstate.Destination{Store: c.Store.ID(), Tenant: c.Tenant, User: req.User}
 	err := hookstate.Forget(c.Ctx, c.CacheDir, func(m hookstate.Message) bool {
 		inScope := m.Scope == "" || req.Covers(m.Scope) && c.MayWrite(m.Scope)
 		selected := len(req.IDs) == 0 && inScope
-		return (selected || refs[m.Ref]) && m.To.MayBelongTo(c.Tenant, req.User)
+		return (selected || refs[m.Ref]) && m.To.MayBe(erased)
 	})
 	if err != nil {
 		return memory.Errorf(memory.ErrUnavailable,

@@ -36,10 +36,14 @@ type Notes struct {
 	Waiting []Message `json:"waiting,omitempty"`
 	// Heard says that prompts arrive as events, so the transcript is not needed for them.
 	Heard bool `json:"heard,omitempty"`
-	// AskedAt is where the last prompt was to be stored. Its reply may go nowhere else.
+	// AskedAt and AskedIn are the destination and scope of the last prompt. Its reply may go nowhere else.
 	AskedAt Destination `json:"asked_at,omitzero"`
+	AskedIn string      `json:"asked_in,omitempty"`
 	// Withheld says that the last prompt is not to be stored, and so nor is its reply.
 	Withheld bool `json:"withheld,omitempty"`
+	// Incomplete says that some earlier turn was withheld, erased or stored elsewhere. A summary
+	// of the conversation may quote any turn, so from then on none is stored.
+	Incomplete bool `json:"incomplete,omitempty"`
 	// Replied is a hash of the last reply, until the next prompt.
 	Replied string `json:"replied,omitempty"`
 	// Refs is the refs most recently given to messages.
@@ -58,18 +62,29 @@ type Message struct {
 
 // A Destination says whose memory a message belongs to.
 type Destination struct {
-	// Backend is a hash of the store, or of the server and its key.
-	Backend string `json:"backend"`
+	// Store is the id of the store. It is empty where a server is used.
+	Store string `json:"store,omitempty"`
+	// Server and Key are hashes of the server's address and of the key that is sent to it.
+	Server string `json:"server,omitempty"`
+	Key    string `json:"key,omitempty"`
 	// Tenant and User are empty where only the server knows them.
 	Tenant string `json:"tenant,omitempty"`
 	User   string `json:"user,omitempty"`
 }
 
-// MayBelongTo reports whether the destination could be that tenant's and user's.
-// An empty name, on either side, matches any.
-func (d Destination) MayBelongTo(tenant, user string) bool {
+// ServerDestination returns the destination of what is sent to a server with a key.
+func ServerDestination(address, key string) Destination {
+	return Destination{Server: hash(address), Key: hash(key)}
+}
+
+func hash(s string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(s))) }
+
+// MayBe reports whether two destinations could be one person's memory. A part that is not
+// known matches any, since dropping one waiting exchange is better than storing an erased one.
+func (d Destination) MayBe(other Destination) bool {
 	matches := func(a, b string) bool { return a == "" || b == "" || a == b }
-	return matches(d.Tenant, tenant) && matches(d.User, user)
+	return matches(d.Store, other.Store) && matches(d.Server, other.Server) &&
+		matches(d.Tenant, other.Tenant) && matches(d.User, other.User)
 }
 
 // A File is one conversation's notes, locked against other processes until it is closed.
@@ -77,17 +92,23 @@ type File struct {
 	Notes
 	path string
 	lock *flock.Flock
+	// unusable is why the notes can be neither read nor saved.
+	unusable error
 }
 
 func folder(cacheDir string) string { return filepath.Join(cacheDir, "hooks") }
 
 // Open locks and reads a conversation's notes. Missing or damaged notes read as empty.
+// So do notes in a folder that cannot be used, and saving those fails.
 func Open(ctx context.Context, cacheDir, session string) (*File, error) {
 	if err := os.MkdirAll(folder(cacheDir), 0o700); err != nil {
-		return nil, err
+		return &File{unusable: err}, nil
 	}
-	name := fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(session)))
-	return open(ctx, filepath.Join(folder(cacheDir), name))
+	f, err := open(ctx, filepath.Join(folder(cacheDir), hash(session)+".json"))
+	if err != nil && ctx.Err() == nil {
+		return &File{unusable: err}, nil
+	}
+	return f, err
 }
 
 func open(ctx context.Context, path string) (*File, error) {
@@ -104,6 +125,9 @@ func open(ctx context.Context, path string) (*File, error) {
 
 // Save replaces the file in one step.
 func (f *File) Save() error {
+	if f.unusable != nil {
+		return f.unusable
+	}
 	data, err := json.Marshal(f.Notes)
 	if err != nil {
 		return err
@@ -112,10 +136,16 @@ func (f *File) Save() error {
 }
 
 // Close releases the lock, and saves nothing.
-func (f *File) Close() error { return f.lock.Close() }
+func (f *File) Close() error {
+	if f.unusable != nil {
+		return nil
+	}
+	return f.lock.Close()
+}
 
 // Forget drops the waiting messages that match, from every conversation. The reply to a
-// dropped prompt will not be stored either, since it may quote the prompt.
+// dropped prompt will not be stored either, since it may quote the prompt, and nor
+// will a summary of a conversation whose prompts matched.
 func Forget(ctx context.Context, cacheDir string, matches func(Message) bool) error {
 	if cacheDir == "" {
 		return nil
@@ -146,10 +176,14 @@ func forgetIn(ctx context.Context, path, file string, matches func(Message) bool
 	}
 	before := len(f.Waiting)
 	f.Waiting = slices.DeleteFunc(f.Waiting, matches)
-	if len(f.Waiting) == before {
+	dropped := len(f.Waiting) < before
+	lastPromptMatches := f.Heard && matches(Message{To: f.AskedAt, Scope: f.AskedIn})
+	if !dropped && !lastPromptMatches {
 		return nil
 	}
-	f.Heard, f.Withheld = true, true
+	f.Heard = true
+	f.Withheld = true
+	f.Incomplete = true
 	return f.Save()
 }
 

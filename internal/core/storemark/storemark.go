@@ -24,9 +24,20 @@ type Marks struct {
 
 // For returns the marks of the store file at path, which is absolute.
 func For(cacheDir, path string) Marks {
-	sum := sha256.Sum256([]byte(path))
+	sum := sha256.Sum256([]byte(resolved(path)))
 	base := filepath.Join(cacheDir, "stores", fmt.Sprintf("%x", sum[:8]))
 	return Marks{store: path, held: base + ".held", emptied: base + ".emptied"}
+}
+
+// resolved returns the one name of a file that may be reached through links. The file need not exist.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
 }
 
 // NoteHeld records that the store with this id has memories.
@@ -44,7 +55,7 @@ func (m Marks) BeforeOpen() {
 	case errors.Is(err, fs.ErrNotExist):
 		_ = os.Remove(m.held)
 		_ = os.Remove(m.emptied)
-	case err == nil && info.Size() == 0:
+	case err == nil && info.Size() <= 1: // SQLite takes a file of one byte for an empty one
 		_ = os.Rename(m.held, m.emptied)
 	}
 }

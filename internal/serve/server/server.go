@@ -195,7 +195,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 		visitOf(ctx).failure = err
 		refuse(w, errStoreDown)
 	case damaged: // still a 200, or one bad row would take every node away from every tenant
-		fmt.Fprintln(w, "degraded: a row in the store is damaged, and the others are served; run 'loam doctor'")
+		fmt.Fprintln(w, "degraded: part of the store is damaged, and the rest is served; run 'loam doctor'")
 	default:
 		fmt.Fprintln(w, "ok")
 	}
