@@ -25,14 +25,14 @@ func assignment(s string, name span, r rank) (secret span, ok bool) {
 
 	start = skipAny(s, start, `"'`) // a quote that was never closed
 	value := unquoted(upTo(s, start, lookahead), start)
-	tight := op == "=" && start == name.end+1
+	tight := op == "=" && start == name.end+1 // no spaces around the equals sign
 	inQuery := name.start > 0 && strings.IndexByte("?&;", s[name.start-1]) >= 0
-	isFlag := strings.HasPrefix(text, "--")
+	isLongFlag := strings.HasPrefix(text, "--")
 	f := loose
 	switch {
-	case op == ">", tight && (isEnvName(text) || inQuery || isFlag):
+	case op == ">", tight && (isEnvName(text) || inQuery || isLongFlag):
 		f = literal
-	case isFlag && r == password && endsCommand(s, value.end):
+	case isLongFlag && r == password && endsCommand(s, value.end):
 		f = literal
 	case (tight || op == ":") && endsLine(s, value.end):
 		f = lineEnd

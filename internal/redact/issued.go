@@ -5,7 +5,7 @@ import "strings"
 // minTokenBytes is the length of the shortest token that has no dot in it.
 const minTokenBytes = 16
 
-// A format is one of its prefixes, then at least min bytes of class body.
+// A format describes the tokens of one issuer: one of the prefixes, then at least min bytes of class body.
 type format struct {
 	what     string
 	prefixes []string

@@ -2,8 +2,8 @@ package redact
 
 import "strings"
 
-// A rank says how surely a name holds a secret, and so how little its value
-// need look like one.
+// A rank says how likely a name is to hold a secret. The higher the rank, the less
+// the value has to look like one.
 type rank int
 
 const (
@@ -84,21 +84,26 @@ func shortPassword(name, short string) rank {
 	return ordinary // bypass, compass
 }
 
+// tokenRank ranks a name that ends in "token", given what comes before that.
 func tokenRank(qualifier string) rank {
 	switch {
 	case endsWith(qualifier, "page", "next", "continuation", "sync", "cancellation", "idempotency"):
 		return ordinary
-	case endsWith(qualifier, "api", "access", "auth", "refresh", "bearer", "bot", "secret", "private", "session", "github", "gh", "npm", "slack"):
+	case endsWith(qualifier, "api", "access", "auth", "refresh", "bearer", "bot",
+		"secret", "private", "session", "github", "gh", "npm", "slack"):
 		return keyName
 	}
 	return ambiguous
 }
 
+// keyRank ranks a name that ends in "key", given what comes before that.
 func keyRank(qualifier string) rank {
 	switch {
-	case endsWith(qualifier, "api", "access", "secret", "private", "signing", "encryption", "master", "account", "auth", "license", "subscription"):
+	case endsWith(qualifier, "api", "access", "secret", "private", "signing", "encryption",
+		"master", "account", "auth", "license", "subscription"):
 		return keyName
-	case endsWith(qualifier, "public", "pub", "publishable", "primary", "foreign", "cache", "partition", "sort", "idempotency", "dedup", "object", "storage", "gpg"):
+	case endsWith(qualifier, "public", "pub", "publishable", "primary", "foreign", "cache",
+		"partition", "sort", "idempotency", "dedup", "object", "storage", "gpg"):
 		return ordinary
 	case strings.HasSuffix(qualifier, "_") && isEnvName(qualifier):
 		return ambiguous // STRIPE_KEY
@@ -132,7 +137,8 @@ func trimVariant(name string) string {
 // written as two, such as "API key".
 func withQualifier(s string, word span) span {
 	if i := word.start - 1; (blank | dot).at(s, i) {
-		for word.start = i; letter.at(s, word.start-1); {
+		word.start = i
+		for letter.at(s, word.start-1) {
 			word.start--
 		}
 	}

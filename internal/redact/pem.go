@@ -35,7 +35,8 @@ func privateKey(s string, word span) (body span, ok bool) {
 			return span{}, false
 		}
 	}
-	for body.end = run.end; ; body.end = run.end {
+	for {
+		body.end = run.end
 		run = nextBase64(s, run.end)
 		line := run.of(s)
 		lastLine := !letter.all(line) && (run.end == len(s) || newline.at(s, run.end))

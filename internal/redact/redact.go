@@ -2,8 +2,8 @@
 //
 // A secret is known by its shape (a private key, a token with its issuer's
 // prefix) or by its place (assigned to a name such as "password", in a URL, a
-// header, a table or a command line). Looking random is never enough: commit hashes
-// and UUIDs look random too, and are worth remembering.
+// header, a table, a command line or SQL). Looking random is never enough: commit
+// hashes and UUIDs look random too, and are worth remembering.
 package redact
 
 import "strings"
@@ -40,11 +40,13 @@ type masker struct {
 	secrets []span
 	found   []string
 
-	cookiesEnd  int      // of the last list of cookies that was read
-	program     *program // whose command line is being read, if any
-	commandRead int      // how much of the text is known to be part of that command line
+	cookiesEnd int // where the last list of cookies ended
+
+	commandLine       commandLine
+	quotedCommandLine commandLine // within a quoted argument of commandLine
 }
 
+// hide marks secret for masking. What names its kind.
 func (m *masker) hide(secret span, what string) {
 	m.secrets = append(m.secrets, secret)
 	m.found = append(m.found, what)
@@ -115,8 +117,8 @@ func Value(name, value string) (masked string, found []string) {
 // secretAt returns the secret that word begins or introduces, and what it is,
 // or "" if there is none. Most words fail every test at its first byte or two.
 //
-// To keep [Text] linear, no test reads more than a fixed distance past word,
-// except through text that is then masked or that no later word reads again.
+// To keep [Text] linear, each test reads only a fixed distance past word. It may read
+// further only through text that is then masked, or that no later word reads again.
 func secretAt(s string, word span) (secret span, what string) {
 	text, rest := word.of(s), s[word.end:]
 	if rest != "" && rest[0] == ':' {
@@ -151,6 +153,11 @@ func secretAt(s string, word span) (secret span, what string) {
 		}
 		if secret, ok := statement(s, word, r); ok {
 			return secret, "stated secret"
+		}
+	}
+	if equalFold(text, "identified") || equalFold(text, "password") {
+		if secret, ok := sqlPassword(s, word); ok {
+			return secret, "sql password"
 		}
 	}
 	return span{}, ""

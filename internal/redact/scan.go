@@ -5,6 +5,9 @@ import "strings"
 // lookahead is how far a value is read before it is judged.
 const lookahead = 128
 
+// maxQuotedBytes is how far the closing quote of an argument or a cell is looked for.
+const maxQuotedBytes = 4096
+
 // A span is a range of bytes in the text being scanned.
 type span struct{ start, end int }
 
@@ -19,7 +22,7 @@ const (
 	digit
 	joiner  // _ and -
 	dot     // .
-	padding // what base64 adds to letters and digits
+	padding // +, / and =, which base64 adds to letters and digits
 	blank   // space and tab
 	newline
 	quote
@@ -97,6 +100,15 @@ func skipAny(s string, i int, members string) int {
 
 // upTo returns s cut n bytes past i, so that indexes into it hold for s.
 func upTo(s string, i, n int) string { return s[:min(len(s), i+n)] }
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
 
 // equalFold is a cheaper [strings.EqualFold] for a word of lower-case letters.
 func equalFold(s, word string) bool { return len(s) == len(word) && hasSuffixFold(s, word) }

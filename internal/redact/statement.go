@@ -6,7 +6,8 @@ import "strings"
 // "the password for staging is hunter2" or "log in with password hunter2".
 func statement(s string, name span, r rank) (secret span, ok bool) {
 	const maxWords = 6
-	i, linked := name.end, true
+	i := name.end
+	linked := true // the words so far can lead straight to the value, as "is" does
 	for range maxWords {
 		if !blank.at(s, i) {
 			break
@@ -29,12 +30,13 @@ func statement(s string, name span, r rank) (secret span, ok bool) {
 		case equalFold(word, "to"):
 			linked = mentionsChange(s[max(0, name.start-32):i])
 		case first && !isOneOf(word, "for", "of", "on", "in", "has"):
-			return span{}, false // "the password policy is" tells of a policy
+			return span{}, false // "the password policy is" is about a policy
 		default:
 			linked = false
 		}
 		if strings.HasPrefix(s[i:], ": ") {
-			i, linked = i+1, true
+			i++
+			linked = true
 		}
 	}
 	return span{}, false

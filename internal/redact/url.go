@@ -65,7 +65,7 @@ func followsCurl(s string, flag span) bool {
 	return strings.Contains(s[max(0, flag.start-2*lookahead):flag.start], "curl ")
 }
 
-// isGivenPassword judges v where nothing but a password can stand.
+// isGivenPassword reports whether v, which stands where only a password can, is a real one and not a placeholder.
 func isGivenPassword(v string) bool {
 	return v != "" && !equalFold(v, "password") && !equalFold(v, "pass") && !isPlaceholder(v)
 }

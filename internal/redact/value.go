@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A form says how sure it is that what follows a name is its very value.
+// A form is the way in which a value is written after its name. It says how sure we can be
+// that the text is the value itself, and not a variable or a description.
 type form int
 
 const (
@@ -14,8 +15,8 @@ const (
 	literal             // quoted, or where there are no variables
 )
 
-// isSecret judges v as the value of name. The surer the name and the form, the
-// plainer the value may be.
+// isSecret reports whether v, as the value of name, is a secret. The higher the rank and
+// the form, the less v itself has to look like one.
 func isSecret(name string, r rank, v string, f form) bool {
 	switch {
 	case len(v) < 4 || isPlaceholder(v) || isAddress(v):
@@ -24,7 +25,7 @@ func isSecret(name string, r rank, v string, f form) bool {
 		// A passphrase, unless it is a message such as "Enter your password".
 		return r == password && f == literal && lower.at(v, 0) && !mentionsSecret(v)
 	case r == ambiguous:
-		return looksGenerated(v) || len(v) >= 8 && looksChosen(v) && !isSlug(v) && !isReference(v)
+		return looksGenerated(v) || len(v) >= 8 && looksChosen(v) && !isSlug(v) && !isSizedName(v) && !isReference(v)
 	case looksChosen(v):
 		return true
 	case sameLetters(name, v): // const AccessToken = "access_token"
@@ -55,7 +56,9 @@ func looksGenerated(v string) bool {
 	if len(v) < 12 {
 		return false
 	}
-	digits, numbers, flips := 0, 0, 0
+	digits := 0
+	numbers := 0 // runs of digits
+	flips := 0   // from lower case to upper, or from a digit to a letter
 	for i := range len(v) {
 		if digit.has(v[i]) {
 			digits++
@@ -79,6 +82,20 @@ func isSlug(v string) bool {
 		}
 	}
 	return true
+}
+
+// isSizedName reports whether v is a word followed by more words, numbers and sizes, such as "spacing-2xl".
+func isSizedName(v string) bool {
+	count := 0
+	for part := range parts(v) {
+		word := strings.Trim(part, "0123456789")
+		isWord := word == "" || letter.has(word[0]) && lower.all(word[1:])
+		if !isWord || len(word) > 15 || len(part)-len(word) > 4 || count == 0 && word != part {
+			return false
+		}
+		count++
+	}
+	return count > 1
 }
 
 // isPlaceholder reports whether v stands for a value or describes one.
@@ -113,7 +130,7 @@ func isPlaceholder(v string) bool {
 	return described || isKeyword(v)
 }
 
-// isStandIn reports whether a phrase that has this word in it is no secret.
+// isStandIn reports whether word shows that its phrase describes a secret, as in "your-key-here" or "32 bytes".
 func isStandIn(word string) bool {
 	var buffer [32]byte
 	folded := buffer[:copy(buffer[:], word)]
@@ -176,7 +193,7 @@ func isIdentifier(v string) bool {
 // isAddress reports whether v says where a secret is kept or sent: a URL, a
 // file's path or a mailbox.
 func isAddress(v string) bool {
-	if strings.Contains(v, "://") || strings.HasPrefix(v, "arn:") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") || strings.HasPrefix(v, "~/") {
+	if strings.Contains(v, "://") || hasAnyPrefix(v, "arn:", "./", "../", "~/") {
 		return true
 	}
 	if _, host, ok := strings.Cut(v, "@"); ok {
