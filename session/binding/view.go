@@ -19,7 +19,7 @@ import (
 	"github.com/loam-memory/loam/session"
 )
 
-// A view is one memory section at work: the root's, or a task's.
+// A view reads and writes memory for one memory section of a spec: the root's, or a task's.
 type view struct {
 	*Binding
 	task  string
@@ -50,8 +50,9 @@ func (b *Binding) newView(task string, m *session.MemorySpec) (_ *view, err erro
 	return v, err
 }
 
-// talker is the caller of the view's conversation. A task has one of its own.
-func (v *view) talker() memory.Caller {
+// conversationCaller returns the caller that owns the view's conversation. A task's conversation
+// has a session of its own.
+func (v *view) conversationCaller() memory.Caller {
 	c := v.env.Caller
 	if v.task != "" {
 		c.Session += "/" + v.task
@@ -59,12 +60,13 @@ func (v *view) talker() memory.Caller {
 	return c
 }
 
-// once returns the environment for a write. If that has an id, the request id is made from
-// it, so the write happens once in this session and task. The recipe is a stored format.
-func (v *view) once(kind, id string) tools.Env {
+// writeEnv returns the environment for a write. If id is set, a request id is derived from it, so
+// that the write happens only once in this session and task. The derivation is a stored format.
+func (v *view) writeEnv(kind, id string) tools.Env {
 	env := v.env
 	if id != "" {
-		env.Caller.RequestID = fmt.Sprintf("%s%.16x", memory.EffectPrefix, sha256.Sum256(fmt.Appendf(nil, "%q", []string{env.Caller.Session, v.task, kind, id})))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{env.Caller.Session, v.task, kind, id}))
+		env.Caller.RequestID = fmt.Sprintf("%s%.16x", memory.EffectPrefix, sum)
 	}
 	return env
 }
@@ -97,7 +99,8 @@ func (v *view) keys() []string {
 	return keys
 }
 
-// markUsed reports each memory that fills a slot once, if the caller may and the binding is not sealed.
+// markUsed reports a use of each memory that fills a slot, once for each binding. It does nothing
+// if the caller may not report uses, or the binding is sealed.
 func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
 	var ids []string
 	v.mu.Lock()
@@ -116,7 +119,8 @@ func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
 			_, err := v.engine.MarkUsed(ctx, v.env.Caller, ids...)
 			return err
 		})
-		if !errors.Is(err, memory.ErrForbidden) && !errors.Is(err, memory.ErrNotFound) { // a reader, or it has just gone
+		// It is not a failure if the caller is only a reader, or the memory has just been erased.
+		if !errors.Is(err, memory.ErrForbidden) && !errors.Is(err, memory.ErrNotFound) {
 			v.report("the use of a slot", err)
 		}
 		return nil
@@ -125,7 +129,7 @@ func (v *view) markUsed(ctx context.Context, filled []memory.Memory) {
 
 // remember stores a note as the remember tool would.
 func (v *view) remember(ctx context.Context, n session.Note) error {
-	env := v.once("note", n.ID)
+	env := v.writeEnv("note", n.ID)
 	_, err := v.engine.Remember(ctx, env.Caller, env.Place(loam.Draft{Text: n.Text, Key: n.Key}))
 	return err
 }
@@ -134,12 +138,12 @@ func (v *view) ingest(ctx context.Context, t chat.Turn) error {
 	if v.chats == nil {
 		return nil
 	}
-	added, err := v.chats.Add(ctx, v.talker(), t)
+	added, err := v.chats.Add(ctx, v.conversationCaller(), t)
 	if err != nil || added.Duplicate {
 		return err
 	}
 	v.mu.Lock()
-	v.talked[v.talker().Session] = v
+	v.talked[v.conversationCaller().Session] = v
 	v.mu.Unlock()
 	return v.extractLater(ctx, t, added.IDs)
 }
@@ -148,11 +152,11 @@ func (v *view) past(ctx context.Context, input string) ([]chat.Message, error) {
 	if v.chats == nil {
 		return nil, nil
 	}
-	c, err := v.chats.Context(ctx, v.talker(), input)
+	c, err := v.chats.Context(ctx, v.conversationCaller(), input)
 	return c.Messages, err
 }
 
-// cloneMessages frees the host to reuse what it has handed over.
+// cloneMessages copies messages, so that the host can reuse its own while a write is queued.
 func cloneMessages(messages []chat.Message) []chat.Message {
 	messages = slices.Clone(messages)
 	for i := range messages {
@@ -166,13 +170,13 @@ func (v *view) call(ctx context.Context, t tools.Tool, c session.Call) (result a
 		return t.Call(ctx, v.env, c.Arguments)
 	}
 	err = v.writeNow(ctx, func(ctx context.Context) error {
-		result, err = t.Call(ctx, v.once("call", c.RequestID), c.Arguments)
+		result, err = t.Call(ctx, v.writeEnv("call", c.RequestID), c.Arguments)
 		return err
 	})
 	return result, err
 }
 
-// adapt returns one of Loam's tools as a host takes it.
+// adapt converts one of Loam's tools to a [session.Tool].
 func adapt(t tools.Tool, call func(context.Context, session.Call) (any, error)) session.Tool {
 	schema, _ := json.Marshal(t.Schema) // it has only strings and numbers
 	adapted := session.Tool{Name: t.Name, Description: t.Description, Schema: schema, Policy: session.Commit, Call: call}

@@ -77,7 +77,7 @@ func (b *Binding) seal(ctx context.Context) {
 	err := errors.Join(b.writing.Drain(ctx), b.writes.wait(ctx), b.extractions.wait(ctx))
 	if b.local != nil {
 		for _, v := range b.talked {
-			_, flushErr := v.chats.(*conversation.Memory).Flush(ctx, v.talker())
+			_, flushErr := v.chats.(*conversation.Memory).Flush(ctx, v.conversationCaller())
 			err = errors.Join(err, flushErr)
 		}
 		err = errors.Join(err, b.local.Close())

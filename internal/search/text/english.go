@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// Function words: articles, pronouns, auxiliaries, prepositions, conjunctions.
+// stopWords are the function words: articles, pronouns, auxiliaries, prepositions and conjunctions.
 const stopWords = `
 	a an the this that these those some any each every all both either neither such other another same own
 	i me my mine myself we us our ours ourselves you your yours yourself yourselves
