@@ -110,11 +110,11 @@ type fact struct {
 
 // known returns the slots' facts, and others that bear on what was said.
 func (v *view) known(ctx context.Context, said string) ([]fact, error) {
-	current, err := v.engine.Lookup(ctx, v.env.Caller, v.env.Scope, v.keys()...)
+	current, err := v.engine.Lookup(ctx, v.env.Caller, v.env.Home.Scope, v.keys()...)
 	if err != nil {
 		return nil, err
 	}
-	related, err := v.engine.Recall(ctx, v.env.Caller, loam.Query{Text: said, Budget: 1000, Filter: loam.Filter{Scope: v.env.Scope, Kinds: []memory.Kind{memory.Fact}}})
+	related, err := v.engine.Recall(ctx, v.env.Caller, loam.Query{Text: said, Budget: 1000, Filter: loam.Filter{Scope: v.env.Home.Scope, Kinds: []memory.Kind{memory.Fact}}})
 	for _, r := range related.Results {
 		current = append(current, r.Memory)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
@@ -34,12 +35,13 @@ func (b *Binding) newView(task string, m *session.MemorySpec) (_ *view, err erro
 	}
 	caller := b.opts.Caller
 	caller.PrivateOnly = caller.PrivateOnly || caller.User != "" && !m.Shared
-	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Scope: cmp.Or(m.Scope, b.opts.Scope)}}
+	home := core.HomeIn(m.Scope, b.opts.Scope).ThroughServer() // if neither names a scope, the engine or server chooses
+	v := &view{Binding: b, task: task, slots: m.Slots, env: tools.Env{Engine: b.engine, Caller: caller, Home: home}}
 	v.env.Slots = v.keys()
 	conv := cmp.Or(m.Conversation, &session.ConversationSpec{})
-	w := conversation.Window{Scope: v.env.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}
+	w := conversation.Window{Scope: v.env.Home.Scope, Strategy: conversation.Strategy(conv.Strategy), Budget: conv.Budget, Recent: conv.Recent}
 	switch {
-	case b.local != nil && v.env.Scope == "" && caller.Within == "":
+	case b.local != nil && v.env.Home.Scope == "" && caller.Within == "":
 		err = memory.Errorf(memory.ErrInvalid, "the memory section has no scope; give it one, such as app/travel")
 	case w.Strategy == conversation.None || caller.User == "" && m.Conversation == nil: // it keeps no conversation
 	case caller.User == "":
@@ -76,7 +78,7 @@ func (v *view) project(ctx context.Context) (session.Projection, error) {
 	if len(v.slots) == 0 {
 		return p, nil
 	}
-	found, err := v.engine.Lookup(ctx, v.env.Caller, v.env.Scope, v.keys()...)
+	found, err := v.engine.Lookup(ctx, v.env.Caller, v.env.Home.Scope, v.keys()...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot fill the slots: %w", err)
 	}

@@ -12,17 +12,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/policy"
 )
 
 const scopeSetting = "loam.scope"
 
-// A Workspace is where memories go when no scope is named.
+// A Workspace is the home of a folder. Outside any repository, that is the personal one.
 type Workspace struct {
-	Scope string
-	// Personal is set outside any repository, where the scope is the root and writes
-	// must be private: sharing with everyone takes an explicit scope.
-	Personal bool
+	core.Home
 
 	// derivedIn is the folder whose repository gave Scope, if it is not yet pinned there.
 	derivedIn string
@@ -39,7 +37,7 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 		settings[name] = value
 	}
 	if scope := policy.NormalizeScope(settings[scopeSetting]); scope != "" {
-		return Workspace{Scope: scope}, nil
+		return Workspace{Home: core.HomeIn(scope)}, nil
 	}
 	// Every worktree of a repository has the same common folder.
 	common, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
@@ -48,7 +46,7 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 			err = errors.New(strings.TrimSpace(string(exit.Stderr)))
 		}
 		if strings.Contains(err.Error(), "not a git repository") || !InRepository(dir) {
-			return Workspace{Scope: policy.RootScope, Personal: true}, nil
+			return Workspace{Home: core.HomeIn()}, nil
 		}
 		return Workspace{}, fmt.Errorf("cannot ask git for this repository's scope, so set --scope or LOAM_SCOPE: %w", err)
 	}
@@ -56,7 +54,7 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 		common = filepath.Dir(common)
 	}
 	name := cmp.Or(remoteName(settings["remote.origin.url"]), strings.TrimSuffix(filepath.Base(common), ".git"))
-	return Workspace{Scope: policy.NormalizeScope("repo/" + name), derivedIn: dir}, nil
+	return Workspace{Home: core.HomeIn(policy.NormalizeScope("repo/" + name)), derivedIn: dir}, nil
 }
 
 // Captures reports whether what is said in dir may be stored, by git's loam.capture setting.

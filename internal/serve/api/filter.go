@@ -1,10 +1,10 @@
 package api
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 )
@@ -40,8 +40,8 @@ func FilterOf(f loam.Filter) Filter {
 	}
 }
 
-// Parse returns f as the engine takes it, in scope unless it names one.
-func (f Filter) Parse(scope string) (_ loam.Filter, err error) {
+// Parse returns f as the engine takes it, in the home's scope unless it names one.
+func (f Filter) Parse(home core.Home) (_ loam.Filter, err error) {
 	parse := func(name, value string) (t time.Time) {
 		var bad error
 		if value != "" {
@@ -55,7 +55,7 @@ func (f Filter) Parse(scope string) (_ loam.Filter, err error) {
 		f.Kinds = append(f.Kinds, f.Kind)
 	}
 	parsed := loam.Filter{
-		Scope: cmp.Or(f.Scope, scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All, Statuses: f.Statuses,
+		Scope: home.Resolve(f.Scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All, Statuses: f.Statuses,
 		After: parse("after", f.After), Before: parse("before", f.Before), AsOf: parse("as_of", f.AsOf), KnownAt: parse("known_at", f.KnownAt),
 	}
 	return parsed, err

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 )
 
 const (
@@ -33,8 +34,8 @@ type places struct {
 
 // find returns the workspace, or else what the client must be asked first.
 func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.Workspace, sdk.InputRequestMap, error) {
-	if p.scope != "" {
-		return workspace.Workspace{Scope: p.scope}, nil, nil
+	if chosen := core.HomeIn(p.scope); !chosen.Personal {
+		return workspace.Workspace{Home: chosen}, nil, nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
@@ -56,12 +57,12 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 }
 
 // Handler serves streamable HTTP. It keeps no session, so any node can answer any
-// request; configure gives the caller and workspace of each. Checking the request's
+// request; configure gives the caller and home of each. Checking the request's
 // credentials, Host and Origin is for whoever mounts it.
-func Handler(configure func(*http.Request) (Config, workspace.Workspace)) http.Handler {
+func Handler(configure func(*http.Request) (Config, core.Home)) http.Handler {
 	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
-		cfg, place := configure(r)
-		return newServer(cfg, &place)
+		cfg, home := configure(r)
+		return newServer(cfg, &workspace.Workspace{Home: home})
 	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxMessageBytes})
 }
 
@@ -102,6 +103,14 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 	return srv
 }
 
+// homeOf returns the home that the engine is called with in a workspace.
+func (s *server) homeOf(w workspace.Workspace) core.Home {
+	if s.Remote {
+		return w.ThroughServer()
+	}
+	return w.Home
+}
+
 func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	place, ask, err := s.places.find(ctx, req)
 	result := &sdk.CallToolResult{InputRequests: ask}
@@ -111,10 +120,7 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	if err != nil || ask != nil {
 		return result, nil
 	}
-	if place.Personal && s.Remote {
-		place = workspace.Workspace{}
-	}
-	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Scope: place.Scope, Private: place.Personal}
+	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Home: s.homeOf(place)}
 	if client := req.ClientInfo(); client != nil {
 		env.Caller.Agent = cmp.Or(env.Caller.Agent, strings.Join(strings.Fields(client.Name), " "))
 	}

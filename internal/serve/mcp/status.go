@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 )
 
 // statusMethod is Loam's own, so no client shows it to a model.
@@ -31,22 +32,20 @@ type statusResult struct {
 
 // status reads from the store, so that a refused key or a server that is down shows.
 func (s *server) status(ctx context.Context, _ *sdk.ServerSession, _ *statusParams) (_ *statusResult, err error) {
-	place := workspace.Workspace{Scope: s.Scope}
-	if place.Scope == "" {
+	place := workspace.Workspace{Home: core.HomeIn(s.Scope)}
+	if place.Personal { // no scope was chosen
 		if place, err = workspace.Find(ctx, s.Dir); err != nil {
 			return nil, err
 		}
 	}
-	if place.Personal && s.Remote {
-		place.Scope = ""
+	status := Status{Store: s.Store}
+	if !place.Personal {
+		status.Scope = place.Scope
 	}
 	caller := s.Caller
 	caller.Agent = cmp.Or(caller.Agent, "mcp")
-	_, err = s.Engine.List(ctx, caller, loam.Listing{Filter: loam.Filter{Scope: place.Scope}, Limit: 1})
-	if place.Personal {
-		place.Scope = ""
-	}
-	return &statusResult{Status: Status{Store: s.Store, Scope: place.Scope}}, err
+	_, err = s.Engine.List(ctx, caller, loam.Listing{Filter: loam.Filter{Scope: s.homeOf(place).Scope}, Limit: 1})
+	return &statusResult{Status: status}, err
 }
 
 // Probe starts a server, asks for its status and stops it.

@@ -35,7 +35,7 @@ func converse[In interface{ window() Window }, Out any](s *Server, rest huma.API
 ) {
 	handle(rest, "conversation-"+name, route, summary, func(ctx context.Context, v *visit, in *In) (out Out, _ error) {
 		w := (*in).window()
-		m, err := s.conversations.With(conversation.Window{Scope: cmp.Or(w.Scope, v.home.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent})
+		m, err := s.conversations.With(conversation.Window{Scope: v.home.Resolve(w.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent})
 		if err != nil {
 			return out, err
 		}

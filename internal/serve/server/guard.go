@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/keys"
@@ -82,11 +82,7 @@ func (s *Server) admit(r *http.Request) error {
 	v.caller.PrivateOnly = v.caller.PrivateOnly || shared != "" && !shares
 	v.caller.Session = r.Header.Get(api.HeaderSession)
 	v.caller.RequestID = r.Header.Get(api.HeaderRequestID)
-	// As outside a repository: sharing with everyone takes an explicit scope.
-	v.home.Scope = cmp.Or(r.Header.Get(api.HeaderScope), v.caller.Within)
-	if v.home.Scope == "" {
-		v.home = workspace.Workspace{Scope: policy.RootScope, Personal: true}
-	}
+	v.home = core.HomeIn(r.Header.Get(api.HeaderScope), v.caller.Within)
 	return nil
 }
 

@@ -46,7 +46,7 @@ func (s *Server) readRoutes(rest huma.API) {
 	handle(rest, "recall", "POST /v1/recall", "Find the memories that answer a query",
 		func(ctx context.Context, v *visit, in *body[api.RecallRequest]) (loam.Recalled, error) {
 			q := in.Body
-			f, err := q.Parse(v.home.Scope)
+			f, err := q.Parse(v.home)
 			if err != nil {
 				return loam.Recalled{}, err
 			}
@@ -54,7 +54,7 @@ func (s *Server) readRoutes(rest huma.API) {
 		})
 	handle(rest, "list", "GET /v1/memories", "List memories, newest first",
 		func(ctx context.Context, v *visit, in *listInput) (loam.Page, error) {
-			f, err := in.Parse(v.home.Scope)
+			f, err := in.Parse(v.home)
 			if err != nil {
 				return loam.Page{}, err
 			}
@@ -76,11 +76,11 @@ func (s *Server) readRoutes(rest huma.API) {
 	handle(rest, "related", "POST /v1/related", "Find current facts that say something close to a text",
 		func(ctx context.Context, v *visit, in *body[api.RelatedRequest]) (api.MemoriesResponse, error) {
 			l := in.Body
-			return several(s.engine.Related(ctx, v.caller, memory.Memory{ID: l.ID, Key: l.Key, Text: l.Text, Scope: cmp.Or(l.Scope, v.home.Scope)}))
+			return several(s.engine.Related(ctx, v.caller, memory.Memory{ID: l.ID, Key: l.Key, Text: l.Text, Scope: v.home.Resolve(l.Scope)}))
 		})
 	handle(rest, "lookup", "POST /v1/lookup", "Get the nearest current memory with each key",
 		func(ctx context.Context, v *visit, in *body[api.LookupRequest]) (api.MemoriesResponse, error) {
-			return several(s.engine.Lookup(ctx, v.caller, cmp.Or(in.Body.Scope, v.home.Scope), in.Body.Keys...))
+			return several(s.engine.Lookup(ctx, v.caller, v.home.Resolve(in.Body.Scope), in.Body.Keys...))
 		})
 	handle(rest, "stats", "GET /v1/stats", "Count what the caller may read",
 		func(ctx context.Context, v *visit, _ *Headers) (loam.Stats, error) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
-	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/keys"
 	"github.com/loam-memory/loam/internal/serve/mcp"
@@ -160,7 +159,7 @@ const mcpRoute = "/mcp"
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	s.routes(mux)
-	mux.Handle(mcpRoute, s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, workspace.Workspace) {
+	mux.Handle(mcpRoute, s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, core.Home) {
 		v := visitOf(r.Context())
 		caller := v.caller
 		caller.RequestID = "" // one request can hold several calls

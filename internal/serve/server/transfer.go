@@ -45,8 +45,8 @@ var errTooManyExports = api.NewProblem(http.StatusTooManyRequests,
 func (s *Server) transferRoutes(rest huma.API) {
 	handle(rest, "import", importRoute, "Store the memories in a JSON Lines, JSON or CSV file",
 		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
-			home := v.placed(loam.Draft{Scope: in.Scope, Private: in.PrivateUnscoped})
-			opts := loam.ImportOptions{Scope: home.Scope, PrivateUnscoped: home.Private, Private: in.Private, DateOrder: in.DateOrder}
+			opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder}
+			opts.Scope, opts.PrivateUnscoped = v.home.Place(in.Scope, in.PrivateUnscoped)
 			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
 		})
 

@@ -9,10 +9,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
-	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -27,7 +26,7 @@ type visit struct {
 
 	keyID  string
 	caller memory.Caller
-	home   workspace.Workspace // for what names no scope
+	home   core.Home // for what names no scope
 }
 
 type visitKey struct{}
@@ -92,7 +91,8 @@ func (v *visit) fail(err error) *api.Problem {
 	return p
 }
 
-// placed gives a draft that names no scope the visit's.
+// placed returns the draft with its scope and privacy decided by the visit's home.
 func (v *visit) placed(d loam.Draft) loam.Draft {
-	return tools.Env{Scope: v.home.Scope, Private: v.home.Personal}.Place(d)
+	d.Scope, d.Private = v.home.Place(d.Scope, d.Private)
+	return d
 }

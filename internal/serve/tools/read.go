@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/serve/api"
@@ -37,7 +36,7 @@ func recall() Tool {
 			"as_of":  str("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
-		f, err := api.Filter{Scope: strings.TrimSpace(args.Scope), Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Scope)
+		f, err := api.Filter{Scope: args.Scope, Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Home)
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
@@ -25,10 +26,9 @@ const Instructions = "Loam is memory that lasts across sessions and is shared wi
 type Env struct {
 	Engine api.Engine
 	Caller memory.Caller
-	// Scope is used when a call names none, and Private makes such writes private.
-	Scope   string
-	Private bool
-	// Slots are keys that are always written in Scope: anywhere else, an older value would hide them.
+	// Home is for a call that names no scope.
+	Home core.Home
+	// Slots are keys that are always written in the home: anywhere else, an older value would hide them.
 	Slots []string
 }
 

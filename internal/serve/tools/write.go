@@ -46,11 +46,12 @@ func remember() Tool {
 	})
 }
 
-// Place gives a draft that names no scope the environment's.
+// Place returns the draft with its scope and privacy decided by the home.
 func (env Env) Place(d loam.Draft) loam.Draft {
-	if strings.TrimSpace(d.Scope) == "" || slices.Contains(env.Slots, strings.TrimSpace(d.Key)) {
-		d.Scope, d.Private = env.Scope, d.Private || env.Private
+	if slices.Contains(env.Slots, strings.TrimSpace(d.Key)) {
+		d.Scope = ""
 	}
+	d.Scope, d.Private = env.Home.Place(d.Scope, d.Private)
 	return d
 }
 

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 )
 
 // change makes a change and goes to the memory that it gives, or else shows its form again, with why not.
@@ -47,10 +45,9 @@ func (v *visit) add() error {
 			Text: v.Form("text"), Scope: v.Form("scope"), Key: v.Form("key"), Tags: strings.Split(v.Form("tags"), ","),
 			Importance: importance, Private: v.Form("private") != "", Reason: reason,
 		}
-		if d.Scope == "" { // sharing takes an explicit scope
-			d.Scope = cmp.Or(v.Caller.Within, policy.RootScope)
-			d.Private = true
-		}
+		home := v.home()
+		home.Personal = true // the form promises that a cleared scope is private, even if the key has a scope
+		d.Scope, d.Private = home.Place(d.Scope, d.Private)
 		return made(v.Engine.Remember(v.r.Context(), v.Caller, d))
 	})
 }

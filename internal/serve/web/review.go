@@ -7,7 +7,6 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/promote"
 )
 
@@ -40,7 +39,7 @@ type evidence struct {
 func (v *visit) review() error {
 	ctx := v.r.Context()
 	contested, err := v.Engine.List(ctx, v.Caller, loam.Listing{
-		Filter: loam.Filter{Scope: cmp.Or(v.Caller.Within, policy.RootScope), Subtree: true, Statuses: []memory.Status{memory.Contested}},
+		Filter: loam.Filter{Scope: v.home().Scope, Subtree: true, Statuses: []memory.Status{memory.Contested}},
 		Limit:  pageSize, Cursor: v.Form("cursor"),
 	})
 	if err != nil {

@@ -14,7 +14,6 @@ import (
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 )
 
 const pageSize = 10
@@ -52,7 +51,7 @@ func (v *visit) search() error {
 }
 
 func (v *visit) filter() (f loam.Filter, _ error) {
-	f = loam.Filter{Scope: cmp.Or(v.Form("scope"), v.Caller.Within, policy.RootScope), Subtree: true, Tags: strings.Split(v.Form("tag"), ",")}
+	f = loam.Filter{Scope: v.home().Resolve(v.Form("scope")), Subtree: true, Tags: strings.Split(v.Form("tag"), ",")}
 	if kind := v.Form("kind"); kind != "" {
 		f.Kinds = []memory.Kind{memory.Kind(kind)}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -96,6 +97,9 @@ func (s *site) serve(page func(*visit) error) http.Handler {
 func (v *visit) Form(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(v.r.FormValue(name), "\r\n", "\n"))
 }
+
+// home returns the home of the key that the browser has signed in with.
+func (v *visit) home() core.Home { return core.HomeIn(v.Caller.Within) }
 
 // At reports whether this is the page at a path.
 func (v *visit) At(path string) bool { return v.r.URL.Path == path }
