@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/tools"
@@ -44,11 +46,23 @@ func Split(data []byte) ([]json.RawMessage, error) {
 	return batch, nil
 }
 
-// OnlyListens reports whether data is a short request for a stream of notifications.
-func OnlyListens(data []byte) bool {
-	const short = 4 << 10
-	var fields map[string]any // unlike a struct, a map matches names as exactly as the SDK does
-	return len(data) <= short && json.Unmarshal(data, &fields) == nil && fields["method"] == listenMethod
+// Listens reports whether the messages are a request for a stream of notifications. Such a request lasts
+// for as long as its client runs, so it must hold next to nothing: it is refused unless it is short and alone.
+func Listens(messages []json.RawMessage) (bool, error) {
+	const maxListenBytes = 4 << 10
+	if !slices.ContainsFunc(messages, isListen) {
+		return false, nil
+	}
+	if len(messages) > 1 || len(messages[0]) > maxListenBytes {
+		return false, memory.Errorf(memory.ErrTooLarge, "%s must be sent alone, in at most %d KiB", listenMethod, maxListenBytes>>10)
+	}
+	return true, nil
+}
+
+func isListen(message json.RawMessage) bool {
+	decoded, err := jsonrpc.DecodeMessage(message)
+	request, isRequest := decoded.(*jsonrpc.Request)
+	return err == nil && isRequest && request.Method == listenMethod
 }
 
 // A Gate decides when a tool's call runs. It runs call with the context that bounds it, or returns why not.

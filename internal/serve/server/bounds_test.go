@@ -63,14 +63,13 @@ func (n node) statusOn(conn net.Conn) string {
 	return strings.TrimPrefix(string(line), "HTTP/1.1 ")
 }
 
-// awaitFull returns once a tenant has no place left.
-func (n node) awaitFull(p *places, tenant string) {
-	for deadline := time.Now().Add(20 * time.Second); p.tryTake(tenant); time.Sleep(time.Millisecond) {
-		p.release(tenant)
-		if time.Now().After(deadline) {
-			n.Fatal("the places were never all taken")
-		}
+// takeAll takes every place that a tenant can get, and returns how many that is.
+func takeAll(p *places, tenant string) int {
+	taken := 0
+	for p.tryTake(tenant) {
+		taken++
 	}
+	return taken
 }
 
 func TestABatchOfToolCallsIsBounded(t *testing.T) {
@@ -196,7 +195,7 @@ func TestOneTenantCannotTakeAllThePlaces(t *testing.T) {
 	for range 100 {
 		n.stall(greedy, "POST /v1/import", 30<<20)
 	}
-	n.awaitFull(n.capacity.requests, "greedy")
+	n.equal([]int{takeAll(n.capacity.requests, "greedy"), takeAll(n.capacity.large, "greedy")}, []int{32, 1})
 	n.expect(200, `"created":1`, other, "POST /v1/import?scope=/", `{"text":"served"}`+strings.Repeat("\n", 3<<20))
 }
 

@@ -5,8 +5,6 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/serve/api"
@@ -29,13 +27,15 @@ type windowAnd[T any] struct {
 	Body T
 }
 
-// converse adds a route whose work is given the conversations as its parameters shape them.
-func converse[In interface{ window() Window }, Out any](s *Server, rest huma.API, name, route, summary string,
+// handleConversation adds a route whose handler is given the conversations, with the window that the request asks for.
+func handleConversation[In interface{ window() Window }, Out any](s *Server, rest *router, rt route,
 	do func(context.Context, *conversation.Memory, memory.Caller, In) (Out, error),
 ) {
-	handle(rest, "conversation-"+name, route, summary, func(ctx context.Context, v *visit, in *In) (out Out, _ error) {
+	handle(rest, rt, func(ctx context.Context, v *visit, in *In) (out Out, _ error) {
 		w := (*in).window()
-		m, err := s.conversations.With(conversation.Window{Scope: v.home.Resolve(w.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent})
+		m, err := s.conversations.With(conversation.Window{
+			Scope: v.home.Resolve(w.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent,
+		})
 		if err != nil {
 			return out, err
 		}
@@ -53,41 +53,68 @@ type ChatMessage struct {
 	ToolCallID string          `json:"tool_call_id,omitempty"`
 }
 
-func (s *Server) conversationRoutes(rest huma.API) {
-	rest.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chat.Message](), reflect.TypeFor[ChatMessage]())
-	converse(s, rest, "add", "POST /v1/conversations/turns", "Add a turn",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[chat.Turn]) (conversation.Added, error) {
-			return m.Add(ctx, c, in.Body)
-		})
-	converse(s, rest, "context", "POST /v1/conversations/context", "Get the messages to send to the model",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextRequest]) (conversation.Context, error) {
-			return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextRequest{}).Query)
-		})
-	converse(s, rest, "tokens", "GET /v1/conversations/tokens", "Estimate the size of the context",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokensResponse, err error) {
-			out.Tokens, err = m.Tokens(ctx, c)
-			return out, err
-		})
-	converse(s, rest, "health", "GET /v1/conversations/health", "See how the summary is doing",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Status, error) {
-			return m.Health(ctx, c)
-		})
-	converse(s, rest, "snapshot", "GET /v1/conversations/snapshot", "Get the whole conversation",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Snapshot, error) {
-			return m.Snapshot(ctx, c)
-		})
-	converse(s, rest, "restore", "POST /v1/conversations/restore", "Make the conversation what a snapshot says",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[conversation.Snapshot]) (struct{}, error) {
-			return struct{}{}, m.Restore(ctx, c, in.Body)
-		})
-	converse(s, rest, "take-back", "POST /v1/conversations/take-back", "Remove the last message",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TakeBackResponse, err error) {
-			out.Message, err = m.TakeBack(ctx, c)
-			return out, err
-		})
-	converse(s, rest, "clear", "POST /v1/conversations/clear", "Erase the conversation's turns and summaries",
-		func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.ClearResponse, err error) {
-			out.Erased, err = m.Clear(ctx, c)
-			return out, err
-		})
+func (s *Server) conversationRoutes(rest *router) {
+	rest.api.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chat.Message](), reflect.TypeFor[ChatMessage]())
+	handleConversation(s, rest, route{
+		name: "conversation-add", pattern: "POST /v1/conversations/turns",
+		summary: "Add a turn",
+		role:    memory.Writer, verb: "add a turn",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[chat.Turn]) (conversation.Added, error) {
+		return m.Add(ctx, c, in.Body)
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-context", pattern: "POST /v1/conversations/context",
+		summary: "Get the messages to send to the model",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[*api.ContextRequest]) (conversation.Context, error) {
+		return m.Context(ctx, c, cmp.Or(in.Body, &api.ContextRequest{}).Query)
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-tokens", pattern: "GET /v1/conversations/tokens",
+		summary: "Estimate the size of the context",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TokensResponse, err error) {
+		out.Tokens, err = m.Tokens(ctx, c)
+		return out, err
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-health", pattern: "GET /v1/conversations/health",
+		summary: "See how the summary is doing",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Status, error) {
+		return m.Health(ctx, c)
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-snapshot", pattern: "GET /v1/conversations/snapshot",
+		summary: "Get the whole conversation",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (conversation.Snapshot, error) {
+		return m.Snapshot(ctx, c)
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-restore", pattern: "POST /v1/conversations/restore",
+		summary: "Make the conversation what a snapshot says",
+		role:    memory.Writer, verb: "restore a snapshot",
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, in windowAnd[conversation.Snapshot]) (struct{}, error) {
+		return struct{}{}, m.Restore(ctx, c, in.Body)
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-take-back", pattern: "POST /v1/conversations/take-back",
+		summary: "Remove the last message",
+		role:    memory.Writer, verb: "take back a message", uncapped: true,
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.TakeBackResponse, err error) {
+		out.Message, err = m.TakeBack(ctx, c)
+		return out, err
+	})
+
+	handleConversation(s, rest, route{
+		name: "conversation-clear", pattern: "POST /v1/conversations/clear",
+		summary: "Erase the conversation's turns and summaries",
+		role:    memory.Writer, verb: "clear a conversation", uncapped: true,
+	}, func(ctx context.Context, m *conversation.Memory, c memory.Caller, _ Window) (out api.ClearResponse, err error) {
+		out.Erased, err = m.Clear(ctx, c)
+		return out, err
+	})
 }

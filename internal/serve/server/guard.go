@@ -26,19 +26,18 @@ import (
 var errStoreDown = api.NewProblem(http.StatusServiceUnavailable, "the server cannot reach its store; try again")
 
 // guard admits a request to a data route, and notes on its visit who is calling.
-func (s *Server) guard(next http.Handler) http.Handler {
+func (s *Server) guard(rt route, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := s.admit(r); err != nil {
 			refuse(w, api.ProblemOf(err))
 			return
 		}
-		needs := demands[r.Pattern]
 		ctx := r.Context()
-		if needs.uncapped {
+		if rt.uncapped {
 			ctx = meter.Uncapped(ctx)
 		}
 		r = r.WithContext(ctx) // a copy, whose body can be replaced
-		if err := s.takeIn(r, needs); err != nil {
+		if err := s.takeIn(r, rt); err != nil {
 			refuse(w, api.ProblemOf(err))
 			return
 		}
@@ -53,17 +52,19 @@ func (s *Server) admit(r *http.Request) error {
 		return memory.Errorf(memory.ErrForbidden, "a page from another origin may not call this server")
 	}
 	// A header that was meant to keep something private must not be passed over.
-	if names, sent := r.Header[api.HeaderUser]; sent && (len(names) != 1 || names[0] == "") {
+	if isBlankOrRepeated(r, api.HeaderUser) {
 		return memory.Errorf(memory.ErrInvalid, "%s is blank or repeated", api.HeaderUser)
 	}
 	shared := r.Header.Get(api.HeaderShared) // unset leaves it to the key, which is not the same as false
 	shares, err := strconv.ParseBool(cmp.Or(shared, "false"))
-	if values, sent := r.Header[api.HeaderShared]; err != nil || sent && (len(values) != 1 || shared == "") {
+	if err != nil || isBlankOrRepeated(r, api.HeaderShared) {
 		return memory.Errorf(memory.ErrInvalid, "%s must be true or false", api.HeaderShared)
 	}
-	if v.caller, err = s.identify(r, v, shares); err != nil {
-		if api.ProblemOf(err).Status >= http.StatusInternalServerError { // the caller is still unknown, so is told no more
-			v.failure, err = err, errStoreDown
+	v.caller, err = s.identify(r, v, shares)
+	if err != nil {
+		if api.ProblemOf(err).Status >= http.StatusInternalServerError { // an unknown caller is told no details
+			v.failure = err
+			return errStoreDown
 		}
 		return err
 	}
@@ -86,17 +87,23 @@ func (s *Server) admit(r *http.Request) error {
 	return nil
 }
 
+func isBlankOrRepeated(r *http.Request, header string) bool {
+	values, sent := r.Header[header]
+	return sent && (len(values) != 1 || values[0] == "")
+}
+
 // admitBrowser is admit for the web page, whose key comes from a cookie or a form.
 func (s *Server) admitBrowser(_ http.ResponseWriter, r *http.Request, token string) (memory.Caller, error) {
 	r = r.Clone(r.Context())
 	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
 	}
-	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" { // a link from elsewhere, which cannot read the answer
+	// Another site may link to a page, since it cannot read the answer.
+	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" {
 		r.Header.Del("Sec-Fetch-Site")
 	}
 	v := visitOf(r.Context())
-	if err := s.admit(r); err != nil || v.room.isHeld() {
+	if err := s.admit(r); err != nil {
 		return v.caller, err
 	}
 	return v.caller, v.room.enter(r.Context(), v.caller.Tenant)
@@ -107,18 +114,10 @@ func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller
 	tenant, user := r.Header.Get(api.HeaderTenant), r.Header.Get(api.HeaderUser)
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		locked, err := s.keys.Locked(r.Context())
-		switch {
-		case err != nil:
-		case locked || !s.loopback:
-			err = memory.Errorf(memory.ErrIdentityRequired, "this server needs an API key, as a bearer token; the command line takes it from LOAM_API_KEY")
-		case !isLoopback(r.Host): // a page can point a name of its own at 127.0.0.1
-			err = memory.Errorf(memory.ErrForbidden, "with no API keys, this server answers only to a loopback address or localhost")
-		}
 		return memory.Caller{
 			Tenant: cmp.Or(tenant, s.Local.Tenant), User: cmp.Or(user, s.Local.User),
 			Agent: cmp.Or(r.Header.Get(api.HeaderAgent), s.Local.Agent), Role: memory.Admin,
-		}, err
+		}, s.checkKeyless(r)
 	}
 	key, err := s.keys.Check(r.Context(), strings.TrimSpace(token))
 	if err != nil {
@@ -126,6 +125,21 @@ func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller
 	}
 	v.keyID = key.ID
 	return callerOf(key, tenant, user, shares)
+}
+
+// checkKeyless returns an error unless a request may come without a key.
+func (s *Server) checkKeyless(r *http.Request) error {
+	locked, err := s.keys.Locked(r.Context())
+	switch {
+	case err != nil:
+		return err
+	case locked || !s.loopback:
+		return memory.Errorf(memory.ErrIdentityRequired,
+			"this server needs an API key, as a bearer token; the command line takes it from LOAM_API_KEY")
+	case !isLoopback(r.Host): // a page can point a name of its own at 127.0.0.1
+		return memory.Errorf(memory.ErrForbidden, "with no API keys, this server answers only to a loopback address or localhost")
+	}
+	return nil
 }
 
 // callerOf returns the caller that a key allows, given the tenant and user that the request names.
@@ -136,10 +150,11 @@ func callerOf(key keys.Key, tenant, user string, shares bool) (memory.Caller, er
 		return c, memory.Errorf(memory.ErrForbidden, "this key is for the tenant %s", key.Tenant)
 	case user == "" || user == key.User:
 	case !key.Service:
-		return c, memory.Errorf(memory.ErrForbidden, "this key is for %s, and only a service key may name another user", cmp.Or(key.User, "no user"))
+		return c, memory.Errorf(memory.ErrForbidden,
+			"this key is for %s, and only a service key may name another user", cmp.Or(key.User, "no user"))
 	default:
 		c.User, c.PrivateOnly = user, !shares
-		if c.Role == memory.Admin { // acting for a user, it reaches no other's
+		if c.Role == memory.Admin { // an admin could read other users' private memories
 			c.Role = memory.Writer
 		}
 	}

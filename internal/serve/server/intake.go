@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"strings"
@@ -20,108 +21,129 @@ import (
 // bytesPerValue is about what a JSON value takes once it has been decoded and validated.
 const bytesPerValue = 256
 
-// takeIn gets a request that has been admitted ready for its handler. It checks the role, waits for
-// room, and reads the body and checks its size, all before anything is decoded.
-func (s *Server) takeIn(r *http.Request, needs demand) error {
+var errCannotSpool = api.NewProblem(http.StatusServiceUnavailable, "the server cannot write its temporary files; try again")
+
+// takeIn gets a request that has been admitted ready for its handler. It checks the role, receives
+// the body, waits for room and checks the body's size, all before anything is decoded.
+func (s *Server) takeIn(r *http.Request, rt route) error {
 	ctx := r.Context()
 	v := visitOf(ctx)
-	if err := needs.checkRole(v.caller.Role); err != nil {
+	if err := rt.checkRole(v.caller.Role); err != nil {
 		return err
 	}
-	if err := v.room.enter(ctx, v.caller.Tenant); err != nil {
-		return err
+	limit := cmp.Or(rt.maxBodyBytes, api.MaxBodyBytes)
+	if r.ContentLength > int64(limit) {
+		return bodyTooLarge(limit)
 	}
-	limit := api.MaxBodyBytes
-	if r.Pattern == mcpRoute {
-		limit = mcp.MaxMessageBytes
-	}
-	data, err := v.readBody(r, limit)
+	data, err := v.receive(r, v.caller.Tenant, limit, func(size int) error {
+		if err := v.room.enter(ctx, v.caller.Tenant); err != nil {
+			return err
+		}
+		if size > meter.SmallBytes {
+			return v.room.grow(ctx)
+		}
+		return nil
+	})
 	if err != nil {
 		return err
+	}
+	if len(data) > limit {
+		return bodyTooLarge(limit)
 	}
 	r.Body = io.NopCloser(bytes.NewReader(data))
 
 	values := 0
-	if r.Pattern != importRoute { // a file, which is read a row at a time
-		if values, err = api.CountValues(data, cmp.Or(needs.maxItems, api.MaxListItems)); err != nil {
+	if !rt.takesFile {
+		values, err = api.CountValues(data, cmp.Or(rt.maxItems, api.MaxListItems))
+		if err != nil {
 			return err
 		}
 	}
-	if needs.large || values*bytesPerValue > meter.SmallBytes {
+	if rt.large || values*bytesPerValue > meter.SmallBytes {
 		if err := v.room.grow(ctx); err != nil {
 			return err
 		}
 	}
-	if r.Pattern == mcpRoute {
+	if rt.pattern == mcpPath {
 		return s.takeInMessages(v, data)
 	}
 	return nil
 }
 
-// readBody returns a request's body. It waits for room before it reads more than a small request may hold.
-func (v *visit) readBody(r *http.Request, limit int) ([]byte, error) {
+// receive returns a request's body, or its first limit+1 bytes if it is longer. It spools the body, and only
+// then calls makeRoom, which waits for the places that so many bytes of memory need.
+func (v *visit) receive(r *http.Request, tenant string, limit int, makeRoom func(size int) error) ([]byte, error) {
 	if r.ContentLength == 0 {
-		return nil, nil
+		return nil, makeRoom(0)
 	}
-	if r.ContentLength > int64(limit) {
-		return nil, bodyTooLarge(limit)
-	}
-	var body bytes.Buffer
-	if r.ContentLength <= meter.SmallBytes { // or unknown
-		if err := v.readUpTo(&body, r, meter.SmallBytes+1); err != nil {
+	if !v.room.capacity.disk.isWritable { // the body goes straight to memory, so the room must come first
+		expected := int(r.ContentLength)
+		if expected < 0 {
+			expected = limit
+		}
+		if err := makeRoom(expected); err != nil {
 			return nil, err
 		}
-		if body.Len() <= meter.SmallBytes {
-			return body.Bytes(), nil
-		}
 	}
-	if err := v.room.grow(r.Context()); err != nil {
-		return nil, err
+	body := v.newSpool(tenant, v.controller().SetReadDeadline)
+	data, err := v.receiveThrough(body, io.LimitReader(r.Body, int64(limit)+1), makeRoom)
+	if wasDropped := body.close(); wasDropped {
+		v.Header().Set("Connection", "close") // an interrupted connection cannot serve another request
+		return nil, errNoPlace
 	}
-	if err := v.readUpTo(&body, r, limit+1); err != nil {
-		return nil, err
-	}
-	if body.Len() > limit {
-		return nil, bodyTooLarge(limit)
-	}
-	return body.Bytes(), nil
+	return data, err
 }
 
-// readUpTo reads until the request's body ends or the buffer holds size bytes.
-func (v *visit) readUpTo(body *bytes.Buffer, r *http.Request, size int) error {
-	v.allowTimeToSend()
-	body.Grow(int(r.ContentLength) + bytes.MinRead)
-	_, err := body.ReadFrom(io.LimitReader(r.Body, int64(size-body.Len())))
+func (v *visit) receiveThrough(body *spool, from io.Reader, makeRoom func(size int) error) ([]byte, error) {
+	deadline := time.Now().Add(v.room.capacity.transferTime)
+	_ = v.controller().SetReadDeadline(deadline) // if the connection has gone, the read fails too
+	if _, err := io.CopyBuffer(body, from, make([]byte, 8<<10)); err != nil {
+		return nil, v.receiveProblem(err)
+	}
+	if err := makeRoom(body.size); err != nil {
+		return nil, err
+	}
+	data := make([]byte, body.size)
+	if _, err := io.ReadFull(body.reader(), data); err != nil {
+		return nil, v.receiveProblem(err)
+	}
+	return data, nil
+}
+
+func (v *visit) receiveProblem(err error) *api.Problem {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return api.NewProblem(http.StatusRequestTimeout, "the request's body took too long to arrive")
 	}
-	if err != nil {
-		return api.NewProblem(http.StatusBadRequest, "the request's body is cut short")
+	if errors.Is(err, fs.ErrClosed) { // the spool was dropped
+		return errNoPlace
 	}
-	return nil
-}
-
-// allowTimeToSend starts the client's time for its body, so that waiting for a place takes none of it.
-func (v *visit) allowTimeToSend() {
-	deadline := time.Now().Add(v.room.capacity.transferTime)
-	_ = http.NewResponseController(v).SetReadDeadline(deadline) // if the connection has gone, so will the read
+	if _, fromFile := errors.AsType[*fs.PathError](err); fromFile {
+		v.failure = err
+		return errCannotSpool
+	}
+	return api.NewProblem(http.StatusBadRequest, "the request's body is cut short")
 }
 
 func bodyTooLarge(limit int) *api.Problem {
 	return api.NewProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is over the limit of %d MiB; split it up", limit>>20))
 }
 
-// takeInMessages counts each message of an MCP batch against the key's rate.
+// takeInMessages counts each message of an MCP batch against the key's rate. A request for a
+// stream of notifications gives back its place, since it lasts for as long as its client runs.
 func (s *Server) takeInMessages(v *visit, data []byte) error {
 	messages, err := mcp.Split(data)
 	if err != nil {
 		return err
 	}
+	listens, err := mcp.Listens(messages)
+	if err != nil {
+		return err
+	}
+	if listens {
+		v.room.leave()
+	}
 	if len(messages) > 1 {
 		return s.throttle(v, len(messages)-1) // one was counted when the request was admitted
-	}
-	if mcp.OnlyListens(data) { // it holds next to nothing, for as long as its client runs
-		v.room.leave()
 	}
 	return nil
 }
@@ -131,18 +153,24 @@ func (s *Server) takeInMessages(v *visit, data []byte) error {
 func (s *Server) limitForms(next http.Handler) http.Handler {
 	const shortForm = 64 << 10
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		isGuarded := r.URL.Path == mcpRoute || strings.HasPrefix(r.URL.Path, "/v1/")
+		isGuarded := r.URL.Path == mcpPath || strings.HasPrefix(r.URL.Path, "/v1/")
 		isLong := r.ContentLength < 0 || r.ContentLength > shortForm
-		if isLong && !isGuarded {
-			tenant := s.tenantOfBrowser(r)
-			if !s.capacity.forms.take(r.Context(), tenant) {
-				refuse(w, errNoPlace)
-				return
-			}
-			defer s.capacity.forms.release(tenant)
-			visitOf(r.Context()).allowTimeToSend()
+		if isGuarded || !isLong {
+			next.ServeHTTP(w, r)
+			return
 		}
+		v := visitOf(r.Context())
+		tenant := s.tenantOfBrowser(r)
+		data, err := v.receive(r, tenant, web.MaxFormBytes, func(int) error { return v.room.enterWithForm(r.Context(), tenant) })
+		if err != nil {
+			refuse(w, api.ProblemOf(err))
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(data))
 		next.ServeHTTP(w, r)
+		// The request lives on while its answer is sent, when it has no place for the form.
+		r.Body = http.NoBody
+		r.Form, r.PostForm = nil, nil
 	})
 }
 

@@ -30,7 +30,7 @@ func (s *Server) linting() (scheduledJob, error) {
 	return scheduledJob{name: "lint", key: "lint " + expression, first: next, next: next, run: run, runs: s.metrics.lint}, nil
 }
 
-// lintOptions returns the server's options, whose targets are its own tenant's.
+// lintOptions returns a tenant's options for promotion. Only the server's own tenant has docs targets.
 func (s *Server) lintOptions(tenant string) (promote.Options, error) {
 	if s.Lint == nil || tenant != s.Local.Tenant {
 		return promote.Options{}, nil

@@ -27,13 +27,17 @@ func newMetrics() *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
 	return &metrics{
 		registry:  registry,
-		requests:  with.NewCounterVec(prometheus.CounterOpts{Name: "loam_http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
-		retention: with.NewCounterVec(prometheus.CounterOpts{Name: "loam_retention_runs_total", Help: "Daily passes of retention on this node."}, []string{"result"}),
-		lint:      with.NewCounterVec(prometheus.CounterOpts{Name: "loam_lint_runs_total", Help: "Scheduled passes of lint on this node."}, []string{"result"}),
+		requests:  counter("loam_http_requests_total", "Requests answered.", "route", "status"),
+		retention: counter("loam_retention_runs_total", "Daily passes of retention on this node.", "result"),
+		lint:      counter("loam_lint_runs_total", "Scheduled passes of lint on this node.", "result"),
 		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "loam_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.0005, 2.5, 12),
+			Name: "loam_http_request_duration_seconds", Help: "Time to answer a request.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 2.5, 12),
 		}, []string{"route"}),
 	}
 }
@@ -53,10 +57,12 @@ type trend struct {
 }
 
 var (
-	weeklyMetric    = prometheus.NewDesc("loam_memories_weekly", "Shared memories written, promoted and archived in this week and the last, from Monday UTC.", []string{"event", "week"}, nil)
-	promotionMetric = prometheus.NewDesc("loam_time_to_promotion_seconds", "From a fact's being recorded to its being merged into the docs.", []string{"quantile"}, nil)
-	backlogMetric   = prometheus.NewDesc("loam_job_backlog", "Shared items that wait for a background job.", []string{"job"}, nil)
-	failingMetric   = prometheus.NewDesc("loam_job_failing", "1 if a background job's last pass failed.", []string{"job"}, nil)
+	weeklyMetric = prometheus.NewDesc("loam_memories_weekly",
+		"Shared memories written, promoted and archived in this week and the last, from Monday UTC.", []string{"event", "week"}, nil)
+	promotionMetric = prometheus.NewDesc("loam_time_to_promotion_seconds",
+		"From a fact's being recorded to its being merged into the docs.", []string{"quantile"}, nil)
+	backlogMetric = prometheus.NewDesc("loam_job_backlog", "Shared items that wait for a background job.", []string{"job"}, nil)
+	failingMetric = prometheus.NewDesc("loam_job_failing", "1 if a background job's last pass failed.", []string{"job"}, nil)
 )
 
 func (t *trend) Describe(descriptions chan<- *prometheus.Desc) {
@@ -82,7 +88,7 @@ func (t *trend) Collect(metrics chan<- prometheus.Metric) {
 		metrics <- prometheus.MustNewConstMetric(d, prometheus.GaugeValue, value, labels...)
 	}
 	const week = 7 * 24 * time.Hour
-	monday := time.Now().Truncate(week) // as the zero time was
+	monday := time.Now().Truncate(week) // Truncate counts from the zero time, which was a Monday
 	for name, start := range map[string]time.Time{"this": monday, "last": monday.Add(-week)} {
 		var w loam.Week
 		for _, counted := range t.stats.Weeks {

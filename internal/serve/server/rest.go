@@ -1,14 +1,12 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,17 +17,7 @@ import (
 	"github.com/loam-memory/loam/internal/serve/api"
 )
 
-// guarded is a mux whose every route is behind the guard.
-type guarded struct {
-	*http.ServeMux
-	guard func(http.Handler) http.Handler
-}
-
-func (g guarded) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
-	g.Handle(pattern, g.guard(http.HandlerFunc(handler)))
-}
-
-// useProblems has the framework's own refusals take the form of all the others.
+// useProblems makes the framework report its own refusals as an [api.Problem].
 var useProblems = sync.OnceFunc(func() {
 	huma.NewError = func(status int, detail string, causes ...error) huma.StatusError {
 		if status == http.StatusUnprocessableEntity {
@@ -57,7 +45,7 @@ func streamJSON(w io.Writer, v any) error {
 	return err
 }
 
-func (s *Server) newAPI(mux *http.ServeMux) huma.API {
+func (s *Server) newRouter(mux *http.ServeMux) *router {
 	useProblems()
 	format := huma.Format{
 		Marshal: streamJSON,
@@ -69,14 +57,19 @@ func (s *Server) newAPI(mux *http.ServeMux) huma.API {
 		},
 	}
 	config := huma.DefaultConfig("Loam", "1")
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	// The framework adds no routes, and no links to schemas, of its own.
+	config.OpenAPIPath = ""
+	config.DocsPath = ""
+	config.SchemasPath = ""
+	config.CreateHooks = nil
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"key": {}}}
-	rest := humago.New(guarded{mux, s.guard}, config)
+	rest := &router{ServeMux: mux, guard: s.guard, routes: map[string]route{}}
+	rest.api = humago.New(rest, config)
 
-	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(rest.OpenAPI()) })
+	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(rest.api.OpenAPI()) })
 	for _, path := range []string{"/openapi.json", "/v1/openapi.json"} {
 		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
 			data, err := document()
@@ -91,8 +84,8 @@ func (s *Server) newAPI(mux *http.ServeMux) huma.API {
 	return rest
 }
 
-// admitNulls has the document say what the framework does: it takes null for an optional
-// field of a body as if the field were left out.
+// admitNulls marks each optional field of a request's body as nullable, because the framework
+// accepts null there, as if the field were left out.
 func admitNulls(doc *huma.OpenAPI) {
 	var admit func(*huma.Schema)
 	admit = func(s *huma.Schema) {
@@ -147,28 +140,3 @@ type (
 	}
 	answer[T any] struct{ Body T }
 )
-
-func operation(name, route, summary string) huma.Operation {
-	method, path, _ := strings.Cut(route, " ")
-	const none = -1 // the guard has read the body already, within its own limits
-	return huma.Operation{OperationID: name, Method: method, Path: path, Summary: summary, MaxBodyBytes: none, BodyReadTimeout: none}
-}
-
-// handle adds a route that answers with JSON.
-func handle[In, Out any](rest huma.API, name, route, summary string, do func(context.Context, *visit, *In) (Out, error)) {
-	huma.Register(rest, operation(name, route, summary), func(ctx context.Context, in *In) (*answer[Out], error) {
-		v := visitOf(ctx)
-		var out Out
-		err := v.room.run(ctx, func(ctx context.Context) (err error) {
-			if err := ctx.Err(); err != nil { // the client left while its body was decoded
-				return err
-			}
-			out, err = do(ctx, v, in)
-			return err
-		})
-		if err != nil {
-			return nil, v.fail(err)
-		}
-		return &answer[Out]{out}, nil
-	})
-}

@@ -22,12 +22,14 @@ const (
 
 var errNoPlace = api.NewProblem(http.StatusTooManyRequests, "this node is busy with other requests; try again")
 
-// capacity is all the places of a node, which together bound the memory that requests hold.
+// capacity is all the places of a node, which together bound the memory that requests hold. A request
+// holds its places only while the server works on it. While it waits for its client, it has a [spool].
 type capacity struct {
 	requests *places
 	large    *places // for requests that hold more than meter.SmallBytes
 	exports  *places
 	forms    *places // for long forms, which are read before their sender is admitted
+	disk     *spoolDisk
 	// transferTime is longestTransfer, except in tests.
 	transferTime time.Duration
 }
@@ -38,6 +40,7 @@ func newCapacity() *capacity {
 		large:        newPlaces(2, 1),
 		exports:      newPlaces(4*maxExports, maxExports),
 		forms:        newPlaces(8, 2),
+		disk:         newSpoolDisk(),
 		transferTime: longestTransfer,
 	}
 }
@@ -50,17 +53,36 @@ type room struct {
 	mu      sync.Mutex
 	entered bool
 	large   bool
+	hasForm bool
+	// formTenant is the tenant in whose share the form counts. It is known before tenant is.
+	formTenant string
 }
 
-// enter waits for the place that every request needs.
+// enter waits for the place that every request needs, unless the request has it already.
 func (r *room) enter(ctx context.Context, tenant string) error {
-	if !r.capacity.requests.take(ctx, tenant) {
-		return errNoPlace
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.tenant = tenant
-	r.entered = true
+	if !r.entered {
+		r.tenant = tenant
+		r.entered = r.capacity.requests.take(ctx, tenant)
+	}
+	if !r.entered {
+		return errNoPlace
+	}
+	return nil
+}
+
+// enterWithForm waits for a place for a long form, unless the request has one already.
+func (r *room) enterWithForm(ctx context.Context, tenant string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.hasForm {
+		r.formTenant = tenant
+		r.hasForm = r.capacity.forms.take(ctx, tenant)
+	}
+	if !r.hasForm {
+		return errNoPlace
+	}
 	return nil
 }
 
@@ -100,10 +122,10 @@ func (r *room) run(ctx context.Context, work func(context.Context) error) error 
 	return work(ctx)
 }
 
-func (r *room) isHeld() bool {
+func (r *room) holdsAny() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.entered
+	return r.entered || r.hasForm
 }
 
 // leave gives the places back. It may be called twice.
@@ -116,5 +138,10 @@ func (r *room) leave() {
 	if r.entered {
 		r.capacity.requests.release(r.tenant)
 	}
-	r.entered, r.large = false, false
+	if r.hasForm {
+		r.capacity.forms.release(r.formTenant)
+	}
+	r.entered = false
+	r.large = false
+	r.hasForm = false
 }

@@ -16,7 +16,7 @@ type scheduledJob struct {
 	name string
 	// key names its due time in the store.
 	key string
-	// first and next return when it is due, if it has never run, or has just run.
+	// first returns when a job that has never run is due, and next when one that has just run is due again.
 	first, next func(now time.Time) time.Time
 	run         func(context.Context) error
 	runs        *prometheus.CounterVec

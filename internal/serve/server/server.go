@@ -29,19 +29,19 @@ import (
 // Config is what a server needs.
 type Config struct {
 	Store, Addr string
-	// Engine's Logger, which is required, is the server's too.
+	// Engine configures the engine. Its Logger is required, and the server logs there too.
 	Engine loam.Options
 	// Summariser is for conversations.
 	Summariser conversation.Summariser
 	// Certificate and PrivateKey are PEM files. With them the server speaks TLS.
 	Certificate, PrivateKey string
-	// Local is who calls while no key has ever existed, unless headers say otherwise.
+	// Local is the caller of every request until the first key is made, unless headers say otherwise.
 	Local memory.Caller
 	// Rate is the requests a second that this node allows each key, or 0 for any number.
 	Rate float64
 	// Retention returns the rules as they stand at the time.
 	Retention func() (policy.Retention, error)
-	// Lint, if set, does the same for promotion, which runs on LintSchedule, a cron expression.
+	// Lint, if set, returns the current options for promotion, which runs on LintSchedule, a cron expression.
 	Lint         func() (promote.Options, error)
 	LintSchedule string
 	Version      string
@@ -68,6 +68,9 @@ type Server struct {
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics(), capacity: newCapacity()}
 	s.metrics.registry.MustRegister(&trend{server: s})
+	if !s.capacity.disk.isWritable {
+		s.log.Warn("cannot make temporary files, so a slow client can keep others waiting; set TMPDIR to a folder that can be written")
+	}
 	s.jobs = []scheduledJob{s.retention()}
 	if cfg.Lint != nil {
 		linting, err := s.linting()
@@ -79,8 +82,10 @@ func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	if s.store, err = store.Open(ctx, cfg.Store); err != nil {
 		return nil, err
 	}
-	s.engine, s.keys = loam.New(s.store, cfg.Engine), keys.New(s.store)
-	if s.conversations, err = conversation.New(s.engine, conversation.Options{Summariser: cfg.Summariser}); err == nil {
+	s.engine = loam.New(s.store, cfg.Engine)
+	s.keys = keys.New(s.store)
+	s.conversations, err = conversation.New(s.engine, conversation.Options{Summariser: cfg.Summariser})
+	if err == nil {
 		err = s.listen(ctx)
 	}
 	if err != nil {
@@ -100,7 +105,8 @@ func (s *Server) listen(ctx context.Context) error {
 		return err
 	}
 	if !locked && !s.loopback {
-		return memory.Errorf(memory.ErrForbidden, "with no API keys, the server listens on loopback only, not on %s; make one first with 'loam keys create'", s.Addr)
+		return memory.Errorf(memory.ErrForbidden,
+			"with no API keys, the server listens on loopback only, not on %s; make one first with 'loam keys create'", s.Addr)
 	}
 	var certificates []tls.Certificate
 	if s.Certificate != "" {
@@ -130,7 +136,7 @@ func (s *Server) URL() string { return s.url }
 // and closes the store.
 func (s *Server) Serve(ctx context.Context) error {
 	srv := &http.Server{
-		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), MaxHeaderBytes: 64 << 10,
+		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: longestTransfer, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -154,12 +160,16 @@ func (s *Server) Serve(ctx context.Context) error {
 	return cmp.Or(err, s.conversations.Close(), s.engine.Close())
 }
 
-const mcpRoute = "/mcp"
+const (
+	mcpPath        = "/mcp"
+	maxHeaderBytes = 64 << 10
+)
 
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	s.routes(mux)
-	mux.Handle(mcpRoute, s.guard(mcp.Handler(func(r *http.Request) (mcp.Config, core.Home) {
+	mcpRoute := route{pattern: mcpPath, maxBodyBytes: mcp.MaxMessageBytes}
+	mux.Handle(mcpPath, s.guard(mcpRoute, mcp.Handler(func(r *http.Request) (mcp.Config, core.Home) {
 		v := visitOf(r.Context())
 		caller := v.caller
 		caller.RequestID = "" // one request can hold several calls

@@ -12,6 +12,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
 )
 
 type importInput struct {
@@ -31,10 +32,7 @@ type exportInput struct {
 	NoPrivate bool   `query:"no_private" doc:"Leave out private memories"`
 }
 
-const (
-	importRoute = "POST /v1/import"
-	jsonLines   = "application/jsonl"
-)
+const jsonLines = "application/jsonl"
 
 // longestExport keeps a slow client from holding one of the places for exports for ever.
 const longestExport = 30 * time.Minute
@@ -42,17 +40,24 @@ const longestExport = 30 * time.Minute
 var errTooManyExports = api.NewProblem(http.StatusTooManyRequests,
 	fmt.Sprintf("this node is busy with other exports, of which a tenant may have %d; try again", maxExports))
 
-func (s *Server) transferRoutes(rest huma.API) {
-	handle(rest, "import", importRoute, "Store the memories in a JSON Lines, JSON or CSV file",
-		func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
-			opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder}
-			opts.Scope, opts.PrivateUnscoped = v.home.Place(in.Scope, in.PrivateUnscoped)
-			return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
-		})
+func (s *Server) transferRoutes(rest *router) {
+	handle(rest, route{
+		name: "import", pattern: "POST /v1/import",
+		summary: "Store the memories in a JSON Lines, JSON or CSV file",
+		role:    memory.Writer, verb: "import", large: true, takesFile: true,
+	}, func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
+		opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder}
+		opts.Scope, opts.PrivateUnscoped = v.home.Place(in.Scope, in.PrivateUnscoped)
+		return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
+	})
 
-	export := operation("export", "GET /v1/export", "Write out memories with their history, as JSON Lines")
+	export := rest.declare(route{
+		name: "export", pattern: "GET /v1/export",
+		summary:  "Write out memories with their history, as JSON Lines",
+		uncapped: true,
+	})
 	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{jsonLines: {}}}}
-	huma.Register(rest, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
+	huma.Register(rest.api, export, func(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(huma.Context) {
 			v := visitOf(ctx)
 			if !s.capacity.exports.tryTake(v.caller.Tenant) {
@@ -60,7 +65,8 @@ func (s *Server) transferRoutes(rest huma.API) {
 				return
 			}
 			defer s.capacity.exports.release(v.caller.Tenant)
-			// An export cannot be stopped and run again, so its place is all the room that it asks for.
+			// An export cannot be stopped and run again, so its own place is all the room that it has.
+			v.room.leave()
 			ctx, cancel := context.WithTimeout(meter.With(ctx, meter.Alone{}), longestExport)
 			defer cancel()
 			v.Header().Set("Content-Type", jsonLines)

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// checkUnicode refuses JSON in which the decoder would replace a character without a word.
+// checkUnicode refuses JSON in which the decoder would silently replace a character.
 func checkUnicode(data []byte) error {
 	if !utf8.Valid(data) {
 		return errors.New("it is not valid UTF-8")

@@ -11,13 +11,16 @@ import (
 // unrouted refuses what no route of mux takes, and names the methods that its path has, if any.
 func unrouted(mux *http.ServeMux) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		var exact, wild []string // /v1/memories/batch is not one of /v1/memories/{id}
-		other := r.Clone(r.Context())
-		for _, other.Method = range []string{http.MethodGet, http.MethodHead, http.MethodPost} {
-			if _, pattern := mux.Handler(other); strings.Contains(pattern, "{") {
-				wild = append(wild, other.Method)
+		// A path with a route of its own, such as /v1/memories/batch, does not get the methods of /v1/memories/{id}.
+		var exact, wild []string
+		probe := r.Clone(r.Context())
+		for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost} {
+			probe.Method = method
+			_, pattern := mux.Handler(probe)
+			if strings.Contains(pattern, "{") {
+				wild = append(wild, method)
 			} else if pattern != r.Pattern {
-				exact = append(exact, other.Method)
+				exact = append(exact, method)
 			}
 		}
 		allowed := cmp.Or(strings.Join(exact, ", "), strings.Join(wild, ", "))

@@ -19,10 +19,12 @@ import (
 type visit struct {
 	http.ResponseWriter
 	status  int
-	failure error // of the server's own, for the log
+	failure error // an error that is the server's fault, to be logged
 
 	room      *room
-	answering bool
+	answering bool   // the handler has begun to write
+	answer    *spool // nil if the answer goes straight to the client
+	answerErr error
 
 	keyID  string
 	caller memory.Caller
@@ -33,40 +35,20 @@ type visitKey struct{}
 
 func visitOf(ctx context.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
 
-func (v *visit) WriteHeader(status int) {
-	v.status = status
-	if status == http.StatusTooManyRequests && v.Header().Get("Retry-After") == "" {
-		v.Header().Set("Retry-After", "1")
-	}
-	v.ResponseWriter.WriteHeader(status)
-}
-
-// Write starts the client's time to read the answer, so that a slow one cannot keep its place.
-func (v *visit) Write(data []byte) (int, error) {
-	if !v.answering && v.room.isHeld() {
-		deadline := time.Now().Add(v.room.capacity.transferTime)
-		_ = http.NewResponseController(v).SetWriteDeadline(deadline) // if the connection has gone, so will the write
-	}
-	v.answering = true
-	return v.ResponseWriter.Write(data)
-}
-
-// Unwrap lets an [http.ResponseController] through.
-func (v *visit) Unwrap() http.ResponseWriter { return v.ResponseWriter }
-
-// observe logs and counts each request. It takes the route and not the URL, and no
-// error that a caller caused: either could hold a memory's text.
+// observe logs and counts each request. It logs neither the URL nor an error that
+// the caller caused, since either could hold a memory's text.
 func (s *Server) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v, began := &visit{ResponseWriter: w, status: http.StatusOK}, time.Now()
-		v.room = &room{capacity: s.capacity}
-		defer v.room.leave()
+		began := time.Now()
+		v := &visit{ResponseWriter: w, status: http.StatusOK, room: &room{capacity: s.capacity}}
+		defer v.release()
 		r = r.WithContext(meter.With(context.WithValue(r.Context(), visitKey{}, v), v.room))
 		defer func() {
 			took := time.Since(began)
 			s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(v.status)).Inc()
 			s.metrics.seconds.WithLabelValues(r.Pattern).Observe(took.Seconds())
-			level, attrs := slog.LevelInfo, []any{"route", r.Pattern, "status", v.status, "ms", took.Seconds() * 1000, "key_id", v.keyID}
+			level := slog.LevelInfo
+			attrs := []any{"route", r.Pattern, "status", v.status, "ms", took.Seconds() * 1000, "key_id", v.keyID}
 			if v.failure != nil && r.Context().Err() == nil {
 				level = slog.LevelError
 				attrs = append(attrs, "error", v.failure)
@@ -76,6 +58,7 @@ func (s *Server) observe(next http.Handler) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		next.ServeHTTP(v, r)
+		v.sendAnswer()
 	})
 }
 

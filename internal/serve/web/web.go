@@ -35,6 +35,9 @@ type Config struct {
 	Failed func(*http.Request, error)
 }
 
+// MaxFormBytes is the limit on a form.
+const MaxFormBytes = 4 * memory.MaxTextBytes
+
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -78,7 +81,7 @@ func (s *site) serve(page func(*visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("Referrer-Policy", "same-origin")
-		r.Body = http.MaxBytesReader(w, r.Body, 4*memory.MaxTextBytes)
+		r.Body = http.MaxBytesReader(w, r.Body, MaxFormBytes)
 		v := &visit{site: s, w: w, r: r, status: http.StatusOK}
 		err := v.checkToken()
 		if err == nil {
