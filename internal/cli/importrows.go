@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -176,7 +175,7 @@ func (s *rowStream) Read(p []byte) (int, error) {
 		if !ok {
 			break
 		}
-		err := json.NewEncoder(&s.buf).Encode(row)
+		err := row.Encode(&s.buf)
 		if err == nil && s.buf.Len() > api.MaxBodyBytes/2 { // it would sink its whole request
 			err = fmt.Errorf("the row is too large; the limit for a text is %d MiB", memory.MaxTextBytes>>20)
 		}

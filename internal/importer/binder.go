@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
@@ -16,6 +17,9 @@ type binder struct {
 	ignored map[string]bool
 	scratch Row
 	owner   string // of the list being read, if the object that wraps it names one
+
+	rowsRead    int
+	hasMessages bool // an earlier row was a message of a chat
 }
 
 // maxNames bounds the binder's memory when every row brings new names.
@@ -103,6 +107,9 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 		if c.clue != noClue {
 			found.values[c.clue] = v
 		}
+		if c.field == textField {
+			found.hasContent = strings.EqualFold(c.name, "content")
+		}
 		if c.field == nil || len(v.data) == 0 {
 			continue
 		}
@@ -116,6 +123,7 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 		}
 	}
 	b.protect(r, &found)
+	b.rowsRead++
 	for _, c := range columns {
 		if c.clue != noClue && !found.used[c.clue] && found.values[c.clue].filled() {
 			b.ignore(c.name)

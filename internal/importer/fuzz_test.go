@@ -34,7 +34,9 @@ func checkRows(t *testing.T, file []byte, format Format) {
 		case format.IsChat() && (!row.Private || row.Kind != memory.Episode):
 			t.Fatalf("a turn is not a private episode: %+v", row)
 		case row.Text != "":
-			data, err := json.Marshal(row)
+			var encoded bytes.Buffer
+			err := row.Encode(&encoded)
+			data := encoded.Bytes()
 			for again, err2 := range Read(bytes.NewReader(data), Options{}) {
 				if err != nil || err2 != nil || again.Text != row.Text || !again.At.Equal(row.At) || again.Private != row.Private {
 					t.Fatalf("%s reads back as %+v, %v, %v", data, again, err, err2)

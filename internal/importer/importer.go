@@ -14,8 +14,8 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A Row is one line of an import or export. What [json.Marshal] makes of a Row,
-// [Read] gives back unchanged, less the computed fields.
+// A Row is one line of an import or export. [Read] gives back unchanged, less the computed
+// fields, a Row that [Row.Encode] wrote, or an exported one that [json.Marshal] did.
 type Row struct {
 	memory.Memory
 	History []memory.AuditEntry `json:"history,omitempty"`
@@ -26,8 +26,17 @@ type Row struct {
 	Line int `json:"-"`
 	// Dir is the folder in which the row was written, if its source says.
 	Dir string `json:"-"`
-	// MadePrivate says that a plain row is private because it has an owner, or is a message of a chat.
+	// MadePrivate says that the row is private because it has an owner or is part of a chat, and not because it said so.
 	MadePrivate bool `json:"-"`
+}
+
+// Encode writes r as a line of JSON. It writes "private" even if that is false, so that
+// whoever reads the line does not decide again whether the row is private.
+func (r Row) Encode(w io.Writer) error {
+	return json.NewEncoder(w).Encode(struct {
+		Row
+		Private bool `json:"private"`
+	}{r, r.Private})
 }
 
 // A RowError is one bad row. Its reason never quotes the row's text.

@@ -39,10 +39,11 @@ var (
 type page struct {
 	name     string
 	source   []byte
-	starts   []int // of each line, and of the end
-	template memory.Memory
-	headings [7]string // by level; the title is level 0
-	lead     string    // the paragraph that introduces the list being read
+	starts   []int         // of each line, and of the end
+	template memory.Memory // what every row of the page has
+	isChat   bool          // the page is a saved chat, and its rows are private episodes
+	headings [7]string     // by level; the title is level 0
+	lead     string        // the paragraph that introduces the list being read
 	facts    []fact
 	texts    []byte // of the facts, end to end
 	open     bool   // a code block would belong to the last fact
@@ -71,6 +72,11 @@ func readPage(in *input, opts Options) (parser, error) {
 	}
 	p := &page{name: opts.Name, source: in.data, starts: []int{0}}
 	p.template.Private = strings.HasSuffix(strings.ToLower(p.name), ".local.md")
+	if isSavedChat(p.name, p.source) {
+		p.isChat = true
+		p.template.Kind = memory.Episode
+		p.template.Private = true
+	}
 	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
 	}
@@ -97,7 +103,7 @@ func (p *page) next() (Row, error) {
 	if len(p.facts) > 0 {
 		end = int(p.facts[0].start)
 	}
-	row := Row{Memory: p.template, Line: int(f.line)}
+	row := Row{Memory: p.template, Line: int(f.line), MadePrivate: p.isChat}
 	row.Text, row.Ref = string(p.texts[f.start:end]), fmt.Sprint(p.name, ":", f.line)
 	if strings.HasSuffix(row.Text, ")*") && exportedPrivate.MatchString(row.Text) {
 		row.Private = true
@@ -170,11 +176,7 @@ func (p *page) block(n ast.Node, end int, beforeList bool) {
 			return // the lead holds for the list's other items
 		}
 	case *ast.Heading:
-		clear(p.headings[n.Level:])
-		if title := strings.Join(strings.Fields(string(n.Lines().Value(p.source))), " "); !strings.HasSuffix(title, ".md") {
-			p.headings[n.Level] = title
-		}
-		p.open = false
+		p.heading(n)
 	case *tables.Table:
 		p.table(n)
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
@@ -193,6 +195,20 @@ func (p *page) block(n ast.Node, end int, beforeList bool) {
 		p.add(from, "", strings.TrimSpace(markdown.Tags.ReplaceAllString(source, "")))
 	}
 	p.lead = ""
+}
+
+// heading puts h before the facts that follow it.
+func (p *page) heading(h *ast.Heading) {
+	title := strings.Join(strings.Fields(string(h.Lines().Value(p.source))), " ")
+	if p.isChat && h.Level == 4 { // Aider writes each line of a prompt as such a heading
+		p.add(p.line(h), "", title)
+		return
+	}
+	clear(p.headings[h.Level:])
+	if !strings.HasSuffix(title, ".md") {
+		p.headings[h.Level] = title
+	}
+	p.open = false
 }
 
 // table takes each row as a fact, with the names of its columns.

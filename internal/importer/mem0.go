@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
@@ -42,10 +43,11 @@ func (r mem0Record) rows() ([]Row, error) {
 	own, _ := value{data: r.Metadata}.metadata() // it may be null
 	maps.Copy(metadata, own)
 
-	user := string(cmp.Or(r.User, r.NodeUser))
+	user := cmp.Or(string(r.User), string(r.NodeUser), clueIn(own, ownerClue))
+	private := user != "" || isPrivateWord(strings.ToLower(clueIn(own, visibilityClue)))
 	m := memory.Memory{
 		Text: r.Memory, Ref: string(r.ID), At: cmp.Or(r.Created, r.NodeCreated, r.Updated, r.NodeUpdated).Time,
-		User: user, Private: user != "", Tags: r.Categories, Metadata: labels(metadata),
+		User: user, Private: private, Tags: r.Categories, Metadata: labels(metadata),
 	}
 	// mem0 shows a memory until the end of its last day, in UTC.
 	if last := cmp.Or(r.Expires, r.NodeExpires); !last.IsZero() {
