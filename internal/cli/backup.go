@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -8,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) backup() *cobra.Command {
-	cmd := &cobra.Command{
+func newBackupCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
 		Use:   "backup [FILE]",
 		Short: "Copy the whole store to a new file, while others go on writing",
 		Long: `Copy the whole store, every tenant, to a new file, while others go on writing.
@@ -19,35 +21,47 @@ The copy is checked; if it is damaged, its name ends in .damaged and the status 
 The copy is a store: use it with --store. To put it back, stop all that uses the
 store, delete its -wal and -shm files, and copy the backup over it.`,
 		Example:           "  loam backup ~/backups/loam.db",
+		Args:              argCount(0, 1),
 		ValidArgsFunction: completeFiles,
+		RunE: g.withSettings(func(ctx context.Context, args []string) error {
+			return runBackup(ctx, g.term, g.settings, args)
+		}),
 	}
-	return a.command(cmd, 0, 1, func(args []string) error {
-		if cmd.Flags().Changed("server") && a.settings.Server != "" {
-			return usagef("a server cannot be backed up from here; run 'loam backup' where its store is, or use 'loam export --server'")
-		}
-		if err := a.needStore("back up"); err != nil {
-			return err
-		}
-		if len(args) == 0 {
-			args = []string{a.backupDir()}
-			if err := os.MkdirAll(args[0], 0o700); err != nil {
-				return err
-			}
-		}
-		path := args[0]
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			path = filepath.Join(path, time.Now().UTC().Format("loam-20060102-150405.db"))
-		}
-		a.noteLocal()
-		engine, err := a.openStore()
-		if err == nil {
-			err = engine.Backup(a.ctx, path)
-		}
-		if err != nil {
-			return err
-		}
-		return a.print(map[string]string{"path": path}, func() { a.out.printf("Backed up to %s.\n", inert(path)) })
-	})
 }
 
-func (a *app) backupDir() string { return filepath.Join(a.settings.home, "backups") }
+func runBackup(ctx context.Context, term *terminal, s *settings, args []string) (err error) {
+	if s.flagGiven("server") && s.Server != "" {
+		return usagef("a server cannot be backed up from here; run 'loam backup' where its store is, or use 'loam export --server'")
+	}
+	if err := requireStore(s, "back up"); err != nil {
+		return err
+	}
+	path, err := backupPath(s, args)
+	if err != nil {
+		return err
+	}
+	noteServerIgnored(term, s)
+	conn, err := connectToStore(ctx, term, s, embedOnDemand)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, conn.close(ctx, term)) }()
+	if err := conn.local.Backup(ctx, path); err != nil {
+		return err
+	}
+	return term.print(map[string]string{"path": path}, func() { term.out.printf("Backed up to %s.\n", sanitise(path)) })
+}
+
+// backupPath returns the file that was named, or a dated file in the folder that was named or in the default one.
+func backupPath(s *settings, args []string) (string, error) {
+	path := s.backupDir()
+	if len(args) > 0 {
+		path = args[0]
+	} else if err := os.MkdirAll(path, 0o700); err != nil {
+		return "", err
+	}
+	if isDir(path) {
+		return filepath.Join(path, time.Now().UTC().Format("loam-20060102-150405.db")), nil
+	}
+	return path, nil
+}

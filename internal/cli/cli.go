@@ -1,5 +1,15 @@
 // Package cli is the loam command. Each subcommand parses, calls the engine and
 // prints; results go to stdout, and all else to stderr.
+//
+// A subcommand has three parts, usually in a file of its name. For "list" they are listOptions, which
+// its flags fill; newListCommand, which declares the help and the flags; and runList, which does the
+// work. A run function is handed what it needs of these:
+//
+//   - the terminal: standard input, printing and notes (terminal.go)
+//   - the settings: flags, variables and the config file (settings.go)
+//   - a connection: the open engine, local or remote, with the caller and workspace (connection.go)
+//
+// root.go lists the subcommands.
 package cli
 
 import (
@@ -9,7 +19,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -29,8 +38,9 @@ func Main() int {
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{ctx: ctx, stdin: stdin, out: newPrinter(stdout), err: newPrinter(stderr)}
-	root := a.root()
+	g := &globals{term: newTerminal(stdin, stdout, stderr), settings: new(settings)}
+	root := newRootCommand(g)
+	root.SetContext(ctx)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -39,7 +49,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if cmd, _, _ := root.Find(args); cmd != nil {
 		switch cmd.Name() {
 		case hookName:
-			a.runHook(func() error { return errors.Join(root.Execute(), a.close()) })
+			superviseHook(ctx, &g.hookEvent, root.ExecuteContext)
 			return 0
 		case "serve", "mcp", "demo":
 			grace = serverStopGrace
@@ -47,7 +57,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 
 	finished := make(chan int, 1)
-	go func() { finished <- a.execute(root) }()
+	go func() { finished <- execute(g, root) }()
 	select {
 	case status := <-finished:
 		return status
@@ -63,28 +73,28 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // After a signal, a command has this long to finish. Work that cannot be cancelled, such as a
-// read of standard input, is then abandoned, which a store survives as it does a kill.
+// read of standard input, is then abandoned. A store survives that, just as it survives a kill.
 const (
 	stopGrace       = 2 * time.Second
 	serverStopGrace = 45 * time.Second // the HTTP server gives the requests under way 30 seconds
 )
 
 // execute runs the command, reports its failure, and returns the exit status.
-func (a *app) execute(root *cobra.Command) int {
+func execute(g *globals, root *cobra.Command) int {
 	cmd, err := root.ExecuteC()
-	err = errors.Join(err, a.close(), a.out.failed)
+	err = errors.Join(err, g.term.out.writeErr)
 
 	_, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return 0
-	case misused || !a.started:
-		a.notef("%v\nSee '%s --help'.", err, cmd.CommandPath())
+	case misused || !g.argumentsParsed:
+		g.term.notef("%v\nSee '%s --help'.", err, cmd.CommandPath())
 		return 2
 	case errors.Is(err, context.Canceled):
-		a.notef("interrupted")
+		g.term.notef("interrupted")
 	default:
-		a.notef("%v", err)
+		g.term.notef("%v", err)
 	}
 	return 1
 }
@@ -93,72 +103,3 @@ func (a *app) execute(root *cobra.Command) int {
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func (a *app) root() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "loam",
-		Short: "Memory for AI agents that stays true",
-		Long: `Loam is memory for AI agents that stays true.
-
-Memories belong to a scope, by default the git repository that you are in.
-Outside a repository they are private to you.`,
-		Example: `  loam demo
-  loam remember "We deploy on Tuesdays, after the standup"
-  loam recall "when do we deploy?"`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetVersionTemplate("loam {{.Version}}\n")
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if message := err.Error(); strings.HasPrefix(message, "unknown shorthand flag") || strings.HasPrefix(message, "bad flag syntax") {
-			return errors.New("an argument starts with a dash but is no flag; put -- before a text that does")
-		}
-		return err
-	})
-	a.settings.register(root.PersistentFlags())
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
-	_ = root.RegisterFlagCompletionFunc("scope", a.completeScope)
-
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range commands {
-			cmd.GroupID = title
-			root.AddCommand(cmd)
-		}
-	}
-	cobra.EnableCommandSorting = false
-	group("Memories", a.remember(), a.recall(), a.list(), a.show(), a.used(), a.set())
-	group("Corrections", a.supersede(), a.fork(), a.merge(), a.retract(), a.contest(), a.resolve(), a.restore(), a.history())
-	group("The store", a.importFiles(), a.export(), a.model(), a.lint(), a.retain(), a.upkeep(), a.erase(), a.backup(), a.doctor(), a.audit(), a.stats(), a.eval())
-	group("Agents and teams", a.setup(), a.mcp(), a.hook(), a.conversation(), a.serve(), a.keys())
-	root.AddCommand(a.demo(), a.version())
-	return root
-}
-
-// command completes cmd with its work, and a check of how many arguments it has.
-// A most of -1 allows any number.
-func (a *app) command(cmd *cobra.Command, least, most int, work func(args []string) error) *cobra.Command {
-	cmd.Args = func(_ *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return fmt.Errorf("an argument is missing; the form is: loam %s", cmd.Use)
-		case most >= 0 && len(args) > most:
-			return fmt.Errorf("unexpected argument %q; the form is: loam %s", args[most], cmd.Use)
-		}
-		return nil
-	}
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		a.started = true
-		if err := a.settings.resolve(cmd.Flags()); err != nil {
-			return err
-		}
-		a.lookAtStoreFile()
-		return work(args)
-	}
-	if cmd.ValidArgsFunction == nil {
-		cmd.ValidArgsFunction = cobra.NoFileCompletions
-	}
-	cmd.Flags().SortFlags = false
-	return cmd
-}

@@ -24,7 +24,7 @@ func TestParseTime(t *testing.T) {
 		{"soon after yesterday", past, "error"},
 	} {
 		parsed, err := parseTime(c.input, now, c.dir)
-		got := moment(parsed)
+		got := formatTime(parsed)
 		if err != nil {
 			got = "error"
 		}
@@ -41,7 +41,7 @@ func TestAStoreIsShownWithoutItsPassword(t *testing.T) {
 		"postgres://db/loam?password=hunter2":       "postgres://db/loam",
 		"postgres://ana:hunter2@a:1,b:bad%/loam?x=": "postgres://…",
 	} {
-		if got := (&config{Store: store}).storeName(); got != want {
+		if got := withoutCredentials(store); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -53,7 +53,7 @@ func TestLayoutCountsColumnsAndDisarmsEscapes(t *testing.T) {
 		clip("明天部署服务\n今天", 9):                             "明天部署…",
 		clip("exactly ten", 11):                           "exactly ten",
 		clip("a\x1b[2Jb\u202e", 20):                       "a\ufffd[2Jb\ufffd",
-		p.hang("one two three four five six\r\nseven", 4): "one two three four\n    five six\n    seven",
+		p.wrap("one two three four five six\r\nseven", 4): "one two three four\n    five six\n    seven",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

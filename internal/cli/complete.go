@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -10,28 +11,35 @@ import (
 	"github.com/loam-memory/loam"
 )
 
-// complete opens the store for a shell's completion, which can report no error.
-func (a *app) complete(cmd *cobra.Command, offer func() []string) ([]string, cobra.ShellCompDirective) {
-	if a.settings.resolve(cmd.Flags()) != nil {
-		return nil, cobra.ShellCompDirectiveError
+// completeFromEngine returns a completion function that opens the engine and asks candidates what to offer.
+// A shell's completion cannot show an error, so none is reported.
+func completeFromEngine(g *globals, candidates func(ctx context.Context, conn *connection, typed string) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if err := g.settings.resolve(cmd.Flags()); err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		recordIfStoreEmptied(g.settings)
+		conn, err := connectInWorkspace(cmd.Context(), g.term, g.settings, ".")
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		defer conn.engine.Close()
+		return candidates(cmd.Context(), conn, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	}
-	a.lookAtStoreFile()
-	if a.locate() != nil || a.open() != nil {
-		return nil, cobra.ShellCompDirectiveError
-	}
-	return offer(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
-func (a *app) completeScope(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.complete(cmd, func() []string {
-		stats, _ := a.engine.Stats(a.ctx, a.caller())
+func completeScope(g *globals) cobra.CompletionFunc {
+	return completeFromEngine(g, func(ctx context.Context, conn *connection, _ string) []string {
+		stats, _ := conn.engine.Stats(ctx, conn.caller)
 		return slices.Sorted(maps.Keys(stats.ByScope))
 	})
 }
 
-func (a *app) completeID(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return a.complete(cmd, func() (ids []string) {
-		page, _ := a.engine.List(a.ctx, a.caller(), loam.Listing{Filter: loam.Filter{Scope: a.workspace.Scope, All: true}, Limit: 200})
+func completeID(g *globals) cobra.CompletionFunc {
+	return completeFromEngine(g, func(ctx context.Context, conn *connection, typed string) []string {
+		newest := loam.Listing{Filter: loam.Filter{Scope: conn.workspace.Scope, All: true}, Limit: 200}
+		page, _ := conn.engine.List(ctx, conn.caller, newest)
+		var ids []string
 		for _, m := range page.Memories {
 			if strings.HasPrefix(m.ID, typed) {
 				ids = append(ids, cobra.CompletionWithDesc(m.ID, clip(m.Text, 60)))

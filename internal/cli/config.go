@@ -42,47 +42,48 @@ type config struct {
 	SummariserModel  string `yaml:"summariser_model"`
 	SummariserAPIKey string `yaml:"summariser_api_key"`
 
-	Retention retention  `yaml:"retention"`
-	Lint      lintConfig `yaml:"lint"`
+	Retention retentionConfig `yaml:"retention"`
+	Lint      lintConfig      `yaml:"lint"`
 }
 
-// isPath reports whether the store is named by a path, and not a URL.
-func (c *config) isPath() bool { return filepath.IsAbs(c.Store) || !strings.Contains(c.Store, ":") }
+// storeIsPath reports whether the store is named by a path, and not a URL.
+func (c *config) storeIsPath() bool {
+	return filepath.IsAbs(c.Store) || !strings.Contains(c.Store, ":")
+}
 
-// storeName returns the store as it may be shown: a URL can hold a password.
-func (c *config) storeName() string {
-	scheme, _, isURL := strings.Cut(c.Store, "://")
+// storeName returns the store as it may be shown.
+func (c *config) storeName() string { return withoutCredentials(c.Store) }
+
+// withoutCredentials drops the parts of a URL that can hold a password. It returns any other name unchanged.
+func withoutCredentials(name string) string {
+	scheme, _, isURL := strings.Cut(name, "://")
 	if !isURL {
-		return c.Store
+		return name
 	}
-	if u, err := url.Parse(c.Store); err == nil {
+	if u, err := url.Parse(name); err == nil {
 		return scheme + "://" + u.Host + u.Path
 	}
 	return scheme + "://…"
 }
 
+// load reads a config file, if it exists. Relative paths in it are relative to its folder.
 func (c *config) load(path string) error {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil {
-		data, err = io.ReadAll(decoded(bytes.NewReader(data)))
-	}
 	if err != nil {
 		return err
 	}
-	file, err := parser.ParseBytes(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), 0)
-	for i := 0; err == nil && i < len(file.Docs); i++ {
-		if body := file.Docs[i].Body; body != nil {
-			keepSpelling(body)
-			err = yaml.NodeToValue(body, c, yaml.Strict())
-		}
-	}
+	data, err = io.ReadAll(decoded(bytes.NewReader(data)))
 	if err != nil {
+		return err
+	}
+	if err := c.parse(data); err != nil {
 		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
 	}
-	if c.Store = expandHome(c.Store); c.Store != "" && c.isPath() && !filepath.IsAbs(c.Store) {
+	c.Store = expandHome(c.Store)
+	if c.Store != "" && c.storeIsPath() && !filepath.IsAbs(c.Store) {
 		c.Store = filepath.Join(filepath.Dir(path), c.Store)
 	}
 	if strings.HasPrefix(c.Embedder, ".") {
@@ -91,19 +92,37 @@ func (c *config) load(path string) error {
 	return nil
 }
 
-// reread returns the config file as it is now.
-func (s *settings) reread() (c config, _ error) {
+func (c *config) parse(data []byte) error {
+	file, err := parser.ParseBytes(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), 0)
+	if err != nil {
+		return err
+	}
+	for _, doc := range file.Docs {
+		if doc.Body == nil {
+			continue
+		}
+		numbersToStrings(doc.Body)
+		if err := yaml.NodeToValue(doc.Body, c, yaml.Strict()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rereadConfig returns the config file as it is now, without the flags and the environment.
+func (s *settings) rereadConfig() (config, error) {
+	var c config
 	if s.home == "" {
 		return c, nil
 	}
-	if err := c.load(s.file()); err != nil {
+	if err := c.load(s.configFile()); err != nil {
 		return c, memory.Errorf(memory.ErrInvalid, "%w", err)
 	}
 	return c, nil
 }
 
-// keepSpelling has numbers read as they were typed: a tag 007 or a scope 1.10 is a name.
-func keepSpelling(body ast.Node) {
+// numbersToStrings keeps numbers as they were typed, since the tag 007 and the scope 1.10 are names.
+func numbersToStrings(body ast.Node) {
 	for _, node := range ast.Filter(ast.MappingValueType, body) {
 		pair := node.(*ast.MappingValueNode)
 		switch pair.Value.Type() {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -9,13 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/chat"
-	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 
-func (a *app) conversation() *cobra.Command {
+func newConversationCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "conversation COMMAND",
 		Short: "Keep a conversation inside a token budget, without losing a turn",
@@ -26,60 +26,79 @@ after they have left the window.`,
 		Example: `  export LOAM_SESSION=trip
   loam conversation add "We land in Lisbon on 3 May" "Noted. Shall I find a hotel?"
   loam conversation context --query "when do we arrive?" --budget 2000 --json`,
+		RunE: g.needsSubcommand("say what to do, such as add or context"),
 	}
-	cmd.AddCommand(a.addTurn(), a.showContext(), a.countTokens(), a.showHealth(), a.takeSnapshot(), a.restoreSnapshot(), a.takeBack(), a.clear())
-	return a.command(cmd, 0, 0, func([]string) error { return usagef("say what to do, such as add or context") })
+	cmd.AddCommand(
+		newAddTurnCommand(g),
+		newContextCommand(g),
+		conversationSubcommand(g, runTokens, &cobra.Command{
+			Use:   "tokens",
+			Short: "Estimate the size of the context",
+		}),
+		conversationSubcommand(g, runHealth, &cobra.Command{
+			Use:   "health",
+			Short: "See how the summary is doing",
+		}),
+		conversationSubcommand(g, runSnapshot, &cobra.Command{
+			Use:   "snapshot",
+			Short: "Print the whole conversation, as JSON",
+		}),
+		conversationSubcommand(g, runRestoreSnapshot, &cobra.Command{
+			Use:               "restore FILE",
+			Short:             "Make the conversation what a snapshot says; - reads standard input",
+			Args:              argCount(1, 1),
+			ValidArgsFunction: completeFiles,
+		}),
+		conversationSubcommand(g, runTakeBack, &cobra.Command{
+			Use:   "take-back",
+			Short: "Remove the last message, and print it",
+		}),
+		conversationSubcommand(g, runClear, &cobra.Command{
+			Use:   "clear",
+			Short: "Erase the conversation's turns and summaries, for good",
+		}),
+	)
+	return cmd
 }
 
-func (s *settings) newSummariser() (conversation.Summariser, error) {
-	switch {
-	case s.Summariser == "" || s.Summariser == "extractive":
-		return conversation.Extractive{}, nil
-	case strings.Contains(s.Summariser, "://"):
-		return conversation.NewChat(s.Summariser, conversation.ChatOptions{Model: s.SummariserModel, APIKey: s.SummariserAPIKey})
-	}
-	return nil, usagef("unknown summariser %q; give extractive, or the URL of an OpenAI-compatible API", s.Summariser)
-}
+// A conversationRun is the run function of a subcommand that works on the session's conversation.
+type conversationRun func(ctx context.Context, term *terminal, conn *connection, chats conversations, args []string) error
 
-// conversing completes a command that works on the session's conversation.
-func (a *app) conversing(cmd *cobra.Command, least, most int, work func(c api.Conversations, args []string) error) *cobra.Command {
-	var w conversation.Window
-	choiceFlag(cmd, "strategy", conversation.Strategies(), "the `name` of a strategy: rolling_summary (the default), truncation or none", func(s conversation.Strategy) { w.Strategy = s })
-	intFlag(cmd, &w.Budget, "budget", math.MaxInt32, "the most `tokens` of context (default 4000)")
-	intFlag(cmd, &w.Recent, "recent", math.MaxInt32, "the `number` of turns that rolling_summary keeps word for word (default 4)")
-	return a.command(cmd, least, most, a.inScope(func(args []string) error {
-		if a.settings.Session == "" {
+// conversationSubcommand gives cmd the flags of a window, and makes it call work with the conversations open.
+func conversationSubcommand(g *globals, work conversationRun, cmd *cobra.Command) *cobra.Command {
+	var window conversation.Window
+	choiceFlag(cmd, "strategy", conversation.Strategies(), "the `name` of a strategy: rolling_summary (the default), truncation or none",
+		func(s conversation.Strategy) { window.Strategy = s })
+	intFlag(cmd, &window.Budget, "budget", math.MaxInt32, "the most `tokens` of context (default 4000)")
+	intFlag(cmd, &window.Recent, "recent", math.MaxInt32, "the `number` of turns that rolling_summary keeps word for word (default 4)")
+
+	cmd.RunE = g.inWorkspace(func(ctx context.Context, conn *connection, args []string) error {
+		if conn.caller.Session == "" {
 			return memory.Errorf(memory.ErrIdentityRequired, "a conversation needs a session; name one with --session or LOAM_SESSION")
 		}
-		if w.Scope = a.workspace.Scope; a.local == nil {
-			return work(a.engine.(*client.Client).Conversations(w), args)
-		}
-		summariser, err := a.settings.newSummariser()
+		window.Scope = conn.workspace.Scope
+		chats, err := conn.engine.OpenConversations(window)
 		if err != nil {
 			return err
 		}
-		m, err := conversation.New(a.local, conversation.Options{Window: w, Summariser: summariser})
-		if err != nil {
+		defer chats.Close()
+		if err := work(ctx, g.term, conn, chats, args); err != nil {
 			return err
 		}
-		defer m.Close()
-		// The summary is finished before a read, in case it had fallen behind, and before the exit.
-		if cmd.Name() == "context" || cmd.Name() == "tokens" {
-			if _, err := m.Flush(a.ctx, a.caller()); err != nil {
-				return err
-			}
-		}
-		if err := work(m, args); err != nil {
-			return err
-		}
-		if s, err := m.Flush(a.ctx, a.caller()); err == nil && s.Health != conversation.Healthy && cmd.Name() == "add" {
-			a.notef("the summary is %s behind; every turn is stored", count(s.Backlog, "turn", "turns"))
+		// Finish the summary before the process exits. The turns are stored even if that fails.
+		status, err := chats.Flush(ctx, conn.caller)
+		if err == nil && status.Health != conversation.Healthy && cmd.Name() == "add" {
+			g.term.notef("the summary is %s behind; every turn is stored", count(status.Backlog, "turn", "turns"))
 		}
 		return nil
-	}))
+	})
+	return cmd
 }
 
-func (a *app) addTurn() *cobra.Command {
+type addTurnOptions struct{ id string }
+
+func newAddTurnCommand(g *globals) *cobra.Command {
+	var opts addTurnOptions
 	cmd := &cobra.Command{
 		Use:   "add (USER_TEXT [REPLY] | -)",
 		Short: "Add a turn",
@@ -87,125 +106,147 @@ func (a *app) addTurn() *cobra.Command {
 the turn as JSON, which can have speakers and tool calls:
 
   {"id": "t1", "messages": [{"role": "user", "speaker": "Ana", "content": "…"}]}`,
+		Args: argCount(1, 2),
 	}
-	id := cmd.Flags().String("id", "", "the turn's id; sent twice, it is stored once")
-	return a.conversing(cmd, 1, 2, func(c api.Conversations, args []string) error {
-		t := chat.Exchange(args[0], args[len(args)-1])
-		if t.Messages = t.Messages[:len(args)]; len(args) == 1 && args[0] == "-" {
-			t = chat.Turn{}
-			if err := a.readJSON("-", &t); err != nil {
-				return err
-			}
+	cmd.Flags().StringVar(&opts.id, "id", "", "the turn's id; sent twice, it is stored once")
+	return conversationSubcommand(g, opts.run, cmd)
+}
+
+func (opts *addTurnOptions) run(ctx context.Context, term *terminal, conn *connection, chats conversations, args []string) error {
+	turn, err := readTurn(term, args)
+	if err != nil {
+		return err
+	}
+	turn.ID = cmp.Or(opts.id, turn.ID)
+	added, err := chats.Add(ctx, conn.caller, turn)
+	if err != nil {
+		return err
+	}
+	noteMasked(term, added.Masked)
+	if len(added.IDs) > 0 {
+		pinScope(ctx, term, &conn.workspace)
+	}
+	return term.print(added, func() {
+		switch {
+		case added.Duplicate:
+			term.out.printf("That turn was added before.\n")
+		case len(added.IDs) == 0:
+			term.out.printf("Nothing was stored: the strategy is none.\n")
+		default:
+			term.out.printf("Added %s to %s.\n", count(len(turn.Messages), "message", "messages"), sanitise(conn.caller.Session))
 		}
-		t.ID = cmp.Or(*id, t.ID)
-		added, err := c.Add(a.ctx, a.caller(), t)
-		if err != nil {
-			return err
-		}
-		if a.noteMasked(added.Masked); len(added.IDs) > 0 {
-			a.wrote()
-		}
-		return a.print(added, func() {
-			switch {
-			case added.Duplicate:
-				a.out.printf("That turn was added before.\n")
-			case len(added.IDs) == 0:
-				a.out.printf("Nothing was stored: the strategy is none.\n")
-			default:
-				a.out.printf("Added %s to %s.\n", count(len(t.Messages), "message", "messages"), inert(a.settings.Session))
-			}
-		})
 	})
 }
 
-func (a *app) showContext() *cobra.Command {
-	cmd := &cobra.Command{Use: "context", Short: "Print the messages to send to the model"}
-	query := cmd.Flags().String("query", "", "also recall the facts and earlier turns that bear on this `text`")
-	return a.conversing(cmd, 0, 0, func(c api.Conversations, _ []string) error {
-		context, err := c.Context(a.ctx, a.caller(), *query)
-		if err != nil {
-			return err
-		}
-		return a.print(context, func() {
-			a.out.messages(context.Messages...)
-			a.notef("%s, %s", count(context.Tokens, "token", "tokens"), context.Health)
-		})
+// readTurn returns the turn in the arguments, or if they are "-", on standard input.
+func readTurn(term *terminal, args []string) (chat.Turn, error) {
+	if len(args) == 2 {
+		return chat.Exchange(args[0], args[1]), nil
+	}
+	if args[0] == "-" {
+		var turn chat.Turn
+		err := term.readJSON("-", &turn)
+		return turn, err
+	}
+	turn := chat.Exchange(args[0], "")
+	turn.Messages = turn.Messages[:1] // there is no reply
+	return turn, nil
+}
+
+type contextOptions struct{ query string }
+
+func newContextCommand(g *globals) *cobra.Command {
+	var opts contextOptions
+	cmd := &cobra.Command{
+		Use:   "context",
+		Short: "Print the messages to send to the model",
+	}
+	cmd.Flags().StringVar(&opts.query, "query", "", "also recall the facts and earlier turns that bear on this `text`")
+	return conversationSubcommand(g, opts.run, cmd)
+}
+
+func (opts *contextOptions) run(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	if _, err := chats.Flush(ctx, conn.caller); err != nil { // the summary may have fallen behind
+		return err
+	}
+	prompt, err := chats.Context(ctx, conn.caller, opts.query)
+	if err != nil {
+		return err
+	}
+	return term.print(prompt, func() {
+		printMessages(term.out, prompt.Messages...)
+		term.notef("%s, %s", count(prompt.Tokens, "token", "tokens"), prompt.Health)
 	})
 }
 
-func (p *printer) messages(messages ...chat.Message) {
+func runTokens(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	if _, err := chats.Flush(ctx, conn.caller); err != nil { // the summary may have fallen behind
+		return err
+	}
+	n, err := chats.Tokens(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.print(api.TokensResponse{Tokens: n}, func() { term.out.printf("%d\n", n) })
+}
+
+func runHealth(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	status, err := chats.Health(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.print(status, func() {
+		term.out.printf("%s: %s, %d waiting to be summarised, %d left out of the summary\n",
+			status.Health, count(status.Turns, "turn", "turns"), status.Backlog, status.Dropped)
+	})
+}
+
+func runSnapshot(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	snapshot, err := chats.Snapshot(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.printJSON(snapshot)
+}
+
+func runRestoreSnapshot(ctx context.Context, term *terminal, conn *connection, chats conversations, args []string) error {
+	var snapshot conversation.Snapshot
+	if err := term.readJSON(args[0], &snapshot); err != nil {
+		return err
+	}
+	if err := chats.Restore(ctx, conn.caller, snapshot); err != nil {
+		return err
+	}
+	pinScope(ctx, term, &conn.workspace)
+	turns := len(snapshot.Turns)
+	return term.print(map[string]int{"turns": turns}, func() { term.out.printf("Restored %s.\n", count(turns, "turn", "turns")) })
+}
+
+func runTakeBack(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	message, err := chats.TakeBack(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.print(api.TakeBackResponse{Message: message}, func() { printMessages(term.out, message) })
+}
+
+func runClear(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
+	n, err := chats.Clear(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.print(api.ClearResponse{Erased: n}, func() { term.out.printf("Erased %s.\n", count(n, "memory", "memories")) })
+}
+
+func printMessages(p *printer, messages ...chat.Message) {
+	const roleWidth = len("assistant:")
 	for _, m := range messages {
 		lines := []string{m.Content}
 		for _, call := range m.ToolCalls {
 			lines = append(lines, call.Function.Name+"("+call.Function.Arguments+")")
 		}
-		p.printf("%s %s\n", p.paint(cyan, fmt.Sprintf("%-10s", m.Role+":")), strings.ReplaceAll(inert(strings.TrimSpace(strings.Join(lines, "\n"))), "\n", "\n           "))
+		role := p.paint(cyan, fmt.Sprintf("%-*s", roleWidth, m.Role+":"))
+		content := sanitise(strings.TrimSpace(strings.Join(lines, "\n")))
+		p.printf("%s %s\n", role, indentLaterLines(content, roleWidth+1))
 	}
-}
-
-func (a *app) countTokens() *cobra.Command {
-	return a.conversing(&cobra.Command{Use: "tokens", Short: "Estimate the size of the context"}, 0, 0, func(c api.Conversations, _ []string) error {
-		n, err := c.Tokens(a.ctx, a.caller())
-		if err != nil {
-			return err
-		}
-		return a.print(api.TokensResponse{Tokens: n}, func() { a.out.printf("%d\n", n) })
-	})
-}
-
-func (a *app) showHealth() *cobra.Command {
-	return a.conversing(&cobra.Command{Use: "health", Short: "See how the summary is doing"}, 0, 0, func(c api.Conversations, _ []string) error {
-		s, err := c.Health(a.ctx, a.caller())
-		if err != nil {
-			return err
-		}
-		return a.print(s, func() {
-			a.out.printf("%s: %s, %d waiting to be summarised, %d left out of the summary\n", s.Health, count(s.Turns, "turn", "turns"), s.Backlog, s.Dropped)
-		})
-	})
-}
-
-func (a *app) takeSnapshot() *cobra.Command {
-	return a.conversing(&cobra.Command{Use: "snapshot", Short: "Print the whole conversation, as JSON"}, 0, 0, func(c api.Conversations, _ []string) error {
-		s, err := c.Snapshot(a.ctx, a.caller())
-		if a.json = true; err != nil {
-			return err
-		}
-		return a.print(s, nil)
-	})
-}
-
-func (a *app) restoreSnapshot() *cobra.Command {
-	cmd := &cobra.Command{Use: "restore FILE", Short: "Make the conversation what a snapshot says; - reads standard input", ValidArgsFunction: completeFiles}
-	return a.conversing(cmd, 1, 1, func(c api.Conversations, args []string) error {
-		var s conversation.Snapshot
-		if err := a.readJSON(args[0], &s); err != nil {
-			return err
-		}
-		if err := c.Restore(a.ctx, a.caller(), s); err != nil {
-			return err
-		}
-		a.wrote()
-		return a.print(map[string]int{"turns": len(s.Turns)}, func() { a.out.printf("Restored %s.\n", count(len(s.Turns), "turn", "turns")) })
-	})
-}
-
-func (a *app) takeBack() *cobra.Command {
-	return a.conversing(&cobra.Command{Use: "take-back", Short: "Remove the last message, and print it"}, 0, 0, func(c api.Conversations, _ []string) error {
-		m, err := c.TakeBack(a.ctx, a.caller())
-		if err != nil {
-			return err
-		}
-		return a.print(api.TakeBackResponse{Message: m}, func() { a.out.messages(m) })
-	})
-}
-
-func (a *app) clear() *cobra.Command {
-	return a.conversing(&cobra.Command{Use: "clear", Short: "Erase the conversation's turns and summaries, for good"}, 0, 0, func(c api.Conversations, _ []string) error {
-		n, err := c.Clear(a.ctx, a.caller())
-		if err != nil {
-			return err
-		}
-		return a.print(api.ClearResponse{Erased: n}, func() { a.out.printf("Erased %s.\n", count(n, "memory", "memories")) })
-	})
 }

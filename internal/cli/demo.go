@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	_ "embed"
 	"errors"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/promote"
 )
 
 // demoHistory is a few months of a made-up team's notes and chat.
@@ -29,31 +31,56 @@ var demoQuestions = []struct{ query, point string }{
 	{"postgress backups", "So do slips of the finger."},
 }
 
-func (a *app) demo() *cobra.Command {
+type demoOptions struct {
+	serve bool
+	addr  string
+}
+
+func newDemoCommand(g *globals) *cobra.Command {
+	var opts demoOptions
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "See a made-up team's memory be asked, corrected and promoted, in a throw-away store",
 		Example: "  loam demo\n  loam demo --serve",
+		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
+			return runDemo(ctx, g.term, g.settings, opts)
+		}),
 	}
-	serve := cmd.Flags().Bool("serve", false, "open the web page on the demo's data instead")
-	addr := cmd.Flags().String("addr", "127.0.0.1:0", "with --serve, the `host:port` to listen on")
-	return a.command(cmd, 0, 0, func([]string) (err error) {
-		dir, err := os.MkdirTemp("", "loam-demo-")
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, a.close(), os.RemoveAll(dir)) }()
-		engine, err := loam.Open(a.ctx, filepath.Join(dir, "demo.db"), loam.Options{})
-		if err != nil {
-			return err
-		}
-		a.engine = engine
-		caller := memory.Caller{Tenant: "demo", User: "you", Agent: "demo"}
-		if *serve {
-			return a.serveDemo(engine, dir, caller, *addr)
-		}
-		return a.tell(engine, dir, caller)
-	})
+	cmd.Flags().BoolVar(&opts.serve, "serve", false, "open the web page on the demo's data instead")
+	cmd.Flags().StringVar(&opts.addr, "addr", "127.0.0.1:0", "with --serve, the `host:port` to listen on")
+	return cmd
+}
+
+// A demo is a throw-away store, in a temporary folder.
+type demo struct {
+	dir    string
+	engine *loam.Engine
+	caller memory.Caller
+}
+
+func (d *demo) storePath() string { return filepath.Join(d.dir, "demo.db") }
+
+func runDemo(ctx context.Context, term *terminal, s *settings, opts demoOptions) (err error) {
+	dir, err := os.MkdirTemp("", "loam-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	d := &demo{dir: dir, caller: memory.Caller{Tenant: "demo", User: "you", Agent: "demo"}}
+	d.engine, err = loam.Open(ctx, d.storePath(), loam.Options{})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.engine.Close()) }()
+
+	stored, err := d.engine.Import(ctx, d.caller, strings.NewReader(demoHistory), loam.ImportOptions{Scope: demoScope})
+	if err != nil {
+		return err
+	}
+	if opts.serve {
+		return d.serve(ctx, term, term.logger(s.logLevel), opts.addr)
+	}
+	return d.tellStory(ctx, term, stored.Created)
 }
 
 type demoAnswer struct {
@@ -61,42 +88,43 @@ type demoAnswer struct {
 	loam.Recalled
 }
 
-func (a *app) tell(engine *loam.Engine, dir string, caller memory.Caller) error {
-	stored, err := a.engine.Import(a.ctx, caller, strings.NewReader(demoHistory), loam.ImportOptions{Scope: demoScope})
-	if err != nil {
-		return err
-	}
-	answers := make([]demoAnswer, len(demoQuestions))
-	for i, q := range demoQuestions {
-		answers[i].Query = q.query
-		if answers[i].Recalled, err = a.engine.Recall(a.ctx, caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: 1}); err != nil {
+// tellStory asks the demo's questions, lints its docs, and prints what came of both.
+func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error {
+	var answers []demoAnswer
+	for _, q := range demoQuestions {
+		recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: 1})
+		if err != nil {
 			return err
 		}
+		answers = append(answers, demoAnswer{Query: q.query, Recalled: recalled})
 	}
-	report, err := a.demoPromotion(engine, caller, dir)
+	report, err := d.lint(ctx)
 	if errors.Is(err, exec.ErrNotFound) {
-		a.notef("the end of the story, a proposal for the docs, needs git")
+		term.notef("the end of the story, a proposal for the docs, needs git")
 	} else if err != nil {
 		return err
 	}
-	return a.print(map[string]any{"created": stored.Created, "answers": answers, "lint": report}, func() {
-		p := a.out
-		p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", stored.Created)
-		for i, answer := range answers {
-			p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
-			for _, r := range answer.Results {
-				p.paragraph(r.Memory, demoScope, "→ "+demoQuestions[i].point)
-			}
-		}
-		if report.Proposals != nil {
-			p.printf("\nThree agents then rely on two facts, twice each. The docs have one, and are wrong about the other.\n\n%s\n", p.paint(bold, "$ loam lint --docs docs --dry-run"))
-			p.linted(report, true)
-		}
-		p.printf("\n%s", demoNext)
-	})
+	result := map[string]any{"created": created, "answers": answers, "lint": report}
+	return term.print(result, func() { printDemo(term.out, created, answers, report) })
 }
 
-const demoNext = `Now try it on your own project:
+func printDemo(p *printer, created int, answers []demoAnswer, report promote.Report) {
+	p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", created)
+	for i, answer := range answers {
+		p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
+		for _, r := range answer.Results {
+			p.memoryParagraph(r.Memory, demoScope, "→ "+demoQuestions[i].point)
+		}
+	}
+	if report.Proposals != nil {
+		p.printf("\nThree agents then rely on two facts, twice each. The docs have one, and are wrong about the other.\n\n")
+		p.printf("%s\n", p.paint(bold, "$ loam lint --docs docs --dry-run"))
+		printLintReport(p, report, true)
+	}
+	p.printf("\n%s", demoNextSteps)
+}
+
+const demoNextSteps = `Now try it on your own project:
 
   go install ./cmd/loam      # in Loam's checkout; then, in any git repository:
   loam remember "We deploy on Tuesdays, after the standup"

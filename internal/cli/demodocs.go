@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -25,24 +24,55 @@ Orders are stored in a MySQL 8 database.
 Releases go out through the Argo pipeline on Tuesdays. Never deploy by hand.
 `
 
-// demoPromotion has agents use the demo's two most important facts, and lints docs made in dir.
-func (a *app) demoPromotion(engine *loam.Engine, caller memory.Caller, dir string) (promote.Report, error) {
-	facts, err := engine.Lookup(a.ctx, caller, demoScope, "db.engine", "releases")
-	for i := 0; err == nil && i < 6; i++ {
-		agent := memory.Caller{Tenant: caller.Tenant, Agent: []string{"coder", "reviewer", "on-call"}[i%3], Session: fmt.Sprint(i)}
-		_, err = engine.MarkUsed(a.ctx, agent, facts[0].ID, facts[1].ID)
+// lint has agents use the demo's two most important facts, and makes a dry run of lint on a page of docs.
+func (d *demo) lint(ctx context.Context) (promote.Report, error) {
+	if err := d.useFacts(ctx); err != nil {
+		return promote.Report{}, err
 	}
-	docs := filepath.Join(dir, "shop", "docs")
-	err = errors.Join(err, os.MkdirAll(docs, 0o700), os.WriteFile(filepath.Join(docs, "shop.md"), []byte(demoPage), 0o600))
-	for _, args := range []string{"init -q", "add .", "-c user.name=demo -c user.email=demo@localhost commit -qm docs"} {
-		git := exec.CommandContext(a.ctx, "git", strings.Fields(args)...)
-		git.Dir, git.Env = filepath.Dir(docs), slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-		if git.Env = append(git.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1"); err == nil {
-			err = git.Run()
-		}
-	}
+	docs, err := d.commitDocs(ctx)
 	if err != nil {
 		return promote.Report{}, err
 	}
-	return promote.Lint(a.ctx, engine, caller, promote.Options{Targets: []promote.Target{{Scope: demoScope, Docs: docs}}, DryRun: true})
+	opts := promote.Options{Targets: []promote.Target{{Scope: demoScope, Docs: docs}}, DryRun: true}
+	return promote.Lint(ctx, d.engine, d.caller, opts)
+}
+
+// useFacts has three agents use two facts, in two sessions each.
+func (d *demo) useFacts(ctx context.Context) error {
+	facts, err := d.engine.Lookup(ctx, d.caller, demoScope, "db.engine", "releases")
+	if err != nil {
+		return err
+	}
+	agents := []string{"coder", "reviewer", "on-call"}
+	for i, agent := range slices.Repeat(agents, 2) {
+		caller := memory.Caller{Tenant: d.caller.Tenant, Agent: agent, Session: fmt.Sprint(i)}
+		if _, err := d.engine.MarkUsed(ctx, caller, facts[0].ID, facts[1].ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// commitDocs makes a git repository that holds demoPage, and returns its docs folder.
+func (d *demo) commitDocs(ctx context.Context) (string, error) {
+	repository := filepath.Join(d.dir, "shop")
+	docs := filepath.Join(repository, "docs")
+	if err := os.MkdirAll(docs, 0o700); err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(docs, "shop.md"), []byte(demoPage), 0o600); err != nil {
+		return "", err
+	}
+	// The user's own git settings, such as signing and hooks, must not apply.
+	environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
+	environment = append(environment, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	for _, args := range []string{"init -q", "add .", "-c user.name=demo -c user.email=demo@localhost commit -qm docs"} {
+		git := exec.CommandContext(ctx, "git", strings.Fields(args)...)
+		git.Dir = repository
+		git.Env = environment
+		if err := git.Run(); err != nil {
+			return "", err
+		}
+	}
+	return docs, nil
 }

@@ -28,7 +28,7 @@ func pages(t *testing.T) map[string]string {
 }
 
 func TestTheDocsNameRealCommandsAndFlags(t *testing.T) {
-	root := new(app).root()
+	root := newTestRoot()
 	root.InitDefaultCompletionCmd()
 	mention := regexp.MustCompile("(?m)(?:^ *|\\$ |`|\\| |&& )loam ([a-z][^`|&#\n]*)")
 	for file, text := range pages(t) {

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +14,8 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
+type doctorOptions struct{ repair bool }
+
 type diagnosis struct {
 	loam.Checkup
 	// ConnectionOnly says that the server answers, but the key may not check its store.
@@ -22,7 +24,8 @@ type diagnosis struct {
 	HookTroubles   []string       `json:"hook_troubles,omitempty"`
 }
 
-func (a *app) doctor() *cobra.Command {
+func newDoctorCommand(g *globals) *cobra.Command {
+	var opts doctorOptions
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the store, and the coding agents that use it",
@@ -32,65 +35,75 @@ Then start the server as each coding agent would in this folder, and show the st
 scope that it gets, and the hooks' troubles of the past week. The exit status is 1 if
 there is a problem.`,
 		Example: "  loam doctor\n  loam doctor --repair",
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, _ []string) error {
+			return runDoctor(ctx, g.term, conn, opts)
+		}),
 	}
-	repair := cmd.Flags().Bool("repair", false,
+	cmd.Flags().BoolVar(&opts.repair, "repair", false,
 		"first set damaged rows aside, rebuild the index caches, finish erasures, and drop links that lead nowhere")
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
-		a.noteFresh()
-		if *repair {
-			if err := a.engine.Repair(a.ctx, a.caller()); err != nil {
-				return err
-			}
-		}
-		d, err := a.diagnose()
-		if err != nil {
-			return err
-		}
-		err = a.print(d, func() { a.out.diagnosis(d, cmp.Or(a.settings.Server, a.settings.storeName())) })
-		if len(d.Problems) > 0 {
-			err = errors.Join(err, fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", count(len(d.Problems), "problem", "problems")))
-		}
-		if slices.ContainsFunc(d.Agents, func(c checkedAgent) bool { return c.Problem != "" }) {
-			err = errors.Join(err, errors.New("a coding agent cannot use Loam; its problem says what to do"))
-		}
-		return err
-	}))
+	return cmd
 }
 
-func (a *app) diagnose() (d diagnosis, err error) {
-	d.Checkup, err = a.engine.Check(a.ctx, a.caller())
-	if a.settings.Server != "" && errors.Is(err, memory.ErrForbidden) {
-		d.Problems, d.ConnectionOnly = []loam.Finding{}, true
-		_, err = a.engine.List(a.ctx, a.caller(), loam.Listing{Limit: 1})
+func runDoctor(ctx context.Context, term *terminal, conn *connection, opts doctorOptions) error {
+	noteNewStore(term, conn)
+	if opts.repair {
+		if err := conn.engine.Repair(ctx, conn.caller); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		d.Problems = append(d.Problems, a.checkWeights()...)
-		d.HookTroubles = a.settings.hookTroubles(time.Now())
-		d.Agents, err = a.checkAgents()
+	d, err := diagnose(ctx, conn)
+	if err != nil {
+		return err
 	}
+	err = term.print(d, func() { printDiagnosis(term.out, d, conn.settings.backendName()) })
+	if len(d.Problems) > 0 {
+		problems := count(len(d.Problems), "problem", "problems")
+		err = errors.Join(err, fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", problems))
+	}
+	if slices.ContainsFunc(d.Agents, func(c checkedAgent) bool { return c.Problem != "" }) {
+		err = errors.Join(err, errors.New("a coding agent cannot use Loam; its problem says what to do"))
+	}
+	return err
+}
+
+func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
+	d.Checkup, err = conn.engine.Check(ctx, conn.caller)
+	if conn.isRemote() && errors.Is(err, memory.ErrForbidden) {
+		d.Problems = []loam.Finding{}
+		d.ConnectionOnly = true
+		_, err = conn.engine.List(ctx, conn.caller, loam.Listing{Limit: 1})
+	}
+	if err != nil {
+		return d, err
+	}
+	if model := conn.localModel(); model != nil {
+		d.Problems = append(d.Problems, checkWeights(conn.settings, model)...)
+	}
+	d.HookTroubles = conn.settings.hookTroubles(time.Now())
+	d.Agents, err = checkAgents(ctx, conn.settings.absoluteBackendName())
 	return d, err
 }
 
-func (p *printer) diagnosis(d diagnosis, store string) {
+func printDiagnosis(p *printer, d diagnosis, backend string) {
 	for _, f := range d.Problems {
-		p.printf("%s %s\n", p.paint(red, strings.TrimSpace(f.Check+" "+f.ID)+":"), inert(f.Detail))
+		p.printf("%s %s\n", p.paint(red, strings.TrimSpace(f.Check+" "+f.ID)+":"), sanitise(f.Detail))
 	}
 	if d.ConnectionOnly {
-		p.printf("%s accepts the key. Checking its store takes an admin's.\n", inert(store))
+		p.printf("%s accepts the key. Checking its store takes an admin's.\n", sanitise(backend))
 	} else if len(d.Problems) == 0 {
-		p.printf("No problems in %s, in %s\n", count(d.Memories, "memory", "memories"), inert(store))
+		p.printf("No problems in %s, in %s\n", count(d.Memories, "memory", "memories"), sanitise(backend))
 	}
 	for _, id := range d.SetAside {
-		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+inert(id)+":"))
+		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+sanitise(id)+":"))
 	}
-	p.jobs(d.Jobs)
+	printJobs(p, d.Jobs)
 	for _, c := range d.Agents {
-		p.agent(c)
+		printAgent(p, c)
 	}
 	if len(d.Agents) == 0 {
 		p.printf("No coding agent is set up; 'loam setup' does that.\n")
 	}
 	for _, line := range d.HookTroubles {
-		p.printf("%s %s\n", p.paint(yellow, "hook warning:"), inert(line))
+		p.printf("%s %s\n", p.paint(yellow, "hook warning:"), sanitise(line))
 	}
 }

@@ -11,26 +11,14 @@ import (
 	"github.com/loam-memory/loam/embedding/local"
 )
 
-// Name lets the engine's check notice that the model of this name has become another.
-func (m *lazyModel) Name() string {
-	if dir, err := filepath.Abs(expandHome(m.name)); err == nil && isFolder(m.name) {
-		return dir
-	}
-	return m.name
-}
-
-// checkWeights returns a finding if a local model's weights differ from the packed copy that is
-// run in their place. Damage that leaves a file's time alone shows nowhere else until the
-// cache is cleared.
-func (a *app) checkWeights() []loam.Finding {
-	model, ok := a.embedder.(*lazyModel)
-	if !ok {
-		return nil
-	}
+// checkWeights returns a finding if a local model's weights differ from their packed copy in the cache.
+// The packed copy is what runs, so damage to the weights that leaves their modification time unchanged
+// would otherwise go unnoticed until the cache is cleared.
+func checkWeights(s *settings, model *lazyModel) []loam.Finding {
 	if _, err := model.open(); err != nil {
-		return nil // the engine's check has said so
+		return nil // the engine's check has reported this
 	}
-	dir := a.settings.modelDir(model.name)
+	dir := s.modelDir(model.name)
 	if _, err := os.Stat(filepath.Join(dir, "model.safetensors")); errors.Is(err, fs.ErrNotExist) {
 		return nil // the packed copy is enough
 	}
@@ -40,6 +28,7 @@ func (a *app) checkWeights() []loam.Finding {
 			return nil
 		}
 	}
-	return []loam.Finding{{Check: "model", Detail: fmt.Sprintf(
-		"the weights in %s differ from their packed copy, so one of them is damaged; get the model again, and delete %s", dir, a.settings.localOptions().CacheDir)}}
+	detail := fmt.Sprintf("the weights in %s differ from their packed copy, so one of them is damaged; get the model again, and delete %s",
+		dir, s.localModelOptions().CacheDir)
+	return []loam.Finding{{Check: "model", Detail: detail}}
 }

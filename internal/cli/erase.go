@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +14,15 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-func (a *app) erase() *cobra.Command {
+type eraseOptions struct {
+	loam.Selection
+	shared bool
+	dryRun bool
+	yes    bool
+}
+
+func newEraseCommand(g *globals) *cobra.Command {
+	var opts eraseOptions
 	cmd := &cobra.Command{
 		Use:   "erase (ID... | --of-user USER | --of-scope SCOPE)",
 		Short: "Destroy memories for good",
@@ -26,90 +35,113 @@ To mark a fact as wrong and keep the trail, use 'loam retract'.`,
 		Example: `  loam erase 7hq2m4x9c1ab
   loam erase --of-user ana --dry-run
   loam erase --of-scope repo/acme/old --subtree --yes`,
-		ValidArgsFunction: a.completeID,
+		Args:              argCount(0, unlimited),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runErase(ctx, g.term, conn, opts, args)
+		}),
 	}
-	var er loam.Erasure
-	selectionFlags(cmd, &er.Selection)
-	cmd.Flags().BoolVar(&er.Shared, "shared", false, "with --of-user, also erase the shared memories that they wrote")
-	dryRun := cmd.Flags().Bool("dry-run", false, "show what would go, and stop")
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	selectionFlags(cmd, &opts.Selection)
+	cmd.Flags().BoolVar(&opts.shared, "shared", false, "with --of-user, also erase the shared memories that they wrote")
+	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what would go, and stop")
+	cmd.Flags().BoolVarP(&opts.yes, "yes", "y", false, "do not ask")
+	return cmd
+}
 
-	return a.command(cmd, 0, -1, a.withEngine(func(args []string) (err error) {
-		if err := checkSelection(cmd, er.Selection); err != nil {
-			return err
-		}
-		switch selects := er.User != "" || er.Scope != ""; {
-		case selects == (len(args) > 0):
-			return usagef("say what to erase: either ids, or --of-user or --of-scope")
-		case er.User != "" && er.Scope == "" && cmd.Flags().Changed("scope"):
-			return usagef("--scope does not limit an erasure; use --of-scope for that, or leave it out")
-		case er.Shared && er.User == "":
-			return usagef("--shared needs --of-user")
-		}
-		if er.IDs, err = a.ids(args); err != nil {
-			return err
-		}
-		if er.DryRun = *dryRun || !*yes; er.DryRun {
-			preview, err := a.engine.Erase(a.ctx, a.caller(), er)
-			if err != nil {
-				return err
-			}
-			if *dryRun {
-				return a.print(preview, func() { a.out.erasure(preview, "Would erase", memory.MaxResults) })
-			}
-			a.err.erasure(preview, "This will erase", 20)
-			if err := a.confirm(); err != nil {
-				return err
-			}
-			er.DryRun, er.Approved = false, []string{}
-			for _, m := range preview.Memories {
-				er.Approved = append(er.Approved, m.ID)
-			}
-		}
-		done, err := a.engine.Erase(a.ctx, a.caller(), er)
+func (opts eraseOptions) check(s *settings, args []string) error {
+	if err := checkSelection(s, opts.Selection); err != nil {
+		return err
+	}
+	hasSelector := opts.User != "" || opts.Scope != ""
+	hasIDs := len(args) > 0
+	switch {
+	case hasSelector == hasIDs:
+		return usagef("say what to erase: either ids, or --of-user or --of-scope")
+	case opts.User != "" && opts.Scope == "" && s.flagGiven("scope"):
+		return usagef("--scope does not limit an erasure; use --of-scope for that, or leave it out")
+	case opts.shared && opts.User == "":
+		return usagef("--shared needs --of-user")
+	}
+	return nil
+}
+
+// maxErasedShown is how many memories of each list are printed, except in a dry run.
+const maxErasedShown = 20
+
+func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseOptions, args []string) error {
+	if err := opts.check(conn.settings, args); err != nil {
+		return err
+	}
+	ids, err := term.readIDs(args)
+	if err != nil {
+		return err
+	}
+	erasure := loam.Erasure{Selection: opts.Selection, IDs: ids, Shared: opts.shared, DryRun: opts.dryRun}
+	if !opts.dryRun && !opts.yes {
+		erasure.Approved, err = confirmErasure(ctx, term, conn, erasure)
 		if err != nil {
 			return err
 		}
-		if err := a.forgetWaiting(er.Selection); err != nil {
-			return err
-		}
-		if backups, _ := os.ReadDir(a.backupDir()); done.Erased > 0 && len(backups) > 0 {
-			a.notef("the backups in %s may still hold what was erased", a.backupDir())
-		}
-		return a.print(done, func() { a.out.erasure(done, "Erased", 20) })
-	}))
+	}
+	erased, err := conn.engine.Erase(ctx, conn.caller, erasure)
+	if err != nil {
+		return err
+	}
+	if opts.dryRun {
+		return term.print(erased, func() { printErasure(term.out, erased, "Would erase", memory.MaxResults) })
+	}
+	if err := forgetUnsentMessages(ctx, conn, opts.Selection); err != nil {
+		return err
+	}
+	backupDir := conn.settings.backupDir()
+	if backups, _ := os.ReadDir(backupDir); erased.Erased > 0 && len(backups) > 0 {
+		term.notef("the backups in %s may still hold what was erased", backupDir)
+	}
+	return term.print(erased, func() { printErasure(term.out, erased, "Erased", maxErasedShown) })
 }
 
-// forgetWaiting drops what this machine's hooks were about to send to a server, which cannot
-// reach it. A local engine does that itself.
-func (a *app) forgetWaiting(sel loam.Selection) error {
-	if a.settings.Server == "" || sel.User == "" && sel.Scope == "" {
+// confirmErasure shows what would be erased and asks the user. It returns the ids that they approved.
+func confirmErasure(ctx context.Context, term *terminal, conn *connection, erasure loam.Erasure) ([]string, error) {
+	erasure.DryRun = true
+	preview, err := conn.engine.Erase(ctx, conn.caller, erasure)
+	if err != nil {
+		return nil, err
+	}
+	printErasure(term.err, preview, "This will erase", maxErasedShown)
+	if !isTerminal(term.stdin) {
+		return nil, usagef("nothing was erased; there is no terminal to ask at, so add --yes")
+	}
+	if !term.confirm(ctx, "It cannot be undone. Erase?") {
+		return nil, errors.New("nothing was erased")
+	}
+	approved := []string{} // not nil, which would set no limit on the erasure
+	for _, m := range preview.Memories {
+		approved = append(approved, m.ID)
+	}
+	return approved, nil
+}
+
+// forgetUnsentMessages drops the selected messages that this machine's hooks have yet to send to a server.
+// The server cannot reach them. A local engine drops them itself.
+func forgetUnsentMessages(ctx context.Context, conn *connection, sel loam.Selection) error {
+	if !conn.isRemote() || sel.User == "" && sel.Scope == "" {
 		return nil
 	}
-	erased := a.hookDestination()
+	erased := hookDestination(conn)
 	erased.User = sel.User
-	return hookstate.Forget(a.ctx, a.settings.cacheDir(), func(m hookstate.Message) bool {
-		scope := policy.NormalizeScope(sel.Scope)
+	scope := policy.NormalizeScope(sel.Scope)
+	return hookstate.Forget(ctx, conn.settings.cacheDir(), func(m hookstate.Message) bool {
 		inScope := scope == "" || m.Scope == "" || m.Scope == scope || sel.Subtree && policy.ScopeContains(scope, m.Scope)
 		return inScope && m.To.Server != "" && m.To.MayBe(erased)
 	})
 }
 
-func (a *app) confirm() error {
-	if !isTerminal(a.stdin) {
-		return usagef("nothing was erased; there is no terminal to ask at, so add --yes")
-	}
-	if !a.agrees("It cannot be undone. Erase?") {
-		return errors.New("nothing was erased")
-	}
-	return nil
-}
-
-// erasure prints a report, with at most so many memories of each list.
-func (p *printer) erasure(e loam.Erased, verb string, most int) {
+// printErasure prints a report, with at most limit memories of each list.
+func printErasure(p *printer, e loam.Erased, verb string, limit int) {
 	list := func(memories []memory.Memory) {
-		if p.lines(memories[:min(len(memories), most)]); len(memories) > most {
-			p.printf("… and %d more; --dry-run --json lists them all\n", len(memories)-most)
+		p.memoryLines(memories[:min(len(memories), limit)])
+		if len(memories) > limit {
+			p.printf("… and %d more; --dry-run --json lists them all\n", len(memories)-limit)
 		}
 	}
 	var blanked string
@@ -122,7 +154,8 @@ func (p *printer) erasure(e loam.Erased, verb string, most int) {
 		p.printf("Links to what goes, and audit reasons about it, go from %s.\n", count(e.Unlinked, "other memory", "other memories"))
 	}
 	if len(e.Shared) > 0 {
-		p.printf("\nShared memories that the user wrote stay, unless --shared is given. Once the name is\nblanked, they can be erased only by id:\n")
+		p.printf("\nShared memories that the user wrote stay, unless --shared is given. Once the name is\n")
+		p.printf("blanked, they can be erased only by id:\n")
 		list(e.Shared)
 	}
 }

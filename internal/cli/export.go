@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"sync"
@@ -14,9 +15,13 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-func (a *app) export() *cobra.Command {
-	var sel loam.Selection
-	var format string
+type exportOptions struct {
+	loam.Selection
+	format string
+}
+
+func newExportCommand(g *globals) *cobra.Command {
+	var opts exportOptions
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write out every memory, with its history, or a page of facts",
@@ -30,38 +35,48 @@ With --format markdown, write the current facts that you may read as a page.`,
 		Example: `  loam export > memories.jsonl
   loam export --of-scope repo/acme --subtree --no-private
   loam export --format markdown > facts.md`,
+		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
+			return runExport(ctx, g.term, g.settings, opts)
+		}),
 	}
-	selectionFlags(cmd, &sel)
-	cmd.Flags().BoolVar(&sel.NoPrivate, "no-private", false, "leave out private memories, such as captured prompts")
-	choiceFlag(cmd, "format", []string{"jsonl", "markdown"}, "the `format`: jsonl or markdown (default jsonl)", func(f string) { format = f })
-	return a.command(cmd, 0, 0, func([]string) error {
-		err := checkSelection(cmd, sel)
-		if err == nil && a.settings.Server == "" {
-			err = a.needStore("export")
-		}
-		if err == nil {
-			err = a.open()
-		}
-		if err != nil {
+	selectionFlags(cmd, &opts.Selection)
+	cmd.Flags().BoolVar(&opts.NoPrivate, "no-private", false, "leave out private memories, such as captured prompts")
+	choiceFlag(cmd, "format", []string{"jsonl", "markdown"}, "the `format`: jsonl or markdown (default jsonl)",
+		func(format string) { opts.format = format })
+	return cmd
+}
+
+func runExport(ctx context.Context, term *terminal, s *settings, opts exportOptions) (err error) {
+	if err := checkSelection(s, opts.Selection); err != nil {
+		return err
+	}
+	if s.Server == "" {
+		if err := requireStore(s, "export"); err != nil {
 			return err
 		}
-		if cmd.Flags().Changed("scope") && sel.Scope == "" {
-			a.notef("exporting every scope; use --of-scope for one")
-		}
-		if format == "markdown" {
-			return a.exportPage(sel)
-		}
-		return a.exportLines(sel)
-	})
+	}
+	conn, err := connect(ctx, term, s)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, conn.close(ctx, term)) }()
+
+	if s.flagGiven("scope") && opts.Scope == "" {
+		term.notef("exporting every scope; use --of-scope for one")
+	}
+	if opts.format == "markdown" {
+		return exportPage(ctx, term, conn, opts.Selection)
+	}
+	return exportLines(ctx, term, conn, opts.Selection)
 }
 
 // privateField marks the line of a private memory. It cannot be part of a text, where quotes are escaped.
 var privateField = []byte(`"private":true`)
 
-func (a *app) exportLines(sel loam.Selection) error {
-	out := bufio.NewWriter(a.out.w)
+func exportLines(ctx context.Context, term *terminal, conn *connection, sel loam.Selection) error {
+	out := bufio.NewWriter(term.out.w)
 	private := 0
-	err := a.readExport(a.caller(), sel, func(line []byte) error {
+	err := readExport(ctx, conn.engine, conn.caller, sel, func(line []byte) error {
 		if bytes.Contains(line, privateField) {
 			private++
 		}
@@ -71,29 +86,29 @@ func (a *app) exportLines(sel loam.Selection) error {
 	if err := cmp.Or(err, out.Flush()); err != nil {
 		return err
 	}
-	a.notePrivate(private)
+	notePrivateExported(term, private)
 	return nil
 }
 
-func (a *app) notePrivate(n int) {
+func notePrivateExported(term *terminal, n int) {
 	if n > 0 {
-		a.notef("this export includes %s; before you commit or share it, export again with --no-private",
+		term.notef("this export includes %s; before you commit or share it, export again with --no-private",
 			count(n, "private memory", "private memories"))
 	}
 }
 
 // readExport calls visit with each line of an export.
-func (a *app) readExport(caller memory.Caller, sel loam.Selection, visit func(line []byte) error) error {
+func readExport(ctx context.Context, e engine, caller memory.Caller, sel loam.Selection, visit func(line []byte) error) error {
 	r, w := io.Pipe()
 	var exporting sync.WaitGroup
-	exporting.Go(func() { w.CloseWithError(a.engine.Export(a.ctx, caller, w, sel)) })
+	exporting.Go(func() { w.CloseWithError(e.Export(ctx, caller, w, sel)) })
 	defer exporting.Wait()
 	defer r.Close()
 
 	lines := bufio.NewReaderSize(r, 64<<10)
 	for {
 		line, err := lines.ReadBytes('\n')
-		if err == io.EOF { // an error that only wraps io.EOF is a broken connection
+		if err == io.EOF { // not errors.Is: an error that wraps io.EOF is a broken connection
 			return nil
 		}
 		if err != nil {

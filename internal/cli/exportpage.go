@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -13,15 +14,15 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-// exportPage writes current facts by scope, oldest first.
-func (a *app) exportPage(sel loam.Selection) error {
-	byScope, err := a.currentFacts(sel)
+// exportPage writes current facts as Markdown, by scope and oldest first.
+func exportPage(ctx context.Context, term *terminal, conn *connection, sel loam.Selection) error {
+	byScope, err := currentFacts(ctx, conn, sel)
 	if err != nil {
 		return err
 	}
-	a.out.printf("# Facts\n")
+	term.out.printf("# Facts\n")
 	if len(byScope) == 0 {
-		a.out.printf("\nThere are none.\n")
+		term.out.printf("\nThere are none.\n")
 	}
 	private := 0
 	for _, scope := range slices.Sorted(maps.Keys(byScope)) {
@@ -34,24 +35,24 @@ func (a *app) exportPage(sel loam.Selection) error {
 				private++
 			}
 		}
-		a.out.printf("\n## %s\n\n%s", markdown.Plain(scope), items.String())
+		term.out.printf("\n## %s\n\n%s", markdown.Plain(scope), items.String())
 	}
-	a.notePrivate(private)
+	notePrivateExported(term, private)
 	return nil
 }
 
-// currentFacts returns the selected facts that the caller may read, by scope. On a page, the
-// selection's user is the facts' author.
-func (a *app) currentFacts(sel loam.Selection) (map[string][]memory.Memory, error) {
+// currentFacts returns the selected facts that the caller may read, by scope. If the selection
+// names a user, it returns the facts that this user wrote.
+func currentFacts(ctx context.Context, conn *connection, sel loam.Selection) (map[string][]memory.Memory, error) {
 	author := strings.TrimSpace(sel.User)
 	sel.User = ""
 	sel.Scope = policy.NormalizeScope(sel.Scope)
-	caller := a.caller()
+	caller := conn.caller
 	caller.PrivateOnly = true // so that an admin, too, is given no other user's private memories
 
 	now := time.Now()
 	byScope := map[string][]memory.Memory{}
-	err := a.readExport(caller, sel, func(line []byte) error {
+	err := readExport(ctx, conn.engine, caller, sel, func(line []byte) error {
 		var m memory.Memory
 		if err := json.Unmarshal(line, &m); err != nil {
 			return err

@@ -13,17 +13,21 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// Flags check their values as they are parsed, so a bad one is wrong usage.
+// These flags check their values as they are parsed, so a bad value is reported as wrong usage.
 
+// intFlag adds a flag for a whole number from 1 to most.
 func intFlag(cmd *cobra.Command, into *int, name string, most int, usage string) {
-	cmd.Flags().Func(name, usage, func(s string) (err error) {
-		if *into, err = strconv.Atoi(s); err != nil || *into < 1 || *into > most {
+	cmd.Flags().Func(name, usage, func(s string) error {
+		n, err := strconv.Atoi(s)
+		if err != nil || n < 1 || n > most {
 			return fmt.Errorf("use a whole number from 1 to %d", most)
 		}
+		*into = n
 		return nil
 	})
 }
 
+// choiceFlag adds a flag that takes choices separated by commas, and calls set with each.
 func choiceFlag[T ~string](cmd *cobra.Command, name string, choices []T, usage string, set func(T)) {
 	names := make([]string, len(choices))
 	for i, c := range choices {
@@ -41,6 +45,7 @@ func choiceFlag[T ~string](cmd *cobra.Command, name string, choices []T, usage s
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 }
 
+// tagFlag adds a repeatable flag that takes tags separated by commas.
 func tagFlag(cmd *cobra.Command, into *[]string, name, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) error {
 		*into = append(*into, strings.Split(s, ",")...)
@@ -48,6 +53,7 @@ func tagFlag(cmd *cobra.Command, into *[]string, name, usage string) {
 	})
 }
 
+// timeFlag adds a flag for a time. A length such as 7d is counted from now, in the given direction.
 func timeFlag(cmd *cobra.Command, into *time.Time, name string, dir direction, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) (err error) {
 		*into, err = parseTime(s, time.Now(), dir)
@@ -57,7 +63,8 @@ func timeFlag(cmd *cobra.Command, into *time.Time, name string, dir direction, u
 
 // filterFlags adds the flags that recall and list share.
 func filterFlags(cmd *cobra.Command, f *loam.Filter) {
-	choiceFlag(cmd, "kind", memory.Kinds(), "only this `kind`: fact, episode, summary or working (repeatable)", func(k memory.Kind) { f.Kinds = append(f.Kinds, k) })
+	choiceFlag(cmd, "kind", memory.Kinds(), "only this `kind`: fact, episode, summary or working (repeatable)",
+		func(k memory.Kind) { f.Kinds = append(f.Kinds, k) })
 	tagFlag(cmd, &f.Tags, "tag", "only memories with this `tag` (repeatable: all must be there)")
 	timeFlag(cmd, &f.After, "after", past, "only memories from this `time` on: a date, or a length such as 7d")
 	timeFlag(cmd, &f.Before, "before", past, "only memories from before this `time`")
@@ -69,10 +76,10 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	timeFlag(cmd, &f.KnownAt, "known-at", past, "what was current in the store at this `time`")
 }
 
-// ifGiven returns a flag's value, or nil if the flag was not given.
-func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
-	if cmd.Flags().Changed(flag) {
-		return value
+// ifGiven returns a pointer to a flag's value, or nil if the flag was not given.
+func ifGiven[T any](s *settings, flag string, value T) *T {
+	if s.flagGiven(flag) {
+		return &value
 	}
 	return nil
 }
@@ -81,6 +88,7 @@ func reasonFlag(cmd *cobra.Command, into *string) {
 	cmd.Flags().StringVar(into, "reason", "", "`why`, for the history")
 }
 
+// selectionFlags adds the flags that export and erase share. Check them with checkSelection.
 func selectionFlags(cmd *cobra.Command, sel *loam.Selection) {
 	cmd.Flags().StringVar(&sel.User, "of-user", "", "only what belongs to this `user`")
 	cmd.Flags().StringVar(&sel.Scope, "of-scope", "", "only this `scope`")
@@ -89,13 +97,13 @@ func selectionFlags(cmd *cobra.Command, sel *loam.Selection) {
 
 // checkSelection refuses a blank selector, as from an unset shell variable, which
 // would otherwise select everything.
-func checkSelection(cmd *cobra.Command, sel loam.Selection) error {
-	for flag, value := range map[string]string{"of-user": sel.User, "of-scope": sel.Scope} {
-		if cmd.Flags().Changed(flag) && strings.TrimSpace(value) == "" {
-			return usagef("--%s is empty", flag)
-		}
-	}
-	if sel.Subtree && sel.Scope == "" {
+func checkSelection(s *settings, sel loam.Selection) error {
+	switch {
+	case s.flagGiven("of-user") && strings.TrimSpace(sel.User) == "":
+		return usagef("--of-user is empty")
+	case s.flagGiven("of-scope") && strings.TrimSpace(sel.Scope) == "":
+		return usagef("--of-scope is empty")
+	case sel.Subtree && sel.Scope == "":
 		return usagef("--subtree needs --of-scope")
 	}
 	return nil

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// home returns the folder for the store, caches and config file.
-func home() (string, error) {
+// findHome returns Loam's own folder, which holds the store, the caches and the config file.
+func findHome() (string, error) {
 	if dir := os.Getenv("LOAM_HOME"); dir != "" {
 		return filepath.Abs(expandHome(dir))
 	}
@@ -19,19 +19,20 @@ func home() (string, error) {
 	if runtime.GOOS == "windows" {
 		data = os.Getenv("LOCALAPPDATA")
 	}
-	if !filepath.IsAbs(data) {
-		dir, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("cannot find a folder for the store (%w); set LOAM_HOME", err)
-		}
-		if data = filepath.Join(dir, ".local", "share"); runtime.GOOS == "darwin" {
-			data = filepath.Join(dir, "Library", "Application Support")
-		}
+	if filepath.IsAbs(data) {
+		return filepath.Join(data, "loam"), nil
 	}
-	return filepath.Join(data, "loam"), nil
+	userHome, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find a folder for the store (%w); set LOAM_HOME", err)
+	}
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(userHome, "Library", "Application Support", "loam"), nil
+	}
+	return filepath.Join(userHome, ".local", "share", "loam"), nil
 }
 
-// expandHome does for "~/" what a shell would have, had the path come through one.
+// expandHome replaces a leading "~/" with the user's home folder, for a path that did not come through a shell.
 func expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if dir, err := os.UserHomeDir(); err == nil {
@@ -41,7 +42,13 @@ func expandHome(path string) string {
 	return path
 }
 
-func login() string {
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// loginName returns the name of the process's user, without a Windows domain.
+func loginName() string {
 	if u, err := user.Current(); err == nil && u.Username != "" {
 		return u.Username[strings.LastIndexByte(u.Username, '\\')+1:]
 	}

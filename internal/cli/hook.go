@@ -24,8 +24,8 @@ import (
 
 const hookName = "hook"
 
-func (a *app) hook() *cobra.Command {
-	cmd := &cobra.Command{
+func newHookCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
 		Use:   hookName,
 		Short: "Answer a Claude Code hook event from standard input",
 		Long: `Answer a Claude Code hook event from standard input. 'loam setup' registers this.
@@ -33,94 +33,114 @@ func (a *app) hook() *cobra.Command {
 It briefs the agent at the start, reminds it of what bears on each prompt, stores
 each exchange privately, and counts the memories that a reply cites as used. It
 always exits with status 0; 'loam doctor' shows its troubles.`,
+		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
+			g.term.err = newPrinter(io.Discard) // troubles go to the hooks' log instead
+			event, err := readHookEvent(g.term)
+			if err != nil {
+				return err
+			}
+			g.hookEvent.Store(&event.Name)
+			return runHook(ctx, g.term, g.settings, event)
+		}),
 	}
-	return a.command(cmd, 0, 0, func([]string) error {
-		ctx, cancel := context.WithTimeout(a.ctx, hookPatience())
-		defer cancel()
-		a.ctx, a.err = ctx, newPrinter(io.Discard)
-		var h hook.Hook
-		if err := json.NewDecoder(io.LimitReader(decoded(a.stdin), 64<<20)).Decode(&h.Event); err != nil {
-			return fmt.Errorf("standard input is no hook event: %w", err)
-		}
-		a.hookEvent.Store(&h.Name)
-		if a.settings.home == "" {
-			return errors.New("there is no folder for Loam; set LOAM_HOME")
-		}
-		notes, err := h.OpenNotes(ctx, a.settings.cacheDir())
-		if err != nil {
-			return err
-		}
-		defer notes.Close()
-		h.Notes = notes
-		if err := a.prepareHook(&h); err != nil {
-			return err
-		}
-		told, stored, err := h.Run(ctx)
-		if stored {
-			a.wrote()
-		}
-		if a.json = true; told != "" {
-			err = errors.Join(err, a.print(map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": h.Name, "additionalContext": told}}, nil))
-		}
-		return err
-	})
 }
 
-// prepareHook gives the hook its engine, caller and scope, and decides whether it captures.
-func (a *app) prepareHook(h *hook.Hook) error {
-	s := &a.settings
+func readHookEvent(term *terminal) (hook.Event, error) {
+	var event hook.Event
+	if err := json.NewDecoder(io.LimitReader(decoded(term.stdin), 64<<20)).Decode(&event); err != nil {
+		return event, fmt.Errorf("standard input is no hook event: %w", err)
+	}
+	return event, nil
+}
+
+func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event) (err error) {
+	if s.home == "" {
+		return errors.New("there is no folder for Loam; set LOAM_HOME")
+	}
+	// The engine is closed last, since that may save an index, and the notes stay locked while they are open.
+	// Closing the engine, and not the connection, leaves the embedding of what was written to the backlog.
+	var conn *connection
+	defer func() {
+		if conn != nil {
+			err = errors.Join(err, conn.engine.Close())
+		}
+	}()
+	h := &hook.Hook{Event: event}
+	h.Notes, err = h.OpenNotes(ctx, s.cacheDir())
+	if err != nil {
+		return err
+	}
+	defer h.Notes.Close()
+	conn, err = prepareHook(ctx, term, s, h)
+	if err != nil {
+		return err
+	}
+
+	answer, stored, err := h.Run(ctx)
+	if stored {
+		pinScope(ctx, term, &conn.workspace)
+	}
+	if answer != "" {
+		output := map[string]string{"hookEventName": h.Name, "additionalContext": answer}
+		err = errors.Join(err, term.printJSON(map[string]any{"hookSpecificOutput": output}))
+	}
+	return err
+}
+
+// prepareHook opens a connection, gives the hook its engine, caller and scope, and decides whether it captures.
+func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook) (*connection, error) {
 	place := h.Place(os.Getenv("CLAUDE_PROJECT_DIR"))
 
 	// Asking git takes as long as opening the store, so the two run together.
 	var gitAllows bool
 	var asking sync.WaitGroup
-	asking.Go(func() { gitAllows = place.Captures(a.ctx, &h.Notes.Notes, s.Server == "") })
-	err := cmp.Or(a.locateIn(place.ScopeDir()), a.open())
+	asking.Go(func() { gitAllows = place.Captures(ctx, &h.Notes.Notes, s.Server == "") })
+	conn, err := connectInWorkspace(ctx, term, s, place.ScopeDir())
 	asking.Wait()
 	if err != nil {
-		return err
+		return nil, err
 	}
 
-	a.embedder = nil // what it writes is left to the backlog
-	h.Engine = a.engine
-	h.Caller = a.caller()
+	h.Engine = conn.engine
+	h.Caller = conn.caller
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
-	h.Scope = a.workspace.Scope
-	h.Destination = a.hookDestination()
+	h.Scope = conn.workspace.Scope
+	h.Destination = hookDestination(conn)
 	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
 	h.CaptureScope = h.Scope
-	if a.workspace.Personal { // every repository reads the root
+	if conn.workspace.Personal { // its scope is the root, which every repository reads
 		h.CaptureScope = chatScopes + string(importer.ClaudeCode)
 	}
-	return nil
+	return conn, nil
 }
 
-// hookDestination says whose memory the open engine reaches.
-func (a *app) hookDestination() hookstate.Destination {
+// hookDestination says whose memory a connection reaches.
+func hookDestination(conn *connection) hookstate.Destination {
 	var to hookstate.Destination
-	if a.local != nil {
-		to.Store = core.Of(a.local).Store.ID()
+	if conn.isRemote() {
+		to = hookstate.ServerDestination(conn.settings.Server, conn.settings.APIKey)
 	} else {
-		to = hookstate.ServerDestination(a.settings.Server, a.settings.APIKey)
+		to.Store = core.Of(conn.local.Engine).Store.ID()
 	}
-	to.Tenant = a.caller().Tenant
-	to.User = a.caller().User
+	to.Tenant = conn.caller.Tenant
+	to.User = conn.caller.User
 	return to
 }
 
-// hookPatience is how long a hook has to answer. It may go on a second longer, to save an index.
-func hookPatience() time.Duration {
+// hookTimeout is how long a hook has to answer. It may go on a second longer, to save an index.
+func hookTimeout() time.Duration {
 	if d, err := time.ParseDuration(env("hook_timeout")); err == nil && d > 0 {
 		return d
 	}
 	return 3 * time.Second
 }
 
-// runHook runs work so that nothing can make the hook fail or hang. Status 2, which Go gives
-// on a panic, would erase the user's prompt.
-func (a *app) runHook(work func() error) {
+// superviseHook runs work so that nothing can make the hook fail or hang, and logs any trouble under the event's name.
+// A failure matters: on status 2, which is Go's status for a panic, Claude Code erases the user's prompt.
+func superviseHook(ctx context.Context, event *atomic.Pointer[string], work func(context.Context) error) {
 	debug.SetTraceback("crash") // a panic on another goroutine then ends in a signal
-	a.hookEvent = new(atomic.Pointer[string])
+	ctx, cancel := context.WithTimeout(ctx, hookTimeout())
+	defer cancel()
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -129,18 +149,24 @@ func (a *app) runHook(work func() error) {
 			}
 		}()
 		debug.SetPanicOnFault(true)
-		done <- work()
+		done <- work(ctx)
 	}()
 	var err error
 	select {
 	case err = <-done:
-	case <-time.After(hookPatience() + time.Second):
+	case <-time.After(hookTimeout() + time.Second):
 		err = context.DeadlineExceeded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("gave up after %s; the store or server is busy, or a large index is missing, which one 'loam recall' builds", hookPatience())
+		err = fmt.Errorf("gave up after %s; the store or server is busy, or a large index is missing, which one 'loam recall' builds",
+			hookTimeout())
 	}
-	if err != nil {
-		logHook(*cmp.Or(a.hookEvent.Load(), new("")), err)
+	if err == nil {
+		return
 	}
+	var name string
+	if read := event.Load(); read != nil {
+		name = *read
+	}
+	logHook(name, err)
 }

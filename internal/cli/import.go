@@ -2,10 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,25 +16,15 @@ import (
 	"github.com/loam-memory/loam/internal/search/dates"
 )
 
-// An importRun is one use of the import command.
-type importRun struct {
-	*app
-	opts   loam.ImportOptions
-	format importer.Format
-	dryRun bool
-
-	total   imported
-	folders map[string]*workspace.Workspace // of the rows' own folders; nil if not a repository
-	hushed  map[string]bool                 // whether capture is off in each of those folders
-	owners  map[string]bool                 // the users named by private rows
-	errs    []error
-
-	madePrivate int      // plain rows that were taken for someone's private text
-	partial     []string // the files that are one page of a longer list
+type importOptions struct {
+	format    importer.Format
+	dateOrder string
+	private   bool
+	dryRun    bool
 }
 
-func (a *app) importFiles() *cobra.Command {
-	run := &importRun{app: a}
+func newImportCommand(g *globals) *cobra.Command {
+	var opts importOptions
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
 		Short: "Store notes, chat exports, transcripts or another tool's memories",
@@ -48,63 +38,99 @@ ones are named. Importing again adds nothing.`,
   loam import ~/Downloads/chatgpt-export.zip ~/.claude/projects
   loam import notes.csv --scope repo/acme/api --date-order dmy
   loam export --store old.db | loam import -`,
+		Args:              argCount(1, unlimited),
 		ValidArgsFunction: completeFiles,
+		RunE: g.withSettings(func(ctx context.Context, paths []string) error {
+			return runImport(ctx, g.term, g.settings, opts, paths)
+		}),
 	}
 	var formats []string
 	for _, f := range importer.Formats() {
 		formats = append(formats, string(f))
 	}
-	choiceFlag(cmd, "format", importer.Formats(), "read as this `format`: "+strings.Join(formats, ", "), func(f importer.Format) { run.format = f })
-	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy", func(s string) { run.opts.DateOrder = s })
-	cmd.Flags().BoolVar(&run.opts.Private, "private", false, "make every row private")
-	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "show what the files hold and where it would go, and store nothing")
-	return a.command(cmd, 1, -1, run.paths)
+	choiceFlag(cmd, "format", importer.Formats(), "read as this `format`: "+strings.Join(formats, ", "),
+		func(format importer.Format) { opts.format = format })
+	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy",
+		func(order string) { opts.dateOrder = order })
+	cmd.Flags().BoolVar(&opts.private, "private", false, "make every row private")
+	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what the files hold and where it would go, and store nothing")
+	return cmd
 }
 
-func (run *importRun) paths(paths []string) error {
-	err := run.locate()
-	if err == nil && !run.dryRun && run.engine == nil {
-		err = run.open()
+// An importRun is the state of one use of the import command.
+type importRun struct {
+	term      *terminal
+	settings  *settings
+	opts      importOptions
+	workspace workspace.Workspace
+	conn      *connection // nil in a dry run
+
+	total importTotal
+	errs  []error
+
+	// What git has said of the folders in which conversations took place.
+	repositories map[string]*workspace.Workspace // nil for a folder that is not in a repository
+	captureOff   map[string]bool
+
+	// What the report warns of.
+	otherOwners  map[string]bool // other users who own private rows
+	madePrivate  int             // plain rows that were taken for someone's private text
+	partialFiles []string        // files that are one page of a longer list
+}
+
+func runImport(ctx context.Context, term *terminal, s *settings, opts importOptions, paths []string) (err error) {
+	run := &importRun{
+		term:         term,
+		settings:     s,
+		opts:         opts,
+		total:        newImportTotal(opts.dryRun),
+		repositories: map[string]*workspace.Workspace{},
+		captureOff:   map[string]bool{},
+		otherOwners:  map[string]bool{},
 	}
+	run.workspace, err = findWorkspace(ctx, s, ".")
 	if err != nil {
 		return err
 	}
-	run.opts.Scope, run.opts.PrivateUnscoped = run.workspace.Scope, run.workspace.Personal
-	run.total = imported{Imported: loam.Imported{Scopes: map[string]int{}}, Rejected: []rejection{}, Formats: map[importer.Format]int{}, DryRun: run.dryRun}
-	run.folders, run.hushed, run.owners = map[string]*workspace.Workspace{}, map[string]bool{}, map[string]bool{}
+	if !opts.dryRun {
+		run.conn, err = connect(ctx, term, s)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, run.conn.close(ctx, term)) }()
+	}
+
 	for _, path := range paths {
-		if err := run.path(path); err != nil {
+		if err := run.importPath(ctx, path); err != nil {
 			run.errs = append(run.errs, fmt.Errorf("%s: %w", path, err))
 		}
 	}
-	if !run.dryRun {
-		run.pinScopes()
+	if !opts.dryRun {
+		run.pinScopes(ctx)
 	}
-	if n := len(run.total.Rejected) + run.total.MoreRejected; n > 0 && run.dryRun {
-		run.errs = append(run.errs, fmt.Errorf("%s would be rejected", count(n, "row", "rows")))
-	} else if n > 0 && run.total.Created+run.total.Duplicates == 0 {
-		run.errs = append(run.errs, fmt.Errorf("%s rejected and nothing was stored", count(n, "row was", "rows were")))
-	} else if n > 0 {
-		run.errs = append(run.errs, fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(n, "row was", "rows were")))
+	if err := run.total.rejectionError(); err != nil {
+		run.errs = append(run.errs, err)
 	}
-	return errors.Join(append(run.errs, run.print(run.total, run.report))...)
+	printErr := term.print(run.total, run.printReport)
+	return errors.Join(append(run.errs, printErr)...)
 }
 
-func (run *importRun) find(source *importer.Source, path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return source.Folder(path, run.format)
+// addFiles adds to source the files that are at path.
+func (run *importRun) addFiles(source *importer.Source, path string) error {
+	if isDir(path) {
+		return source.Folder(path, run.opts.format)
 	}
-	in, size, err := run.input(path)
+	in, size, err := run.term.openInput(path)
 	if err != nil {
 		return cmp.Or(errors.Unwrap(err), err) // without the path, which the caller adds
 	}
-	return source.File(path, in, size, run.format)
+	return source.File(path, in, size, run.opts.format)
 }
 
-func (run *importRun) path(path string) error {
+func (run *importRun) importPath(ctx context.Context, path string) error {
 	var source importer.Source
 	defer source.Close()
-	if err := run.find(&source, path); err != nil {
+	if err := run.addFiles(&source, path); err != nil {
 		return err
 	}
 	run.total.Skipped = append(run.total.Skipped, source.Skipped...)
@@ -112,32 +138,50 @@ func (run *importRun) path(path string) error {
 	for _, file := range source.Files {
 		size += file.Size
 	}
-	bar := run.progress(path, true)
+	bar := newByteProgress(run.term, path)
 	defer bar.end()
-	read := &tally{report: func(n int64) { bar.set(n, size) }}
-	rows := run.rows(source.Files, read)
-	switch file := source.Files[0]; {
-	case run.dryRun:
-		run.preview(rows)
-		return run.ctx.Err()
-	case file.Format != importer.Rows:
-		return run.store(rows)
-	default: // sent whole, since a row is known by how many like it came before
-		in, err := file.Open()
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		found, r := importer.Recognise(io.TeeReader(in, read), ".jsonl")
-		makesPrivate, r := importer.MakesPrivate(r, importer.Options{DateOrder: dates.Order(run.opts.DateOrder)})
-		// The engine would refuse what --format insists on, and does not say which rows it made private.
-		if found != importer.Rows || makesPrivate {
-			file.Open = func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
-			return run.store(run.rows([]importer.File{file}, io.Discard))
-		}
-		result, err := run.engine.Import(run.ctx, run.caller(), r, run.opts)
-		run.total.Formats[importer.Rows] += result.Created + result.Duplicates
-		run.total.add(result, func(line int) origin { return origin{&file, line} })
+	counter := &byteCounter{report: func(n int64) { bar.set(n, size) }}
+
+	switch {
+	case run.opts.dryRun:
+		run.preview(run.rows(ctx, source.Files, counter))
+		return ctx.Err()
+	case source.Files[0].Format == importer.Rows:
+		return run.storeRowsFile(ctx, source.Files[0], counter)
+	default:
+		return run.storeRows(ctx, run.rows(ctx, source.Files, counter))
+	}
+}
+
+// storeRowsFile imports a file of plain rows. If it can, it sends the file whole, because the engine
+// tells identical rows apart by counting them within one import.
+func (run *importRun) storeRowsFile(ctx context.Context, file importer.File, counter io.Writer) error {
+	in, err := file.Open()
+	if err != nil {
 		return err
 	}
+	defer in.Close()
+	recognised, content := importer.Recognise(io.TeeReader(in, counter), ".jsonl")
+	makesPrivate, content := importer.MakesPrivate(content, importer.Options{DateOrder: dates.Order(run.opts.dateOrder)})
+
+	// Two kinds of file are converted here instead. The engine would refuse one that only --format
+	// says is rows. And it does not report which rows it makes private, which the user must be told.
+	if recognised != importer.Rows || makesPrivate {
+		file.Open = func() (io.ReadCloser, error) { return io.NopCloser(content), nil }
+		return run.storeRows(ctx, run.rows(ctx, []importer.File{file}, io.Discard))
+	}
+	result, err := run.send(ctx, content)
+	run.total.Formats[importer.Rows] += result.Created + result.Duplicates
+	run.total.add(result, func(line int) rowOrigin { return rowOrigin{&file, line} })
+	return err
+}
+
+// send gives rows to the engine. Those that name no scope go to the workspace.
+func (run *importRun) send(ctx context.Context, rows io.Reader) (loam.Imported, error) {
+	return run.conn.engine.Import(ctx, run.conn.caller, rows, loam.ImportOptions{
+		Scope:           run.workspace.Scope,
+		PrivateUnscoped: run.workspace.Personal,
+		Private:         run.opts.private,
+		DateOrder:       run.opts.dateOrder,
+	})
 }

@@ -9,14 +9,15 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
 
-// imported is [loam.Imported] summed over files. In a dry run, Scopes counts the rows found.
-type imported struct {
+// An importTotal is [loam.Imported] summed over files. In a dry run, Scopes counts the rows found.
+type importTotal struct {
 	loam.Imported
 	// Formats counts the rows read in each format.
 	Formats map[importer.Format]int `json:"formats"`
@@ -32,8 +33,20 @@ type rejection struct {
 	loam.Rejection
 }
 
-func (t *imported) add(r loam.Imported, originOf func(line int) origin) {
-	t.Created, t.Duplicates, t.Masked = t.Created+r.Created, t.Duplicates+r.Duplicates, t.Masked+r.Masked
+func newImportTotal(dryRun bool) importTotal {
+	return importTotal{
+		Imported: loam.Imported{Scopes: map[string]int{}},
+		Formats:  map[importer.Format]int{},
+		Rejected: []rejection{},
+		DryRun:   dryRun,
+	}
+}
+
+// add adds the result of one call to the engine. originOf says where a line of that call's input came from.
+func (t *importTotal) add(r loam.Imported, originOf func(line int) rowOrigin) {
+	t.Created += r.Created
+	t.Duplicates += r.Duplicates
+	t.Masked += r.Masked
 	t.MoreRejected += r.MoreRejected
 	t.ignore(r.Ignored...)
 	for scope, n := range r.Scopes {
@@ -44,27 +57,47 @@ func (t *imported) add(r loam.Imported, originOf func(line int) origin) {
 	}
 }
 
-func (t *imported) ignore(fields ...string) {
-	t.Ignored = slices.Compact(slices.Sorted(slices.Values(append(t.Ignored, fields...))))
+func (t *importTotal) ignore(fields ...string) {
+	t.Ignored = append(t.Ignored, fields...)
+	slices.Sort(t.Ignored)
+	t.Ignored = slices.Compact(t.Ignored)
 }
 
-func (t *imported) reject(at origin, reason string) {
+func (t *importTotal) reject(at rowOrigin, reason string) {
 	t.Rejected = append(t.Rejected, rejection{at.file.Name, loam.Rejection{Line: at.line, Reason: reason}})
 }
 
-// preview counts rows, and keeps the first few of each format, with no secrets to show.
-func (run *importRun) preview(rows iter.Seq2[origin, importer.Row]) {
-	const samples = 3
+// rejectionError returns nil if no row was rejected.
+func (t *importTotal) rejectionError() error {
+	n := len(t.Rejected) + t.MoreRejected
+	switch {
+	case n == 0:
+		return nil
+	case t.DryRun:
+		return fmt.Errorf("%s would be rejected", count(n, "row", "rows"))
+	case t.Created+t.Duplicates == 0:
+		return fmt.Errorf("%s rejected and nothing was stored", count(n, "row was", "rows were"))
+	default:
+		return fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(n, "row was", "rows were"))
+	}
+}
+
+// preview counts rows, and keeps the first few of each format as samples, with their secrets masked.
+func (run *importRun) preview(rows iter.Seq2[rowOrigin, importer.Row]) {
+	const samplesPerFormat = 3
+	// With no scope here, a server chooses one by the key. The preview shows what it does for a key that is not confined.
+	home := core.HomeIn()
+	if run.workspace.Scope != "" {
+		home = run.workspace.Home
+	}
 	for from, row := range rows {
 		if row.State != nil {
 			continue
 		}
-		if row.Scope = policy.NormalizeScope(row.Scope); row.Scope == "" {
-			// With no scope here, a server chooses by the key.
-			row.Scope, row.Private = cmp.Or(run.opts.Scope, policy.RootScope), row.Private || run.opts.PrivateUnscoped || run.opts.Scope == ""
-		}
-		row.Kind, row.Private = cmp.Or(row.Kind, memory.Fact), row.Private || run.opts.Private
-		if run.total.Scopes[row.Scope]++; run.total.Formats[from.file.Format] <= samples {
+		row.Scope, row.Private = home.Place(policy.NormalizeScope(row.Scope), row.Private || run.opts.private)
+		row.Kind = cmp.Or(row.Kind, memory.Fact)
+		run.total.Scopes[row.Scope]++
+		if run.total.Formats[from.file.Format] <= samplesPerFormat {
 			row.Text, _ = redact.Text(row.Text)
 			row.Metadata = nil
 			run.total.Samples = append(run.total.Samples, row.Memory)
@@ -72,79 +105,87 @@ func (run *importRun) preview(rows iter.Seq2[origin, importer.Row]) {
 	}
 }
 
-const mostRejections = 20
-
-func (run *importRun) report() {
+func (run *importRun) printReport() {
 	t := &run.total
-	for i, bad := range t.Rejected {
-		if i == mostRejections {
-			run.notef("and %d more, which --json lists", len(t.Rejected)-i)
-			break
-		}
-		run.notef("%s: line %d: %s", bad.File, bad.Line, bad.Reason)
-	}
-	if t.MoreRejected > 0 {
-		run.notef("and %d more, which the server did not list", t.MoreRejected)
-	}
-	if len(t.Skipped) > 0 {
-		run.notef("skipped %s: %s", count(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
-	}
-	if len(t.Ignored) > 0 {
-		run.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
-	}
-	if t.Masked > 0 {
-		run.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
-	}
-	if maps.DeleteFunc(run.hushed, func(_ string, off bool) bool { return !off }); len(run.hushed) > 0 {
-		run.notef("left out what was said where git's loam.capture is off: %s", firstFew(slices.Sorted(maps.Keys(run.hushed))))
-	}
-	if len(run.partial) > 0 {
-		run.notef(`%s: this is one page of a longer list; import the pages that its "next" leads to as well`,
-			firstFew(slices.Compact(run.partial)))
-	}
-	if run.madePrivate > 0 {
-		run.notef(`took %s for chat messages or one person's own, which are private; to share a row, give it "private": false`,
-			count(run.madePrivate, "row", "rows"))
-	}
-	if len(run.owners) > 0 {
-		run.notef("rows with a user id are private to that user (%s); read them with --user", firstFew(slices.Sorted(maps.Keys(run.owners))))
-	}
-	scopes := slices.Sorted(maps.Keys(t.Scopes))
-	if len(run.errs) > 0 && len(scopes)+t.Created+t.Duplicates+len(t.Rejected) == 0 {
+	run.noteRejections()
+	run.noteWarnings()
+	if len(run.errs) > 0 && len(t.Scopes)+t.Created+t.Duplicates+len(t.Rejected) == 0 {
 		return // nothing was read, and the error says why
 	}
 	if t.DryRun {
-		run.printPreview(scopes)
+		printImportPreview(run.term.out, t)
 	} else {
-		var where string
-		if len(scopes) > 5 {
-			where = fmt.Sprintf(" into %d scopes", len(scopes))
-		} else if len(scopes) > 0 {
-			where = " into " + inert(strings.Join(scopes, ", "))
-		}
-		run.out.printf("Imported %s%s; %s, %d rejected.\n", count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"),
-			len(t.Rejected)+t.MoreRejected)
+		printImportSummary(run.term.out, t)
 	}
-	for _, format := range importer.Formats() {
-		scope := chatScopes + string(format)
-		if t.Scopes[scope] == 0 || t.Formats[format] == 0 {
-			continue
-		}
-		what := "These chats"
-		if format == importer.ClaudeCode {
-			what = "Transcripts whose folder is gone, or is no repository,"
-		}
-		run.out.printf("%s are private, and kept apart from your work. Search them with: loam recall --scope %s QUERY\n", what, scope)
+	printChatScopes(run.term.out, t)
+}
+
+func (run *importRun) noteRejections() {
+	const maxShown = 20
+	rejected := run.total.Rejected
+	for _, bad := range rejected[:min(len(rejected), maxShown)] {
+		run.term.notef("%s: line %d: %s", bad.File, bad.Line, bad.Reason)
+	}
+	if len(rejected) > maxShown {
+		run.term.notef("and %d more, which --json lists", len(rejected)-maxShown)
+	}
+	if run.total.MoreRejected > 0 {
+		run.term.notef("and %d more, which the server did not list", run.total.MoreRejected)
 	}
 }
 
-func (run *importRun) printPreview(scopes []string) {
-	t := &run.total
-	for _, format := range slices.Sorted(maps.Keys(t.Formats)) {
-		run.out.printf("Found %s in the %s format.\n", count(t.Formats[format], "row", "rows"), format)
+func (run *importRun) noteWarnings() {
+	t, term := &run.total, run.term
+	if len(t.Skipped) > 0 {
+		term.notef("skipped %s: %s", count(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
 	}
-	for _, scope := range scopes {
-		run.out.printf("%8d  for %s\n", t.Scopes[scope], inert(scope))
+	if len(t.Ignored) > 0 {
+		term.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
+	}
+	if t.Masked > 0 {
+		term.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
+	}
+	var uncaptured []string
+	for _, dir := range slices.Sorted(maps.Keys(run.captureOff)) {
+		if run.captureOff[dir] {
+			uncaptured = append(uncaptured, dir)
+		}
+	}
+	if len(uncaptured) > 0 {
+		term.notef("left out what was said where git's loam.capture is off: %s", firstFew(uncaptured))
+	}
+	if len(run.partialFiles) > 0 {
+		term.notef(`%s: this is one page of a longer list; import the pages that its "next" leads to as well`,
+			firstFew(slices.Compact(run.partialFiles)))
+	}
+	if run.madePrivate > 0 {
+		term.notef(`took %s for chat messages or one person's own, which are private; to share a row, give it "private": false`,
+			count(run.madePrivate, "row", "rows"))
+	}
+	if len(run.otherOwners) > 0 {
+		term.notef("rows with a user id are private to that user (%s); read them with --user",
+			firstFew(slices.Sorted(maps.Keys(run.otherOwners))))
+	}
+}
+
+func printImportSummary(p *printer, t *importTotal) {
+	scopes := slices.Sorted(maps.Keys(t.Scopes))
+	var where string
+	if len(scopes) > 5 {
+		where = fmt.Sprintf(" into %d scopes", len(scopes))
+	} else if len(scopes) > 0 {
+		where = " into " + sanitise(strings.Join(scopes, ", "))
+	}
+	p.printf("Imported %s%s; %s, %d rejected.\n",
+		count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"), len(t.Rejected)+t.MoreRejected)
+}
+
+func printImportPreview(p *printer, t *importTotal) {
+	for _, format := range slices.Sorted(maps.Keys(t.Formats)) {
+		p.printf("Found %s in the %s format.\n", count(t.Formats[format], "row", "rows"), format)
+	}
+	for _, scope := range slices.Sorted(maps.Keys(t.Scopes)) {
+		p.printf("%8d  for %s\n", t.Scopes[scope], sanitise(scope))
 	}
 	for _, m := range t.Samples {
 		label := string(m.Kind)
@@ -154,9 +195,24 @@ func (run *importRun) printPreview(scopes []string) {
 		if !m.At.IsZero() {
 			label += m.At.Format(", 2006-01-02")
 		}
-		run.out.printf("  (%s) %s\n", inert(label), clip(strings.TrimPrefix(m.Speaker+": "+m.Text, ": "), 100))
+		p.printf("  (%s) %s\n", sanitise(label), clip(strings.TrimPrefix(m.Speaker+": "+m.Text, ": "), 100))
 	}
-	run.out.printf("Nothing was stored, and duplicates were not looked for.\n")
+	p.printf("Nothing was stored, and duplicates were not looked for.\n")
+}
+
+// printChatScopes says how to search the chats that went to a scope of their own.
+func printChatScopes(p *printer, t *importTotal) {
+	for _, format := range importer.Formats() {
+		scope := chatScopes + string(format)
+		if t.Scopes[scope] == 0 || t.Formats[format] == 0 {
+			continue
+		}
+		what := "These chats"
+		if format == importer.ClaudeCode {
+			what = "Transcripts whose folder is gone, or is no repository,"
+		}
+		p.printf("%s are private, and kept apart from your work. Search them with: loam recall --scope %s QUERY\n", what, scope)
+	}
 }
 
 func firstFew(names []string) string {

@@ -3,12 +3,12 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"math"
-	"os"
 	"path/filepath"
 
 	"github.com/loam-memory/loam/internal/coding/workspace"
@@ -18,29 +18,32 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// An origin is where a row came from.
-type origin struct {
+// A rowOrigin is the file and line that a row came from.
+type rowOrigin struct {
 	file *importer.File
 	line int
 }
 
 // rows yields the good rows of files, in their scopes, and records what was wrong with
-// the rest. What it reads is copied to progress.
-func (run *importRun) rows(files []importer.File, progress io.Writer) iter.Seq2[origin, importer.Row] {
-	return func(yield func(origin, importer.Row) bool) {
+// the rest. The bytes that it reads are copied to counter.
+func (run *importRun) rows(ctx context.Context, files []importer.File, counter io.Writer) iter.Seq2[rowOrigin, importer.Row] {
+	return func(yield func(rowOrigin, importer.Row) bool) {
 		for i := range files {
-			more, err := run.rowsOf(&files[i], progress, yield)
+			more, err := run.yieldRows(ctx, &files[i], counter, yield)
 			if err != nil {
 				run.errs = append(run.errs, fmt.Errorf("%s: %w", files[i].Name, err))
 			}
-			if !more || run.ctx.Err() != nil {
+			if !more || ctx.Err() != nil {
 				return
 			}
 		}
 	}
 }
 
-func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func(origin, importer.Row) bool) (more bool, _ error) {
+// yieldRows yields the rows of one file. more is false if yield asked to stop.
+func (run *importRun) yieldRows(
+	ctx context.Context, file *importer.File, counter io.Writer, yield func(rowOrigin, importer.Row) bool,
+) (more bool, _ error) {
 	in, err := file.Open()
 	if err != nil {
 		return true, err
@@ -49,142 +52,161 @@ func (run *importRun) rowsOf(file *importer.File, progress io.Writer, yield func
 	opts := importer.Options{
 		Format:    file.Format,
 		Name:      file.Name,
-		DateOrder: dates.Order(run.opts.DateOrder),
-		Ignored:   func(f string) { run.total.ignore(f) },
-		Partial:   func() { run.partial = append(run.partial, file.Name) },
+		DateOrder: dates.Order(run.opts.dateOrder),
+		Ignored:   func(field string) { run.total.ignore(field) },
+		Partial:   func() { run.partialFiles = append(run.partialFiles, file.Name) },
 	}
 	projects := map[string]string{} // by session
-	for row, err := range importer.Read(io.TeeReader(in, progress), opts) {
+	for row, err := range importer.Read(io.TeeReader(in, counter), opts) {
 		if bad, ok := errors.AsType[*importer.RowError](err); ok {
-			run.total.reject(origin{file, bad.Line}, bad.Reason)
+			run.total.reject(rowOrigin{file, bad.Line}, bad.Reason)
 			continue
-		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return true, err
 		}
 		if file.Format == importer.ClaudeCode {
 			// As in the hooks, a conversation belongs to the project in which it began.
 			project := cmp.Or(projects[row.Session], row.Dir)
 			projects[row.Session] = project
-			if run.captureIsOff(project) || run.captureIsOff(row.Dir) {
+			if run.captureIsOff(ctx, project) || run.captureIsOff(ctx, row.Dir) {
 				continue
 			}
-			if run.repository(project) != nil {
+			if run.repository(ctx, project) != nil {
 				row.Dir = project
 			}
 		}
-		if row.State == nil {
-			run.total.Formats[file.Format]++
-		}
-		if row.MadePrivate {
-			run.madePrivate++
-		}
-		if (row.MadePrivate || file.Format != importer.Rows) && row.User != "" && row.User != run.settings.User {
-			run.owners[row.User] = true
-		}
+		run.countRow(row, file.Format)
 		if file.Format != importer.Rows {
-			run.place(&row, file.Format)
+			run.setScope(ctx, &row, file.Format)
 		}
-		if !yield(origin{file, row.Line}, row) {
+		if !yield(rowOrigin{file, row.Line}, row) {
 			return false, nil
 		}
 	}
 	return true, nil
 }
 
-func (run *importRun) captureIsOff(dir string) bool {
-	off, known := run.hushed[dir]
+// countRow records what the report will say of a row.
+func (run *importRun) countRow(row importer.Row, format importer.Format) {
+	if row.State == nil {
+		run.total.Formats[format]++
+	}
+	if row.MadePrivate {
+		run.madePrivate++
+	}
+	if (row.MadePrivate || format != importer.Rows) && row.User != "" && row.User != run.settings.User {
+		run.otherOwners[row.User] = true
+	}
+}
+
+func (run *importRun) captureIsOff(ctx context.Context, dir string) bool {
+	off, known := run.captureOff[dir]
 	if !known {
-		off = filepath.IsAbs(dir) && !workspace.Captures(run.ctx, dir, true)
-		run.hushed[dir] = off
+		off = filepath.IsAbs(dir) && !workspace.Captures(ctx, dir, true)
+		run.captureOff[dir] = off
 	}
 	return off
 }
 
-// place gives a converted row its scope, or leaves it none to take the workspace's.
-func (run *importRun) place(row *importer.Row, format importer.Format) {
+// setScope sets the scope of a row that was converted from another format. A row that is left with none goes to the workspace.
+func (run *importRun) setScope(ctx context.Context, row *importer.Row, format importer.Format) {
 	if run.settings.scope != "" {
-		if row.Key != "" && row.Scope != "" { // or two projects' facts would supersede each other
+		// Every row goes to the one scope, where two projects' facts with the same key would supersede each other.
+		if row.Key != "" && row.Scope != "" {
 			row.Key = row.Scope + "/" + row.Key
 		}
 		row.Scope = ""
-	} else if repo := run.repository(row.Dir); repo != nil {
+	} else if repo := run.repository(ctx, row.Dir); repo != nil {
 		row.Scope = repo.Scope
 	} else if format.IsChat() {
 		row.Scope = chatScopes + string(format)
 	}
 }
 
-// chatScopes lie beside every repository's scope, so that none reads them.
+// chatScopes is the prefix of the scopes for chats that belong to no repository.
+// They are not ancestors of any repository's scope, so a recall in a repository does not read them.
 const chatScopes = "chats/"
 
-// repository returns nil if dir is gone, or in no repository that git can read.
-func (run *importRun) repository(dir string) *workspace.Workspace {
-	repo, known := run.folders[dir]
-	if !known && filepath.IsAbs(dir) {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			if w, err := workspace.Find(run.ctx, dir); err == nil && !w.Personal {
-				repo = &w
-			}
-		}
-		run.folders[dir] = repo
+// repository returns the workspace of dir, or nil if dir is gone or in no repository that git can read.
+func (run *importRun) repository(ctx context.Context, dir string) *workspace.Workspace {
+	repo, known := run.repositories[dir]
+	if known || !filepath.IsAbs(dir) {
+		return repo
 	}
+	if isDir(dir) {
+		if found, err := workspace.Find(ctx, dir); err == nil && !found.Personal {
+			repo = &found
+		}
+	}
+	run.repositories[dir] = repo
 	return repo
 }
 
-func (run *importRun) pinScopes() {
-	if run.total.Scopes[run.opts.Scope] > 0 {
-		run.wrote()
+// pinScopes saves the scope of each repository that received a row.
+func (run *importRun) pinScopes(ctx context.Context) {
+	if run.total.Scopes[run.workspace.Scope] > 0 {
+		pinScope(ctx, run.term, &run.workspace)
 	}
-	for _, repo := range run.folders {
+	for _, repo := range run.repositories {
 		if repo != nil && run.total.Scopes[repo.Scope] > 0 {
-			_ = repo.Pin(run.ctx) // a note for each would bury the result
+			_ = repo.Pin(ctx) // a note for each would crowd out the result
 		}
 	}
 }
 
-// store sends rows to the engine as JSON Lines: in one stream, or to a server in
-// requests that it will take.
-func (run *importRun) store(rows iter.Seq2[origin, importer.Row]) error {
+// storeRows sends rows to the engine as JSON Lines. A store takes them in one stream,
+// and a server in requests that are within its limit.
+func (run *importRun) storeRows(ctx context.Context, rows iter.Seq2[rowOrigin, importer.Row]) error {
+	var batchBytes int64 = math.MaxInt64
+	if run.conn.isRemote() {
+		batchBytes = api.MaxBodyBytes / 4
+	}
 	next, stop := iter.Pull2(rows)
 	defer stop()
 	for {
-		lines := &rowStream{next: next, room: math.MaxInt64, total: &run.total}
-		if run.local == nil {
-			lines.room = api.MaxBodyBytes / 4
-		}
-		result, err := run.engine.Import(run.ctx, run.caller(), lines, run.opts)
-		run.total.add(result, func(line int) origin { return lines.origins[min(max(line, 1), len(lines.origins))-1] })
-		if err != nil || lines.room > 0 {
+		batch := &rowBatch{next: next, bytesLeft: batchBytes, total: &run.total}
+		result, err := run.send(ctx, batch)
+		run.total.add(result, batch.originOf)
+		rowsEnded := batch.bytesLeft > 0
+		if err != nil || rowsEnded {
 			return err
 		}
 	}
 }
 
-// A rowStream reads as JSON Lines until the rows end or its room is used up.
-type rowStream struct {
-	next    func() (origin, importer.Row, bool)
-	room    int64
-	total   *imported
-	origins []origin // of each line
-	buf     bytes.Buffer
+// A rowBatch is a reader of rows as JSON Lines. It ends when the rows do, or when bytesLeft is used up.
+type rowBatch struct {
+	next      func() (rowOrigin, importer.Row, bool)
+	bytesLeft int64
+	total     *importTotal
+	origins   []rowOrigin // of each line
+	buf       bytes.Buffer
 }
 
-func (s *rowStream) Read(p []byte) (int, error) {
-	for s.buf.Len() == 0 && s.room > 0 {
-		from, row, ok := s.next()
+func (b *rowBatch) Read(p []byte) (int, error) {
+	for b.buf.Len() == 0 && b.bytesLeft > 0 {
+		from, row, ok := b.next()
 		if !ok {
 			break
 		}
-		err := row.Encode(&s.buf)
-		if err == nil && s.buf.Len() > api.MaxBodyBytes/2 { // it would sink its whole request
+		err := row.Encode(&b.buf)
+		if err == nil && b.buf.Len() > api.MaxBodyBytes/2 { // a server would refuse the whole request
 			err = fmt.Errorf("the row is too large; the limit for a text is %d MiB", memory.MaxTextBytes>>20)
 		}
 		if err != nil {
-			s.buf.Reset()
-			s.total.reject(from, err.Error())
+			b.buf.Reset()
+			b.total.reject(from, err.Error())
 			continue
 		}
-		s.origins, s.room = append(s.origins, from), s.room-int64(s.buf.Len())
+		b.origins = append(b.origins, from)
+		b.bytesLeft -= int64(b.buf.Len())
 	}
-	return s.buf.Read(p)
+	return b.buf.Read(p)
+}
+
+// originOf returns where a line of the batch came from. Lines count from 1, and one out of range is taken for the nearest.
+func (b *rowBatch) originOf(line int) rowOrigin {
+	line = min(max(line, 1), len(b.origins))
+	return b.origins[line-1]
 }

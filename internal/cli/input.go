@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,16 +18,19 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// input opens a file, or standard input for "-". The size is -1 if it is unknown.
-func (a *app) input(name string) (_ io.ReadCloser, size int64, _ error) {
+// openInput opens a file, or standard input for "-". The size is -1 if it is unknown.
+func (t *terminal) openInput(name string) (_ io.ReadCloser, size int64, _ error) {
 	if name == "-" {
-		return io.NopCloser(a.stdin), -1, nil
+		return io.NopCloser(t.stdin), -1, nil
 	}
 	size = -1
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return nil, 0, fmt.Errorf("%s is a folder; name the files in it", name)
-	} else if err == nil && info.Mode().IsRegular() {
-		size = info.Size()
+	if info, err := os.Stat(name); err == nil {
+		if info.IsDir() {
+			return nil, 0, fmt.Errorf("%s is a folder; name the files in it", name)
+		}
+		if info.Mode().IsRegular() {
+			size = info.Size()
+		}
 	}
 	f, err := os.Open(name)
 	return f, size, err
@@ -37,29 +41,34 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// text returns the arguments as one text, or standard input if they are "-".
-func (a *app) text(args []string) (string, error) {
-	if len(args) != 1 || args[0] != "-" {
+// readText returns the arguments as one text, or standard input if they are "-".
+func (t *terminal) readText(args []string) (string, error) {
+	if !slices.Equal(args, []string{"-"}) {
 		return strings.Join(args, " "), nil
 	}
-	const most = memory.MaxTextBytes + len("\r\n")
-	data, err := io.ReadAll(io.LimitReader(decoded(a.stdin), int64(most)+1))
-	if len(data) > most {
-		return "", memory.Errorf(memory.ErrTooLarge, "standard input is over the limit of %d MiB for a text; split it up", memory.MaxTextBytes>>20)
+	const limit = memory.MaxTextBytes + len("\r\n")
+	data, err := io.ReadAll(io.LimitReader(decoded(t.stdin), int64(limit)+1))
+	if len(data) > limit {
+		const mib = memory.MaxTextBytes >> 20
+		return "", memory.Errorf(memory.ErrTooLarge, "standard input is over the limit of %d MiB for a text; split it up", mib)
 	}
 	return strings.TrimRight(string(data), "\r\n"), err
 }
 
-// ids returns the arguments, or if they are "-", the ids on standard input.
-func (a *app) ids(args []string) (ids []string, _ error) {
+// readIDs returns the arguments, or if they are "-", the ids on standard input.
+// A line there is either a list of ids, or one id followed by anything, as 'loam list' prints.
+func (t *terminal) readIDs(args []string) ([]string, error) {
 	if !slices.Equal(args, []string{"-"}) {
 		return args, nil
 	}
-	lines := bufio.NewScanner(decoded(a.stdin))
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r,\"'[]", r) }
+	isNotID := func(field string) bool { return !memory.ValidID(strings.ToLower(field)) }
+	var ids []string
+	lines := bufio.NewScanner(decoded(t.stdin))
 	lines.Buffer(nil, 16<<20)
 	for lines.Scan() {
-		fields := strings.FieldsFunc(lines.Text(), func(r rune) bool { return strings.ContainsRune(" \t\r,\"'[]", r) })
-		if slices.ContainsFunc(fields, func(f string) bool { return !memory.ValidID(strings.ToLower(f)) }) {
+		fields := strings.FieldsFunc(lines.Text(), isSeparator)
+		if slices.ContainsFunc(fields, isNotID) {
 			fields = fields[:1]
 		}
 		ids = append(ids, fields...)
@@ -67,21 +76,23 @@ func (a *app) ids(args []string) (ids []string, _ error) {
 	return ids, lines.Err()
 }
 
-func (a *app) readJSON(name string, into any) error {
-	in, _, err := a.input(name)
+// readJSON decodes the one JSON value in a file, or on standard input for "-". It refuses unknown fields.
+func (t *terminal) readJSON(name string, into any) error {
+	in, _, err := t.openInput(name)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	const most = 64 << 20
-	limited := &io.LimitedReader{R: in, N: most + 1}
+	const limit = 64 << 20
+	limited := &io.LimitedReader{R: in, N: limit + 1}
 	dec := json.NewDecoder(transform.NewReader(decoded(limited), encoding.UTF8Validator))
 	dec.DisallowUnknownFields()
-	if err = dec.Decode(into); err == nil && dec.More() {
+	err = dec.Decode(into)
+	if err == nil && dec.More() {
 		err = errors.New("there is more after the first value")
 	}
 	if limited.N == 0 {
-		return memory.Errorf(memory.ErrTooLarge, "the JSON is over the limit of %d MiB; split it up", most>>20)
+		return memory.Errorf(memory.ErrTooLarge, "the JSON is over the limit of %d MiB; split it up", limit>>20)
 	}
 	if err != nil {
 		if name == "-" {
@@ -92,21 +103,21 @@ func (a *app) readJSON(name string, into any) error {
 	return nil
 }
 
-// agrees asks a question whose default answer is no.
-func (a *app) agrees(question string) bool {
-	if a.ctx.Err() != nil {
+// confirm asks a question whose default answer is no.
+func (t *terminal) confirm(ctx context.Context, question string) bool {
+	if ctx.Err() != nil {
 		return false
 	}
-	a.err.printf("%s [y/N] ", question)
-	answer := make(chan string, 1)
+	t.err.printf("%s [y/N] ", question)
+	answers := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
+		line, _ := bufio.NewReader(t.stdin).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
-	case said := <-answer:
-		return said == "y" || said == "yes"
-	case <-a.ctx.Done():
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
 		return false
 	}
 }

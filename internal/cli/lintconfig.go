@@ -40,39 +40,22 @@ type targetConfig struct {
 	TokenEnv   string `yaml:"token_env"`
 }
 
-// lintOptions reads the config file again, so that a server follows changes to it.
-func (s *settings) lintOptions() (promote.Options, error) {
-	c, err := s.reread()
+// readLintOptions reads the config file again, so that a server follows changes to it.
+func (s *settings) readLintOptions() (promote.Options, error) {
+	c, err := s.rereadConfig()
 	if err != nil {
 		return promote.Options{}, err
 	}
 	opts, err := c.Lint.options(s.home)
 	if err != nil {
-		err = memory.Errorf(memory.ErrInvalid, "%s: lint: %w", s.file(), err)
+		return opts, memory.Errorf(memory.ErrInvalid, "%s: lint: %w", s.configFile(), err)
 	}
-	return opts, err
+	return opts, nil
 }
 
-func (c lintConfig) options(home string) (opts promote.Options, err error) {
-	number := func(name, value string) int {
-		n, bad := strconv.Atoi(value)
-		if value != "" && (bad != nil || n < 1) {
-			err = cmp.Or(err, fmt.Errorf("%s is %q; use a whole number from 1", name, value))
-		}
-		return n
-	}
-	opts.MinImportance, opts.MinHits, opts.MinAgents = number("min_importance", c.MinImportance), number("min_hits", c.MinHits), number("min_agents", c.MinAgents)
-	opts.Polish = promote.Polish{URL: c.Polish.URL, Model: c.Polish.Model, APIKey: env("polish_api_key"), Budget: number("budget", c.Polish.Budget)}
-	if c.Since != "" && err == nil {
-		if opts.Since, err = parseTime(c.Since, time.Now(), past); err != nil {
-			return opts, fmt.Errorf("since: %w", err)
-		}
-	}
-	if c.ArchiveAfter != "" && err == nil {
-		if opts.ArchiveAfter, err = parseLength(c.ArchiveAfter); err != nil {
-			return opts, fmt.Errorf("archive_after: %w", err)
-		}
-	}
+// options checks the section. A relative folder of docs with no repository is taken to be in home.
+func (c lintConfig) options(home string) (promote.Options, error) {
+	opts := promote.Options{Polish: promote.Polish{URL: c.Polish.URL, Model: c.Polish.Model, APIKey: env("polish_api_key")}}
 	for i, t := range c.Targets {
 		if t.Scope == "" {
 			return opts, fmt.Errorf("target %d has no scope", i+1)
@@ -82,16 +65,64 @@ func (c lintConfig) options(home string) (opts promote.Options, err error) {
 		}
 		opts.Targets = append(opts.Targets, t.target())
 	}
-	return opts, err
+	err := cmp.Or(
+		parsePositive(&opts.MinImportance, "min_importance", c.MinImportance),
+		parsePositive(&opts.MinHits, "min_hits", c.MinHits),
+		parsePositive(&opts.MinAgents, "min_agents", c.MinAgents),
+		parsePositive(&opts.Polish.Budget, "budget", c.Polish.Budget),
+	)
+	if err != nil {
+		return opts, err
+	}
+	if c.Since != "" {
+		opts.Since, err = parseTime(c.Since, time.Now(), past)
+		if err != nil {
+			return opts, fmt.Errorf("since: %w", err)
+		}
+	}
+	if c.ArchiveAfter != "" {
+		opts.ArchiveAfter, err = parseLength(c.ArchiveAfter)
+		if err != nil {
+			return opts, fmt.Errorf("archive_after: %w", err)
+		}
+	}
+	return opts, nil
 }
 
+// parsePositive parses the value of the setting name, unless it is empty.
+func parsePositive(into *int, name, value string) error {
+	if value == "" {
+		return nil
+	}
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 1 {
+		return fmt.Errorf("%s is %q; use a whole number from 1", name, value)
+	}
+	*into = n
+	return nil
+}
+
+// target fills in the forge from the repository's address, and the token from the environment.
 func (t targetConfig) target() promote.Target {
-	if u, err := url.Parse(t.Repository); t.Forge == "" && (err == nil && u.Host == "github.com" || strings.HasPrefix(t.Repository, "git@github.com:")) {
+	if t.Forge == "" && isOnGitHub(t.Repository) {
 		t.Forge = "github"
 	}
 	token := os.Getenv(cmp.Or(t.TokenEnv, "LOAM_FORGE_TOKEN"))
 	if token == "" && t.TokenEnv == "" && t.Forge == "github" {
 		token = os.Getenv("GITHUB_TOKEN")
 	}
-	return promote.Target{Scope: t.Scope, Repository: t.Repository, Docs: expandHome(t.Docs), Base: t.Base, Forge: t.Forge, API: t.API, Token: strings.TrimSpace(token)}
+	return promote.Target{
+		Scope:      t.Scope,
+		Repository: t.Repository,
+		Docs:       expandHome(t.Docs),
+		Base:       t.Base,
+		Forge:      t.Forge,
+		API:        t.API,
+		Token:      strings.TrimSpace(token),
+	}
+}
+
+func isOnGitHub(repository string) bool {
+	u, err := url.Parse(repository)
+	return err == nil && u.Host == "github.com" || strings.HasPrefix(repository, "git@github.com:")
 }

@@ -1,38 +1,46 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/memory"
 )
 
-func (a *app) list() *cobra.Command {
-	var l loam.Listing
+type listOptions struct{ loam.Listing }
+
+func newListCommand(g *globals) *cobra.Command {
+	var opts listOptions
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List memories, newest first",
 		Example: `  loam list --kind fact --after 7d
   loam list --scope / --subtree --of-agent claude-code --json`,
+		RunE: g.inWorkspace(func(ctx context.Context, conn *connection, _ []string) error {
+			return runList(ctx, g.term, conn, opts)
+		}),
 	}
-	intFlag(cmd, &l.Limit, "limit", memory.MaxResults, "the `number` on a page (default 50)")
-	cmd.Flags().StringVar(&l.Cursor, "cursor", "", "go on from a page's `next`")
-	filterFlags(cmd, &l.Filter)
+	intFlag(cmd, &opts.Limit, "limit", memory.MaxResults, "the `number` on a page (default 50)")
+	cmd.Flags().StringVar(&opts.Cursor, "cursor", "", "go on from a page's `next`")
+	filterFlags(cmd, &opts.Filter)
+	return cmd
+}
 
-	return a.command(cmd, 0, 0, a.inScope(func([]string) error {
-		l.Scope = a.workspace.Scope
-		page, err := a.engine.List(a.ctx, a.caller(), l)
-		if err != nil {
-			return err
+func runList(ctx context.Context, term *terminal, conn *connection, opts listOptions) error {
+	opts.Scope = conn.workspace.Scope
+	page, err := conn.engine.List(ctx, conn.caller, opts.Listing)
+	if err != nil {
+		return err
+	}
+	defer noteDamaged(term, page.Damaged)
+	return term.print(page, func() {
+		term.out.memoryLines(page.Memories)
+		if page.Next != "" {
+			term.notef("for more, add --cursor %s", page.Next)
+		} else if len(page.Memories) == 0 {
+			noteNothingFound(term, conn, opts.Filter)
 		}
-		defer a.noteDamaged(page.Damaged)
-		return a.print(page, func() {
-			a.out.lines(page.Memories)
-			if page.Next != "" {
-				a.notef("for more, add --cursor %s", page.Next)
-			} else if len(page.Memories) == 0 {
-				a.noteEmpty(l.Filter)
-			}
-		})
-	}))
+	})
 }

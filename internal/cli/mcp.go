@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/serve/mcp"
 	"github.com/loam-memory/loam/memory"
@@ -19,7 +18,13 @@ import (
 	"github.com/loam-memory/loam/session/binding"
 )
 
-func (a *app) mcp() *cobra.Command {
+type mcpOptions struct {
+	spec string
+	dir  string
+}
+
+func newMCPCommand(g *globals) *cobra.Command {
+	var opts mcpOptions
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve memory to an agent, over MCP on standard input and output",
@@ -33,68 +38,104 @@ With --spec, the tools follow an agent's spec, and its slots are the resource lo
 
   or in a client's config file:
   {"mcpServers": {"loam": {"command": "loam", "args": ["mcp"]}}}`,
+		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
+			return runMCP(ctx, g.term, g.settings, opts)
+		}),
 	}
-	spec := cmd.Flags().String("spec", "", "apply the agent spec in this YAML or JSON `file`")
-	dir := cmd.Flags().String("dir", "", "the client's workspace `folder`, unless it lists roots (default: the current one)")
-	return a.command(cmd, 0, 0, func([]string) error {
-		// A client with no folder open passes "", or its variable unexpanded.
-		if info, err := os.Stat(expandHome(*dir)); err != nil || !info.IsDir() {
-			a.logger().Info("using the current folder", "dir", *dir)
-			*dir = "."
-		}
-		a.longRunning = true
-		if err := a.open(); err != nil {
-			return err
-		}
-		if a.embedder != nil { // any call starts the work on the tenant's backlog
-			_, _ = a.local.Embed(a.ctx, a.caller(), loam.EmbedOptions{OwnWrites: true})
-		}
-		if isTerminal(a.stdin) {
-			a.notef("waiting for an MCP client on standard input; see 'loam mcp --help'")
-		}
-		caller := a.caller()
-		caller.Agent = a.settings.Agent
-		cfg := mcp.Config{Engine: a.engine, Caller: caller, Scope: a.settings.scope, Dir: expandHome(*dir), Store: a.settings.where(), Remote: a.settings.Server != "", Version: version(), Logger: a.logger()}
-		if cmd.Flags().Changed("spec") {
-			return a.serveSpec(cfg, *spec)
-		}
-		return mcp.Serve(a.ctx, cfg, a.stdin, a.out.w)
-	})
+	cmd.Flags().StringVar(&opts.spec, "spec", "", "apply the agent spec in this YAML or JSON `file`")
+	cmd.Flags().StringVar(&opts.dir, "dir", "", "the client's workspace `folder`, unless it lists roots (default: the current one)")
+	return cmd
 }
 
-func (a *app) serveSpec(cfg mcp.Config, file string) (err error) {
-	in, err := os.Open(file)
+func runMCP(ctx context.Context, term *terminal, s *settings, opts mcpOptions) (err error) {
+	logger := term.logger(s.logLevel)
+	dir := expandHome(opts.dir)
+	if !isDir(dir) { // a client with no folder open passes "", or its variable unexpanded
+		logger.Info("using the current folder", "dir", opts.dir)
+		dir = "."
+	}
+	var conn *connection
+	if s.Server != "" {
+		conn, err = connectToServer(s)
+	} else {
+		conn, err = connectToStore(ctx, term, s, embedInBackground)
+	}
 	if err != nil {
 		return err
+	}
+	defer func() { err = errors.Join(err, conn.engine.Close()) }()
+
+	if conn.hasEmbedder() { // the first call for a tenant starts the background work on its backlog
+		_, _ = conn.local.Embed(ctx, conn.caller, loam.EmbedOptions{OwnWrites: true})
+	}
+	if isTerminal(term.stdin) {
+		term.notef("waiting for an MCP client on standard input; see 'loam mcp --help'")
+	}
+	cfg := mcp.Config{
+		Engine:  conn.engine,
+		Caller:  conn.caller,
+		Scope:   s.scope,
+		Dir:     dir,
+		Store:   s.absoluteBackendName(),
+		Remote:  conn.isRemote(),
+		Version: version(),
+		Logger:  logger,
+	}
+	cfg.Caller.Agent = s.Agent // if none is set, the agent is the client's name
+	if s.flagGiven("spec") {
+		return serveSpec(ctx, term, conn, cfg, opts.spec)
+	}
+	return mcp.Serve(ctx, cfg, term.stdin, term.out.w)
+}
+
+// serveSpec serves MCP with the tools and slots of the agent spec in a file.
+func serveSpec(ctx context.Context, term *terminal, conn *connection, cfg mcp.Config, file string) (err error) {
+	spec, err := loadSpecForMCP(file)
+	if err != nil {
+		return err
+	}
+	found, err := findWorkspace(ctx, conn.settings, cfg.Dir)
+	if err != nil {
+		return err
+	}
+	scope, private := found.Place(spec.Memory.Scope, !spec.Memory.Shared)
+	cfg.Scope = cmp.Or(scope, policy.RootScope)
+
+	caller := cfg.Caller
+	caller.Agent = cmp.Or(caller.Agent, spec.Name, "mcp")
+	caller.Session = cmp.Or(caller.Session, "mcp-"+memory.NewID())
+	mayHaveUser := caller.User != "" || conn.isRemote() // a server can take the user from the key
+	caller.PrivateOnly = private && mayHaveUser
+
+	bound, err := conn.engine.Bind(binding.Options{Caller: caller, Scope: found.Scope})
+	if err != nil {
+		return err
+	}
+	agent := new(session.Agent)
+	defer func() { err = errors.Join(err, agent.Close(context.WithoutCancel(ctx))) }()
+	if _, err := session.Apply(ctx, agent, spec, bound); err != nil {
+		return err
+	}
+	cfg.Bound = &mcp.Bound{Agent: agent, Binding: bound}
+	return mcp.Serve(ctx, cfg, term.stdin, term.out.w)
+}
+
+// loadSpecForMCP returns a spec that has a memory section, but no conversation or tasks.
+// An MCP client does not show its turns to a server, and runs no tasks for it.
+func loadSpecForMCP(file string) (*session.Spec, error) {
+	in, err := os.Open(file)
+	if err != nil {
+		return nil, err
 	}
 	defer in.Close()
 	spec, err := session.Load(in)
 	if err != nil {
-		return fmt.Errorf("%s is not a valid spec:\n%w", file, err)
+		return nil, fmt.Errorf("%s is not a valid spec:\n%w", file, err)
 	}
-	if err := a.locateIn(cfg.Dir); err != nil {
-		return err
+	if spec.Memory == nil {
+		spec.Memory = &session.MemorySpec{}
 	}
-	// A client shows a server no turns, and runs no tasks.
-	section := *cmp.Or(spec.Memory, &session.MemorySpec{})
-	section.Conversation, spec.Memory, spec.Tasks = &session.ConversationSpec{Strategy: string(conversation.None)}, &section, nil
-
-	opts := binding.Options{Caller: cfg.Caller, Scope: a.workspace.Scope}
-	opts.Caller.Agent, opts.Caller.Session = cmp.Or(cfg.Caller.Agent, spec.Name, "mcp"), cmp.Or(cfg.Caller.Session, "mcp-"+memory.NewID())
-	// With a server, only the key may know the user.
-	opts.Caller.PrivateOnly = (a.local == nil || cfg.Caller.User != "") && (!section.Shared || section.Scope == "" && a.workspace.Personal)
-	cfg.Bound, cfg.Scope = &mcp.Bound{Agent: new(session.Agent)}, cmp.Or(section.Scope, a.workspace.Scope, policy.RootScope)
-	if a.local != nil {
-		cfg.Bound.Binding, err = binding.Local(a.local, opts)
-	} else {
-		cfg.Bound.Binding, err = binding.Remote(a.engine.(*client.Client), opts)
-	}
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, cfg.Bound.Agent.Close(context.WithoutCancel(a.ctx))) }()
-	if _, err := session.Apply(a.ctx, cfg.Bound.Agent, spec, cfg.Bound.Binding); err != nil {
-		return err
-	}
-	return mcp.Serve(a.ctx, cfg, a.stdin, a.out.w)
+	spec.Memory.Conversation = &session.ConversationSpec{Strategy: string(conversation.None)}
+	spec.Tasks = nil
+	return spec, nil
 }

@@ -6,53 +6,61 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 
 // textColumn is where a memory's text starts, after its id and date.
 const textColumn = len("7hq2m4x9c1ab  2026-03-04  ")
 
-func (p *printer) label(m memory.Memory) string {
+func (p *printer) idAndDate(m memory.Memory) string {
 	return p.paint(cyan, m.ID) + "  " + p.paint(dim, m.At.Format(time.DateOnly)) + "  "
 }
 
-// spoken returns m's text with its speaker or key in front.
-func spoken(m memory.Memory) string {
+// labelledText returns m's text with its key or speaker in front.
+func labelledText(m memory.Memory) string {
 	if m.Text == "" {
 		return "(not yours to read)"
 	}
-	if lead := cmp.Or(m.Key, m.Speaker); lead != "" {
-		return lead + ": " + m.Text
+	if label := cmp.Or(m.Key, m.Speaker); label != "" {
+		return label + ": " + m.Text
 	}
 	return m.Text
 }
 
-// warning returns what a reader must know before trusting m.
-func (p *printer) warning(m memory.Memory) (painted string, width int) {
+// statusMark returns a mark such as "[contested] ", or "" for an active memory.
+func statusMark(m memory.Memory) string {
 	if m.Status == memory.Active {
-		return "", 0
+		return ""
 	}
-	mark := "[" + string(m.Status) + "] "
-	return p.paint(yellow, mark), len(mark)
+	return "[" + string(m.Status) + "] "
 }
 
-// line prints m on one line.
-func (p *printer) line(m memory.Memory) {
-	warning, used := p.warning(m)
-	p.printf("%s%s%s\n", p.label(m), warning, clip(spoken(m), max(30, cmp.Or(p.width, 160)-textColumn-used)))
+// memoryLine prints m on one line.
+func (p *printer) memoryLine(m memory.Memory) {
+	mark := statusMark(m)
+	textWidth := max(30, cmp.Or(p.width, 160)-textColumn-len(mark))
+	p.printf("%s%s%s\n", p.idAndDate(m), p.paint(yellow, mark), clip(labelledText(m), textWidth))
 }
 
-func (p *printer) lines(memories []memory.Memory) {
+func (p *printer) memoryLines(memories []memory.Memory) {
 	for _, m := range memories {
-		p.line(m)
+		p.memoryLine(m)
 	}
 }
 
-// paragraph prints m's text, then what sets it apart from a plain fact of scope,
-// then the notes.
-func (p *printer) paragraph(m memory.Memory, scope string, notes ...string) {
-	warning, _ := p.warning(m)
-	p.printf("%s%s%s\n", p.label(m), warning, p.hang(spoken(m), textColumn))
+// memoryParagraph prints m's whole text, and under it its traits, its disputes and the notes.
+func (p *printer) memoryParagraph(m memory.Memory, scope string, notes ...string) {
+	p.printf("%s%s%s\n", p.idAndDate(m), p.paint(yellow, statusMark(m)), p.wrap(labelledText(m), textColumn))
+	for _, note := range slices.Concat([]string{describeTraits(m, scope)}, describeDisputes(m, "contested by "), notes) {
+		if note != "" {
+			p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(note, textColumn)))
+		}
+	}
+}
+
+// describeTraits lists how m differs from a plain, shared fact in scope.
+func describeTraits(m memory.Memory, scope string) string {
 	var traits []string
 	add := func(has bool, trait string) {
 		if has {
@@ -66,36 +74,40 @@ func (p *printer) paragraph(m memory.Memory, scope string, notes ...string) {
 	add(len(m.Tags) > 0, "#"+strings.Join(m.Tags, " #"))
 	add(m.Ref != "", clip(m.Ref, 80))
 	add(!m.Until.IsZero(), "until "+m.Until.Format(time.DateOnly))
-	for _, note := range slices.Concat([]string{strings.Join(traits, " · ")}, disputes(m, "contested by "), notes) {
-		if note != "" {
-			p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.hang(note, textColumn)))
-		}
-	}
+	return strings.Join(traits, " · ")
 }
 
-func disputes(m memory.Memory, lead string) (lines []string) {
+// describeDisputes returns a line for each dispute of m, which starts with prefix.
+func describeDisputes(m memory.Memory, prefix string) []string {
+	var lines []string
 	for _, c := range m.Contests {
-		lines = append(lines, lead+strings.TrimSuffix(c.By+": "+c.Reason, ": "))
+		lines = append(lines, prefix+strings.TrimSuffix(c.By+": "+c.Reason, ": "))
 	}
 	return lines
 }
 
-func moment(t time.Time) string {
+// formatTime returns "" for the zero time.
+func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
 	return t.Format("2006-01-02 15:04:05 UTC")
 }
 
-// who returns "ana (claude-code)".
-func who(a memory.Actor) string {
+// formatActor returns "ana (claude-code)".
+func formatActor(a memory.Actor) string {
 	if a.User == "" || a.Agent == "" {
 		return a.User + a.Agent
 	}
 	return a.User + " (" + a.Agent + ")"
 }
 
+// printMemory prints the result of a command that returns the one memory it changed.
+func printMemory(term *terminal, m memory.Memory) error {
+	return term.print(api.MemoryResponse{Memory: m}, func() { term.out.memoryLine(m) })
+}
+
 // printMemories prints the result of a command that returns the memories it changed.
-func (a *app) printMemories(memories []memory.Memory) error {
-	return a.print(map[string][]memory.Memory{"memories": memories}, func() { a.out.lines(memories) })
+func printMemories(term *terminal, memories []memory.Memory) error {
+	return term.print(api.MemoriesResponse{Memories: memories}, func() { term.out.memoryLines(memories) })
 }

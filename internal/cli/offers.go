@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,39 +17,56 @@ type offer struct {
 	args    []string
 }
 
-func (a *app) offers(clients []setup.Client) (offers []offer) {
-	s := &a.settings
-	if s.Server == "" && s.Embedder == "" && s.embedderName() == "none" {
-		offers = append(offers, offer{"download a model (90 MB) to recall by meaning", "loam model pull", []string{"model", "pull"}})
+func findOffers(s *settings, clients []setup.Client) []offer {
+	if s.Server != "" { // it has its own model, and gets conversations only from the repositories that opt in
+		return nil
+	}
+	var offers []offer
+	if s.Embedder == "" && s.embedderName() == "none" {
+		offers = append(offers, offer{
+			Purpose: "download a model (90 MB) to recall by meaning",
+			Command: "loam model pull",
+			args:    []string{"model", "pull"},
+		})
 	}
 	for _, c := range clients {
-		if c.Transcripts == "" || s.Server != "" { // a team's server gets only what each repository agrees to send
+		if c.Transcripts == "" {
 			continue
 		}
 		if found, _ := fs.Glob(os.DirFS(c.Transcripts), "*/*.jsonl"); len(found) > 0 {
-			purpose := "import " + count(len(found), "past conversation", "past conversations") + " as private memories"
-			offers = append(offers, offer{purpose, "loam import " + setup.Quote(c.Transcripts), []string{"import", c.Transcripts}})
+			offers = append(offers, offer{
+				Purpose: "import " + count(len(found), "past conversation", "past conversations") + " as private memories",
+				Command: "loam import " + setup.Quote(c.Transcripts),
+				args:    []string{"import", c.Transcripts},
+			})
 		}
 	}
 	return offers
 }
 
-// makeOffers asks on a terminal, and elsewhere only names the commands.
-func (a *app) makeOffers(offers []offer, dryRun bool) error {
+// makeOffers runs the offers that the user accepts at a terminal. It only prints the commands of the others.
+func makeOffers(ctx context.Context, term *terminal, offers []offer, dryRun bool) error {
+	mayAsk := !dryRun && !term.json && isTerminal(term.stdin) && term.err.isTerminal
 	for _, o := range offers {
-		if dryRun || a.json || !isTerminal(a.stdin) || !a.err.terminal || !a.agrees("Also "+o.Purpose+"?") {
-			a.notef("to %s, run: %s", o.Purpose, o.Command)
+		if !mayAsk || !term.confirm(ctx, "Also "+o.Purpose+"?") {
+			term.notef("to %s, run: %s", o.Purpose, o.Command)
 			continue
 		}
-		self, err := setup.Self()
-		if err == nil {
-			cmd := exec.Command(self, o.args...) // it reads the settings that were just saved
-			cmd.Stdout, cmd.Stderr = a.out.w, a.err.w
-			err = cmd.Run()
-		}
-		if err != nil {
+		if err := o.run(term); err != nil {
 			return fmt.Errorf("the clients are set up, but '%s' failed (%w); run it again later", o.Command, err)
 		}
 	}
-	return a.ctx.Err()
+	return ctx.Err()
+}
+
+// run starts a new process, which reads the settings that setup has just saved.
+func (o offer) run(term *terminal) error {
+	self, err := setup.Self()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, o.args...)
+	cmd.Stdout = term.out.w
+	cmd.Stderr = term.err.w
+	return cmd.Run()
 }

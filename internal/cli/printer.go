@@ -9,38 +9,38 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 )
 
 // A printer writes for people. It colours and wraps only on a terminal.
 type printer struct {
-	w        io.Writer
-	terminal bool
-	colour   bool
-	width    int // 0 if unknown
-	failed   error
+	w          io.Writer
+	isTerminal bool
+	colour     bool
+	width      int   // 0 if unknown
+	writeErr   error // the first that occurred
 }
 
 func newPrinter(w io.Writer) *printer {
-	p := &printer{w: w}
-	if isTerminal(w) {
-		p.terminal, p.colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		p.width, _, _ = term.GetSize(int(w.(*os.File).Fd()))
+	p := &printer{w: w, isTerminal: isTerminal(w)}
+	if p.isTerminal {
+		p.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		p.width, _, _ = xterm.GetSize(int(w.(*os.File).Fd()))
 	}
 	return p
 }
 
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
+	return ok && xterm.IsTerminal(int(f.Fd()))
 }
 
 func (p *printer) printf(format string, args ...any) {
 	_, err := fmt.Fprintf(p.w, format, args...)
-	p.failed = cmp.Or(p.failed, err)
+	p.writeErr = cmp.Or(p.writeErr, err)
 }
 
-// A style is a terminal's code for it.
+// A style is the ANSI code of a colour or weight.
 type style string
 
 const (
@@ -52,73 +52,106 @@ const (
 	cyan   style = "36"
 )
 
+// paint returns text sanitised, and in a style if the printer uses colour.
 func (p *printer) paint(s style, text string) string {
-	if text = inert(text); !p.colour || text == "" {
+	text = sanitise(text)
+	if !p.colour || text == "" {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-// inert keeps text from acting on a terminal: control characters and those that
-// reverse the direction of text become visible.
-func inert(text string) string {
+// sanitise keeps text from acting on a terminal. It replaces control characters, and those
+// that reverse the direction of text, with a visible mark.
+func sanitise(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || r >= '\u202a' && r <= '\u202e' {
+		isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
+		changesDirection := r >= '\u202a' && r <= '\u202e'
+		if isControl || changesDirection {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-// clip returns text on one line of at most width columns.
+// oneLine replaces each run of white space with one space.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// clip returns text sanitised, on one line of at most width columns.
 func clip(text string, width int) string {
-	text = inert(strings.Join(strings.Fields(text), " "))
-	end := 0
-	for used, g := 0, uniseg.NewGraphemes(text); g.Next(); {
-		if used += g.Width(); used > width {
-			return strings.TrimSpace(text[:end]) + "…"
-		} else if used < width {
-			_, end = g.Positions()
+	text = sanitise(oneLine(text))
+	columns := 0
+	cut := 0 // the last offset that leaves a column for the ellipsis
+	graphemes := uniseg.NewGraphemes(text)
+	for graphemes.Next() {
+		columns += graphemes.Width()
+		if columns > width {
+			return strings.TrimSpace(text[:cut]) + "…"
+		}
+		if columns < width {
+			_, cut = graphemes.Positions()
 		}
 	}
 	return text
 }
 
-// hang lays out text to follow a label of indent columns.
-func (p *printer) hang(text string, indent int) string {
-	var lines []string
-	for line := range strings.SplitSeq(strings.TrimSpace(inert(text)), "\n") {
-		start, used := 0, 0
-		for at, rest, state := 0, line, -1; rest != "" && p.width >= indent+20; {
-			var piece string
-			piece, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
-			width := uniseg.StringWidth(piece)
-			if used > 0 && indent+used+width > p.width {
-				lines, start, used = append(lines, strings.TrimRight(line[start:at], " ")), at, 0
-			}
-			at, used = at+len(piece), used+width
+// wrap returns text sanitised, and laid out to follow a label of indent columns.
+// It breaks long lines only if the terminal leaves enough room beside the label.
+func (p *printer) wrap(text string, indent int) string {
+	const minColumns = 20
+	text = strings.TrimSpace(sanitise(text))
+	if columns := p.width - indent; columns >= minColumns {
+		var lines []string
+		for line := range strings.SplitSeq(text, "\n") {
+			lines = append(lines, breakLine(line, columns)...)
 		}
-		lines = append(lines, line[start:])
+		text = strings.Join(lines, "\n")
 	}
-	return strings.Join(lines, "\n"+strings.Repeat(" ", indent))
+	return indentLaterLines(text, indent)
 }
 
-// table prints rows under a heading. The first column is aligned left, and the rest right.
+// breakLine splits a line where Unicode allows, into lines of at most width columns. It does not split a longer word.
+func breakLine(line string, width int) []string {
+	var lines []string
+	var start, end, columns int // of the line being filled
+	state := -1
+	for end < len(line) {
+		var word string
+		word, _, _, state = uniseg.FirstLineSegmentInString(line[end:], state)
+		wordWidth := uniseg.StringWidth(word)
+		if columns > 0 && columns+wordWidth > width {
+			lines = append(lines, strings.TrimRight(line[start:end], " "))
+			start = end
+			columns = 0
+		}
+		end += len(word)
+		columns += wordWidth
+	}
+	return append(lines, line[start:])
+}
+
+// indentLaterLines indents every line of text but the first.
+func indentLaterLines(text string, indent int) string {
+	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent))
+}
+
+// table prints rows, of which the first is the heading. The first column is aligned left, and the rest right.
 func (p *printer) table(rows [][]string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(inert(cell)))
+			widths[i] = max(widths[i], uniseg.StringWidth(sanitise(cell)))
 		}
 	}
 	for n, row := range rows {
 		var line string
 		for i, cell := range row {
-			cell = inert(cell)
-			if pad := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i == 0 {
-				line = cell + pad
+			cell = sanitise(cell)
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			if i == 0 {
+				line = cell + padding
 			} else {
-				line += "  " + pad + cell
+				line += "  " + padding + cell
 			}
 		}
 		if n == 0 {

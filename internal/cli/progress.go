@@ -6,43 +6,64 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// A progress shows how far some work has come, once it has taken a moment: as a bar on
-// a terminal, and elsewhere as a line now and then.
+// A progress shows how far some work has come. On a terminal it is a bar, and elsewhere
+// a line now and then. Work that ends quickly shows nothing.
 type progress struct {
-	*app
-	what  string
-	bytes bool
-	next  time.Time
-	bar   *progressbar.ProgressBar
+	term      *terminal
+	label     string
+	inBytes   bool
+	showAfter time.Time
+	bar       *progressbar.ProgressBar
 }
 
-const progressLines = 10 * time.Second
+const (
+	progressBarDelay     = 300 * time.Millisecond
+	progressLineInterval = 10 * time.Second
+)
 
-func (a *app) progress(what string, bytes bool) *progress {
-	p := &progress{app: a, what: clip(what, 50), bytes: bytes, next: time.Now().Add(progressLines)}
-	if a.err.terminal {
-		p.next = time.Now().Add(300 * time.Millisecond)
+func newProgress(term *terminal, label string) *progress {
+	delay := progressLineInterval
+	if term.err.isTerminal {
+		delay = progressBarDelay
 	}
+	return &progress{term: term, label: clip(label, 50), showAfter: time.Now().Add(delay)}
+}
+
+// newByteProgress is newProgress for work that is measured in bytes.
+func newByteProgress(term *terminal, label string) *progress {
+	p := newProgress(term, label)
+	p.inBytes = true
 	return p
 }
 
-// set takes a total of -1 if it is unknown.
+// set reports progress. The total is -1 if it is unknown.
 func (p *progress) set(done, total int64) {
-	switch {
-	case time.Now().Before(p.next):
-	case p.err.terminal:
-		if p.bar == nil {
-			p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.err.w), progressbar.OptionSetDescription(inert(p.what)),
-				progressbar.OptionShowBytes(p.bytes), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
-		if total > 0 && total != p.bar.GetMax64() {
-			p.bar.ChangeMax64(total)
-		}
-		_ = p.bar.Set64(done)
-	case total > 0:
-		p.notef("%s: %d%%", p.what, 100*done/total)
-		p.next = time.Now().Add(progressLines)
+	if time.Now().Before(p.showAfter) {
+		return
 	}
+	if p.term.err.isTerminal {
+		p.setBar(done, total)
+	} else if total > 0 {
+		p.term.notef("%s: %d%%", p.label, 100*done/total)
+		p.showAfter = time.Now().Add(progressLineInterval)
+	}
+}
+
+func (p *progress) setBar(done, total int64) {
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(p.term.err.w),
+			progressbar.OptionSetDescription(p.label),
+			progressbar.OptionShowBytes(p.inBytes),
+			progressbar.OptionShowCount(),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
+	}
+	if total > 0 && total != p.bar.GetMax64() {
+		p.bar.ChangeMax64(total)
+	}
+	_ = p.bar.Set64(done)
 }
 
 func (p *progress) end() {
@@ -51,14 +72,14 @@ func (p *progress) end() {
 	}
 }
 
-// A tally is a writer that reports how much it has been given.
-type tally struct {
+// A byteCounter is a writer that reports how many bytes it has been given so far.
+type byteCounter struct {
 	n      int64
 	report func(int64)
 }
 
-func (t *tally) Write(b []byte) (int, error) {
-	t.n += int64(len(b))
-	t.report(t.n)
+func (c *byteCounter) Write(b []byte) (int, error) {
+	c.n += int64(len(b))
+	c.report(c.n)
 	return len(b), nil
 }

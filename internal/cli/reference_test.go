@@ -13,6 +13,10 @@ import (
 	"github.com/loam-memory/loam/internal/testkit/compat"
 )
 
+func newTestRoot() *cobra.Command {
+	return newRootCommand(&globals{term: new(terminal), settings: new(settings)})
+}
+
 // commands returns every command, parents first.
 func commands(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
@@ -24,7 +28,7 @@ func commands(cmd *cobra.Command) []*cobra.Command {
 
 func TestTheCommandsKeepTheirPromises(t *testing.T) {
 	facts := compat.Facts{}
-	for _, cmd := range commands(new(app).root()) {
+	for _, cmd := range commands(newTestRoot()) {
 		place := cmd.CommandPath()
 		for n := range 4 {
 			if cmd.Args != nil && cmd.Args(cmd, make([]string, n)) == nil {
@@ -68,7 +72,7 @@ func addKeys(facts compat.Facts, prefix string, t reflect.Type) {
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Command reference\n\n`make record` generates this page from `loam --help`. Settings and JSON are in [Command line](cli.md).\n")
-	for _, cmd := range commands(new(app).root()) {
+	for _, cmd := range commands(newTestRoot()) {
 		fmt.Fprintf(&page, "\n## %s\n\n```text\n%s\n\n", cmd.CommandPath(), strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short+".")))
 		if cmd.HasParent() {
 			fmt.Fprintf(&page, "Usage: %s %s\n", cmd.Parent().CommandPath(), cmd.Use)

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +10,10 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
-func (a *app) retain() *cobra.Command {
+type retainOptions struct{ loam.RetainOptions }
+
+func newRetainCommand(g *globals) *cobra.Command {
+	var opts retainOptions
 	cmd := &cobra.Command{
 		Use:   "retain",
 		Short: "Archive or erase memories by the rules in the config file",
@@ -28,37 +31,43 @@ says erase. Pinned memories are spared.
         erase: true
       - drop_written_before: 365d`,
 		Example: "  loam retain --dry-run",
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, _ []string) error {
+			return runRetain(ctx, g.term, conn, opts)
+		}),
 	}
-	var opts loam.RetainOptions
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "show what would be done, and stop")
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) (err error) {
-		a.noteFresh()
-		if a.settings.Server == "" { // a server has its own
-			if opts.Policy, err = a.settings.rules(time.Now()); err != nil {
-				return err
-			}
-			if len(opts.Policy.Rules) == 0 && opts.Policy.Default == policy.Defer {
-				a.notef("%s has no retention rules, so only expired memories go; see 'loam retain --help'", a.settings.file())
-			}
-		}
-		if cmd.Flags().Changed("scope") {
-			return usagef("retention covers every scope; limit it with a keep_scope rule")
-		}
-		done, err := a.engine.Retain(a.ctx, a.caller(), opts)
-		if err != nil && len(done.Archived)+len(done.Erased) > 0 {
-			err = fmt.Errorf("stopped after archiving %d and erasing %d: %w", len(done.Archived), len(done.Erased), err)
-		}
+	return cmd
+}
+
+func runRetain(ctx context.Context, term *terminal, conn *connection, opts retainOptions) (err error) {
+	s := conn.settings
+	noteNewStore(term, conn)
+	if !conn.isRemote() { // a server applies the rules of its own config file
+		opts.Policy, err = s.readRetention()
 		if err != nil {
 			return err
 		}
-		return a.print(done, func() { a.out.retained(done, opts.DryRun) })
-	}))
+		if len(opts.Policy.Rules) == 0 && opts.Policy.Default == policy.Defer {
+			term.notef("%s has no retention rules, so only expired memories go; see 'loam retain --help'", s.configFile())
+		}
+	}
+	if s.flagGiven("scope") {
+		return usagef("retention covers every scope; limit it with a keep_scope rule")
+	}
+	done, err := conn.engine.Retain(ctx, conn.caller, opts.RetainOptions)
+	if err != nil && len(done.Archived)+len(done.Erased) > 0 {
+		return fmt.Errorf("stopped after archiving %d and erasing %d: %w", len(done.Archived), len(done.Erased), err)
+	}
+	if err != nil {
+		return err
+	}
+	return term.print(done, func() { printRetained(term.out, done, opts.DryRun) })
 }
 
-func (p *printer) retained(r loam.Retained, dryRun bool) {
+func printRetained(p *printer, r loam.Retained, dryRun bool) {
 	list := func(verb string, dropped []loam.Dropped) {
 		for _, d := range dropped {
-			p.printf("%-7s  %s  %s  %s\n", verb, p.paint(cyan, d.ID), inert(d.Scope), p.paint(dim, "("+d.Rule+")"))
+			p.printf("%-7s  %s  %s  %s\n", verb, p.paint(cyan, d.ID), sanitise(d.Scope), p.paint(dim, "("+d.Rule+")"))
 		}
 	}
 	list("archive", r.Archived)

@@ -2,18 +2,27 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
-	"time"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/serve/server"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 )
 
-func (a *app) serve() *cobra.Command {
+type serveOptions struct {
+	addr           string
+	tlsCert        string
+	tlsKey         string
+	rate           float64
+	indexMemoryMiB int
+}
+
+func newServeCommand(g *globals) *cobra.Command {
+	opts := serveOptions{indexMemoryMiB: 512}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve a store to a team, over HTTP and MCP",
@@ -24,48 +33,75 @@ Several servers can share a PostgreSQL store.
 Until a key has been made, it listens on loopback only and needs none.`,
 		Example: `  loam serve
   loam keys create --user ana --agent claude-code && loam serve --addr :7437`,
+		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
+			return runServe(ctx, g.term, g.settings, opts)
+		}),
 	}
-	cfg, megabytes := server.Config{Version: version()}, 512
 	flags := cmd.Flags()
-	flags.StringVar(&cfg.Addr, "addr", "127.0.0.1:7437", "the `host:port` to listen on")
-	flags.StringVar(&cfg.Certificate, "tls-cert", "", "PEM `file` of a certificate chain, to speak TLS")
-	flags.StringVar(&cfg.PrivateKey, "tls-key", "", "PEM `file` of its private key")
+	flags.StringVar(&opts.addr, "addr", "127.0.0.1:7437", "the `host:port` to listen on")
+	flags.StringVar(&opts.tlsCert, "tls-cert", "", "PEM `file` of a certificate chain, to speak TLS")
+	flags.StringVar(&opts.tlsKey, "tls-key", "", "PEM `file` of its private key")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
-	flags.Float64Var(&cfg.Rate, "rate", 500, "`requests` a second for each key, or 0 for no limit")
-	intFlag(cmd, &megabytes, "index-memory", 1<<20, "`MiB` of indexes to keep in memory (default 512)")
+	flags.Float64Var(&opts.rate, "rate", 500, "`requests` a second for each key, or 0 for no limit")
+	intFlag(cmd, &opts.indexMemoryMiB, "index-memory", 1<<20, "`MiB` of indexes to keep in memory (default 512)")
+	return cmd
+}
 
-	return a.command(cmd, 0, 0, func([]string) (err error) {
-		if !(cfg.Rate >= 0) {
-			return usagef("--rate cannot be negative")
-		}
-		s := &a.settings
-		if s.Log == "" {
-			s.level = slog.LevelInfo
-		}
-		cfg.Store, a.longRunning = s.Store, true
-		if cfg.Engine, err = a.options(); err != nil {
-			return err
-		}
-		if cfg.Summariser, err = s.newSummariser(); err != nil {
-			return err
-		}
-		cfg.Engine.IndexMemory = int64(megabytes) << 20
-		cfg.Engine.Logger = slog.New(slog.NewJSONHandler(a.err.w, &slog.HandlerOptions{Level: s.level}))
-		cfg.Local = memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "http")}
-		cfg.Retention = func() (policy.Retention, error) { return s.rules(time.Now()) }
-		if _, err := cfg.Retention(); err != nil {
-			return err
-		}
-		if opts, err := s.lintOptions(); err != nil {
-			return err
-		} else if len(opts.Targets) > 0 {
-			cfg.Lint, cfg.LintSchedule = s.lintOptions, s.Lint.Schedule
-		}
-		node, err := server.Listen(a.ctx, cfg)
-		if err != nil {
-			return err
-		}
-		err = a.print(map[string]string{"url": node.URL()}, func() { a.out.printf("Serving %s at %s\n", inert(s.storeName()), node.URL()) })
-		return errors.Join(err, node.Serve(a.ctx))
+func runServe(ctx context.Context, term *terminal, s *settings, opts serveOptions) error {
+	cfg, err := serverConfig(term, s, opts)
+	if err != nil {
+		return err
+	}
+	node, err := server.Listen(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	err = term.print(map[string]string{"url": node.URL()}, func() {
+		term.out.printf("Serving %s at %s\n", sanitise(s.storeName()), node.URL())
 	})
+	return errors.Join(err, node.Serve(ctx))
+}
+
+func serverConfig(term *terminal, s *settings, opts serveOptions) (cfg server.Config, err error) {
+	if opts.rate < 0 || math.IsNaN(opts.rate) {
+		return cfg, usagef("--rate cannot be negative")
+	}
+	cfg = server.Config{
+		Version:     version(),
+		Store:       s.Store,
+		Addr:        opts.addr,
+		Certificate: opts.tlsCert,
+		PrivateKey:  opts.tlsKey,
+		Rate:        opts.rate,
+		Local:       memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "http")},
+		Retention:   s.readRetention,
+	}
+	cfg.Engine, err = engineOptions(term, s, embedInBackground)
+	if err != nil {
+		return cfg, err
+	}
+	level := s.logLevel
+	if s.Log == "" {
+		level = slog.LevelInfo
+	}
+	cfg.Engine.Logger = slog.New(slog.NewJSONHandler(term.err.w, &slog.HandlerOptions{Level: level}))
+	cfg.Engine.IndexMemory = int64(opts.indexMemoryMiB) << 20
+	cfg.Summariser, err = s.newSummariser()
+	if err != nil {
+		return cfg, err
+	}
+
+	// The server reads these sections before each pass. Reading them now reports a mistake at once.
+	if _, err := s.readRetention(); err != nil {
+		return cfg, err
+	}
+	lint, err := s.readLintOptions()
+	if err != nil {
+		return cfg, err
+	}
+	if len(lint.Targets) > 0 {
+		cfg.Lint = s.readLintOptions
+		cfg.LintSchedule = s.Lint.Schedule
+	}
+	return cfg, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -9,34 +10,56 @@ import (
 	"github.com/loam-memory/loam"
 )
 
-func (a *app) set() *cobra.Command {
+type setOptions struct {
+	importance int
+	pinned     bool
+	tags       []string
+	addTags    []string
+	removeTags []string
+	expiresAt  time.Time
+	reason     string
+}
+
+func newSetCommand(g *globals) *cobra.Command {
+	var opts setOptions
 	cmd := &cobra.Command{
 		Use:   "set ID...",
 		Short: "Change memories' importance, pin, tags or expiry",
 		Example: `  loam set 7hq2m4x9c1ab --importance 5 --pin
   loam set 7hq2m4x9c1ab --add-tag ops --expires never --pin=false`,
-		ValidArgsFunction: a.completeID,
+		Args:              argCount(1, unlimited),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, ids []string) error {
+			return runSet(ctx, g.term, conn, opts, ids)
+		}),
 	}
-	ch := loam.Changes{Importance: new(int), Pinned: new(bool), Tags: new([]string), ExpiresAt: new(time.Time)}
-	flags := cmd.Flags()
-	intFlag(cmd, ch.Importance, "importance", 5, "a `number` from 1 to 5")
-	flags.BoolVar(ch.Pinned, "pin", false, "never age it out; --pin=false undoes that")
-	tagFlag(cmd, ch.Tags, "tag", "replace its tags with this `tag` (repeatable)")
-	tagFlag(cmd, &ch.AddTags, "add-tag", "add a `tag` (repeatable)")
-	tagFlag(cmd, &ch.RemoveTags, "remove-tag", "remove a `tag` (repeatable)")
-	timeFlag(cmd, ch.ExpiresAt, "expires", future, "the `time` to stop returning it: a date, a length such as 30d, or never")
-	reasonFlag(cmd, &ch.Reason)
+	intFlag(cmd, &opts.importance, "importance", 5, "a `number` from 1 to 5")
+	cmd.Flags().BoolVar(&opts.pinned, "pin", false, "never age it out; --pin=false undoes that")
+	tagFlag(cmd, &opts.tags, "tag", "replace its tags with this `tag` (repeatable)")
+	tagFlag(cmd, &opts.addTags, "add-tag", "add a `tag` (repeatable)")
+	tagFlag(cmd, &opts.removeTags, "remove-tag", "remove a `tag` (repeatable)")
+	timeFlag(cmd, &opts.expiresAt, "expires", future, "the `time` to stop returning it: a date, a length such as 30d, or never")
+	reasonFlag(cmd, &opts.reason)
+	return cmd
+}
 
-	return a.command(cmd, 1, -1, a.withEngine(func(ids []string) error {
-		if !slices.ContainsFunc([]string{"importance", "pin", "tag", "add-tag", "remove-tag", "expires"}, flags.Changed) {
-			return usagef("nothing to set; give --importance, --pin, --tag or --expires")
-		}
-		ch.Importance, ch.Pinned = ifGiven(cmd, "importance", ch.Importance), ifGiven(cmd, "pin", ch.Pinned)
-		ch.Tags, ch.ExpiresAt = ifGiven(cmd, "tag", ch.Tags), ifGiven(cmd, "expires", ch.ExpiresAt)
-		memories, err := a.engine.Set(a.ctx, a.caller(), ch, ids...)
-		if err != nil {
-			return err
-		}
-		return a.printMemories(memories)
-	}))
+func runSet(ctx context.Context, term *terminal, conn *connection, opts setOptions, ids []string) error {
+	s := conn.settings
+	if !slices.ContainsFunc([]string{"importance", "pin", "tag", "add-tag", "remove-tag", "expires"}, s.flagGiven) {
+		return usagef("nothing to set; give --importance, --pin, --tag or --expires")
+	}
+	changes := loam.Changes{
+		Importance: ifGiven(s, "importance", opts.importance),
+		Pinned:     ifGiven(s, "pin", opts.pinned),
+		Tags:       ifGiven(s, "tag", opts.tags),
+		AddTags:    opts.addTags,
+		RemoveTags: opts.removeTags,
+		ExpiresAt:  ifGiven(s, "expires", opts.expiresAt),
+		Reason:     opts.reason,
+	}
+	memories, err := conn.engine.Set(ctx, conn.caller, changes, ids...)
+	if err != nil {
+		return err
+	}
+	return printMemories(term, memories)
 }

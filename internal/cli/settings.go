@@ -9,20 +9,25 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 )
 
-// settings are what flags, the environment and the config file come to, in that
-// order of precedence.
+// settings combine the flags, the environment and the config file, in that order of precedence.
 type settings struct {
 	config
-	scope string
-	home  string
-	level slog.Level
-	named memory.Caller // the tenant and user, before their defaults
+	scope    string
+	home     string // Loam's own folder, or "" if there is none
+	logLevel slog.Level
+
+	// explicitTenant and explicitUser are Tenant and User before the defaults were applied.
+	explicitTenant string
+	explicitUser   string
+
+	flags *pflag.FlagSet
 }
 
-func (s *settings) register(flags *pflag.FlagSet) {
+func addSettingFlags(flags *pflag.FlagSet) {
 	flags.String("scope", "", "scope to work in, such as repo/acme/api, or / for the whole team (default: this repository's)")
 	flags.String("store", "", "SQLite file, postgres:// URL or inmem: (default: loam.db in $LOAM_HOME)")
 	flags.String("server", "", "URL of a team server, in place of a store; the key goes in $LOAM_API_KEY")
@@ -37,51 +42,91 @@ func (s *settings) register(flags *pflag.FlagSet) {
 // overridable returns the settings that a variable, or a flag of that name, can set.
 func (s *settings) overridable() map[string]*string {
 	return map[string]*string{
-		"scope": &s.scope, "store": &s.Store, "server": &s.Server, "api_key": &s.APIKey,
-		"tenant": &s.Tenant, "user": &s.User, "agent": &s.Agent, "session": &s.Session, "log": &s.Log, "capture": &s.Capture,
-		"embedder": &s.Embedder, "embedder_model": &s.EmbedderModel, "embedder_api_key": &s.EmbedderAPIKey,
-		"summariser": &s.Summariser, "summariser_model": &s.SummariserModel, "summariser_api_key": &s.SummariserAPIKey,
+		"scope":              &s.scope,
+		"store":              &s.Store,
+		"server":             &s.Server,
+		"api_key":            &s.APIKey,
+		"tenant":             &s.Tenant,
+		"user":               &s.User,
+		"agent":              &s.Agent,
+		"session":            &s.Session,
+		"log":                &s.Log,
+		"capture":            &s.Capture,
+		"embedder":           &s.Embedder,
+		"embedder_model":     &s.EmbedderModel,
+		"embedder_api_key":   &s.EmbedderAPIKey,
+		"summariser":         &s.Summariser,
+		"summariser_model":   &s.SummariserModel,
+		"summariser_api_key": &s.SummariserAPIKey,
 	}
 }
 
+// resolve fills in the settings, once the flags have been parsed.
 func (s *settings) resolve(flags *pflag.FlagSet) error {
+	s.flags = flags
 	var homeErr error
-	if s.home, homeErr = home(); homeErr == nil {
-		if err := s.load(s.file()); err != nil {
+	s.home, homeErr = findHome()
+	if homeErr == nil {
+		if err := s.load(s.configFile()); err != nil {
 			return err
 		}
-		s.Store = cmp.Or(s.Store, filepath.Join(s.home, "loam.db"))
+		s.Store = cmp.Or(s.Store, s.defaultStore())
 	}
 	for name, value := range s.overridable() {
 		*value = cmp.Or(env(name), *value)
-		if flags.Changed(name) {
+		if s.flagGiven(name) {
 			*value = strings.TrimSpace(flags.Lookup(name).Value.String())
 		}
 	}
-	// A store beats a server only from higher up.
-	switch {
-	case flags.Changed("store") && flags.Changed("server"):
+	if s.flagGiven("store") && s.flagGiven("server") {
 		return usagef("give --store or --server, not both")
-	case flags.Changed("store"), !flags.Changed("server") && env("store") != "" && env("server") == "":
+	}
+	if s.storeOutranksServer() {
 		s.Server = ""
 	}
-	s.named = memory.Caller{Tenant: s.Tenant, User: s.User}
-	if s.Tenant == "" && !flags.Changed("tenant") {
+	s.explicitTenant = s.Tenant
+	s.explicitUser = s.User
+	if s.Tenant == "" && !s.flagGiven("tenant") {
 		s.Tenant = "default"
 	}
-	if s.User == "" && !flags.Changed("user") {
-		s.User = login()
+	if s.User == "" && !s.flagGiven("user") {
+		s.User = loginName()
 	}
-	if s.level.UnmarshalText([]byte(cmp.Or(s.Log, "warn"))) != nil {
+	if s.logLevel.UnmarshalText([]byte(cmp.Or(s.Log, "warn"))) != nil {
 		return usagef("unknown log level %q; use debug, info, warn or error", s.Log)
 	}
-	if s.Store = expandHome(s.Store); s.Store == "" {
+	s.Store = expandHome(s.Store)
+	if s.Store == "" {
 		return homeErr
 	}
 	return nil
 }
 
+// flagGiven reports whether a flag was typed on the command line.
+func (s *settings) flagGiven(name string) bool { return s.flags.Changed(name) }
+
+// storeOutranksServer reports whether the store was set by a source of higher precedence than
+// the server was. When one source sets both, the server is used.
+func (s *settings) storeOutranksServer() bool {
+	if s.flagGiven("store") {
+		return true
+	}
+	return !s.flagGiven("server") && env("store") != "" && env("server") == ""
+}
+
+// env returns the variable of a setting: LOAM_API_KEY for "api_key".
 func env(name string) string { return strings.TrimSpace(os.Getenv("LOAM_" + strings.ToUpper(name))) }
+
+// caller returns who the command acts as.
+func (s *settings) caller() memory.Caller {
+	caller := memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
+	if s.Server != "" {
+		// The key says who is calling. A name is sent only if the user set it, so that the server can check it.
+		caller.Tenant = s.explicitTenant
+		caller.User = s.explicitUser
+	}
+	return caller
+}
 
 // cacheDir returns "" if there is no folder for Loam.
 func (s *settings) cacheDir() string {
@@ -91,12 +136,29 @@ func (s *settings) cacheDir() string {
 	return filepath.Join(s.home, "cache")
 }
 
-func (s *settings) file() string { return filepath.Join(s.home, "config.yaml") }
+func (s *settings) configFile() string { return filepath.Join(s.home, "config.yaml") }
 
-// where returns the server or else the store, as it may be shown.
-func (s *settings) where() string {
-	if abs, err := filepath.Abs(s.Store); err == nil && s.Server == "" && s.isPath() {
+func (s *settings) defaultStore() string { return filepath.Join(s.home, "loam.db") }
+
+func (s *settings) backupDir() string { return filepath.Join(s.home, "backups") }
+
+// backendName returns the server or else the store, without any password.
+func (s *settings) backendName() string { return cmp.Or(s.Server, s.storeName()) }
+
+// absoluteBackendName is backendName with a store's path made absolute, so that two can be compared.
+func (s *settings) absoluteBackendName() string {
+	if abs, err := filepath.Abs(s.Store); err == nil && s.Server == "" && s.storeIsPath() {
 		return abs
 	}
-	return cmp.Or(s.Server, s.storeName())
+	return s.backendName()
+}
+
+func (s *settings) newSummariser() (conversation.Summariser, error) {
+	switch {
+	case s.Summariser == "" || s.Summariser == "extractive":
+		return conversation.Extractive{}, nil
+	case strings.Contains(s.Summariser, "://"):
+		return conversation.NewChat(s.Summariser, conversation.ChatOptions{Model: s.SummariserModel, APIKey: s.SummariserAPIKey})
+	}
+	return nil, usagef("unknown summariser %q; give extractive, or the URL of an OpenAI-compatible API", s.Summariser)
 }

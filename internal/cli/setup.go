@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,7 +15,11 @@ import (
 	"github.com/loam-memory/loam/internal/coding/workspace"
 )
 
-type setupOptions struct{ project, remove, dryRun bool }
+type setupOptions struct {
+	project bool
+	remove  bool
+	dryRun  bool
+}
 
 type setupResult struct {
 	DryRun  bool           `json:"dry_run,omitempty"`
@@ -22,7 +27,7 @@ type setupResult struct {
 	Offers  []offer        `json:"offers,omitempty"`
 }
 
-func (a *app) setup() *cobra.Command {
+func newSetupCommand(g *globals) *cobra.Command {
 	var opts setupOptions
 	cmd := &cobra.Command{
 		Use:   "setup [" + strings.Join(setup.Names, "|") + "]...",
@@ -36,34 +41,52 @@ since an app that is started from a dock sees no shell variables.`,
 		Example: `  loam setup
   loam setup cursor --project --dry-run
   LOAM_API_KEY=loam_... loam setup --server https://loam.example.com`,
+		Args:              argCount(0, unlimited),
 		ValidArgsFunction: cobra.FixedCompletions(setup.Names, cobra.ShellCompDirectiveNoFileComp),
+		RunE: g.withSettings(func(ctx context.Context, names []string) error {
+			return runSetup(ctx, g.term, g.settings, opts, names)
+		}),
 	}
 	cmd.Flags().BoolVar(&opts.project, "project", false, "write this repository's files, for everyone who works in it, and not your own")
 	cmd.Flags().BoolVar(&opts.remove, "remove", false, "take Loam out of the files; the memories stay")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show the changes, and make none")
-	return a.command(cmd, 0, -1, func(names []string) error {
-		clients, err := opts.clients(names)
-		if err != nil {
-			return err
-		}
-		result, err := a.register(clients, opts)
-		if err != nil {
-			return err
-		}
-		if err := a.print(result, func() { a.out.changes(result.Changes, opts) }); err != nil {
-			return err
-		}
-		if !opts.remove {
-			a.setupNotes(clients, result.Changes, opts)
-		}
-		if slices.ContainsFunc(result.Changes, func(c setup.Change) bool { return c.Error != "" }) {
-			return errors.New("not every file could be changed; see to those that were left alone, and run this again")
-		}
-		return a.makeOffers(result.Offers, opts.dryRun)
-	})
+	return cmd
 }
 
-func (o setupOptions) clients(names []string) ([]setup.Client, error) {
+func runSetup(ctx context.Context, term *terminal, s *settings, opts setupOptions, names []string) error {
+	clients, err := selectClients(opts, names)
+	if err != nil {
+		return err
+	}
+	result := setupResult{DryRun: opts.dryRun}
+	if opts.remove {
+		for _, c := range clients {
+			result.Changes = append(result.Changes, c.Remove(opts.dryRun)...)
+		}
+	} else {
+		result.Changes, err = registerClients(s, clients, opts.dryRun)
+		if err != nil {
+			return err
+		}
+		result.Offers = findOffers(s, clients)
+	}
+	if err := term.print(result, func() { printSetupChanges(term.out, result.Changes, opts) }); err != nil {
+		return err
+	}
+	if !opts.remove {
+		if slices.ContainsFunc(clients, setup.Client.HasHooks) {
+			noteCapture(term, s)
+		}
+		noteNextSteps(term, s, result.Changes, opts)
+	}
+	if slices.ContainsFunc(result.Changes, func(c setup.Change) bool { return c.Error != "" }) {
+		return errors.New("not every file could be changed; see to those that were left alone, and run this again")
+	}
+	return makeOffers(ctx, term, result.Offers, opts.dryRun)
+}
+
+// selectClients returns the named clients. With no names, it returns those that are installed, or for a removal, all.
+func selectClients(opts setupOptions, names []string) ([]setup.Client, error) {
 	known := strings.Join(setup.Names, ", ")
 	for _, name := range names {
 		if !slices.Contains(setup.Names, name) {
@@ -71,7 +94,7 @@ func (o setupOptions) clients(names []string) ([]setup.Client, error) {
 		}
 	}
 	var project string
-	if o.project {
+	if opts.project {
 		dir, err := os.Getwd()
 		if err != nil {
 			return nil, err
@@ -79,93 +102,99 @@ func (o setupOptions) clients(names []string) ([]setup.Client, error) {
 		project = setup.ProjectOf(dir)
 	}
 	clients, err := setup.Clients(project)
+	if err != nil {
+		return nil, err
+	}
 	clients = slices.DeleteFunc(clients, func(c setup.Client) bool {
 		if len(names) > 0 {
 			return !slices.Contains(names, c.Name)
 		}
-		return !o.remove && !c.Installed()
+		return !opts.remove && !c.Installed()
 	})
-	if err == nil && len(clients) == 0 {
-		err = fmt.Errorf("found no coding agent; name one of %s", known)
+	if len(clients) == 0 {
+		return nil, fmt.Errorf("found no coding agent; name one of %s", known)
 	}
-	return clients, err
+	return clients, nil
 }
 
-func (a *app) register(clients []setup.Client, opts setupOptions) (result setupResult, _ error) {
-	if result.DryRun = opts.dryRun; opts.remove {
-		for _, c := range clients {
-			result.Changes = append(result.Changes, c.Remove(opts.dryRun)...)
-		}
-		return result, nil
-	}
+// registerClients saves the settings that the clients will need, and then registers Loam with each.
+func registerClients(s *settings, clients []setup.Client, dryRun bool) ([]setup.Change, error) {
 	self, err := setup.Self()
 	if err != nil {
-		return result, err
+		return nil, err
 	}
-	unsaved, err := a.settings.unsaved()
+	unsaved, err := s.unsaved()
 	if err != nil {
-		return result, err
+		return nil, err
 	}
+	var changes []setup.Change
 	if len(unsaved) > 0 {
-		saved := setup.Save(a.settings.file(), unsaved, opts.dryRun)
-		if result.Changes = append(result.Changes, saved); saved.Error != "" { // the clients would get another store
-			return result, fmt.Errorf("nothing was changed, because of %s: %s", saved.File, saved.Error)
+		saved := setup.Save(s.configFile(), unsaved, dryRun)
+		if saved.Error != "" { // without the settings, the clients would use another store
+			return nil, fmt.Errorf("nothing was changed, because of %s: %s", saved.File, saved.Error)
 		}
+		changes = append(changes, saved)
 	}
 	for _, c := range clients {
-		result.Changes = append(result.Changes, c.Register(setup.Launch{Command: self, Home: a.settings.movedHome()}, opts.dryRun)...)
+		changes = append(changes, c.Register(setup.Launch{Command: self, Home: s.movedHome()}, dryRun)...)
 	}
-	result.Offers = a.offers(clients)
-	return result, nil
+	return changes, nil
 }
 
-func (p *printer) changes(changes []setup.Change, opts setupOptions) {
-	verb, quiet := "Changed", true
+func printSetupChanges(p *printer, changes []setup.Change, opts setupOptions) {
+	verb := "Changed"
 	if opts.dryRun {
 		verb = "Would change"
 	}
+	printedAny := false
 	for _, c := range changes {
 		switch {
 		case c.Error != "":
-			p.printf("%s %s: %s\n", p.paint(red, "Left alone"), inert(c.File), inert(c.Error))
+			p.printf("%s %s: %s\n", p.paint(red, "Left alone"), sanitise(c.File), sanitise(c.Error))
 		case len(c.Edits) > 0:
-			p.printf("%s %s\n", p.paint(bold, verb), inert(c.File))
+			p.printf("%s %s\n", p.paint(bold, verb), sanitise(c.File))
 		case opts.remove:
 			continue
 		default:
-			p.printf("Up to date: %s\n", inert(c.File))
+			p.printf("Up to date: %s\n", sanitise(c.File))
 		}
 		for _, edit := range c.Edits {
-			p.printf("  %s\n", inert(edit))
+			p.printf("  %s\n", sanitise(edit))
 		}
-		quiet = false
+		printedAny = true
 	}
-	if quiet {
+	if !printedAny {
 		p.printf("Loam is not registered there.\n")
 	}
 }
 
-func (a *app) setupNotes(clients []setup.Client, changes []setup.Change, opts setupOptions) {
-	s := &a.settings
+// noteCapture says whether the hooks will store exchanges, and how to change that.
+func noteCapture(term *terminal, s *settings) {
 	switch {
-	case !slices.ContainsFunc(clients, setup.Client.HasHooks):
 	case s.Capture != "" && !workspace.IsOn(s.Capture):
-		a.notef("exchanges with Claude Code are not captured, since capture is off in %s", s.file())
+		term.notef("exchanges with Claude Code are not captured, since capture is off in %s", s.configFile())
 	case s.Server != "":
-		a.notef("exchanges with Claude Code go to the server, as private memories, only from a repository where you run 'git config loam.capture true'")
+		term.notef("exchanges with Claude Code go to the server, as private memories, " +
+			"only from a repository where you run 'git config loam.capture true'")
 	default:
-		a.notef("exchanges with Claude Code are captured as private memories, with secrets masked; to turn that off, put 'capture: false' in %s, or run 'git config loam.capture false' in a repository", s.file())
+		term.notef("exchanges with Claude Code are captured as private memories, with secrets masked; "+
+			"to turn that off, put 'capture: false' in %s, or run 'git config loam.capture false' in a repository", s.configFile())
 	}
+}
+
+// noteNextSteps says what setup has left for the user to do.
+func noteNextSteps(term *terminal, s *settings, changes []setup.Change, opts setupOptions) {
 	if s.scope != "" {
-		a.notef("the scope is not saved; to set a repository's, run 'git config loam.scope %s' there", s.scope)
+		term.notef("the scope is not saved; to set a repository's, run 'git config loam.scope %s' there", s.scope)
 	}
 	if _, err := exec.LookPath("loam"); opts.project && err != nil {
-		a.notef("a project's files run plain 'loam', which is not on your PATH; add its folder")
+		term.notef("a project's files run plain 'loam', which is not on your PATH; add its folder")
 	}
 	if opts.project && s.movedHome() != "" {
-		a.notef("a project's files do not name your Loam folder; start the client with LOAM_HOME=%s, or run this without --project", setup.Quote(s.home))
+		term.notef("a project's files do not name your Loam folder; start the client with LOAM_HOME=%s, or run this without --project",
+			setup.Quote(s.home))
 	}
 	if !opts.dryRun && slices.ContainsFunc(changes, func(c setup.Change) bool { return len(c.Edits) > 0 }) {
-		a.notef("restart the clients that are running; 'loam doctor' checks the result")
+		term.notef("restart the clients that are running; 'loam doctor' checks the result")
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,50 +9,60 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 
-func (a *app) show() *cobra.Command {
-	cmd := &cobra.Command{
+func newShowCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
 		Use:               "show ID",
 		Short:             "Show one memory in full",
 		Example:           "  loam show 7hq2m4x9c1ab",
-		ValidArgsFunction: a.completeID,
+		Args:              argCount(1, 1),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runShow(ctx, g.term, conn, args[0])
+		}),
 	}
-	return a.command(cmd, 1, 1, a.withEngine(func(args []string) error {
-		m, err := a.engine.Get(a.ctx, a.caller(), args[0])
-		if err != nil {
-			return err
-		}
-		return a.print(map[string]memory.Memory{"memory": m}, func() { a.out.whole(m) })
-	}))
 }
 
-func (p *printer) whole(m memory.Memory) {
+func runShow(ctx context.Context, term *terminal, conn *connection, id string) error {
+	m, err := conn.engine.Get(ctx, conn.caller, id)
+	if err != nil {
+		return err
+	}
+	return term.print(api.MemoryResponse{Memory: m}, func() { printAllFields(term.out, m) })
+}
+
+func printAllFields(p *printer, m memory.Memory) {
 	const width = len("derived_from  ")
 	field := func(name, value string) {
 		if value != "" {
-			p.printf("%s%s\n", p.paint(dim, fmt.Sprintf("%-*s", width, name)), p.hang(value, width))
+			p.printf("%s%s\n", p.paint(dim, fmt.Sprintf("%-*s", width, name)), p.wrap(value, width))
 		}
 	}
-	yes := map[bool]string{true: "yes"}
-	p.printf("%s\n\n", inert(m.Text))
+	flag := func(name string, set bool) {
+		if set {
+			field(name, "yes")
+		}
+	}
+	p.printf("%s\n\n", sanitise(m.Text))
 	field("id", m.ID)
 	field("scope", m.Scope)
 	field("kind", string(m.Kind))
 	field("key", m.Key)
 	field("status", string(m.Status))
-	field("contested by", strings.Join(disputes(m, ""), "\n"))
-	field("private", yes[m.Private])
-	field("pinned", yes[m.Pinned])
+	field("contested by", strings.Join(describeDisputes(m, ""), "\n"))
+	flag("private", m.Private)
+	flag("pinned", m.Pinned)
 	field("importance", fmt.Sprint(m.Importance))
 	field("tags", strings.Join(m.Tags, ", "))
-	field("at", moment(m.At))
-	field("until", moment(m.Until))
-	field("recorded", moment(m.RecordedAt))
-	field("retired", moment(m.RetiredAt))
-	field("expires", moment(m.ExpiresAt))
-	field("written by", who(memory.Actor{User: m.User, Agent: m.Agent}))
+	field("at", formatTime(m.At))
+	field("until", formatTime(m.Until))
+	field("recorded", formatTime(m.RecordedAt))
+	field("retired", formatTime(m.RetiredAt))
+	field("expires", formatTime(m.ExpiresAt))
+	field("written by", formatActor(memory.Actor{User: m.User, Agent: m.Agent}))
 	field("session", m.Session)
 	field("speaker", m.Speaker)
 	field("ref", m.Ref)

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,36 +12,43 @@ import (
 	"github.com/loam-memory/loam"
 )
 
-func (a *app) stats() *cobra.Command {
-	cmd := &cobra.Command{
+func newStatsCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
 		Use:     "stats",
 		Short:   "Count the memories you can read, by kind, status and scope",
 		Example: "  loam stats --json",
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, _ []string) error {
+			return runStats(ctx, g.term, conn)
+		}),
 	}
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
-		a.noteFresh()
-		s, err := a.engine.Stats(a.ctx, a.caller())
-		if err != nil {
-			return err
-		}
-		return a.print(s, func() {
-			a.out.printf("%s (%d private), %s, in %s\n", count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), inert(cmp.Or(a.settings.Server, a.settings.storeName())))
-			if s.Model != "" {
-				a.out.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, inert(s.Model), s.Backlog)
-			}
-			a.out.jobs(s.Jobs)
-			printCounts(a.out, "kind", s.ByKind)
-			printCounts(a.out, "status", s.ByStatus)
-			printCounts(a.out, "scope", s.ByScope)
-			a.out.trend(s)
-		})
-	}))
 }
 
-func (p *printer) trend(s loam.Stats) {
-	const shown = 8
+func runStats(ctx context.Context, term *terminal, conn *connection) error {
+	noteNewStore(term, conn)
+	stats, err := conn.engine.Stats(ctx, conn.caller)
+	if err != nil {
+		return err
+	}
+	return term.print(stats, func() { printStats(term.out, stats, conn.settings.backendName()) })
+}
+
+func printStats(p *printer, s loam.Stats, backend string) {
+	p.printf("%s (%d private), %s, in %s\n",
+		count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), sanitise(backend))
+	if s.Model != "" {
+		p.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, sanitise(s.Model), s.Backlog)
+	}
+	printJobs(p, s.Jobs)
+	printCounts(p, "kind", s.ByKind)
+	printCounts(p, "status", s.ByStatus)
+	printCounts(p, "scope", s.ByScope)
+	printTrend(p, s)
+}
+
+func printTrend(p *printer, s loam.Stats) {
+	const weeksShown = 8
 	rows := [][]string{{"week of", "written", "promoted", "archived"}}
-	for _, w := range s.Weeks[max(0, len(s.Weeks)-shown):] {
+	for _, w := range s.Weeks[max(0, len(s.Weeks)-weeksShown):] {
 		rows = append(rows, []string{w.Start.Format(time.DateOnly), fmt.Sprint(w.Written), fmt.Sprint(w.Promoted), fmt.Sprint(w.Archived)})
 	}
 	if len(rows) > 1 {
@@ -49,7 +56,8 @@ func (p *printer) trend(s loam.Stats) {
 		p.table(rows)
 	}
 	if t := s.TimeToPromotion; t.Facts > 0 {
-		p.printf("\nTime to promotion, of %s: median %.1f days, p90 %.1f days\n", count(t.Facts, "fact", "facts"), t.MedianHours/24, t.P90Hours/24)
+		p.printf("\nTime to promotion, of %s: median %.1f days, p90 %.1f days\n",
+			count(t.Facts, "fact", "facts"), t.MedianHours/24, t.P90Hours/24)
 	}
 }
 

@@ -1,12 +1,19 @@
 package cli
 
 import (
-	"github.com/spf13/cobra"
+	"context"
 
-	"github.com/loam-memory/loam/memory"
+	"github.com/spf13/cobra"
 )
 
-func (a *app) retract() *cobra.Command {
+// statusOptions are the flags of the commands that change a memory's status.
+type statusOptions struct {
+	reason string
+	by     string // only for contest
+}
+
+func newRetractCommand(g *globals) *cobra.Command {
+	var opts statusOptions
 	cmd := &cobra.Command{
 		Use:   "retract ID...",
 		Short: "Say that facts were never true",
@@ -16,61 +23,98 @@ An ID of - reads ids from standard input, or lines that start with one. All are
 retracted, or none.`,
 		Example: `  loam retract 7hq2m4x9c1ab --reason "misread the config"
   loam list --of-agent rogue --kind fact --limit 1000 | loam retract - --reason "made up"`,
-		ValidArgsFunction: a.completeID,
+		Args:              argCount(1, unlimited),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runRetract(ctx, g.term, conn, opts, args)
+		}),
 	}
-	var reason string
-	reasonFlag(cmd, &reason)
-	return a.command(cmd, 1, -1, a.withEngine(func(ids []string) (err error) {
-		if ids, err = a.ids(ids); err != nil {
-			return err
-		}
-		retracted, err := a.engine.Retract(a.ctx, a.caller(), ids, reason)
-		if err != nil {
-			return err
-		}
-		return a.print(map[string]any{"memory": retracted[0], "memories": retracted}, func() { a.out.lines(retracted) })
-	}))
+	reasonFlag(cmd, &opts.reason)
+	return cmd
 }
 
-func (a *app) contest() *cobra.Command {
+func runRetract(ctx context.Context, term *terminal, conn *connection, opts statusOptions, args []string) error {
+	ids, err := term.readIDs(args)
+	if err != nil {
+		return err
+	}
+	retracted, err := conn.engine.Retract(ctx, conn.caller, ids, opts.reason)
+	if err != nil {
+		return err
+	}
+	return term.print(map[string]any{"memory": retracted[0], "memories": retracted}, func() { term.out.memoryLines(retracted) })
+}
+
+func newContestCommand(g *globals) *cobra.Command {
+	var opts statusOptions
 	cmd := &cobra.Command{
-		Use:     "contest ID --by REF",
-		Short:   "Dispute a fact, which is then recalled lower and marked",
-		Example: `  loam contest 7hq2m4x9c1ab --by https://ci.example/runs/812 --reason "the job uses port 9090"`,
+		Use:               "contest ID --by REF",
+		Short:             "Dispute a fact, which is then recalled lower and marked",
+		Example:           `  loam contest 7hq2m4x9c1ab --by https://ci.example/runs/812 --reason "the job uses port 9090"`,
+		Args:              argCount(1, 1),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runContest(ctx, g.term, conn, opts, args[0])
+		}),
 	}
-	by := cmd.Flags().String("by", "", "the `evidence`: another memory's id, or anything else, such as a URL")
+	cmd.Flags().StringVar(&opts.by, "by", "", "the `evidence`: another memory's id, or anything else, such as a URL")
 	_ = cmd.MarkFlagRequired("by")
-	return a.restating(cmd, func(id, reason string) (memory.Memory, error) {
-		return a.engine.Contest(a.ctx, a.caller(), id, *by, reason)
-	})
+	reasonFlag(cmd, &opts.reason)
+	return cmd
 }
 
-func (a *app) resolve() *cobra.Command {
-	return a.restating(&cobra.Command{
-		Use:     "resolve ID",
-		Short:   "Make a contested fact active again",
-		Example: `  loam resolve 7hq2m4x9c1ab --reason "that run used an old branch"`,
-	}, func(id, reason string) (memory.Memory, error) { return a.engine.Resolve(a.ctx, a.caller(), id, reason) })
+func runContest(ctx context.Context, term *terminal, conn *connection, opts statusOptions, id string) error {
+	m, err := conn.engine.Contest(ctx, conn.caller, id, opts.by, opts.reason)
+	if err != nil {
+		return err
+	}
+	return printMemory(term, m)
 }
 
-func (a *app) restore() *cobra.Command {
-	return a.restating(&cobra.Command{
-		Use:     "restore ID",
-		Short:   "Bring back a retracted or archived memory",
-		Example: `  loam restore 7hq2m4x9c1ab --reason "it was right after all"`,
-	}, func(id, reason string) (memory.Memory, error) { return a.engine.Restore(a.ctx, a.caller(), id, reason) })
+func newResolveCommand(g *globals) *cobra.Command {
+	var opts statusOptions
+	cmd := &cobra.Command{
+		Use:               "resolve ID",
+		Short:             "Make a contested fact active again",
+		Example:           `  loam resolve 7hq2m4x9c1ab --reason "that run used an old branch"`,
+		Args:              argCount(1, 1),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runResolve(ctx, g.term, conn, opts, args[0])
+		}),
+	}
+	reasonFlag(cmd, &opts.reason)
+	return cmd
 }
 
-// restating completes a command that changes one memory's status.
-func (a *app) restating(cmd *cobra.Command, change func(id, reason string) (memory.Memory, error)) *cobra.Command {
-	var reason string
-	reasonFlag(cmd, &reason)
-	cmd.ValidArgsFunction = a.completeID
-	return a.command(cmd, 1, 1, a.withEngine(func(args []string) error {
-		m, err := change(args[0], reason)
-		if err != nil {
-			return err
-		}
-		return a.print(map[string]memory.Memory{"memory": m}, func() { a.out.line(m) })
-	}))
+func runResolve(ctx context.Context, term *terminal, conn *connection, opts statusOptions, id string) error {
+	m, err := conn.engine.Resolve(ctx, conn.caller, id, opts.reason)
+	if err != nil {
+		return err
+	}
+	return printMemory(term, m)
+}
+
+func newRestoreCommand(g *globals) *cobra.Command {
+	var opts statusOptions
+	cmd := &cobra.Command{
+		Use:               "restore ID",
+		Short:             "Bring back a retracted or archived memory",
+		Example:           `  loam restore 7hq2m4x9c1ab --reason "it was right after all"`,
+		Args:              argCount(1, 1),
+		ValidArgsFunction: completeID(g),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			return runRestore(ctx, g.term, conn, opts, args[0])
+		}),
+	}
+	reasonFlag(cmd, &opts.reason)
+	return cmd
+}
+
+func runRestore(ctx context.Context, term *terminal, conn *connection, opts statusOptions, id string) error {
+	m, err := conn.engine.Restore(ctx, conn.caller, id, opts.reason)
+	if err != nil {
+		return err
+	}
+	return printMemory(term, m)
 }

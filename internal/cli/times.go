@@ -10,7 +10,7 @@ import (
 	"github.com/loam-memory/loam/internal/search/dates"
 )
 
-// A direction is where a length of time, such as 7d, leads from now.
+// A direction says whether a length of time, such as 7d, is counted back or forward from now.
 type direction int
 
 const (
@@ -38,11 +38,15 @@ func parseTime(s string, now time.Time, dir direction) (time.Time, error) {
 		}
 	}
 	t, err := dates.Parse(s, "")
+	if err == nil {
+		return t, nil
+	}
 	if errors.Is(err, dates.ErrAmbiguous) {
 		return t, errors.New("that can be read in more than one way; write YYYY-MM-DD, and an offset in place of a zone's name")
 	}
-	if said := dates.Mentions(s, now); err != nil && len(said) == 1 && said[0].End-said[0].Start == len(s) {
-		return said[0].From, nil
+	// A phrase counts only if it is the whole of s.
+	if phrases := dates.Mentions(s, now); len(phrases) == 1 && phrases[0].End-phrases[0].Start == len(s) {
+		return phrases[0].From, nil
 	}
 	return t, err
 }
@@ -60,10 +64,13 @@ func parseLength(s string) (time.Duration, error) {
 	return now.Sub(then), nil
 }
 
-// parseAge refuses "6m": whoever means months would lose all but the last minutes.
+// parseAge is parseTime for a retention rule. It refuses a length such as "6m". That is six minutes,
+// so a user who meant months would lose nearly everything.
 func parseAge(value string, now time.Time) (time.Time, error) {
-	if _, err := strconv.Atoi(strings.TrimSuffix(value, "m")); err == nil && strings.HasSuffix(value, "m") {
-		return now, fmt.Errorf("%s could be minutes or months; use hours, days, weeks or years, as in 180d", value)
+	if number, ok := strings.CutSuffix(value, "m"); ok {
+		if _, err := strconv.Atoi(number); err == nil {
+			return now, fmt.Errorf("%s could be minutes or months; use hours, days, weeks or years, as in 180d", value)
+		}
 	}
 	return parseTime(value, now, past)
 }

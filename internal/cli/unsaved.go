@@ -12,46 +12,59 @@ import (
 
 // unsaved returns the settings that came from flags and variables, and that a server
 // started without them needs in order to see the same memories.
-func (s *settings) unsaved() (unsaved []setup.Setting, err error) {
+func (s *settings) unsaved() ([]setup.Setting, error) {
 	if s.home == "" {
 		return nil, errors.New("there is no folder for Loam; set LOAM_HOME")
 	}
-	saved, err := s.reread()
+	saved, err := s.rereadConfig()
 	if err != nil {
 		return nil, err
 	}
-	now := s.config
-	switch {
-	case now.Server != "":
-		now.Store = cmp.Or(saved.Store, filepath.Join(s.home, "loam.db"))
-		_, err = client.New(now.Server, client.Options{})
-	case now.Store == "inmem:":
-		err = usagef("the store inmem: keeps nothing between runs; name a file or a postgres:// URL")
-	case now.isPath():
-		now.Store, err = filepath.Abs(now.Store)
+	saved.Store = cmp.Or(saved.Store, s.defaultStore())
+	current, err := s.configToSave(saved.Store)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && now.Embedder != "" && isFolder(now.Embedder) {
-		now.Embedder, err = filepath.Abs(expandHome(now.Embedder))
-	}
-	add := func(key, value, was, shown string) {
-		if value != was {
+
+	var unsaved []setup.Setting
+	add := func(key, value, savedValue, shown string) {
+		if value != savedValue {
 			unsaved = append(unsaved, setup.Setting{Key: key, Value: value, Shown: cmp.Or(shown, value, `""`)})
 		}
 	}
 	const hidden = "(hidden)"
-	add("store", now.Store, cmp.Or(saved.Store, filepath.Join(s.home, "loam.db")), now.storeName())
-	add("server", now.Server, saved.Server, "")
-	add("api_key", now.APIKey, saved.APIKey, hidden)
-	add("tenant", s.named.Tenant, saved.Tenant, "")
-	add("user", s.named.User, saved.User, "")
-	add("capture", now.Capture, saved.Capture, "")
-	add("embedder", now.Embedder, saved.Embedder, (&config{Store: now.Embedder}).storeName())
-	add("embedder_model", now.EmbedderModel, saved.EmbedderModel, "")
-	add("embedder_api_key", now.EmbedderAPIKey, saved.EmbedderAPIKey, hidden)
-	return unsaved, err
+	add("store", current.Store, saved.Store, current.storeName())
+	add("server", current.Server, saved.Server, "")
+	add("api_key", current.APIKey, saved.APIKey, hidden)
+	add("tenant", s.explicitTenant, saved.Tenant, "")
+	add("user", s.explicitUser, saved.User, "")
+	add("capture", current.Capture, saved.Capture, "")
+	add("embedder", current.Embedder, saved.Embedder, withoutCredentials(current.Embedder))
+	add("embedder_model", current.EmbedderModel, saved.EmbedderModel, "")
+	add("embedder_api_key", current.EmbedderAPIKey, saved.EmbedderAPIKey, hidden)
+	return unsaved, nil
 }
 
-// movedHome returns Loam's folder if a variable of the shell chose it, and else "".
+// configToSave returns the current settings, checked and with their paths made absolute.
+// If a server is set, the store stays as it was saved.
+func (s *settings) configToSave(savedStore string) (c config, err error) {
+	c = s.config
+	switch {
+	case c.Server != "":
+		c.Store = savedStore
+		_, err = client.New(c.Server, client.Options{}) // only to check the address
+	case c.Store == "inmem:":
+		err = usagef("the store inmem: keeps nothing between runs; name a file or a postgres:// URL")
+	case c.storeIsPath():
+		c.Store, err = filepath.Abs(c.Store)
+	}
+	if err == nil && isModelFolder(c.Embedder) {
+		c.Embedder, err = filepath.Abs(expandHome(c.Embedder))
+	}
+	return c, err
+}
+
+// movedHome returns Loam's folder if an environment variable chose it, and otherwise "".
 func (s *settings) movedHome() string {
 	if os.Getenv("LOAM_HOME") == "" && os.Getenv("XDG_DATA_HOME") == "" {
 		return ""

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -9,46 +10,50 @@ import (
 	"github.com/loam-memory/loam"
 )
 
-func (a *app) upkeep() *cobra.Command {
-	cmd := &cobra.Command{
+func newUpkeepCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
 		Use:   "upkeep",
 		Short: "Work off the background jobs' backlog now",
 		Long: `Work off the backlog of the background jobs now: embedding, and scrubbing what was erased.
 It applies no retention and opens no pull request. The exit status is 1 if a job fails.`,
 		Example: "  loam upkeep",
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, _ []string) error {
+			return runUpkeep(ctx, g.term, conn)
+		}),
 	}
-	return a.command(cmd, 0, 0, a.withEngine(func([]string) error {
-		bar := a.progress("Upkeep", false)
-		done, err := a.engine.Upkeep(a.ctx, a.caller(), loam.UpkeepOptions{Progress: func(s loam.JobStatus) {
-			bar.set(int64(s.Done), int64(s.Done+s.Backlog))
-		}})
-		bar.end()
-		if err != nil {
-			return err
-		}
-		err = a.print(done, func() {
-			rows := [][]string{{"job", "done", "backlog"}}
-			for _, j := range done.Jobs {
-				rows = append(rows, []string{j.Name, fmt.Sprint(j.Done), fmt.Sprint(j.Backlog)})
-			}
-			a.out.table(rows)
-		})
-		for _, j := range done.Jobs {
-			if j.Error != "" {
-				err = errors.Join(err, fmt.Errorf("%s failed: %s", j.Name, j.Error))
-			}
-		}
-		return err
-	}))
 }
 
-// jobs prints a line for each job that has a backlog or is failing.
-func (p *printer) jobs(jobs []loam.JobStatus) {
+func runUpkeep(ctx context.Context, term *terminal, conn *connection) error {
+	bar := newProgress(term, "Upkeep")
+	done, err := conn.engine.Upkeep(ctx, conn.caller, loam.UpkeepOptions{
+		Progress: func(s loam.JobStatus) { bar.set(int64(s.Done), int64(s.Done+s.Backlog)) },
+	})
+	bar.end()
+	if err != nil {
+		return err
+	}
+	err = term.print(done, func() {
+		rows := [][]string{{"job", "done", "backlog"}}
+		for _, j := range done.Jobs {
+			rows = append(rows, []string{j.Name, fmt.Sprint(j.Done), fmt.Sprint(j.Backlog)})
+		}
+		term.out.table(rows)
+	})
+	for _, j := range done.Jobs {
+		if j.Error != "" {
+			err = errors.Join(err, fmt.Errorf("%s failed: %s", j.Name, j.Error))
+		}
+	}
+	return err
+}
+
+// printJobs prints each job's backlog, and its last error if it has one.
+func printJobs(p *printer, jobs []loam.JobStatus) {
 	for _, j := range jobs {
 		if j.Error == "" {
-			p.printf("job %s: %d waiting\n", inert(j.Name), j.Backlog)
+			p.printf("job %s: %d waiting\n", sanitise(j.Name), j.Backlog)
 		} else {
-			p.printf("%s %d waiting; last error: %s\n", p.paint(yellow, "job "+inert(j.Name)+":"), j.Backlog, inert(j.Error))
+			p.printf("%s %d waiting; last error: %s\n", p.paint(yellow, "job "+j.Name+":"), j.Backlog, sanitise(j.Error))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"runtime"
 	"runtime/debug"
 
@@ -38,15 +39,21 @@ func thisBuild() build {
 
 func version() string { return thisBuild().Version }
 
-func (a *app) version() *cobra.Command {
-	cmd := &cobra.Command{Use: "version", Short: "Print the version, and what it was built from", Example: "  loam version --json"}
-	return a.command(cmd, 0, 0, func([]string) error {
-		b := thisBuild()
-		return a.print(b, func() {
-			a.out.printf("loam %s (%s, %s)\n", b.Version, b.Go, b.Platform)
-			if b.Commit != "" {
-				a.out.printf("commit %s of %s\n", b.Commit, b.Date)
-			}
-		})
+func newVersionCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version, and what it was built from",
+		Example: "  loam version --json",
+		RunE:    g.withSettings(func(context.Context, []string) error { return runVersion(g.term) }),
+	}
+}
+
+func runVersion(term *terminal) error {
+	b := thisBuild()
+	return term.print(b, func() {
+		term.out.printf("loam %s (%s, %s)\n", b.Version, b.Go, b.Platform)
+		if b.Commit != "" {
+			term.out.printf("commit %s of %s\n", b.Commit, b.Date)
+		}
 	})
 }

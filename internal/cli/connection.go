@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/client"
+	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/memory"
+)
+
+// A connection is an open engine, with what a command needs in order to call it.
+type connection struct {
+	engine   engine
+	caller   memory.Caller
+	settings *settings
+	// workspace is where operations go when they name no scope. It is set by connectInWorkspace.
+	workspace workspace.Workspace
+	// local is the same engine if it is a store, and nil if it is a server.
+	local *localEngine
+}
+
+// An embedMode says when a store embeds the memories that lack a vector.
+type embedMode int
+
+const (
+	embedOnDemand     embedMode = iota // for a short-lived command, which embeds its own writes as it exits
+	embedInBackground                  // for a command that keeps running
+)
+
+// connect returns a connection to the server if one is set, and otherwise to the store.
+func connect(ctx context.Context, term *terminal, s *settings) (*connection, error) {
+	if s.Server != "" {
+		return connectToServer(s)
+	}
+	return connectToStore(ctx, term, s, embedOnDemand)
+}
+
+// connectInWorkspace is connect for work in the scope of the folder dir.
+func connectInWorkspace(ctx context.Context, term *terminal, s *settings, dir string) (*connection, error) {
+	found, err := findWorkspace(ctx, s, dir)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := connect(ctx, term, s)
+	if err != nil {
+		return nil, err
+	}
+	conn.workspace = found
+	return conn, nil
+}
+
+func connectToServer(s *settings) (*connection, error) {
+	c, err := client.New(s.Server, client.Options{APIKey: s.APIKey})
+	if err != nil {
+		return nil, err
+	}
+	return &connection{engine: remoteEngine{c}, caller: s.caller(), settings: s}, nil
+}
+
+// connectToStore opens the store, even if a server is set.
+func connectToStore(ctx context.Context, term *terminal, s *settings, mode embedMode) (*connection, error) {
+	created := storeIsMissing(s)
+	opts, err := engineOptions(term, s, mode)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := loam.Open(ctx, s.Store, opts)
+	if err != nil {
+		return nil, err
+	}
+	store := &localEngine{Engine: opened, settings: s, embedder: opts.Embedder, created: created}
+	return &connection{engine: store, local: store, caller: s.caller(), settings: s}, nil
+}
+
+func engineOptions(term *terminal, s *settings, mode embedMode) (loam.Options, error) {
+	embedder, err := s.newEmbedder()
+	if err != nil {
+		return loam.Options{}, err
+	}
+	opts := loam.Options{
+		KeepSecrets:   s.KeepSecrets,
+		Logger:        term.logger(s.logLevel),
+		Embedder:      embedder,
+		EmbedOnDemand: mode == embedOnDemand,
+		Reranker:      s.newReranker(),
+	}
+	if s.Store != "inmem:" {
+		opts.CacheDir = s.cacheDir()
+	}
+	return opts, nil
+}
+
+// close embeds what the command wrote, if the model runs in this process, and closes the engine.
+// To leave that work to the backlog, close the engine itself.
+func (c *connection) close(ctx context.Context, term *terminal) error {
+	if c.localModel() != nil {
+		embedOwnWrites(ctx, term, c)
+	}
+	return c.engine.Close()
+}
+
+func (c *connection) isRemote() bool { return c.local == nil }
+
+func (c *connection) createdStore() bool { return c.local != nil && c.local.created }
+
+// hasEmbedder reports whether this process embeds. It does not when it uses a server.
+func (c *connection) hasEmbedder() bool { return c.local != nil && c.local.embedder != nil }
+
+// localModel returns the embedder if it is a model that runs in this process, and otherwise nil.
+func (c *connection) localModel() *lazyModel {
+	if c.local == nil {
+		return nil
+	}
+	model, _ := c.local.embedder.(*lazyModel)
+	return model
+}
+
+// findWorkspace returns the workspace of the scope that was set, or else that of dir.
+func findWorkspace(ctx context.Context, s *settings, dir string) (workspace.Workspace, error) {
+	if s.scope != "" {
+		return workspace.Workspace{Home: core.HomeIn(s.scope)}, nil
+	}
+	found, err := workspace.Find(ctx, dir)
+	if s.Server != "" {
+		found.Home = found.ThroughServer()
+	}
+	return found, err
+}
+
+// pinScope saves the workspace's scope in its repository. Call it after a write to that scope.
+func pinScope(ctx context.Context, term *terminal, w *workspace.Workspace) {
+	if note := w.Pin(ctx); note != "" {
+		term.notef("%s", note)
+	}
+}
