@@ -13,9 +13,13 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-func one(answer api.MemoryResponse, err error) (memory.Memory, error) { return answer.Memory, err }
+func callForMemory(ctx context.Context, c *Client, caller memory.Caller, r request) (memory.Memory, error) {
+	answer, err := call[api.MemoryResponse](ctx, c, caller, r)
+	return answer.Memory, err
+}
 
-func several(answer api.MemoriesResponse, err error) ([]memory.Memory, error) {
+func callForMemories(ctx context.Context, c *Client, caller memory.Caller, r request) ([]memory.Memory, error) {
+	answer, err := call[api.MemoriesResponse](ctx, c, caller, r)
 	return answer.Memories, err
 }
 
@@ -30,7 +34,7 @@ func memoryPath(id, suffix string) string {
 
 // Remember is [loam.Engine.Remember].
 func (c *Client) Remember(ctx context.Context, caller memory.Caller, d loam.Draft) (loam.Remembered, error) {
-	return call[loam.Remembered](ctx, c, caller, request{"memories", url.Values{"related": {"false"}}, d})
+	return call[loam.Remembered](ctx, c, caller, request{path: "memories", query: url.Values{"related": {"false"}}, body: d})
 }
 
 // RememberAll is [loam.Engine.RememberAll].
@@ -41,12 +45,21 @@ func (c *Client) RememberAll(ctx context.Context, caller memory.Caller, drafts [
 
 // Related is [loam.Engine.Related].
 func (c *Client) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
-	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "related", body: api.RelatedRequest{Text: m.Text, Key: m.Key, Scope: m.Scope, ID: m.ID}}))
+	body := api.RelatedRequest{Text: m.Text, Key: m.Key, Scope: m.Scope, ID: m.ID}
+	return callForMemories(ctx, c, caller, request{path: "related", body: body})
 }
 
 // Recall is [loam.Engine.Recall].
 func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
-	body := api.RecallRequest{Query: q.Text, Filter: api.FilterOf(q.Filter), Limit: q.Limit, Budget: q.Budget, Explain: q.Explain, Strict: q.Strict, Rerank: q.Rerank}
+	body := api.RecallRequest{
+		Query:   q.Text,
+		Filter:  api.FilterOf(q.Filter),
+		Limit:   q.Limit,
+		Budget:  q.Budget,
+		Explain: q.Explain,
+		Strict:  q.Strict,
+		Rerank:  q.Rerank,
+	}
 	return call[loam.Recalled](ctx, c, caller, request{path: "recall", body: body})
 }
 
@@ -58,12 +71,12 @@ func (c *Client) List(ctx context.Context, caller memory.Caller, l loam.Listing)
 
 // Get is [loam.Engine.Get].
 func (c *Client) Get(ctx context.Context, caller memory.Caller, id string) (memory.Memory, error) {
-	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "")}))
+	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "")})
 }
 
 // Lookup is [loam.Engine.Lookup].
 func (c *Client) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
-	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "lookup", body: api.LookupRequest{Keys: keys, Scope: scope}}))
+	return callForMemories(ctx, c, caller, request{path: "lookup", body: api.LookupRequest{Keys: keys, Scope: scope}})
 }
 
 // History is [loam.Engine.History].
@@ -73,16 +86,16 @@ func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (
 
 // MarkUsed is [loam.Engine.MarkUsed].
 func (c *Client) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
-	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "used", body: api.UsedRequest{IDs: ids}}))
+	return callForMemories(ctx, c, caller, request{path: "used", body: api.UsedRequest{IDs: ids}})
 }
 
 // Set is [loam.Engine.Set].
 func (c *Client) Set(ctx context.Context, caller memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error) {
 	ch.Tags = notNull(ch.Tags)
-	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "set", body: api.SetRequest{IDs: ids, Changes: ch}}))
+	return callForMemories(ctx, c, caller, request{path: "set", body: api.SetRequest{IDs: ids, Changes: ch}})
 }
 
-// notNull keeps "no tags" from crossing as null, which is "leave the tags alone".
+// notNull makes an empty list of tags encode as [], which removes all tags. As null, it would leave them unchanged.
 func notNull(tags *[]string) *[]string {
 	if tags != nil && *tags == nil {
 		return &[]string{}
@@ -110,22 +123,22 @@ func (c *Client) Merge(ctx context.Context, caller memory.Caller, ids []string, 
 
 // Retract is [loam.Engine.Retract].
 func (c *Client) Retract(ctx context.Context, caller memory.Caller, ids []string, reason string) ([]memory.Memory, error) {
-	return several(call[api.MemoriesResponse](ctx, c, caller, request{path: "retract", body: api.RetractRequest{IDs: ids, Reason: reason}}))
+	return callForMemories(ctx, c, caller, request{path: "retract", body: api.RetractRequest{IDs: ids, Reason: reason}})
 }
 
 // Contest is [loam.Engine.Contest].
 func (c *Client) Contest(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
-	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/contest"), body: api.ContestRequest{By: by, Reason: reason}}))
+	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "/contest"), body: api.ContestRequest{By: by, Reason: reason}})
 }
 
 // Resolve is [loam.Engine.Resolve].
 func (c *Client) Resolve(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/resolve"), body: api.ReasonRequest{Reason: reason}}))
+	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "/resolve"), body: api.ReasonRequest{Reason: reason}})
 }
 
 // Restore is [loam.Engine.Restore].
 func (c *Client) Restore(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
-	return one(call[api.MemoryResponse](ctx, c, caller, request{path: memoryPath(id, "/restore"), body: api.ReasonRequest{Reason: reason}}))
+	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "/restore"), body: api.ReasonRequest{Reason: reason}})
 }
 
 // Import is [loam.Engine.Import], for a file of at most 32 MiB.
@@ -134,21 +147,29 @@ func (c *Client) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	if err != nil {
 		return loam.Imported{}, err
 	}
-	if len(file) == 0 {
+	if len(file) == 0 { // a server refuses a request with no body
 		file = []byte("\n")
 	}
-	query := parameters(nil, map[string]any{"scope": opts.Scope, "private_unscoped": opts.PrivateUnscoped, "private": opts.Private, "date_order": opts.DateOrder})
-	return call[loam.Imported](ctx, c, caller, request{"import", query, file})
+	query := parameters(nil, map[string]any{
+		"scope":            opts.Scope,
+		"private_unscoped": opts.PrivateUnscoped,
+		"private":          opts.Private,
+		"date_order":       opts.DateOrder,
+	})
+	return call[loam.Imported](ctx, c, caller, request{path: "import", query: query, body: file})
 }
 
 // Export is [loam.Engine.Export].
 func (c *Client) Export(ctx context.Context, caller memory.Caller, w io.Writer, sel loam.Selection) error {
-	return c.send(ctx, caller, request{path: "export", query: parameters(sel, nil)}, func(body io.Reader) error {
-		if _, err := io.Copy(w, body); err != nil {
-			return fmt.Errorf("the export is not whole: %w; if the store is damaged, 'loam doctor' says so", err)
-		}
-		return nil
-	})
+	body, err := c.send(ctx, caller, request{path: "export", query: parameters(sel, nil)})
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	if _, err := io.Copy(w, body); err != nil {
+		return fmt.Errorf("the export is not whole: %w; if the store is damaged, 'loam doctor' says so", err)
+	}
+	return nil
 }
 
 // Erase is [loam.Engine.Erase].
@@ -159,7 +180,8 @@ func (c *Client) Erase(ctx context.Context, caller memory.Caller, er loam.Erasur
 // Retain is [loam.Engine.Retain] with the server's own rules, so opts must have none.
 func (c *Client) Retain(ctx context.Context, caller memory.Caller, opts loam.RetainOptions) (loam.Retained, error) {
 	if len(opts.Policy.Rules) > 0 || opts.Policy.Default != 0 {
-		return loam.Retained{}, memory.Errorf(memory.ErrInvalid, "a server applies the retention rules of its own config file, and takes no others")
+		return loam.Retained{}, memory.Errorf(memory.ErrInvalid,
+			"a server applies the retention rules of its own config file, and takes no others")
 	}
 	return call[loam.Retained](ctx, c, caller, request{path: "retain", body: api.DryRunRequest{DryRun: opts.DryRun}})
 }

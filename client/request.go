@@ -15,11 +15,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 
-// A request is a GET, or with a body, a POST. A body of bytes is sent as it is.
+// A request is a GET, or if it has a body, a POST. A body of bytes is sent as it is, and any other as JSON.
 type request struct {
 	path  string
 	query url.Values
@@ -27,45 +29,65 @@ type request struct {
 }
 
 // call makes a request and decodes its answer.
-func call[T any](ctx context.Context, c *Client, caller memory.Caller, r request) (answer T, err error) {
-	err = c.send(ctx, caller, r, func(body io.Reader) error {
-		if err := json.NewDecoder(body).Decode(&answer); err != nil {
-			return memory.Errorf(memory.ErrUnavailable, "the answer from %s is cut short, or is not Loam's: %w", c.base.Host, err)
-		}
-		return nil
-	})
-	return answer, err
+func call[T any](ctx context.Context, c *Client, caller memory.Caller, r request) (T, error) {
+	var answer T
+	body, err := c.send(ctx, caller, r)
+	if err != nil {
+		return answer, err
+	}
+	defer body.Close()
+	if err := json.NewDecoder(body).Decode(&answer); err != nil {
+		return answer, memory.Errorf(memory.ErrUnavailable, "the answer from %s is cut short, or is not Loam's: %w", c.base.Host, err)
+	}
+	return answer, nil
 }
 
-// send makes a request, again if the server is unavailable, and gives a successful answer to read.
-func (c *Client) send(ctx context.Context, caller memory.Caller, r request, read func(io.Reader) error) error {
+// send makes a request, and retries it while the server is unavailable. It returns the body of a successful answer.
+func (c *Client) send(ctx context.Context, caller memory.Caller, r request) (io.ReadCloser, error) {
 	body, err := encode(r.body)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	caller.RequestID = cmp.Or(caller.RequestID, rand.Text())
-	deadline := time.Now().Add(c.opts.RetryFor)
-	for pause := 25 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+
+	var lastErr error // as the server gave it, since the error that Retry returns may only ask for a pause
+	attempt := func() (io.ReadCloser, error) {
 		req, err := c.newRequest(ctx, caller, r, body)
 		if err != nil {
-			return err
+			lastErr = err
+			return nil, backoff.Permanent(err)
 		}
 		resp, err := c.http.Do(req)
-		if err == nil && resp.StatusCode == http.StatusOK {
-			defer resp.Body.Close()
-			return read(resp.Body)
+		if err != nil {
+			lastErr = c.unreachable(err)
+			return nil, lastErr
 		}
-		wait, err := c.failure(resp, err)
-		wait = max(wait, pause)
-		if !errors.Is(err, memory.ErrUnavailable) || time.Now().Add(wait).After(deadline) {
-			return cmp.Or(ctx.Err(), err)
+		if resp.StatusCode == http.StatusOK {
+			return resp.Body, nil
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return ctx.Err()
+		defer resp.Body.Close()
+		lastErr = c.errorOf(resp)
+		if !errors.Is(lastErr, memory.ErrUnavailable) {
+			return nil, backoff.Permanent(lastErr)
 		}
+		if seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After")); seconds > 0 {
+			return nil, backoff.RetryAfter(seconds)
+		}
+		return nil, lastErr
 	}
+	answer, err := backoff.Retry(ctx, attempt, c.retryOptions()...)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), lastErr)
+	}
+	return answer, nil
+}
+
+func (c *Client) retryOptions() []backoff.RetryOption {
+	if c.opts.RetryFor < 0 {
+		return []backoff.RetryOption{backoff.WithMaxTries(1)}
+	}
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 25 * time.Millisecond, Multiplier: 2, MaxInterval: time.Second}
+	return []backoff.RetryOption{backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(c.opts.RetryFor)}
 }
 
 func encode(body any) (data []byte, err error) {
@@ -74,10 +96,12 @@ func encode(body any) (data []byte, err error) {
 	case []byte:
 		data = body
 	default:
-		if data, err = json.Marshal(body); err != nil {
+		data, err = json.Marshal(body)
+		if err != nil {
 			return nil, memory.Errorf(memory.ErrInvalid, "%w", err)
 		}
-		// The encoder writes this escape only in place of bytes that are not UTF-8.
+		// The encoder writes the escape \ufffd only in place of bytes that are not UTF-8.
+		// Escaped backslashes are dropped first, so that a text which spells out the escape does not match.
 		if bytes.Contains(bytes.ReplaceAll(data, []byte(`\\`), nil), []byte(`\ufffd`)) {
 			return nil, memory.Errorf(memory.ErrInvalid, "the text is not valid UTF-8; convert it first")
 		}
@@ -102,8 +126,13 @@ func (c *Client) newRequest(ctx context.Context, caller memory.Caller, r request
 		return nil, err
 	}
 	headers := map[string]string{
-		"Content-Type": contentType, api.HeaderRequestID: caller.RequestID, api.HeaderWithin: caller.Within,
-		api.HeaderTenant: caller.Tenant, api.HeaderUser: caller.User, api.HeaderAgent: caller.Agent, api.HeaderSession: caller.Session,
+		"Content-Type":      contentType,
+		api.HeaderRequestID: caller.RequestID,
+		api.HeaderWithin:    caller.Within,
+		api.HeaderTenant:    caller.Tenant,
+		api.HeaderUser:      caller.User,
+		api.HeaderAgent:     caller.Agent,
+		api.HeaderSession:   caller.Session,
 	}
 	if c.opts.APIKey != "" {
 		headers["Authorization"] = "Bearer " + c.opts.APIKey
@@ -122,34 +151,37 @@ func (c *Client) newRequest(ctx context.Context, caller memory.Caller, r request
 	return req, nil
 }
 
-// failure returns the error of a request that did not succeed, and how long the
-// server asks the client to wait.
-func (c *Client) failure(resp *http.Response, err error) (time.Duration, error) {
+// unreachable describes an error of the HTTP client, without the URL that it adds.
+func (c *Client) unreachable(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return 0, memory.Errorf(memory.ErrUnavailable, "cannot reach the server at %s: %w", c.base.Host, failed.Err)
+		err = failed.Err
 	}
-	defer resp.Body.Close()
-	seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
-	var p api.Problem
-	if json.NewDecoder(io.LimitReader(resp.Body, 1<<20)).Decode(&p) == nil && p.Detail != "" {
-		return time.Duration(seconds) * time.Second, &p
+	return memory.Errorf(memory.ErrUnavailable, "cannot reach the server at %s: %w", c.base.Host, err)
+}
+
+// errorOf returns the error in an answer that is not a success.
+func (c *Client) errorOf(resp *http.Response) error {
+	var problem api.Problem
+	if json.NewDecoder(io.LimitReader(resp.Body, 1<<20)).Decode(&problem) == nil && problem.Detail != "" {
+		return &problem
 	}
 	kind := memory.ErrInvalid
 	if resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests {
-		kind = memory.ErrUnavailable // a proxy, whose node is down
+		kind = memory.ErrUnavailable // probably from a proxy whose server is down
 	}
-	return time.Duration(seconds) * time.Second, memory.Errorf(kind, "%s answered %s, and not as a Loam server does; check its address, and whether it takes https", c.base.Host, resp.Status)
+	return memory.Errorf(kind, "%s answered %s, and not as a Loam server does; check its address, and whether it takes https",
+		c.base.Host, resp.Status)
 }
 
-// parameters returns the JSON fields of a value, and more, as a URL's parameters.
-func parameters(v any, more map[string]any) url.Values {
+// parameters returns the JSON fields of v, and the extra ones, as a URL's parameters. It leaves out empty strings.
+func parameters(v any, extra map[string]any) url.Values {
 	fields := map[string]any{}
 	data, _ := json.Marshal(v) // strings, numbers and booleans cannot fail
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
 	_ = dec.Decode(&fields)
 	values := url.Values{}
-	for _, set := range []map[string]any{fields, more} {
+	for _, set := range []map[string]any{fields, extra} {
 		for name, value := range set {
 			list, ok := value.([]any)
 			if !ok {
