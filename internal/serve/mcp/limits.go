@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxMessageBytes is the limit on a message, or on a batch of them.
-	MaxMessageBytes = 16 << 20
+	// maxMessageBytes is the limit on a message on standard input, or on a batch of them.
+	maxMessageBytes = 16 << 20
 	// maxBatch is the limit on the messages in a batch, whose answers are all held until the last is ready.
 	maxBatch = 20
 	// maxResultBytes is the limit on a tool's result. The largest memory fits, however its text is escaped.

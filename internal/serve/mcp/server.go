@@ -63,7 +63,7 @@ func Handler(configure func(*http.Request) (Config, core.Home)) http.Handler {
 	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
 		cfg, home := configure(r)
 		return newServer(cfg, &workspace.Workspace{Home: home})
-	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxMessageBytes})
+	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: api.MaxBodyBytes})
 }
 
 // newServer returns a server that finds its workspace, unless it is given one.

@@ -84,7 +84,7 @@ func (s *stdio) sift(to io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if len(line) <= MaxMessageBytes {
+		if len(line) <= maxMessageBytes {
 			line = append(line, part...)
 		}
 		if more {
@@ -99,7 +99,7 @@ func (s *stdio) sift(to io.Writer) error {
 
 // forward copies a line if it is a message or a batch within the limits, and otherwise refuses it.
 func (s *stdio) forward(to io.Writer, line []byte) error {
-	if len(line) > MaxMessageBytes {
+	if len(line) > maxMessageBytes {
 		return s.refuse(jsonrpc.CodeInvalidRequest, "the message is over the limit of 16 MiB")
 	}
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))

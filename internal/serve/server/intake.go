@@ -125,7 +125,8 @@ func (v *visit) receiveProblem(err error) *api.Problem {
 }
 
 func bodyTooLarge(limit int) *api.Problem {
-	return api.NewProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is over the limit of %d MiB; split it up", limit>>20))
+	detail := fmt.Sprintf("the request is over the limit of %d MiB (%d bytes); split it up", limit>>20, limit)
+	return api.NewProblem(http.StatusRequestEntityTooLarge, detail)
 }
 
 // takeInMessages counts each message of an MCP batch against the key's rate. A request for a

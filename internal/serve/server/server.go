@@ -168,7 +168,7 @@ const (
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	s.routes(mux)
-	mcpRoute := route{pattern: mcpPath, maxBodyBytes: mcp.MaxMessageBytes}
+	mcpRoute := route{pattern: mcpPath}
 	mux.Handle(mcpPath, s.guard(mcpRoute, mcp.Handler(func(r *http.Request) (mcp.Config, core.Home) {
 		v := visitOf(r.Context())
 		caller := v.caller
