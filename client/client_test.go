@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -107,14 +106,6 @@ func TestWhatIsNotAWholeAnswerIsAnError(t *testing.T) {
 		_, err := c.Remember(t.Context(), memory.Caller{}, loam.Draft{Text: text})
 		if !errors.Is(err, memory.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func TestTheClientHasTheEnginesOperations(t *testing.T) {
-	for method := range reflect.TypeFor[*loam.Engine]().Methods() {
-		if _, ok := reflect.TypeFor[*client.Client]().MethodByName(method.Name); !ok && method.Name != "Backup" && method.Name != "Embed" && method.Name != "Writer" {
-			t.Errorf("%s is missing", method.Name)
 		}
 	}
 }

@@ -45,7 +45,7 @@ func CountValues(data []byte, maxItems int) (int, error) {
 	}
 }
 
-// Abridge returns an error's message, less its middle if it is very long.
+// Abridge cuts the middle out of an error's message, if it is very long.
 func Abridge(message string) string {
 	if len(message) <= maxErrorBytes {
 		return message

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/loam-memory/loam"
@@ -35,28 +36,54 @@ func FilterOf(f loam.Filter) Filter {
 		return t.UTC().Format(time.RFC3339Nano)
 	}
 	return Filter{
-		Scope: f.Scope, Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, OfAgent: f.Agent, OfUser: f.User, All: f.All, Statuses: f.Statuses,
-		After: format(f.After), Before: format(f.Before), AsOf: format(f.AsOf), KnownAt: format(f.KnownAt),
+		Scope:    f.Scope,
+		Subtree:  f.Subtree,
+		Kinds:    f.Kinds,
+		Tags:     f.Tags,
+		OfAgent:  f.Agent,
+		OfUser:   f.User,
+		After:    format(f.After),
+		Before:   format(f.Before),
+		All:      f.All,
+		Statuses: f.Statuses,
+		AsOf:     format(f.AsOf),
+		KnownAt:  format(f.KnownAt),
 	}
 }
 
 // Parse returns f as the engine takes it, in the home's scope unless it names one.
-func (f Filter) Parse(home core.Home) (_ loam.Filter, err error) {
-	parse := func(name, value string) (t time.Time) {
-		var bad error
-		if value != "" {
-			if t, bad = dates.Parse(value, ""); bad != nil {
-				err = memory.Errorf(memory.ErrInvalid, "%s is not a date that can be read one way; write YYYY-MM-DD, or an RFC 3339 time", name)
-			}
-		}
-		return t
+func (f Filter) Parse(home core.Home) (loam.Filter, error) {
+	parsed := loam.Filter{
+		Scope:    home.Resolve(f.Scope),
+		Subtree:  f.Subtree,
+		Kinds:    f.Kinds,
+		Tags:     f.Tags,
+		Agent:    f.OfAgent,
+		User:     f.OfUser,
+		All:      f.All,
+		Statuses: f.Statuses,
 	}
 	if f.Kind != "" {
-		f.Kinds = append(f.Kinds, f.Kind)
+		parsed.Kinds = append(parsed.Kinds, f.Kind)
 	}
-	parsed := loam.Filter{
-		Scope: home.Resolve(f.Scope), Subtree: f.Subtree, Kinds: f.Kinds, Tags: f.Tags, Agent: f.OfAgent, User: f.OfUser, All: f.All, Statuses: f.Statuses,
-		After: parse("after", f.After), Before: parse("before", f.Before), AsOf: parse("as_of", f.AsOf), KnownAt: parse("known_at", f.KnownAt),
-	}
+	err := cmp.Or(
+		parseTime(&parsed.After, "after", f.After),
+		parseTime(&parsed.Before, "before", f.Before),
+		parseTime(&parsed.AsOf, "as_of", f.AsOf),
+		parseTime(&parsed.KnownAt, "known_at", f.KnownAt),
+	)
 	return parsed, err
+}
+
+// parseTime parses the value of the field name, unless it is empty.
+func parseTime(into *time.Time, name, value string) error {
+	if value == "" {
+		return nil
+	}
+	t, err := dates.Parse(value, "")
+	if err != nil {
+		return memory.Errorf(memory.ErrInvalid, "%s is not a date that can be read one way; write YYYY-MM-DD, or an RFC 3339 time", name)
+	}
+	*into = t
+	return nil
 }

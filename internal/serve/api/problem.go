@@ -7,7 +7,7 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// A Problem is an error as RFC 9457 has it, with its kind.
+// A Problem is an error in the format of RFC 9457, with a field for its kind.
 type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
@@ -15,8 +15,8 @@ type Problem struct {
 	Kind   string `json:"kind,omitempty" enum:"invalid,identity_required,forbidden,not_found,conflict,immutable,too_large,unavailable,closed"`
 }
 
-// kinds is the one place where kinds of error meet HTTP. The first of a status is
-// what that status means alone.
+// kinds maps kinds of error to HTTP statuses, and back. Where a kind or a status has
+// several rows, the first is used.
 var kinds = []struct {
 	err    error
 	name   string
@@ -48,7 +48,7 @@ func NewProblem(status int, detail string) *Problem {
 	return p
 }
 
-// ProblemOf returns err as a problem. One of no known kind is not described.
+// ProblemOf returns err as a problem. The message of an error of no known kind is withheld.
 func ProblemOf(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
@@ -73,8 +73,8 @@ func (p *Problem) Unwrap() error {
 	return nil
 }
 
-// GetStatus is for the HTTP framework.
+// GetStatus tells the HTTP framework which status to send.
 func (p *Problem) GetStatus() int { return p.Status }
 
-// ContentType is for the HTTP framework.
+// ContentType tells the HTTP framework which media type to send.
 func (*Problem) ContentType(string) string { return "application/problem+json" }
