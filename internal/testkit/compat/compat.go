@@ -1,8 +1,8 @@
 // Package compat holds Loam to what earlier versions promised. It is for tests.
 //
 // Each surface (the Go API, the commands, the tools, the routes) is recorded in a file under
-// compat/, and comes down to a set of facts. A change is compatible if no fact is lost, and
-// nothing new is demanded of a program that used what was there.
+// compat/, from which a set of facts is read. A change is compatible if it loses no fact, and
+// adds no requirement to anything that existed before.
 package compat
 
 import (
@@ -17,8 +17,9 @@ import (
 	"testing"
 )
 
-// Facts is a set of lines such as "loam.Draft: has the field Text string". What is before the
-// colon is a place. A line whose fact starts with "needs" is a demand, and any other an offer.
+// Facts is a set of lines such as "loam.Draft: has the field Text string". The part before the
+// colon is the place, and the rest is the fact. A fact that starts with "needs" is a requirement on
+// users, which may be dropped but not added. Any other is a promise, which may be added but not dropped.
 type Facts map[string]bool
 
 // Add adds a fact about a place.
@@ -45,7 +46,8 @@ func (f Facts) Breaks(now Facts) (breaks []string) {
 	places := map[string]bool{}
 	for line := range f {
 		place, fact, _ := strings.Cut(line, ": ")
-		if places[place] = true; !now[line] && !strings.HasPrefix(fact, "needs ") {
+		places[place] = true
+		if !now[line] && !strings.HasPrefix(fact, "needs ") {
 			breaks = append(breaks, "gone: "+line)
 		}
 	}
@@ -58,8 +60,8 @@ func (f Facts) Breaks(now Facts) (breaks []string) {
 	return breaks
 }
 
-// Keep fails the test if the surface as it is now breaks the record in file. A compatible
-// change must be recorded, as with [Generated]; an incompatible one cannot be.
+// Keep fails the test if the surface as it is now breaks the record in file, even while recording.
+// After a compatible change it acts as [Generated] does, and fails until the record is updated.
 func Keep(t *testing.T, file string, now []byte, read func([]byte) (Facts, error)) {
 	t.Helper()
 	recorded, err := os.ReadFile(file)

@@ -10,7 +10,8 @@ import (
 // A node is a JSON object.
 type node = map[string]any
 
-func at(v any, path ...string) node {
+// objectAt returns the object that a path of field names leads to from v, or nil.
+func objectAt(v any, path ...string) node {
 	n, _ := v.(node)
 	for _, name := range path {
 		n, _ = n[name].(node)
@@ -48,8 +49,9 @@ func Input(data []byte) (Facts, error) {
 func Tools(data []byte) (Facts, error) {
 	return read(data, func(d document) {
 		for _, tool := range list(d.root) {
-			name := fmt.Sprint(at(tool)["name"])
-			if d.input(name, at(tool, "inputSchema")); at(tool, "annotations")["readOnlyHint"] == true {
+			name := fmt.Sprint(objectAt(tool)["name"])
+			d.input(name, objectAt(tool, "inputSchema"))
+			if objectAt(tool, "annotations")["readOnlyHint"] == true {
 				d.facts.Add(name, "only reads")
 			}
 		}
@@ -59,9 +61,9 @@ func Tools(data []byte) (Facts, error) {
 // OpenAPI returns the facts of an OpenAPI 3.1 document.
 func OpenAPI(data []byte) (Facts, error) {
 	return read(data, func(d document) {
-		for path, methods := range at(d.root, "paths") {
-			for method, operation := range at(methods) {
-				d.operation(strings.ToUpper(method)+" "+path, at(operation))
+		for path, methods := range objectAt(d.root, "paths") {
+			for method, operation := range objectAt(methods) {
+				d.operation(strings.ToUpper(method)+" "+path, objectAt(operation))
 			}
 		}
 	})
@@ -70,36 +72,41 @@ func OpenAPI(data []byte) (Facts, error) {
 func (d document) operation(route string, op node) {
 	d.facts.Add(route, "is named %s", op["operationId"])
 	for _, p := range list(op["parameters"]) {
-		name := fmt.Sprint(at(p)["in"], " ", at(p)["name"])
-		if d.input(route+" "+name, at(p, "schema")); at(p)["required"] == true {
+		name := fmt.Sprint(objectAt(p)["in"], " ", objectAt(p)["name"])
+		d.input(route+" "+name, objectAt(p, "schema"))
+		if objectAt(p)["required"] == true {
 			d.facts.Add(route, "needs the %s", name)
 		}
 	}
-	if at(op, "requestBody")["required"] == true {
+	if objectAt(op, "requestBody")["required"] == true {
 		d.facts.Add(route, "needs a body")
 	}
-	for media, content := range at(op, "requestBody", "content") {
-		d.input(route+" "+media, at(content, "schema"))
+	for media, content := range objectAt(op, "requestBody", "content") {
+		d.input(route+" "+media, objectAt(content, "schema"))
 	}
-	for status, response := range at(op, "responses") {
+	for status, response := range objectAt(op, "responses") {
 		d.facts.Add(route, "answers %s", status)
-		for media, content := range at(response, "content") {
-			d.output(route+" "+status+" "+media, at(content, "schema"))
+		for media, content := range objectAt(response, "content") {
+			d.output(route+" "+status+" "+media, objectAt(content, "schema"))
 		}
 	}
 }
 
 // resolve follows a schema's reference. No schema of Loam's contains itself.
 func (d document) resolve(schema any) node {
-	if ref, ok := at(schema)["$ref"].(string); ok {
-		return d.resolve(at(d.root, strings.Split(ref, "/")[1:]...))
+	if ref, ok := objectAt(schema)["$ref"].(string); ok {
+		return d.resolve(objectAt(d.root, strings.Split(ref, "/")[1:]...))
 	}
-	return at(schema)
+	return objectAt(schema)
 }
 
-// harmless keywords are described one by one, or refuse no value. Any other is a demand.
-var harmless = []string{"$schema", "$defs", "title", "description", "examples", "default", "type", "enum", "required", "properties", "items", "additionalProperties"}
+// knownKeywords either refuse no value, or have facts of their own. Any other keyword is recorded as a requirement.
+var knownKeywords = []string{
+	"$schema", "$defs", "title", "description", "examples", "default",
+	"type", "enum", "required", "properties", "items", "additionalProperties",
+}
 
+// input adds the facts of a schema for what users send.
 func (d document) input(place string, schema any) {
 	s := d.resolve(schema)
 	d.facts.Add(place, "is taken")
@@ -117,13 +124,14 @@ func (d document) input(place string, schema any) {
 		d.facts.Add(place, "needs no unknown field")
 	}
 	for keyword, value := range s {
-		if !slices.Contains(harmless, keyword) {
+		if !slices.Contains(knownKeywords, keyword) {
 			d.facts.Add(place, "needs %s %v", keyword, value)
 		}
 	}
 	d.descend(place, s, d.input)
 }
 
+// output adds the facts of a schema for what users receive.
 func (d document) output(place string, schema any) {
 	s := d.resolve(schema)
 	d.facts.Add(place, "is given")
@@ -136,12 +144,13 @@ func (d document) output(place string, schema any) {
 	d.descend(place, s, d.output)
 }
 
+// descend calls describe with the schemas of the fields, items and map values of s.
 func (d document) descend(place string, s node, describe func(string, any)) {
-	for name, field := range at(s, "properties") {
+	for name, field := range objectAt(s, "properties") {
 		describe(place+"."+name, field)
 	}
 	for keyword, suffix := range map[string]string{"items": "[]", "additionalProperties": ".*"} {
-		if inner := at(s, keyword); inner != nil {
+		if inner := objectAt(s, keyword); inner != nil {
 			describe(place+suffix, inner)
 		}
 	}

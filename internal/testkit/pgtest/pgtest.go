@@ -65,7 +65,7 @@ func Exec(t *testing.T, url, statement string) {
 }
 
 func execute(url, statement string) error {
-	ctx := context.Background() // a test's own has ended by the time it is cleaned up
+	ctx := context.Background() // the test's own context is cancelled before its cleanups run
 	conn, err := pgx.Connect(ctx, url)
 	if err != nil {
 		return err

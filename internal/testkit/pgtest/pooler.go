@@ -28,8 +28,8 @@ default_pool_size = 8
 server_round_robin = 1
 `
 
-// Pooler starts a PgBouncer in transaction mode in front of s, and returns its URL. It
-// keeps no prepared statements for its clients, as no PgBouncer before 1.21 could.
+// Pooler starts a PgBouncer in transaction mode in front of s, and returns its URL. Like any
+// PgBouncer before 1.21, it keeps no prepared statements for its clients.
 func (s *Server) Pooler(t *testing.T) string {
 	t.Helper()
 	program := findPooler(t)

@@ -12,7 +12,8 @@ import (
 	"testing"
 )
 
-var errNotInstalled = errors.New("PostgreSQL 15 or later is not installed (apt install postgresql, or brew install postgresql@17), and LOAM_TEST_POSTGRES names no other")
+var errNotInstalled = errors.New("PostgreSQL 15 or later is not installed (apt install postgresql, or brew install postgresql@17), " +
+	"and LOAM_TEST_POSTGRES names no other")
 
 const folderPrefix = "loam-postgres-"
 
@@ -24,7 +25,7 @@ type Server struct {
 	settings []string
 }
 
-// Start starts a server for one test alone, to do with as it likes.
+// Start starts a server that belongs to one test, which may crash or reconfigure it.
 func Start(t *testing.T) *Server {
 	t.Helper()
 	s, err := Launch()
@@ -53,7 +54,9 @@ func (s *Server) WithStandby(t *testing.T) (url string, failOver func()) {
 	Exec(t, s.URL, "ALTER SYSTEM SET synchronous_standby_names = '*'")
 	require(t, s.run("pg_ctl", "reload"))
 	Exec(t, s.URL, `SET statement_timeout = '30s'; DO $$ BEGIN
-		WHILE NOT EXISTS (SELECT FROM pg_stat_replication WHERE sync_state = 'sync') LOOP PERFORM pg_sleep(0.02), pg_stat_clear_snapshot(); END LOOP;
+		WHILE NOT EXISTS (SELECT FROM pg_stat_replication WHERE sync_state = 'sync') LOOP
+			PERFORM pg_sleep(0.02), pg_stat_clear_snapshot();
+		END LOOP;
 	END $$`)
 	return fmt.Sprintf("postgres://loam@127.0.0.1:%d,127.0.0.1:%d/postgres?sslmode=disable", standby.port, s.port), func() {
 		require(t, s.run("pg_ctl", "stop", "--mode=immediate"))
@@ -62,7 +65,7 @@ func (s *Server) WithStandby(t *testing.T) (url string, failOver func()) {
 }
 
 // Launch starts a server that the caller must stop. Unless its settings say otherwise
-// it does not fsync, which only a crash of the whole machine would miss.
+// it does not fsync, since only a crash of the whole machine would then lose data.
 func Launch(settings ...string) (*Server, error) {
 	return create(settings, "initdb", "--username=loam", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
 }
@@ -95,7 +98,14 @@ func create(settings []string, program string, args ...string) (_ *Server, err e
 }
 
 func (s *Server) launch() error {
-	settings := append([]string{"listen_addresses=127.0.0.1", "port=" + strconv.Itoa(s.port), "unix_socket_directories=", "fsync=off", "max_connections=300"}, s.settings...)
+	settings := []string{
+		"listen_addresses=127.0.0.1",
+		"port=" + strconv.Itoa(s.port),
+		"unix_socket_directories=",
+		"fsync=off",
+		"max_connections=300",
+	}
+	settings = append(settings, s.settings...)
 	return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.dir, "log"), "-o", "-c "+strings.Join(settings, " -c "))
 }
 

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// PostgreSQL refuses to run as root, so root runs it as nobody.
+// PostgreSQL refuses to run as root, so root runs it as the user "nobody".
 const nobody = 65534
 
 func unprivileged(cmd *exec.Cmd) {
@@ -17,8 +17,8 @@ func unprivileged(cmd *exec.Cmd) {
 	}
 }
 
-// newFolder returns a temporary folder that the server can use. Root's own TMPDIR may
-// be closed to nobody.
+// newFolder returns a temporary folder that the server can use. Under root it is in /tmp,
+// because the user "nobody" may be unable to enter root's own TMPDIR.
 func newFolder() (string, error) {
 	if os.Geteuid() != 0 {
 		return os.MkdirTemp("", folderPrefix)
