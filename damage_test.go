@@ -65,7 +65,7 @@ func TestReadsServeTheOtherRowsAndSayThatOneIsDamaged(t *testing.T) {
 			w.equal([]any{textsOf(page.Memories), page.Next, page.Damaged}, []any{[]string{"deploy on Mondays"}, "", 1})
 			w.equal(w.unhealthy(), true)
 		}
-		w.refused(errOf(w.Get(w.Context(), ana, id)), memory.ErrUnavailable, id, "is damaged", "doctor --repair")
+		w.refused(errOf(w.Get(w.Context(), ana, id)), memory.ErrUnavailable, id, "is damaged", "repairing the store")
 		w.refused(errOf(w.Lookup(w.Context(), ana, api, "day")), memory.ErrUnavailable, id, "is damaged")
 		w.refused(errOf(w.Import(w.Context(), ana, strings.NewReader(line), loam.ImportOptions{})), memory.ErrUnavailable, id, "is damaged")
 		var out strings.Builder

@@ -256,7 +256,7 @@ func TestEraseFailsAloudWhileAReaderHoldsTheOldPages(t *testing.T) {
 			w.ok(errOf(snap.ByID(id)))
 			impatient, cancel := context.WithTimeout(w.Context(), 100*time.Millisecond)
 			defer cancel()
-			w.refused(errOf(w.Erase(impatient, ana, ids(id))), memory.ErrUnavailable, "could not be scrubbed", "doctor --repair")
+			w.refused(errOf(w.Erase(impatient, ana, ids(id))), memory.ErrUnavailable, "could not be scrubbed", "repair the store")
 			return nil
 		}))
 		w.equal(w.recall("zanzibar"), []string{})

@@ -212,7 +212,7 @@ func checkMergeable(sources []*store.Record, keyIsGiven bool) error {
 		case s.Kind != first.Kind:
 			return core.Invalid("cannot merge across kinds: %s is a %s and %s a %s", first.ID, first.Kind, s.ID, s.Kind)
 		case s.Key != "" && key != "" && s.Key != key && !keyIsGiven:
-			return core.Invalid("the memories have different keys, %s and %s; give the key for the merged one (--key)", key, s.Key)
+			return core.Invalid("the memories have different keys, %s and %s; say which key the merged one has", key, s.Key)
 		}
 		key = cmp.Or(key, s.Key)
 	}

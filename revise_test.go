@@ -82,7 +82,7 @@ func TestForkAndMerge(t *testing.T) {
 			w.refused(errOf(merge(loam.Revision{}, base, w.store(d).Memory.ID)), memory.ErrInvalid, phrase)
 		}
 		w.refused(errOf(merge(loam.Revision{}, base, base)), memory.ErrInvalid, "two or more")
-		w.refused(errOf(merge(loam.Revision{}, base, other)), memory.ErrInvalid, "different keys", "--key")
+		w.refused(errOf(merge(loam.Revision{}, base, other)), memory.ErrInvalid, "different keys", "say which key")
 		w.refused(errOf(merge(loam.Revision{Key: new("db")}, fork.Memory.ID, other)), memory.ErrConflict, "is taken by "+base)
 
 		m, err := merge(loam.Revision{Key: new("db")}, base, other)

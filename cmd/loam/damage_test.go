@@ -77,7 +77,7 @@ func checkDamageIsTold(t *testing.T, driver, url, table string) {
 		commandSays(0, append(where, "recall", "deploy"), "Mondays", told)
 		commandSays(0, append(where, "list"), "Mondays", told)
 		commandSays(0, append(where, "history", second), "Mondays", told)
-		commandSays(1, append(where, "show", first), first+" is damaged")
+		commandSays(1, append(where, "show", first), first+" is damaged", "'loam doctor --repair'")
 		commandSays(1, append(where, "export"), "Mondays", "damaged")
 		commandSays(1, append(where, "doctor"), "is damaged", "aside")
 	}

@@ -76,6 +76,9 @@ func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
 	if err != nil {
 		return d, err
 	}
+	for i := range d.Problems {
+		d.Problems[i].Detail = withFlagHints(d.Problems[i].Detail)
+	}
 	if model := conn.localModel(); model != nil {
 		d.Problems = append(d.Problems, checkWeights(conn.settings, model)...)
 	}

@@ -35,7 +35,7 @@ func logHook(event string, trouble error) {
 		return
 	}
 	defer f.Close()
-	line := cmp.Or(event, hookName) + ": " + trouble.Error()
+	line := cmp.Or(event, hookName) + ": " + withFlagHints(trouble.Error())
 	fmt.Fprintln(f, time.Now().UTC().Format(time.RFC3339), clip(line, 500))
 }
 

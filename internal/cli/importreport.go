@@ -64,7 +64,7 @@ func (t *importTotal) ignore(fields ...string) {
 }
 
 func (t *importTotal) reject(at rowOrigin, reason string) {
-	t.Rejected = append(t.Rejected, rejection{at.file.Name, loam.Rejection{Line: at.line, Reason: reason}})
+	t.Rejected = append(t.Rejected, rejection{at.file.Name, loam.Rejection{Line: at.line, Reason: withFlagHints(reason)}})
 }
 
 // rejectionError returns nil if no row was rejected.

@@ -40,7 +40,7 @@ func (t *terminal) printJSON(result any) error {
 
 // notef tells the user something that is not the result.
 func (t *terminal) notef(format string, args ...any) {
-	t.err.printf("loam: %s\n", sanitise(fmt.Sprintf(format, args...)))
+	t.err.printf("loam: %s\n", sanitise(withFlagHints(fmt.Sprintf(format, args...))))
 }
 
 func (t *terminal) logger(level slog.Level) *slog.Logger {

@@ -53,7 +53,7 @@ func printJobs(p *printer, jobs []loam.JobStatus) {
 		if j.Error == "" {
 			p.printf("job %s: %d waiting\n", sanitise(j.Name), j.Backlog)
 		} else {
-			p.printf("%s %d waiting; last error: %s\n", p.paint(yellow, "job "+j.Name+":"), j.Backlog, sanitise(j.Error))
+			p.printf("%s %d waiting; last error: %s\n", p.paint(yellow, "job "+j.Name+":"), j.Backlog, sanitise(withFlagHints(j.Error)))
 		}
 	}
 }

@@ -159,7 +159,7 @@ func (c *Call) checkIDsAreFree(added []*store.Record) error {
 
 // Damaged returns the error for a problem with damaged rows, with advice on what to do.
 func Damaged(problem string) error {
-	return memory.Errorf(memory.ErrUnavailable, "%s; restore a backup, or set the damage aside with 'loam doctor --repair'", problem)
+	return memory.Errorf(memory.ErrUnavailable, "%s; restore a backup, or set the damage aside by repairing the store", problem)
 }
 
 // DamagedMemory returns the error for a read that needs a damaged memory.

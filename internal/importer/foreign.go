@@ -17,7 +17,7 @@ func unmarshal(data []byte, record any) error {
 	}
 	err := json.Unmarshal(data, record)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q holds a JSON %s, which this format does not have there; correct it, or check --format", wrong.Field, wrong.Value)
+		return fmt.Errorf("%q holds a JSON %s, which this format does not have there; correct it, or check the choice of format", wrong.Field, wrong.Value)
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return errors.New("not valid JSON; mend or remove it")
@@ -67,7 +67,7 @@ func convert[T any](rows func(T) ([]Row, error)) func([]byte) ([]Row, error) {
 }
 
 func lacks(field string) error {
-	return fmt.Errorf("the record has no %q; remove it, or check --format", field)
+	return fmt.Errorf("the record has no %q; remove it, or check the choice of format", field)
 }
 
 // A foreignID is a string or a number.

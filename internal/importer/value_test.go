@@ -56,7 +56,7 @@ func TestABadValueIsNamedWithItsFieldAndTheFix(t *testing.T) {
 		`"importance":"high"`: `importance: "high" is not a whole number; write 1 to 5`,
 		`"importance":2.5`:    `importance: "2.5" is not a whole number; write 1 to 5`,
 		`"Pinned":"maybe"`:    `Pinned: "maybe" is not a yes or no; write true or false`,
-		`"date":"03/05/2024"`: `date: "03/05/2024" is ambiguous: 3 May 2024 or 5 March 2024; write YYYY-MM-DD or pass --date-order dmy|mdy`,
+		`"date":"03/05/2024"`: `date: "03/05/2024" is ambiguous: 3 May 2024 or 5 March 2024; write YYYY-MM-DD or set the order of day and month`,
 		`"ref":{"a":"b"}`:     `ref: the value is not a string; write one in double quotes`,
 		`"tags":[["x"]]`:      `tags: the value is not a list of tags; write ["a", "b"] or "a, b"`,
 		`"metadata":"x"`:      `metadata: "x" is not a JSON object; write {"name": "value"}`,

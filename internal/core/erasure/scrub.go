@@ -68,7 +68,7 @@ func Scrub(c *core.Call) error {
 	}
 	if err != nil {
 		return memory.Errorf(memory.ErrUnavailable, "the memories are erased and will not be returned, but their text may "+
-			"still be in files that could not be scrubbed (%w); mend that, then run 'loam doctor --repair'", err)
+			"still be in files that could not be scrubbed (%w); mend that, then repair the store", err)
 	}
 	err = c.Write(func(tx *core.Tx) error {
 		for _, s := range pending {

@@ -184,7 +184,7 @@ func (v *value) numericDay(order Order) (time.Time, error) {
 	}
 	if !dmy.Equal(mdy) {
 		const layout = "2 January 2006"
-		return time.Time{}, fmt.Errorf("%w: %s or %s; write YYYY-MM-DD or pass --date-order dmy|mdy",
+		return time.Time{}, fmt.Errorf("%w: %s or %s; write YYYY-MM-DD or set the order of day and month",
 			ErrAmbiguous, dmy.Format(layout), mdy.Format(layout))
 	}
 	return dmy, nil

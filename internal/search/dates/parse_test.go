@@ -67,7 +67,7 @@ func TestParseFollowsTheOrderGiven(t *testing.T) {
 
 func TestParseDoesNotGuess(t *testing.T) {
 	for s, want := range map[string]string{
-		"03/05/2024":           `"03/05/2024" is ambiguous: 3 May 2024 or 5 March 2024; write YYYY-MM-DD or pass --date-order dmy|mdy`,
+		"03/05/2024":           `"03/05/2024" is ambiguous: 3 May 2024 or 5 March 2024; write YYYY-MM-DD or set the order of day and month`,
 		"1.2.24 09:00":         "1 February 2024 or 2 January 2024",
 		"24-03-05":             "24 March 2005 or 5 March 2024",
 		"2024-03-05 15:04 CST": "CST does not name one time zone; write an offset",
