@@ -105,13 +105,18 @@ func (w *Writes) Check(now Snapshot, head Position) error {
 	if len(w.Put)+len(w.Erase) == 0 {
 		return nil
 	}
-	return w.clash(now.Changes(w.Shard, w.Seen.Seq))
+	return w.checkRivals(now.Changes(w.Shard, w.Seen.Seq))
 }
 
-func (w *Writes) clash(rivals iter.Seq2[*Record, error]) error {
-	ids, keys, digests := map[string]bool{}, map[string]bool{}, map[int64]bool{}
+// checkRivals returns [ErrStale] if a record that was written since w was planned conflicts with it.
+func (w *Writes) checkRivals(rivals iter.Seq2[*Record, error]) error {
+	ids := map[string]bool{}
+	keys := map[string]bool{}
+	digests := map[int64]bool{}
 	for _, r := range slices.Concat(w.Put, w.Erase) {
-		ids[r.ID], keys[r.Key], digests[r.Digest] = true, r.Key != "", r.Digest != 0
+		ids[r.ID] = true
+		keys[r.Key] = r.Key != ""
+		digests[r.Digest] = r.Digest != 0
 	}
 	erased := map[string]bool{}
 	for _, r := range w.Erase {

@@ -48,7 +48,7 @@ func Open(ctx context.Context, url string) (Store, error) {
 	return nil, memory.Errorf(memory.ErrInvalid, "unknown store driver %q; the known ones are %s", scheme, strings.Join(known, ", "))
 }
 
-// schemeOf takes one letter before a colon for a Windows drive, not a scheme.
+// schemeOf returns the scheme of a URL, or "sqlite" for a path. One letter before a colon is a Windows drive.
 func schemeOf(url string) string {
 	scheme, _, found := strings.Cut(url, ":")
 	if !found || len(scheme) < 2 || strings.ContainsAny(scheme, `/\. `) {

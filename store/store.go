@@ -28,7 +28,7 @@ type Store interface {
 	// ID is random, and fixed when the store is created. Copies of a store share it.
 	ID() string
 
-	// Created is when the store was, to the second below.
+	// Created returns the time at which the store was created, rounded down to the second.
 	Created() time.Time
 
 	// View calls read with a snapshot that holds every commit acknowledged before
@@ -62,7 +62,7 @@ type Snapshot interface {
 	Changes(shard Shard, after int64) iter.Seq2[*Record, error]
 
 	// ByID, BySeq, ByDigest and ByKey return the records that match any of the
-	// values, each once. ByKey leaves out records that are not current, unless all.
+	// values, each once. ByKey leaves out records that are not current, unless all is set.
 	ByID(ids ...string) ([]*Record, error)
 	BySeq(shard Shard, seqs ...int64) ([]*Record, error)
 	ByDigest(shard Shard, digests ...int64) ([]*Record, error)

@@ -83,7 +83,8 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 		s.head.Seq++
 		if r := s.rows[v.Seq]; !slices.Contains(r.models, v.Model) {
 			v.Data = bytes.Clone(v.Data)
-			r.models, s.vectors = append(r.models, v.Model), append(s.vectors, vector{v, s.head.Seq})
+			r.models = append(r.models, v.Model)
+			s.vectors = append(s.vectors, vector{v, s.head.Seq})
 		}
 		s.feed = append(s.feed, nil)
 	}

@@ -86,7 +86,9 @@ func collect[V comparable](values []V, find func(V) []*row) []*store.Record {
 
 func (r *row) read() *store.Record {
 	rec := r.record.Clone()
-	rec.Salience, rec.Hits, rec.LastUsed = 0, len(r.uses), time.Time{}
+	rec.Salience = 0
+	rec.Hits = len(r.uses)
+	rec.LastUsed = time.Time{}
 	for _, u := range r.uses {
 		if u.Time.After(rec.LastUsed) {
 			rec.LastUsed = u.Time

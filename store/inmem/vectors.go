@@ -12,8 +12,10 @@ import (
 func (t *tenant) Vectors(key store.Shard, model string, after int64) iter.Seq2[store.Vector, error] {
 	all := t.shard(key).vectors
 	return func(yield func(store.Vector, error) bool) {
-		for _, v := range all[sort.Search(len(all), func(i int) bool { return all[i].written > after }):] {
-			if v.Data = bytes.Clone(v.Data); v.Model == model && !yield(v.Vector, nil) {
+		first := sort.Search(len(all), func(i int) bool { return all[i].written > after })
+		for _, v := range all[first:] {
+			v.Data = bytes.Clone(v.Data)
+			if v.Model == model && !yield(v.Vector, nil) {
 				return
 			}
 		}

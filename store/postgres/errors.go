@@ -23,16 +23,16 @@ const (
 	shuttingDown        = "57P0"
 )
 
-func state(err error) string {
+func sqlState(err error) string {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return e.Code
 	}
 	return ""
 }
 
-// passing reports whether err comes of a race or an outage.
-func passing(err error) bool {
-	if code := state(err); code != "" {
+// isTransient reports whether err comes from a race or an outage, so that trying again may work.
+func isTransient(err error) bool {
+	if code := sqlState(err); code != "" {
 		return code == foreignKeyViolation || code == readOnly || code == tooManyConnections ||
 			strings.HasPrefix(code, connectionException) || strings.HasPrefix(code, rolledBack) || strings.HasPrefix(code, shuttingDown)
 	}
@@ -41,14 +41,14 @@ func passing(err error) bool {
 	return network || connecting || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
 }
 
-// explain gives an error of the database's or the network's its kind.
+// explain marks an error from the database or the network as [memory.ErrUnavailable].
 func explain(ctx context.Context, err error) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, memory.ErrUnavailable):
 		return err
-	case passing(err) || state(err) != "":
+	case isTransient(err) || sqlState(err) != "":
 		return memory.Errorf(memory.ErrUnavailable, "PostgreSQL: %w", err)
 	}
 	return err

@@ -64,7 +64,9 @@ func (d *db) format(ctx context.Context, tx pgx.Tx) (format int, err error) {
 	case encoding != "UTF8":
 		err = memory.Errorf(memory.ErrUnavailable, "the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
 	case format > len(migrations):
-		err = memory.Errorf(memory.ErrUnavailable, "the database was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it", format, len(migrations))
+		err = memory.Errorf(memory.ErrUnavailable,
+			"the database was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it",
+			format, len(migrations))
 	}
 	return format, err
 }

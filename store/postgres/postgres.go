@@ -37,7 +37,8 @@ type db struct {
 func Open(ctx context.Context, url string) (store.Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil { // it quotes the URL, and cannot always find the password in a bad one
-		return nil, memory.Errorf(memory.ErrInvalid, "the store's URL is not valid; the form is postgres://user:password@host:5432/database, with odd characters percent-encoded")
+		return nil, memory.Errorf(memory.ErrInvalid, "the store's URL is not valid; "+
+			"the form is postgres://user:password@host:5432/database, with odd characters percent-encoded")
 	}
 	conn := config.ConnConfig
 	if conn.ConnectTimeout == 0 {
@@ -65,7 +66,7 @@ func (d *db) ID() string { return d.id }
 
 func (d *db) Created() time.Time { return d.created }
 
-// View tries again only to begin: read may have effects that cannot be repeated.
+// View retries only the start of the transaction, because read may have effects that cannot be repeated.
 func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
 	var tx pgx.Tx
 	if err := d.retry(ctx, func() (err error) {
@@ -83,9 +84,10 @@ func (d *db) begin(level string) pgx.TxOptions {
 	return pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL " + level + d.setSearchPath}
 }
 
-// Every query here is a look-up by key. byIndex has each planned once, and as that,
-// whatever the statistics say: a bulk import leaves them stale.
-const byIndex = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan"
+// Every query here is a look-up by key. byIndex makes the planner use an index, and plan each
+// query once, whatever the statistics say: a bulk import leaves them stale.
+const byIndex = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off; " +
+	"SET LOCAL plan_cache_mode = force_generic_plan"
 
 // rollback ends tx if it is still open. If that fails, the pool drops the connection.
 func rollback(ctx context.Context, tx pgx.Tx) { _ = tx.Rollback(ctx) }
@@ -96,9 +98,9 @@ func (d *db) Close() error {
 	return nil
 }
 
-// patience is how long an operation waits for the database to come back: long
+// outageWait is how long an operation waits for the database to come back: long
 // enough for a restart or a failover.
-const patience = 20 * time.Second
+const outageWait = 20 * time.Second
 
 // retry calls try until it succeeds, or fails in a way that time will not mend.
 func (d *db) retry(ctx context.Context, try func() error) error {
@@ -109,9 +111,9 @@ func (d *db) retry(ctx context.Context, try func() error) error {
 		}
 		err := try()
 		if deadline.IsZero() {
-			deadline = time.Now().Add(patience)
+			deadline = time.Now().Add(outageWait)
 		}
-		if !passing(err) || time.Now().After(deadline) {
+		if !isTransient(err) || time.Now().After(deadline) {
 			return explain(ctx, err)
 		}
 		select {

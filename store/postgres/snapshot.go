@@ -54,7 +54,8 @@ func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, 
 	var users, sessions []string
 	for i, o := range owners {
 		if !slices.Contains(owners[:i], o) {
-			users, sessions = append(users, o.User), append(sessions, o.Session)
+			users = append(users, o.User)
+			sessions = append(sessions, o.Session)
 		}
 	}
 	// LATERAL with OFFSET 0 keeps a list as the outer loop, here and below.
@@ -65,14 +66,16 @@ func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, 
 	case scopes == nil:
 		return s.heads(selectHeads+ofOwner+" OFFSET 0) s", s.tenant, users, sessions)
 	}
-	return s.heads(selectHeads+"unnest($4::text[]) c, "+ofOwner+" AND scope = c OFFSET 0) s", s.tenant, users, sessions, sqlrow.Distinct(scopes))
+	return s.heads(selectHeads+"unnest($4::text[]) c, "+ofOwner+" AND scope = c OFFSET 0) s",
+		s.tenant, users, sessions, sqlrow.Distinct(scopes))
 }
 
 func (s *snapshot) heads(query string, args ...any) (heads []store.Head, err error) {
 	var h store.Head
 	var id int64
 	err = s.each([]any{&id, &h.Scope, &h.Owner.User, &h.Owner.Session, &h.Seq, &h.Token}, func() {
-		heads, s.bases[h.Shard] = append(heads, h), id<<sqlrow.SeqBits
+		heads = append(heads, h)
+		s.bases[h.Shard] = id << sqlrow.SeqBits
 	}, query, args...)
 	return heads, err
 }
@@ -86,22 +89,23 @@ func (s *snapshot) Knows(h store.Head) (known bool, err error) {
 }
 
 // selectRecords reads what Decode takes, from memories aliased as m.
-const selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
+var selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
 	(SELECT count(*) FROM loam_uses u WHERE u.place = m.place),
 	(SELECT max(time) FROM loam_uses u WHERE u.place = m.place) FROM `
 
 // Changes reads in pages, since the connection must be free between records.
 func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Record, error] {
 	const (
-		longest   = 256 // records in a page
+		maxPage   = 256 // records in a page
 		rewritten = `(SELECT * FROM loam_memories WHERE changed > $4 AND changed <= $4 | 4294967295 OFFSET 0) m
 			WHERE place > $1 AND place <= $2 ORDER BY place LIMIT $3`
 		added = "loam_memories m WHERE place > $1 AND place <= $2 ORDER BY place LIMIT $3"
 	)
 	return func(yield func(*store.Record, error) bool) {
 		base, err := s.base(shard)
+		// pages yields the records of a query whose places are after done and up to last. It returns false if told to stop.
 		pages := func(from string, done, last int64, more ...any) bool {
-			limit := longest
+			limit := maxPage
 			for full := true; full && err == nil && done < last; {
 				var read rowsRead
 				read, err = s.read(admitPage(), selectRecords+from, append([]any{done, last, limit}, more...)...)
@@ -110,8 +114,9 @@ func (s *snapshot) Changes(shard store.Shard, after int64) iter.Seq2[*store.Reco
 						return false
 					}
 				}
-				done, full = read.lastPlace, read.count == limit || read.endedEarly
-				limit = min(read.count+read.count/2+1, longest) // so that few rows are sent only to be dropped
+				done = read.lastPlace
+				full = read.count == limit || read.endedEarly
+				limit = min(read.count+read.count/2+1, maxPage) // so that few rows are sent only to be dropped
 			}
 			return true
 		}
@@ -125,7 +130,8 @@ func (s *snapshot) ByID(ids ...string) ([]*store.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	return s.lookUp(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m", sqlrow.Distinct(ids), s.tenant)
+	return s.lookUp(selectRecords+"unnest($1::text[]) v, LATERAL (SELECT * FROM loam_memories WHERE tenant = $2 AND id = v OFFSET 0) m",
+		sqlrow.Distinct(ids), s.tenant)
 }
 
 func (s *snapshot) BySeq(shard store.Shard, seqs ...int64) ([]*store.Record, error) {
@@ -158,16 +164,17 @@ func findIn[V string | int64](s *snapshot, shard store.Shard, sqlType, condition
 	if err != nil || base == 0 {
 		return nil, err
 	}
-	return s.lookUp(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m", sqlrow.Distinct(values), base)
+	return s.lookUp(selectRecords+"unnest($1::"+sqlType+"[]) v, LATERAL (SELECT * FROM loam_memories WHERE "+condition+" OFFSET 0) m",
+		sqlrow.Distinct(values), base)
 }
 
-// lookUp is records for a caller that keeps all that it is given, which therefore counts against its request's bound.
+// lookUp returns the records of a query. The caller keeps them all, so they count against its request's bound.
 func (s *snapshot) lookUp(query string, args ...any) ([]*store.Record, error) {
 	read, err := s.read(func(r *store.Record) error { return s.lookedUp.Add(s.ctx, r) }, query, args...)
 	return read.records, err
 }
 
-// errEnough is how admit takes a record, and ends the reading there.
+// errEnough is returned by the admit function of read to take one last record.
 var errEnough = errors.New("enough records")
 
 // admitPage returns an admit that takes records until they come to 4 MiB.

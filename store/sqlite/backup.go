@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/natefinch/atomic"
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/loam-memory/loam/memory"
@@ -23,8 +23,8 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	removeAbandonedDrafts(ctx, path)
-	draft, err := newDraft(ctx, filepath.Dir(path))
+	removeAbandonedDrafts(path)
+	draft, err := newDraft(filepath.Dir(path))
 	if err != nil {
 		return fmt.Errorf("cannot write a backup in %s: %w", filepath.Dir(path), err)
 	}
@@ -39,9 +39,12 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	}
 	if len(damage) > 0 { // under the name that was asked for, it would push good backups out of a rotation
 		kept := path + "." + memory.NewID() + ".damaged"
-		return cmp.Or(os.Rename(name, kept), memory.Errorf(memory.ErrUnavailable, "%s; keep your earlier backups. This copy is at %s", damage[0], kept))
+		if err := atomic.ReplaceFile(name, kept); err != nil {
+			return err
+		}
+		return memory.Errorf(memory.ErrUnavailable, "%s; keep your earlier backups. This copy is at %s", damage[0], kept)
 	}
-	if err := os.Rename(name, path); err != nil {
+	if err := atomic.ReplaceFile(name, path); err != nil {
 		return err
 	}
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
@@ -59,7 +62,7 @@ func (d *db) copyTo(ctx context.Context, name, folder string) error {
 	}
 	err = d.with(ctx, d.readers, func(c *conn) error {
 		err := c.execContext(ctx, "VACUUM INTO ?", fileURL(name))
-		if code(err)&0xff == codes.SQLITE_FULL || code(err) == codes.SQLITE_IOERR_WRITE { // which is not the store's disk
+		if code(err)&0xff == codes.SQLITE_FULL || code(err) == codes.SQLITE_IOERR_WRITE { // the backup's disk is full, not the store's
 			return memory.Errorf(memory.ErrUnavailable,
 				"cannot write a backup in %s; free some space there and try again (%s)", folder, err.Error())
 		}

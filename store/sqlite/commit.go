@@ -3,6 +3,7 @@ package sqlite
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	codes "modernc.org/sqlite/lib"
 
@@ -10,19 +11,19 @@ import (
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-// A commit of more than bulk records gets a 128 MiB page cache. Ids and digests
+// A commit of more than bulkRecords gets a 128 MiB page cache. Ids and digests
 // are random, so it touches most pages of their indexes, and would otherwise
 // write each to the WAL many times over.
-const bulk = 1000
+const bulkRecords = 1000
 
 func commit(s *snapshot, b *store.Batch) (err error) {
-	if len(b.Put) > bulk {
+	if len(b.Put) > bulkRecords {
 		if err := s.exec("PRAGMA cache_size = -131072"); err != nil {
 			return err
 		}
 		defer func() { _ = s.exec("PRAGMA cache_size = -2000") }()
 	}
-	var numbered []*store.Record
+	var numbered []*store.Record // the new records, which lose their Seq again if the commit fails
 	defer func() {
 		if err != nil {
 			for _, r := range numbered {
@@ -74,7 +75,8 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 	}
 	for _, v := range w.Vectors {
 		place++
-		if err := s.exec("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?, ?)", s.Seal(place, base+v.Seq, v.Model, v.Data)...); err != nil {
+		row := s.Seal(place, base+v.Seq, v.Model, v.Data)
+		if err := s.exec("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?, ?)", row...); err != nil {
 			return err
 		}
 	}
@@ -88,14 +90,14 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 		}
 	}
 	if forget {
-		var left bool
+		var hasRecords bool
 		if err := errors.Join(
 			s.exec("DELETE FROM positions WHERE place BETWEEN ? AND ?", base, last),
-			s.row([]any{&left}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last),
+			s.row([]any{&hasRecords}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last),
 		); err != nil {
 			return err
 		}
-		if !left {
+		if !hasRecords {
 			return s.exec("DELETE FROM shards WHERE id = ?", base>>sqlrow.SeqBits)
 		}
 	}
@@ -119,7 +121,11 @@ func (s *snapshot) openShard(shard store.Shard) (base int64, head store.Position
 	return base, head, err
 }
 
-const placeholders = "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?" // for sqlrow.Columns
+var (
+	placeholders = strings.Repeat("?, ", sqlrow.Count)
+	updateRecord = "UPDATE memories SET (" + sqlrow.Columns + ", changed) = (" + placeholders + "?) WHERE place = ?"
+	insertRecord = "INSERT INTO memories (" + sqlrow.Columns + ", place, tenant) VALUES (" + placeholders + "?, ?)"
+)
 
 // put writes r as the shard's write at place.
 func (s *snapshot) put(r *store.Record, place int64) error {
@@ -131,11 +137,11 @@ func (s *snapshot) put(r *store.Record, place int64) error {
 		return err
 	}
 	if r.Seq != 0 {
-		return s.exec("UPDATE memories SET ("+sqlrow.Columns+", changed) = ("+placeholders+", ?) WHERE place = ?",
-			append(args, place, place&^sqlrow.SeqMask+r.Seq)...)
+		base := place &^ sqlrow.SeqMask
+		return s.exec(updateRecord, append(args, place, base+r.Seq)...)
 	}
 	r.Seq = place & sqlrow.SeqMask
-	err = s.exec("INSERT INTO memories ("+sqlrow.Columns+", place, tenant) VALUES ("+placeholders+", ?, ?)", append(args, place, s.tenant)...)
+	err = s.exec(insertRecord, append(args, place, s.tenant)...)
 	if code(err) == codes.SQLITE_CONSTRAINT_UNIQUE {
 		return store.ErrStale
 	}

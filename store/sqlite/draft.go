@@ -1,20 +1,20 @@
 package sqlite
 
 import (
-	"context"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // A draft is a folder in which a backup is written before it takes its name. Its maker
 // holds a lock in it, which ends with the process, so a later backup can tell what a killed one left.
 type draft struct {
 	dir  string
-	lock *sql.DB
+	lock *flock.Flock
 }
 
 var (
@@ -27,13 +27,15 @@ var (
 // abandonedAfter is how long a draft that has no lock may lie untouched.
 const abandonedAfter = time.Hour
 
-func newDraft(ctx context.Context, parent string) (*draft, error) {
+func draftIn(dir string) *draft { return &draft{dir: dir, lock: flock.New(filepath.Join(dir, "lock"))} }
+
+func newDraft(parent string) (*draft, error) {
 	dir, err := os.MkdirTemp(parent, "loam-backup-*.part")
 	if err != nil {
 		return nil, errors.Unwrap(err) // without the made-up name
 	}
-	d := &draft{dir: dir}
-	if err = d.takeLock(ctx); err == nil {
+	d := draftIn(dir)
+	if err = d.takeLock(); err == nil {
 		err = os.WriteFile(d.file(), nil, 0o600)
 	}
 	if err != nil {
@@ -46,20 +48,16 @@ func newDraft(ctx context.Context, parent string) (*draft, error) {
 // file is the copy. It is created only once the lock is held.
 func (d *draft) file() string { return filepath.Join(d.dir, "copy") }
 
-// takeLock fails if the lock is held. It is SQLite's, which works alike on every system.
-func (d *draft) takeLock(ctx context.Context) (err error) {
-	if d.lock, err = sql.Open("sqlite", fileURL(filepath.Join(d.dir, "lock"))); err != nil {
-		return err
+// takeLock fails if the lock is held.
+func (d *draft) takeLock() error {
+	taken, err := d.lock.TryLock()
+	if err == nil && !taken {
+		return errors.New("another backup is using " + d.dir)
 	}
-	_, err = d.lock.ExecContext(ctx, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
 	return err
 }
 
-func (d *draft) unlock() {
-	if d.lock != nil {
-		_ = d.lock.Close()
-	}
-}
+func (d *draft) unlock() { _ = d.lock.Unlock() } // at worst, it ends with the process
 
 func (d *draft) remove() {
 	d.unlock()
@@ -67,14 +65,14 @@ func (d *draft) remove() {
 }
 
 // removeAbandonedDrafts clears away what killed backups left in the folder of path.
-func removeAbandonedDrafts(ctx context.Context, path string) {
+func removeAbandonedDrafts(path string) {
 	entries, _ := os.ReadDir(filepath.Dir(path)) // a folder may take files without listing them
 	for _, entry := range entries {
 		name := filepath.Join(filepath.Dir(path), entry.Name())
 		info, err := entry.Info()
 		old := err == nil && time.Since(info.ModTime()) > abandonedAfter
 		if entry.IsDir() && draftName.MatchString(entry.Name()) {
-			removeIfUnlocked(ctx, &draft{dir: name}, old)
+			removeIfUnlocked(draftIn(name), old)
 			continue
 		}
 		match := unlockedDraftName.FindStringSubmatch(entry.Name())
@@ -84,13 +82,11 @@ func removeAbandonedDrafts(ctx context.Context, path string) {
 	}
 }
 
-func removeIfUnlocked(ctx context.Context, d *draft, old bool) {
+func removeIfUnlocked(d *draft, old bool) {
 	if _, err := os.Stat(d.file()); err != nil && !old {
 		return // its maker may be about to take the lock
 	}
-	if d.takeLock(ctx) != nil {
-		d.unlock()
-		return
+	if d.takeLock() == nil {
+		d.remove()
 	}
-	d.remove()
 }

@@ -12,12 +12,12 @@ import (
 func TestABackupClearsAwayOnlyWhatKilledOnesLeft(t *testing.T) {
 	d, _ := openTwice(t)
 	dir := t.TempDir()
-	running, err := newDraft(t.Context(), dir)
+	running, err := newDraft(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer running.remove()
-	killed, err := newDraft(t.Context(), dir)
+	killed, err := newDraft(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// explain turns an error of SQLite's into one that names the store and the remedy.
+// explain turns an error from SQLite into one that names the store and the remedy.
 func (d *db) explain(err error) error {
 	var advice string
 	switch code(err) & 0xff {
@@ -34,7 +34,8 @@ func (d *db) explain(err error) error {
 }
 
 func (d *db) notOurs() error {
-	return memory.Errorf(memory.ErrInvalid, "%s is not a Loam store, or its header is damaged, and was left as it is; name another file, or restore a backup", d.path)
+	return memory.Errorf(memory.ErrInvalid,
+		"%s is not a Loam store, or its header is damaged, and was left as it is; name another file, or restore a backup", d.path)
 }
 
 // code returns the extended SQLite result code in err, or SQLITE_OK if it has none.

@@ -43,14 +43,17 @@ func (d *db) format(c *conn) (int, error) {
 	err := c.row([]any{&app, &format, &tables}, `
 		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`)
+	isStore := app == applicationID && format >= 1
+	isEmpty := app == 0 && format == 0 && tables == 0
 	switch {
 	case err != nil:
 		return 0, err
-	case (app != applicationID || format < 1) && (app != 0 || format != 0 || tables != 0):
+	case !isStore && !isEmpty:
 		return 0, d.notOurs()
 	case format > len(migrations):
 		return 0, memory.Errorf(memory.ErrUnavailable,
-			"%s was written by a newer Loam (format %d; this one reads up to %d); upgrade Loam to open it, or if there is none, restore a backup", d.path, format, len(migrations))
+			"%s was written by a newer Loam (format %d; this one reads up to %d); "+
+				"upgrade Loam to open it, or if there is none, restore a backup", d.path, format, len(migrations))
 	}
 	return format, nil
 }

@@ -14,12 +14,12 @@ import (
 // A watch notices a backup being put in place of a store that is in use. SQLite does not:
 // it would go on committing to a file that is gone, or mix the old WAL into the backup.
 type watch struct {
-	path      string // with links followed, so the WAL is beside it
-	file, wal fs.FileInfo
-	looked    atomic.Int64 // the file's time when its header was last read
+	path           string // with links followed, so the WAL is beside it
+	file, wal      fs.FileInfo
+	checkedModTime atomic.Int64 // the file's time when its header was last read
 }
 
-// newWatch must come before SQLite opens the file, and pin after.
+// newWatch must be called before SQLite opens the file, and noteWAL afterwards.
 func newWatch(path string) (w *watch, err error) {
 	w = new(watch)
 	if w.path, err = filepath.EvalSymlinks(path); err != nil {
@@ -30,13 +30,14 @@ func newWatch(path string) (w *watch, err error) {
 	}
 	if _, err := os.Stat(w.path + "-wal"); err == nil && w.overwritten(w.file) {
 		return nil, memory.Errorf(memory.ErrUnavailable,
-			"the store %s was replaced, but the WAL of the old one is still there; stop all that uses the store, then delete %[1]s-wal and %[1]s-shm", w.path)
+			"the store %s was replaced, but the WAL of the old one is still there; "+
+				"stop all that uses the store, then delete %[1]s-wal and %[1]s-shm", w.path)
 	}
 	return w, nil
 }
 
-// pin notes the WAL, which lasts for as long as any connection does.
-func (w *watch) pin() { w.wal, _ = os.Stat(w.path + "-wal") }
+// noteWAL records which file the WAL is. That file lasts for as long as any connection does.
+func (w *watch) noteWAL() { w.wal, _ = os.Stat(w.path + "-wal") }
 
 // check returns an error unless the files are still the ones that were opened.
 func (w *watch) check() error {
@@ -45,9 +46,12 @@ func (w *watch) check() error {
 	}
 	file, err := os.Stat(w.path)
 	wal, walErr := os.Stat(w.path + "-wal")
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(walErr, fs.ErrNotExist) ||
-		err == nil && walErr == nil && (!os.SameFile(w.file, file) || !os.SameFile(w.wal, wal) || file.Size() == 0 || w.overwritten(file)) {
-		return memory.Errorf(memory.ErrUnavailable, "the store %s was replaced or deleted while this process had it open; restart the process", w.path)
+	deleted := errors.Is(err, fs.ErrNotExist) || errors.Is(walErr, fs.ErrNotExist)
+	replaced := err == nil && walErr == nil &&
+		(!os.SameFile(w.file, file) || !os.SameFile(w.wal, wal) || file.Size() == 0 || w.overwritten(file))
+	if deleted || replaced {
+		return memory.Errorf(memory.ErrUnavailable,
+			"the store %s was replaced or deleted while this process had it open; restart the process", w.path)
 	}
 	return nil
 }
@@ -56,20 +60,20 @@ func (w *watch) check() error {
 // does. SQLite reads it, since closing any other descriptor would drop this process's locks.
 func (w *watch) overwritten(file fs.FileInfo) bool {
 	modified := file.ModTime().UnixNano()
-	if w.looked.Load() == modified {
+	if w.checkedModTime.Load() == modified {
 		return false
 	}
-	alone, err := sql.Open("sqlite", fileURL(w.path)+"?immutable=1")
+	withoutWAL, err := sql.Open("sqlite", fileURL(w.path)+"?immutable=1")
 	if err != nil {
 		return false
 	}
-	defer alone.Close()
+	defer withoutWAL.Close()
 	var walMode bool
-	if alone.QueryRow("SELECT substr(data, 19, 1) != x'01' FROM sqlite_dbpage WHERE pgno = 1").Scan(&walMode) != nil {
+	if withoutWAL.QueryRow("SELECT substr(data, 19, 1) != x'01' FROM sqlite_dbpage WHERE pgno = 1").Scan(&walMode) != nil {
 		return false // a checkpoint is under way, or there is damage that SQLite will report
 	}
 	if walMode {
-		w.looked.Store(modified)
+		w.checkedModTime.Store(modified)
 	}
 	return !walMode
 }

@@ -44,7 +44,7 @@ func (s *snapshot) base(shard store.Shard) (int64, error) {
 }
 
 // selectRecords reads what Decode takes, from memories aliased as m.
-const selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
+var selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
 	(SELECT count(*) FROM uses u WHERE u.place = m.place),
 	(SELECT max(time) FROM uses u WHERE u.place = m.place) `
 
@@ -56,7 +56,8 @@ const selectHeads = `SELECT s.scope, s.user, s.session, p.place, p.token
 func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, error) {
 	query, args := selectHeads, []any{s.tenant}
 	if scopes != nil {
-		query, args = query+" AND s.scope IN (SELECT value FROM json_each(?))", append(args, list(scopes))
+		query += " AND s.scope IN (SELECT value FROM json_each(?))"
+		args = append(args, jsonArray(scopes))
 	}
 	if owners == nil {
 		return s.heads(nil, query, args...)
@@ -81,7 +82,8 @@ func (s *snapshot) heads(heads []store.Head, query string, args ...any) ([]store
 		if err != nil {
 			return nil, err
 		}
-		h.Seq, s.bases[h.Shard] = place&sqlrow.SeqMask, place&^sqlrow.SeqMask
+		h.Seq = place & sqlrow.SeqMask
+		s.bases[h.Shard] = place &^ sqlrow.SeqMask
 		heads = append(heads, h)
 	}
 	return heads, nil
@@ -162,7 +164,7 @@ func find[V string | int64](s *snapshot, query string, values []V, within any) (
 		return nil, nil
 	}
 	var found []*store.Record
-	for r, err := range s.records(query, list(sqlrow.Distinct(values)), within) {
+	for r, err := range s.records(query, jsonArray(sqlrow.Distinct(values)), within) {
 		if err != nil {
 			return nil, err
 		}
@@ -174,7 +176,7 @@ func find[V string | int64](s *snapshot, query string, values []V, within any) (
 	return found, nil
 }
 
-func list[V string | int64](values []V) string {
+func jsonArray[V string | int64](values []V) string {
 	b, _ := json.Marshal(values) // strings and integers cannot fail
 	return string(b)
 }
@@ -202,7 +204,8 @@ func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, e
 
 func (s *snapshot) Skipped() ([]store.Damage, error) {
 	return s.Describe(func(id int64) (shard store.Shard, err error) {
-		err = s.row([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session}, "SELECT scope, user, session FROM shards WHERE id = ?", id)
+		err = s.row([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session},
+			"SELECT scope, user, session FROM shards WHERE id = ?", id)
 		return shard, err
 	})
 }
@@ -243,16 +246,19 @@ func (s *snapshot) Hits(shard store.Shard) (map[int64]int, error) {
 func (s *snapshot) States(kind, key string) ([]store.State, error) {
 	query, args := "SELECT kind, key, user, session, version, value, checksum FROM states WHERE tenant = ?", []any{s.tenant}
 	if kind != "" {
-		query, args = query+" AND kind = ?", append(args, kind)
+		query += " AND kind = ?"
+		args = append(args, kind)
 	}
 	if key != "" {
-		query, args = query+" AND key = ?", append(args, key)
+		query += " AND key = ?"
+		args = append(args, key)
 	}
 	var states []store.State
 	var st store.State
 	var value string
 	var checksum any
-	for err := range s.rows([]any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value, &checksum}, query+" ORDER BY kind, key", args...) {
+	dest := []any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value, &checksum}
+	for err := range s.rows(dest, query+" ORDER BY kind, key", args...) {
 		st.Value = json.RawMessage(value)
 		if err == nil && !s.Sound(s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, st.Version, value, checksum) {
 			if key == "" && s.SkipState(st) {

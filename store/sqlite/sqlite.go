@@ -89,7 +89,7 @@ func Open(ctx context.Context, path string) (store.Store, error) {
 	if err := d.with(ctx, d.writer, func(c *conn) error { return d.prepare(ctx, c) }); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	files.pin()
+	files.noteWAL()
 	return d, nil
 }
 
@@ -152,7 +152,7 @@ func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 		if err != nil {
 			return err
 		}
-		return d.files.check() // they may have gone while it waited for the lock
+		return d.files.check() // the files may have been replaced while the commit waited for the lock
 	})
 }
 

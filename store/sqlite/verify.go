@@ -11,7 +11,7 @@ import (
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-const mostFindings = 10
+const maxFindings = 10
 
 // Verify has SQLite check its trees and indexes. That leaves out the header, the schema's
 // text and what no index holds, so it then checks those itself.
@@ -23,7 +23,7 @@ func (d *db) Verify(ctx context.Context) (damage []string, err error) {
 	return damage, err
 }
 
-// verify stops at the first check that finds damage, which it lays to the store at path.
+// verify stops at the first check that finds damage, and reports it as damage to the store at path.
 func verify(ctx context.Context, c *conn, path string) (damage []string, _ error) {
 	for _, check := range []func(context.Context, *conn) ([]string, error){checkTrees, checkHeader, checkSchema, checkRows} {
 		findings, err := check(ctx, c)
@@ -42,7 +42,7 @@ func verify(ctx context.Context, c *conn, path string) (damage []string, _ error
 
 func checkTrees(_ context.Context, c *conn) (findings []string, _ error) {
 	var finding string
-	for err := range c.rows([]any{&finding}, fmt.Sprintf("PRAGMA integrity_check(%d)", mostFindings)) {
+	for err := range c.rows([]any{&finding}, fmt.Sprintf("PRAGMA integrity_check(%d)", maxFindings)) {
 		if err != nil {
 			return findings, err
 		}
@@ -53,16 +53,16 @@ func checkTrees(_ context.Context, c *conn) (findings []string, _ error) {
 	return findings, nil
 }
 
-// checkHeader finds the one damage that SQLite takes for a file that it may only read.
+// checkHeader finds a damaged write version in the file's header. SQLite reports no damage there, but refuses all writes.
 func checkHeader(_ context.Context, c *conn) ([]string, error) {
-	var later bool
-	if err := c.row([]any{&later}, "SELECT substr(data, 19, 1) > x'02' FROM sqlite_dbpage WHERE pgno = 1"); err != nil || !later {
+	var readOnly bool
+	if err := c.row([]any{&readOnly}, "SELECT substr(data, 19, 1) > x'02' FROM sqlite_dbpage WHERE pgno = 1"); err != nil || !readOnly {
 		return nil, err
 	}
 	return []string{"its header allows no writes"}, nil
 }
 
-// checkSchema looks for all that a new store has. Other tools may have added to it.
+// checkSchema checks that every table and index of a new store is there, unchanged. Other tools may have added more.
 func checkSchema(ctx context.Context, c *conn) (findings []string, _ error) {
 	const definition = "concat_ws(' ', type, tbl_name, sql)"
 	fresh, err := sql.Open("sqlite", ":memory:")
@@ -95,19 +95,23 @@ func checkRows(ctx context.Context, c *conn) (findings []string, _ error) {
 	for _, t := range []struct {
 		name, key, columns string
 		count              int
+		sound              func(row ...any) bool
 	}{
-		{"memories", "place", sqlrow.Columns, sqlrow.Count},
-		{"positions", "place", "*", 3}, {"vectors", "written", "*", 5}, {"uses", "place", "*", 7}, {"states", "rowid", "*", 8},
+		{"memories", "place", sqlrow.Columns, sqlrow.Count, codec.SoundRecord},
+		{"positions", "place", "*", 3, codec.Sound},
+		{"vectors", "written", "*", 5, codec.Sound},
+		{"uses", "place", "*", 7, codec.Sound},
+		{"states", "rowid", "*", 8, codec.Sound},
 	} {
 		row, dest := newRow(1 + t.count)
 		for err := range c.rows(dest, "SELECT "+t.key+", "+t.columns+" FROM "+t.name) {
 			if err == nil {
 				err = ctx.Err()
 			}
-			if err != nil || len(findings) == mostFindings {
+			if err != nil || len(findings) == maxFindings {
 				return findings, err
 			}
-			if !codec.Sound(row[1:]...) {
+			if !t.sound(row[1:]...) {
 				findings = append(findings, fmt.Sprintf("the row of %s with %s = %v does not match its checksum", t.name, t.key, row[0]))
 			}
 		}

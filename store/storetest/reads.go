@@ -10,8 +10,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
+// fullRecord has every stored field set, many to values that are easy to store wrongly.
 func fullRecord() *store.Record {
-	return &store.Record{
+	return withEveryField(&store.Record{
 		Memory: memory.Memory{
 			ID: "7hq2m4x9c1ab", Scope: `team/"é'%`, Kind: memory.Working, Key: "db.engine", Private: true,
 			Text:   "'); DROP TABLE memories; -- 明天 🚀\r\n" + strings.Repeat("long ", 50_000),
@@ -24,10 +25,13 @@ func fullRecord() *store.Record {
 		},
 		Digest: -1<<63 + 1,
 		Audit: []memory.AuditEntry{
-			{Action: memory.ActionRemember, Actor: memory.Actor{User: "ana", Agent: "bot", Session: "0012"}, Time: noon, Status: memory.Active},
+			{
+				Action: memory.ActionRemember, Actor: memory.Actor{User: "ana", Agent: "bot", Session: "0012"},
+				Time: noon, Status: memory.Active,
+			},
 			{Action: memory.ActionSupersede, Time: noon, Reason: "moved", Ref: "x", Status: memory.Superseded, Until: noon},
 		},
-	}
+	})
 }
 
 func everyFieldComesBack(s *suite) {
@@ -39,7 +43,10 @@ func everyFieldComesBack(s *suite) {
 		return snap.ByDigest(full.Shard(), full.Digest)
 	}), []*store.Record{full})
 
-	full.Tags, full.Links, full.Pinned, full.Until = nil, nil, false, time.Time{}
+	full.Tags = nil
+	full.Links = nil
+	full.Pinned = false
+	full.Until = time.Time{}
 	s.put(full)
 	s.equal(s.get(full.ID), []*store.Record{full})
 }
@@ -48,7 +55,10 @@ func recordsBelongToTheCaller(s *suite) {
 	r := fullRecord()
 	s.put(r)
 	for _, held := range []*store.Record{r, s.get(r.ID)[0]} {
-		held.Tags[0], held.Metadata["n"], held.Links[0].To, held.Audit[0].Reason = "x", "x", "x", "x"
+		held.Tags[0] = "x"
+		held.Metadata["n"] = "x"
+		held.Links[0].To = "x"
+		held.Audit[0].Reason = "x"
 	}
 	want := fullRecord()
 	want.Seq = 1
@@ -58,7 +68,9 @@ func recordsBelongToTheCaller(s *suite) {
 func lookupsStayInTheirShard(s *suite) {
 	record := func(shard store.Shard, name string, status memory.Status) *store.Record {
 		r := fact(shard, name)
-		r.Key, r.Digest, r.Status = "k", 7, status
+		r.Key = "k"
+		r.Digest = 7
+		r.Status = status
 		return r
 	}
 	s.put(record(api, "old", memory.Superseded), record(api, "new", memory.Contested), fact(api, "plain"),
@@ -101,7 +113,10 @@ func headsFilterByOwnerAndScope(s *suite) {
 }
 
 func feedHasEachChangeOnceInOrder(s *suite) {
-	a, b, c, d := fact(api, "a"), fact(api, "b"), fact(api, "c"), fact(api, "d")
+	a := fact(api, "a")
+	b := fact(api, "b")
+	c := fact(api, "c")
+	d := fact(api, "d")
 	s.put(a, fact(web, "other"), b, c)
 	s.put(c, d)
 	s.put(a, d, c)

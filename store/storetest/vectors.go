@@ -25,11 +25,16 @@ func (s *suite) unembedded(shard store.Shard, model string, first, last int64) [
 }
 
 func vectorsHaveAFeedForEachModel(s *suite) {
-	a, b, c, other := fact(api, "a"), fact(api, "b"), fact(api, "c"), fact(web, "w")
+	a := fact(api, "a")
+	b := fact(api, "b")
+	c := fact(api, "c")
+	other := fact(web, "w")
 	s.put(a, b, c, other)
 	planned := s.seen()
 	s.put(a) // a rewrite does not hold up the vectors
-	s.ok(s.commit(store.Batch{Seen: planned, Vectors: []store.Vector{vector(c, "small", "\x00\xff"), vector(b, "large", "B"), vector(other, "small", "w")}}))
+	s.ok(s.commit(store.Batch{Seen: planned, Vectors: []store.Vector{
+		vector(c, "small", "\x00\xff"), vector(b, "large", "B"), vector(other, "small", "w"),
+	}}))
 	s.ok(s.commit(store.Batch{Vectors: []store.Vector{vector(c, "small", "again"), vector(a, "small", "a")}}))
 
 	s.equal(s.seen()[api].Seq, int64(8))

@@ -56,7 +56,9 @@ func rivalWritesMakeABatchStale(s *suite) {
 
 func staleBatchWritesNothing(s *suite) {
 	s.put(fact(api, "a"))
-	before, edited, fresh := s.seen(), s.get("a")[0], fact(web, "fresh")
+	before := s.seen()
+	edited := s.get("a")[0]
+	fresh := fact(web, "fresh")
 	edited.Importance = 5
 	s.fails(s.commit(store.Batch{
 		Put:    []*store.Record{edited, fresh},

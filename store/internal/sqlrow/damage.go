@@ -4,17 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
-
-// ColumnNames returns the names in a list of columns.
-func ColumnNames(columns string) []string {
-	return strings.Fields(strings.NewReplacer(",", " ", `"`, "").Replace(columns))
-}
 
 // Skips is the part of a [store.DamageSkipper] that is the same in every driver.
 type Skips struct {
@@ -24,7 +18,7 @@ type Skips struct {
 	damage []store.Damage
 }
 
-// SkipDamage is that of [store.DamageSkipper].
+// SkipDamage implements [store.DamageSkipper].
 func (s *Skips) SkipDamage() {
 	if !s.on {
 		s.on, s.places = true, map[int64]bool{}
@@ -40,7 +34,7 @@ func (s *Skips) SkipRecord(row []any) bool {
 	return s.on
 }
 
-// SkipState does the same for a state record.
+// SkipState notes a damaged state record, and reports whether the read may go on without it.
 func (s *Skips) SkipState(state store.State) bool {
 	noted := slices.ContainsFunc(s.damage, func(d store.Damage) bool {
 		return d.State != nil && d.State.Kind == state.Kind && d.State.Key == state.Key
@@ -62,18 +56,15 @@ func (s *Skips) Describe(shardOf func(id int64) (store.Shard, error)) ([]store.D
 		if err != nil {
 			return nil, err
 		}
-		s.damage = append(s.damage, store.Damage{Record: remains(row, shard), Row: rowJSON(ColumnNames(Columns), row)})
+		s.damage = append(s.damage, store.Damage{Record: salvage(row, shard), Row: rowJSON(Names, row)})
 	}
 	return slices.Clip(s.damage), nil
 }
 
-func placeOf(row []any) int64 {
-	place, _ := row[Count].(int64)
-	return place
-}
+func placeOf(row []any) int64 { return asInteger(row[Count]) }
 
-// remains returns what can be read of a damaged row, made to belong to its true shard.
-func remains(row []any, shard store.Shard) *store.Record {
+// salvage returns what can be read of a damaged row, made to belong to its true shard.
+func salvage(row []any, shard store.Shard) *store.Record {
 	r, _ := new(Codec).decode(row)
 	if !memory.ValidID(r.ID) {
 		r.ID = fmt.Sprintf("%012x", placeOf(row)&(1<<48-1))
@@ -91,7 +82,7 @@ func remains(row []any, shard store.Shard) *store.Record {
 	return r
 }
 
-// rowJSON loses no byte: text that is no longer UTF-8 becomes {"base64": …}.
+// rowJSON returns a row as a JSON object, and loses no byte: text that is no longer UTF-8 becomes {"base64": …}.
 func rowJSON(names []string, values []any) json.RawMessage {
 	columns := map[string]any{}
 	for i, name := range names {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Migrations returns the scripts in a driver's folder of that name, in order. Script n takes
+// Migrations returns the scripts in a driver's migrations folder, in order. Script n takes
 // a store from format n-1 to n. Released ones never change.
 func Migrations(files embed.FS) (scripts []string) {
 	names, _ := fs.Glob(files, "migrations/*.sql") // what is embedded can always be read
