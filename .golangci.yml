@@ -143,6 +143,7 @@ linters:
             - github.com/loam-memory/loam/memory
             - github.com/loam-memory/loam/chat
             - github.com/loam-memory/loam/internal/gate
+            - github.com/loam-memory/loam/internal/textfile
             - github.com/goccy/go-yaml
             - golang.org/x/text
         # What a Go program links imports no driver and no transport.

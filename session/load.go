@@ -16,8 +16,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/loam-memory/loam/internal/textfile"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 // Load reads a spec in YAML or JSON. If the spec is not valid, the error is a [Problems] with up to
 // a hundred entries.
 func Load(r io.Reader) (*Spec, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSpecBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxSpecBytes+1))
 	switch {
 	case err != nil:
 		return nil, err

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/loam-memory/loam/internal/textfile"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -38,7 +38,7 @@ func (t *terminal) openInput(name string) (_ io.ReadCloser, size int64, _ error)
 
 // decoded reads text that may start with a byte order mark, and so be UTF-16.
 func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return textfile.NewReader(r)
 }
 
 // readText returns the arguments as one text, or standard input if they are "-".

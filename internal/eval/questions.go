@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/loam-memory/loam/internal/textfile"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -19,7 +17,7 @@ const maxFileBytes = 64 << 20
 // Read reads questions from JSON Lines or a JSON array. One bad question fails the whole file,
 // because a score for the rest could be mistaken for the score of all.
 func Read(r io.Reader) ([]Question, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxFileBytes+1))
 	if err != nil {
 		return nil, err
 	}

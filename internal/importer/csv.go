@@ -22,8 +22,8 @@ type csvFile struct {
 	damaged bool // what comes next may be the rest of a broken row
 }
 
-func newCSVFile(in *input, b *binder, h header, isUTF8 bool) (parser, error) {
-	c := &csvFile{in: in, binder: b, record: record{delimiter: h.delimiter}, isUTF8: isUTF8}
+func newCSVFile(in *input, b *binder, h header) (parser, error) {
+	c := &csvFile{in: in, binder: b, record: record{delimiter: h.delimiter}, isUTF8: in.isUnicode}
 	in.consume(h.end)
 	return c, c.setColumns(h.names, h.line)
 }

@@ -3,13 +3,13 @@ package importer
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/loam-memory/loam/memory"
 )
 
 // detect chooses a parser by the start of the file.
 func detect(in *input, b *binder) (parser, error) {
-	marked := in.skip(bom)
 	head := bytes.TrimLeft(in.data, " \t\n")
 	prefix := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
 	jsonAt := firstJSONLine(in.data)
@@ -27,7 +27,7 @@ func detect(in *input, b *binder) (parser, error) {
 	h, found := findHeader(in.data[:jsonAt])
 	switch {
 	case found:
-		return newCSVFile(in, b, h, marked)
+		return newCSVFile(in, b, h)
 	case isBinary(head):
 		return nil, memory.Errorf(memory.ErrInvalid, "the file is binary, or text in an unknown encoding; give JSON Lines, a JSON array or CSV, in UTF-8")
 	case jsonAt < len(in.data) || prefix("[") && isJSON(head): // the first row is bad
@@ -59,4 +59,8 @@ func isJSON(head []byte) bool {
 
 func isBinary(head []byte) bool {
 	return bytes.ContainsFunc(head[:min(len(head), 1024)], func(r rune) bool { return r < '\t' })
+}
+
+func hasAnyPrefix(b []byte, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(b, []byte(prefix)) })
 }

@@ -28,10 +28,13 @@ type input struct {
 	line  int    // of data[0]
 	limit int    // of a row, in bytes
 	err   error  // why there will be no more data
+
+	isUnicode bool // the file is known not to be Windows-1252
 }
 
 func newInput(r io.Reader) *input {
-	in := &input{r: decode(r), line: 1, limit: maxRowBytes}
+	text, isUnicode := decode(r)
+	in := &input{r: text, isUnicode: isUnicode, line: 1, limit: maxRowBytes}
 	in.more()
 	return in
 }

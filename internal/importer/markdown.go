@@ -58,7 +58,6 @@ type fact struct {
 var errRepeats = fmt.Errorf("with a heading or name before each fact, the text is over the limit of %d MiB; shorten that", maxRecordBytes>>20)
 
 func readPage(in *input, opts Options) (parser, error) {
-	in.skip(bom)
 	if err := in.parse(func(_ []byte, final bool) error {
 		if !final {
 			return errShort

@@ -177,7 +177,7 @@ func isPrivateWord(s string) bool { return s == "private" || s == "personal" }
 // MakesPrivate reports whether any of the first [Rows] in r is [Row.MadePrivate]. It
 // returns a reader to use in the place of r.
 func MakesPrivate(r io.Reader, opts Options) (bool, io.Reader) {
-	head, r := peek(r)
+	head, r := peek(r, chunkBytes)
 	for row, err := range Read(bytes.NewReader(head), opts) {
 		if err == nil && row.MadePrivate {
 			return true, r

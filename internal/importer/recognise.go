@@ -1,9 +1,7 @@
 package importer
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"io"
 	"path"
 	"regexp"
@@ -44,9 +42,10 @@ var (
 // name, if it has one, only tells Markdown from other text. A file of unknown shape
 // is [Rows], as which [Read] refuses it.
 func Recognise(r io.Reader, name string) (Format, io.Reader) {
-	raw, r := peek(r)
-	head, _ := io.ReadAll(decode(bytes.NewReader(raw)))
-	head = bytes.TrimSpace(bytes.TrimPrefix(head, []byte(bom)))
+	raw, r := peek(r, chunkBytes)
+	text, _ := decode(bytes.NewReader(raw))
+	head, _ := io.ReadAll(text) // it reads from memory
+	head = bytes.TrimSpace(head)
 	ext := strings.ToLower(path.Ext(name))
 	isData := bytes.HasPrefix(head, []byte("{")) || startsList(head)
 	if !isData && (ext == ".md" || ext == ".markdown") {
@@ -60,16 +59,6 @@ func Recognise(r io.Reader, name string) (Format, io.Reader) {
 		}
 	}
 	return recogniseJSON(head), r
-}
-
-// peek returns the start of r, and a reader to use in its place.
-func peek(r io.Reader) ([]byte, io.Reader) {
-	buffered := bufio.NewReaderSize(r, chunkBytes)
-	head, err := buffered.Peek(chunkBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return head, io.MultiReader(bytes.NewReader(head), failedReader{err})
-	}
-	return head, buffered
 }
 
 // recogniseJSON goes by the first record that only one tool would write.
