@@ -53,7 +53,7 @@ func firstJSONLine(head []byte) (offset int) {
 
 // isJSON reports whether head is a JSON value, or the start of one.
 func isJSON(head []byte) bool {
-	err := (&jsonScanner{data: head}).value()
+	_, err := scanJSON(head)
 	return err == nil || errors.Is(err, errShort)
 }
 

@@ -17,6 +17,9 @@ import (
 // maxUnpackedBytes is the most that an archive may hold, with the archives in it.
 const maxUnpackedBytes = 16 << 30
 
+// maxFolderDepth bounds the folders in an archive, since walking them takes quadratic time.
+const maxFolderDepth = 100
+
 // A File is one file to import.
 type File struct {
 	Name   string
@@ -136,8 +139,8 @@ func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 		if s.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); s.unpacked > maxUnpackedBytes {
 			return errArchiveTooLarge
 		}
-		if strings.Count(file.Name, "/")+strings.Count(file.Name, `\`) > maxDepth { // walking them is quadratic
-			return fmt.Errorf("the archive has folders nested over the limit of %d levels; unpack it yourself", maxDepth)
+		if strings.Count(file.Name, "/")+strings.Count(file.Name, `\`) > maxFolderDepth {
+			return fmt.Errorf("the archive has folders nested over the limit of %d levels; unpack it yourself", maxFolderDepth)
 		}
 	}
 	return s.walk(archive, name, depth)

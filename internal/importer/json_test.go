@@ -53,6 +53,26 @@ func TestABrokenJSONRowCostsOnlyItself(t *testing.T) {
 	)
 }
 
+func TestASyntaxErrorSaysWhatWasExpected(t *testing.T) {
+	for row, want := range map[string]string{
+		`{"text" "a"}`:             "a colon at byte 9",
+		`{"text":"a" "key":"b"}`:   "a comma or } at byte 13",
+		`{"text":"a",key:"b"}`:     "a name in double quotes at byte 13",
+		`{"tags":["a" "b"]}`:       "a comma or ] at byte 14",
+		`{"tags":["a",],"text":x}`: "a value at byte 23",
+	} {
+		check(t, gives(row, "line 1: not valid JSON: expected "+want+" of the row; complete or remove it"))
+	}
+	check(t, gives("{\"text\":\"a\tb\"}", `line 1: not valid JSON: a string holds a control character; write it as \u0009`))
+}
+
+func TestTrailingCommasAreAllowedAtAnyDepth(t *testing.T) {
+	check(t,
+		gives(`{"text":"a\",}","tags":["x,]", ],"metadata":{"k":"v",},}`, `1 {"text":"a\",}","tags":["x,]"],"metadata":{"k":"v"}}`),
+		gives(`{"memories":[{"text":"a",},] , "count":[1,],}{"memories":[{"text":"b"}],}`, "1 a", "ignored count", "1 b"),
+	)
+}
+
 func TestARowCutAnywhereSparesTheRowsAfterIt(t *testing.T) {
 	const flat = `{"text":"cut \"é\" \u00e9","tags":["x","y"],"metadata":{"n":1.5},"links":[{"to":"z"}],"pinned":true}`
 	pretty, err := json.MarshalIndent(json.RawMessage(flat), "  ", "  ")
@@ -95,11 +115,10 @@ func FuzzScannerAgreesWithEncodingJSON(f *testing.F) {
 		if json.Unmarshal([]byte(s), &want) != nil || want == nil || !utf8.ValidString(s) || strings.Contains(s, "\r") {
 			return
 		}
-		scanner := jsonScanner{data: []byte(s)}
-		if err := scanner.value(); errors.Is(err, errSurrogate) || scanner.depth > maxDepth {
+		if _, err := scanJSON([]byte(s)); errors.Is(err, errSurrogate) || errors.Is(err, errTooDeep) {
 			return
 		}
-		items, ok := split([]byte(s), '[')
+		items, ok := membersOf([]byte(s), "[")
 		if !ok || len(items) != len(want) {
 			t.Fatalf("%q: got %d items, %v; want %d", s, len(items), ok, len(want))
 		}

@@ -195,8 +195,7 @@ func isGeminiSession(head []byte) bool {
 	if !bytes.HasPrefix(head, []byte("{")) {
 		return false
 	}
-	var members []member
-	_ = (&jsonScanner{data: head}).container(&members) // head may end within the record
-	has := func(name string) bool { return slices.ContainsFunc(members, named(name)) }
+	record, _ := scanJSON(head) // head may end within the record
+	has := func(name string) bool { return slices.ContainsFunc(record.members, named(name)) }
 	return has("sessionId") && has("projectHash") && !has("text")
 }

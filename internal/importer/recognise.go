@@ -46,56 +46,77 @@ func Recognise(r io.Reader, name string) (Format, io.Reader) {
 	text, _ := decode(bytes.NewReader(raw))
 	head, _ := io.ReadAll(text) // it reads from memory
 	head = bytes.TrimSpace(head)
-	ext := strings.ToLower(path.Ext(name))
-	isData := bytes.HasPrefix(head, []byte("{")) || startsList(head)
-	if !isData && (ext == ".md" || ext == ".markdown") {
+	isJSON := hasAnyPrefix(head, "{") || startsList(head)
+	if !isJSON && isMarkdown(head, strings.ToLower(path.Ext(name))) {
 		return Markdown, r
-	}
-	// A comment or title above rows can look like a heading, so one is not enough.
-	if marks := len(pageLine.FindAll(head, 2)); !isData && !slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, ext) {
-		_, hasHeader := findHeader(head)
-		if hasRows := hasHeader || firstJSONLine(head) < len(head); !isBinary(head) && (marks > 0 && !hasRows || marks > 1 && opensPage.Match(head)) {
-			return Markdown, r
-		}
 	}
 	return recogniseJSON(head), r
 }
 
-// recogniseJSON goes by the first record that only one tool would write.
+// isMarkdown reports whether a file that begins with head, and has the extension ext, is a Markdown page.
+func isMarkdown(head []byte, ext string) bool {
+	switch ext {
+	case ".md", ".markdown":
+		return true
+	case ".csv", ".tsv", ".json", ".jsonl":
+		return false
+	}
+	marks := len(pageLine.FindAll(head, 2))
+	if marks == 0 || isBinary(head) {
+		return false
+	}
+	_, hasHeader := findHeader(head)
+	hasRows := hasHeader || firstJSONLine(head) < len(head)
+	// A comment or a title above rows can look like a heading, so one mark is not enough there.
+	return !hasRows || marks > 1 && opensPage.Match(head)
+}
+
+// recogniseJSON returns the format of the first record in head that only one tool would write.
 func recogniseJSON(head []byte) Format {
 	const mostRecords = 50
 	for range mostRecords {
 		start := bytes.IndexByte(head, '{')
-		if start < 0 || len(bytes.Trim(head[bytes.LastIndexByte(head[:start], '\n')+1:start], " \t[],\x1e")) > 0 {
+		if start < 0 || !startsRecord(head, start) {
 			_, head, _ = bytes.Cut(head, []byte("\n"))
 			continue
 		}
-		var members []member
-		s := jsonScanner{data: head, pos: start}
-		err := s.container(&members)
-		if f := writerOf(members); f != Rows {
+		head = head[start:]
+		record, err := scanJSON(head)
+		if f := formatOf(record.members); f != Rows {
 			return f
 		}
-		if list := slices.IndexFunc(members, named("results", "memories")); list >= 0 && startsList(members[list].value) {
-			head = head[members[list].offset:]
-		} else if err != nil {
-			_, head, _ = bytes.Cut(head[start:], []byte("\n"))
-		} else {
-			head = head[s.pos:]
+		list := slices.IndexFunc(record.members, named("results", "memories"))
+		switch {
+		case list >= 0 && startsList(record.members[list].value):
+			head = head[record.members[list].offset:]
+		case err != nil:
+			_, head, _ = bytes.Cut(head, []byte("\n"))
+		default:
+			head = head[record.size:]
 		}
 	}
 	return Rows
 }
 
-func writerOf(members []member) Format {
+// startsRecord reports whether only brackets and separators come before offset on its line.
+func startsRecord(head []byte, offset int) bool {
+	lineStart := bytes.LastIndexByte(head[:offset], '\n') + 1
+	return len(bytes.Trim(head[lineStart:offset], " \t[],\x1e")) == 0
+}
+
+// formatOf returns the format whose records have these members, or [Rows].
+func formatOf(members []member) Format {
 	has := func(anyOf ...string) bool { return slices.ContainsFunc(members, named(anyOf...)) }
 	switch {
 	case has("text"):
+		return Rows
 	case has("mapping") && has("title", "current_node", "conversation_id", "create_time"):
 		return ChatGPT
 	case has("chat_messages"):
 		return Claude
-	case has("type") && (has("parentUuid", "leafUuid", "snapshot", "isSidechain") || has("sessionId") && (has("cwd", "uuid", "operation") || !has("content", "message"))):
+	case has("type") && has("parentUuid", "leafUuid", "snapshot", "isSidechain"):
+		return ClaudeCode
+	case has("type") && has("sessionId") && (has("cwd", "uuid", "operation") || !has("content", "message")):
 		return ClaudeCode
 	case has("type") && has("entityType", "relationType"):
 		return MCPMemory

@@ -10,45 +10,57 @@ func skipBroken(in *input) {
 	}
 }
 
-// skipWithinLine consumes an object up to where its braces balance or, since one
-// that is cut short never gets there, up to another that opens with the same
-// name. Failing both, it consumes the line and returns false.
+// skipWithinLine consumes an object up to where its braces balance. An object that was cut short
+// never balances, so it also stops before another object that opens with the same name. If it
+// finds neither, it consumes the line and returns false.
 func skipWithinLine(in *input) bool {
 	const lookahead = 256
 	head := in.peek(lookahead)
-	var opening []byte
-	if s := (jsonScanner{data: head[:min(len(head), lookahead)], pos: 1}); s.skipSpace() == '"' && s.string() == nil {
-		opening = bytes.Clone(head[:s.pos])
-	}
+	opening := upToFirstName(head[:min(len(head), lookahead)])
 
-	var quoted, escaped, nested bool // nested: it has a list of objects, which may look like rows
-	depth, prev := 1, byte('{')
-	for in.consume(1); len(in.peek(lookahead)) > 0; in.data = in.data[1:] {
+	var quoted, escaped bool
+	hasObjectList := false // the items of such a list may look like rows
+	depth := 1
+	previous := byte('{')
+	in.consume(1)
+	for ; len(in.peek(lookahead)) > 0; in.data = in.data[1:] {
 		c := in.data[0]
+		mayStartRow := c == '{' && previous != ':' && previous != '[' && (quoted || depth == 1 || !hasObjectList)
 		switch {
 		case c == '\n':
 			in.consume(1)
 			return false
 		case c == ' ' && !escaped:
 			continue
-		case c == '{' && prev != ':' && prev != '[' && (quoted || depth == 1 || !nested) &&
-			opening != nil && bytes.HasPrefix(in.data, opening):
+		case mayStartRow && opening != nil && bytes.HasPrefix(in.data, opening):
 			return true
 		case c == '"' && !escaped:
 			quoted = !quoted
 		case quoted:
 		case c == '{' || c == '[':
 			depth++
-			nested = nested || c == '{' && prev == '['
+			hasObjectList = hasObjectList || c == '{' && previous == '['
 		case c == '}' || c == ']':
-			if depth--; depth <= 0 && endsRow(in.data[1:]) {
+			depth--
+			if depth <= 0 && endsRow(in.data[1:]) {
 				in.consume(1)
 				return true
 			}
 		}
-		prev, escaped = c, c == '\\' && !escaped
+		previous = c
+		escaped = c == '\\' && !escaped
 	}
 	return true
+}
+
+// upToFirstName returns a copy of the start of an object, to the end of its first name, or nil if it has none.
+func upToFirstName(object []byte) []byte {
+	rest := object[len("{"):]
+	name, err := scanJSON(rest)
+	if err != nil || !hasAnyPrefix(bytes.TrimLeft(rest, jsonSpace), `"`) {
+		return nil
+	}
+	return bytes.Clone(object[:len("{")+name.size])
 }
 
 // endsRow reports whether a row can end just before rest.

@@ -2,26 +2,19 @@ package importer
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
-	"unicode/utf16"
+	"io"
+	"strings"
+	"sync"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A jsonScanner checks JSON and splits it without copying. It stands in for
-// encoding/json, which is several times slower, cannot tell how far a broken
-// object was good, and turns damaged text into U+FFFD.
-//
-// It allows trailing commas, and returns errShort when the data ends too soon.
-type jsonScanner struct {
-	data  []byte
-	pos   int
-	depth int
-}
+const maxJSONDepth = 100
 
-const maxDepth = 100
+const jsonSpace = " \t\r\n"
 
 // A member is a name, still quoted, and a value. A list's items have no name.
 type member struct {
@@ -29,182 +22,206 @@ type member struct {
 	offset      int // of the value
 }
 
-// skipSpace returns the next byte that is not white space, or 0 at the end.
-func (s *jsonScanner) skipSpace() byte {
-	for ; s.pos < len(s.data); s.pos++ {
-		if c := s.data[s.pos]; c != ' ' && c != '\n' && c != '\t' {
-			return c
-		}
-	}
-	return 0
+// An outline is where one JSON value ends, and what it holds at its top level. It points into the
+// data that was scanned. After an error it holds what was read, and the last member may be incomplete.
+type outline struct {
+	members []member
+	size    int
 }
 
-func (s *jsonScanner) expected(what string) error {
-	if s.pos >= len(s.data) {
-		return errShort
+// scanJSON returns the outline of the value that data begins with. It allows trailing commas,
+// and returns errShort if data ends too soon. It leaves invalid UTF-8 for the caller to report.
+func scanJSON(data []byte) (outline, error) {
+	o, err := readOutline(bytes.NewBuffer(data), data) // the decoder reads a Buffer without copying it
+	if err != nil && !errors.Is(err, errShort) {
+		return readOutline(&withoutTrailingCommas{data: data}, data)
 	}
-	return fmt.Errorf("not valid JSON: expected %s at byte %d of the row; complete or remove it", what, s.pos+1)
+	return o, err
 }
 
-func (s *jsonScanner) value() error {
-	switch s.skipSpace() {
-	case '"':
-		return s.string()
-	case '{', '[':
-		return s.container(nil)
+// scanObjectEnd returns the outline of the rest of an object. The data begins with the last byte of a member's value.
+func scanObjectEnd(data []byte) (outline, error) {
+	// The decoder is given an object that opens in place of the comma, so that its offsets hold for data.
+	opening := 0
+	if next := skipBytes(data, 1, jsonSpace); next < len(data) && data[next] == ',' {
+		opening = next
 	}
-	n := bytes.IndexAny(s.data[s.pos:], ",{}[]\" \n\t")
-	if n < 0 {
-		return errShort
-	}
-	if !json.Valid(s.data[s.pos : s.pos+n]) {
-		return s.expected("a value")
-	}
-	s.pos += n
-	return nil
+	start := strings.NewReader(strings.Repeat(" ", opening) + "{")
+	return readOutline(io.MultiReader(start, &withoutTrailingCommas{data: data[opening+1:]}), data)
 }
 
-// container scans an object or list, appending to members unless that is nil.
-// After an error, the last member may be one whose value did not end.
-func (s *jsonScanner) container(members *[]member) error {
-	if s.depth++; s.depth > maxDepth {
-		return fmt.Errorf("JSON nested over the limit of %d levels", maxDepth)
-	}
-	closer := byte(']')
-	if s.data[s.pos] == '{' {
-		closer = '}'
-	}
-	s.pos++
-	return s.members(closer, members)
-}
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
-func (s *jsonScanner) members(closer byte, members *[]member) error {
-	for s.skipSpace() != closer {
-		var m member
-		var err error
-		if closer == '}' {
-			if m.name, err = s.name(); err != nil {
-				return err
-			}
-		}
-		s.skipSpace()
-		m.offset = s.pos
-		err = s.value()
-		if m.value = s.data[m.offset:s.pos]; members != nil {
-			*members = append(*members, m)
+// readOutline reads one value from r, which holds data or a corrected copy of the same length.
+func readOutline(r io.Reader, data []byte) (o outline, err error) {
+	decoder := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(decoder)
+	decoder.Reset(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err := readToken(decoder, data); err != nil {
+		return o, err
+	}
+	container, _ := decoder.StackIndex(decoder.StackDepth())
+	o.members = make([]member, 0, 8)
+	for decoder.StackDepth() > 0 {
+		if next := decoder.PeekKind(); next == '}' || next == ']' {
+			err = readToken(decoder, data)
+		} else {
+			err = o.readMember(decoder, data, container == '{')
 		}
 		if err != nil {
-			return err
-		}
-		if c := s.skipSpace(); c == ',' {
-			s.pos++
-		} else if c != closer {
-			return s.expected("a comma or " + string(closer))
+			return o, err
 		}
 	}
-	s.pos++
-	s.depth--
+	o.size = int(decoder.InputOffset())
+	if container == 0 && o.size == len(data) { // a number may go on
+		return o, errShort
+	}
+	return o, nil
+}
+
+// readMember adds the decoder's next member to o.
+func (o *outline) readMember(decoder *jsontext.Decoder, data []byte, hasName bool) error {
+	var m member
+	if hasName {
+		start := nextTokenOffset(decoder, data)
+		if err := readToken(decoder, data); err != nil {
+			return err
+		}
+		m.name = data[start:decoder.InputOffset()]
+	}
+	m.offset = nextTokenOffset(decoder, data)
+	err := readToken(decoder, data)
+	for err == nil && decoder.StackDepth() > 1 {
+		err = readToken(decoder, data)
+	}
+	m.value = data[m.offset:max(m.offset, int(decoder.InputOffset()))]
+	o.members = append(o.members, m)
+	return err
+}
+
+// readToken passes over one token, and checks what the decoder does not.
+func readToken(decoder *jsontext.Decoder, data []byte) error {
+	start := nextTokenOffset(decoder, data)
+	if _, err := decoder.ReadToken(); err != nil {
+		return explainSyntax(err, decoder, data)
+	}
+	if decoder.StackDepth() > maxJSONDepth {
+		return errTooDeep
+	}
+	// The option that allows invalid UTF-8 allows half of a surrogate pair too.
+	token := data[start:decoder.InputOffset()]
+	if bytes.Contains(token, []byte(`\u`)) && utf8.Valid(token) {
+		if _, err := jsontext.AppendUnquote(nil, token); err != nil {
+			return errSurrogate
+		}
+	}
 	return nil
 }
 
-// name scans a member's name and its colon.
-func (s *jsonScanner) name() ([]byte, error) {
-	if s.skipSpace() != '"' {
-		return nil, s.expected("a name in double quotes")
+func nextTokenOffset(decoder *jsontext.Decoder, data []byte) int {
+	offset := int(decoder.InputOffset())
+	for offset < len(data) && (data[offset] <= ' ' || data[offset] == ',' || data[offset] == ':') {
+		offset++
 	}
-	start := s.pos
-	if err := s.string(); err != nil {
-		return nil, err
-	}
-	name := s.data[start:s.pos]
-	if s.skipSpace() != ':' {
-		return nil, s.expected("a colon")
-	}
-	s.pos++
-	return name, nil
+	return offset
 }
 
-func (s *jsonScanner) string() error {
-	data := s.data
-	for i := s.pos + 1; i < len(data); i++ {
-		switch c := data[i]; {
-		case c > '\\' || c > '"' && c < '\\' || c == ' ':
-		case c == '"':
-			s.pos = i + 1
-			return nil
-		case c == '\\':
-			_, size, err := unescape(data[i:])
-			if err != nil {
-				return err
-			}
-			i += size - 1
-		case c == '\n':
-			return errors.New(`not valid JSON: the line ends inside a string; close the quote, or write a line break as \n`)
-		case c < ' ':
-			return fmt.Errorf(`not valid JSON: a string holds a control character; write it as \u%04x`, c)
-		}
-	}
-	return errShort
+// skipBytes returns the end of the run, starting at i, of bytes that are in set.
+func skipBytes(data []byte, i int, set string) int {
+	return len(data) - len(bytes.TrimLeft(data[i:], set))
 }
 
 var (
-	errEscape    = errors.New(`not valid JSON: a string holds a bad escape; write a backslash as \\`)
-	errSurrogate = errors.New(`not valid Unicode: a string holds half of a \ud800 to \udfff pair; complete or remove it`)
+	errTooDeep      = fmt.Errorf("JSON nested over the limit of %d levels", maxJSONDepth)
+	errEscape       = errors.New(`not valid JSON: a string holds a bad escape; write a backslash as \\`)
+	errSurrogate    = errors.New(`not valid Unicode: a string holds half of a \ud800 to \udfff pair; complete or remove it`)
+	errLineInString = errors.New(`not valid JSON: the line ends inside a string; close the quote, or write a line break as \n`)
 )
 
-// unescape decodes the escape that b begins with.
-func unescape(b []byte) (r rune, size int, err error) {
-	if len(b) < 2 {
-		return 0, 0, errShort
+// explainSyntax turns the decoder's error into one that says what to do, and that does not quote the row.
+func explainSyntax(err error, decoder *jsontext.Decoder, data []byte) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || errors.Is(err, io.ErrUnexpectedEOF) || int(syntax.ByteOffset) >= len(data) {
+		return errShort
 	}
-	if i := bytes.IndexByte([]byte(`"\/bfnrt`), b[1]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 2, nil
+	at := int(syntax.ByteOffset)
+	start := nextTokenOffset(decoder, data)
+	switch {
+	case at <= start || data[start] != '"':
+		separators := data[decoder.InputOffset():start]
+		return fmt.Errorf("not valid JSON: expected %s at byte %d of the row; complete or remove it", expected(decoder, separators), at+1)
+	case data[at] == '\n':
+		return errLineInString
+	case data[at] < ' ':
+		return fmt.Errorf(`not valid JSON: a string holds a control character; write it as \u%04x`, data[at])
 	}
-	if r, err = codeUnit(b); err != nil || !utf16.IsSurrogate(r) {
-		return r, 6, err
-	}
-	low, err := codeUnit(b[6:])
-	if r = utf16.DecodeRune(r, low); r == utf8.RuneError && !errors.Is(err, errShort) {
-		err = errSurrogate
-	}
-	return r, 12, err
+	return errEscape
 }
 
-// codeUnit decodes the \uXXXX that b begins with.
-func codeUnit(b []byte) (rune, error) {
-	if len(b) > 0 && b[0] != '\\' || len(b) > 1 && b[1] != 'u' {
-		return 0, errEscape
+// expected names what the decoder needed next, given the separators that followed its last token.
+func expected(decoder *jsontext.Decoder, separators []byte) string {
+	container, tokens := decoder.StackIndex(decoder.StackDepth())
+	afterName := container == '{' && tokens%2 == 1
+	lacksComma := tokens > 0 && !bytes.Contains(separators, []byte(","))
+	switch {
+	case afterName && !bytes.Contains(separators, []byte(":")):
+		return "a colon"
+	case afterName:
+		return "a value"
+	case container == '{' && lacksComma:
+		return "a comma or }"
+	case container == '{':
+		return "a name in double quotes"
+	case lacksComma:
+		return "a comma or ]"
 	}
-	if len(b) < 6 {
-		return 0, errShort
-	}
-	n, err := strconv.ParseUint(string(b[2:6]), 16, 16)
-	if err != nil {
-		return 0, errEscape
-	}
-	return rune(n), nil
+	return "a value"
 }
 
-// unquote returns the content of a string that has been scanned. It copies only
-// if there are escapes.
+// withoutTrailingCommas reads data with a space in place of each comma that comes last in
+// an object or a list. People write those, and jsontext has no option to allow them.
+type withoutTrailingCommas struct {
+	data     []byte // not read yet
+	inString bool
+	escaped  bool
+}
+
+func (r *withoutTrailingCommas) Read(p []byte) (int, error) {
+	if len(r.data) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, r.data)
+	for i, c := range p[:n] {
+		switch {
+		case r.escaped:
+			r.escaped = false
+		case c == '"':
+			r.inString = !r.inString
+		case r.inString:
+			r.escaped = c == '\\'
+		case c == ',' && hasAnyPrefix(bytes.TrimLeft(r.data[i+1:], jsonSpace), "}", "]"):
+			p[i] = ' '
+		}
+	}
+	r.data = r.data[n:]
+	return n, nil
+}
+
+// unquote returns the content of a string that has been scanned. It copies only if there are escapes.
 func unquote(quoted []byte) []byte {
-	s := quoted[1 : len(quoted)-1]
-	i := bytes.IndexByte(s, '\\')
-	if i < 0 {
-		return s
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
 	}
-	out := make([]byte, 0, len(s))
-	for ; i >= 0; i = bytes.IndexByte(s, '\\') {
-		r, size, _ := unescape(s[i:])
-		out = utf8.AppendRune(append(out, s[:i]...), r)
-		s = s[i+size:]
-	}
-	return append(out, s...)
+	text, _ := jsontext.AppendUnquote(nil, quoted) // scanning has checked the escapes
+	return text
 }
 
-// split returns the members of b, if b is one JSON object or list, as opener says.
-func split(b []byte, opener byte) (members []member, ok bool) {
-	s := jsonScanner{data: b}
-	ok = s.skipSpace() == opener && s.container(&members) == nil && s.skipSpace() == 0
-	return members, ok
+// membersOf returns the members of b, if b is one JSON object or list, as opener says.
+func membersOf(b []byte, opener string) (members []member, ok bool) {
+	b = bytes.Trim(b, jsonSpace)
+	if !hasAnyPrefix(b, opener) {
+		return nil, false
+	}
+	o, err := scanJSON(b)
+	return o.members, err == nil && o.size == len(b)
 }

@@ -126,7 +126,7 @@ func (v value) time(order dates.Order) (time.Time, error) {
 // tags reads a JSON list as it is, or splits a string.
 func (v value) tags() (tags []string, err error) {
 	const want = `a list of tags; write ["a", "b"] or "a, b"`
-	if items, ok := split(v.data, '['); ok {
+	if items, ok := membersOf(v.data, "["); ok {
 		for _, item := range items {
 			if tag := jsonValue(item.value); tag.kind == jsonContainer {
 				return nil, v.isNot(want)
@@ -154,7 +154,7 @@ func (v value) tags() (tags []string, err error) {
 
 // metadata keeps a value that is not a string as its JSON.
 func (v value) metadata() (m map[string]string, err error) {
-	members, ok := split(v.data, '{')
+	members, ok := membersOf(v.data, "{")
 	if !ok {
 		return nil, v.isNot(`a JSON object; write {"name": "value"}`)
 	}
