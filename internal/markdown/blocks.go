@@ -41,6 +41,7 @@ type blockStream struct {
 	list  ast.Node // the last list to be visited, which may still be gaining items
 }
 
+// visitFinished visits and drops the blocks that the parser can add nothing more to.
 func (s *blockStream) visitFinished() {
 	opened := s.state.OpenedBlocks()
 	if len(opened) == 0 || opened[0].Node.Parent() == nil {
@@ -70,6 +71,7 @@ func (s *blockStream) visitUpTo(parent, stop ast.Node) {
 	}
 }
 
+// visitList visits list, unless that was done before, and then its items that come before stop.
 func (s *blockStream) visitList(list, stop ast.Node) {
 	if s.list != list {
 		s.list = list

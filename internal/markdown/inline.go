@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Past any of these, emphasis, links, tags and code spans are taken as text.
+// Past any of these limits, emphasis, links, tags and code spans are taken as text.
 const (
 	maxInlineBytes = 8 << 10 // of a block
 	maxUnclosed    = 64      // links and tags in a block, each of which is a search to the block's end
@@ -32,12 +32,14 @@ func inlineParsers() []util.PrioritizedValue {
 	return parsers
 }
 
+// A boundedInline parser reads no more markup once the block or the page has passed a limit.
 type boundedInline struct{ parser.InlineParser }
 
 func (b boundedInline) Parse(block ast.Node, r text.Reader, pc parser.Context) ast.Node {
 	cost := &pc.(*parseState).inline
 	if cost.block != block {
-		cost.block, cost.unclosed = block, 0
+		cost.block = block
+		cost.unclosed = 0
 	}
 	lines := block.Lines()
 	size := lines.At(lines.Len()-1).Stop - lines.At(0).Start

@@ -14,34 +14,38 @@ var (
 	unsafeInCode = regexp.MustCompile(`<!--|\{[{%]`)
 	// special is what could start markup, HTML, a template, a mention or a reference, anywhere in a line.
 	special = regexp.MustCompile("[\\\\`*\\[\\]<>#|~&@{}$]|\\b_+|_+\\b")
-	// opener is what could start a block, at the start of one.
+	// opener matches the start of a text that could be read as a list item, a rule or another block.
 	opener = regexp.MustCompile(`^(\d*)([-+=:.)])`)
 )
 
 // OneLine returns s without line breaks, or characters that a reviewer could not see.
 func OneLine(s string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+	visible := strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsControl(r):
 			return ' '
-		case unicode.Is(unicode.Cf, r) && r != '\u200c' && r != '\u200d': // those two are spelling in some scripts
+		case unicode.Is(unicode.Cf, r) && r != '\u200c' && r != '\u200d': // some scripts need these two joiners to spell words
 			return -1
 		}
 		return r
-	}, s)), " ")
+	}, s)
+	return strings.Join(strings.Fields(visible), " ")
 }
 
-// Plain returns s as one line of Markdown that shows just s. Simple code spans stay so.
+// Plain returns s as one line of Markdown, with its markup escaped. Only simple code spans are left as they are.
 func Plain(s string) string {
 	s = OneLine(s)
 	var out strings.Builder
 	done := 0
 	for _, span := range codeSpan.FindAllStringIndex(s, -1) {
-		if span[0] > 0 && s[span[0]-1] == '`' || strings.HasPrefix(s[span[1]:], "`") || unsafeInCode.MatchString(s[span[0]:span[1]]) {
+		start, end := span[0], span[1]
+		touchesBacktick := strings.HasSuffix(s[:start], "`") || strings.HasPrefix(s[end:], "`")
+		if touchesBacktick || unsafeInCode.MatchString(s[start:end]) {
 			continue
 		}
-		out.WriteString(escape(s[done:span[0]]) + s[span[0]:span[1]])
-		done = span[1]
+		out.WriteString(escape(s[done:start]))
+		out.WriteString(s[start:end])
+		done = end
 	}
 	out.WriteString(escape(s[done:]))
 	return opener.ReplaceAllString(out.String(), `$1\$2`)

@@ -15,11 +15,11 @@ import (
 // Tags matches what a reader does not see of HTML: tags, comments, scripts and styles.
 var Tags = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<(?:script|style)\b.*?(?:</(?:script|style)>|\z)|<[^>]*>`)
 
-// Left to itself, goldmark takes quadratic time or memory over each of these.
+// Without these limits, goldmark takes quadratic time or memory.
 const (
 	maxDepth        = 64   // of quotes and lists
 	maxDefinitions  = 4096 // lines of link definitions together
-	maxCellsToByte  = 4    // of a table, whose short rows are filled with empty cells
+	maxCellsPerByte = 4    // of a table, whose short rows are filled with empty cells
 	maxEscapedPipes = 2048 // in a page, if those in a table's code spans are to lose their backslash
 )
 
@@ -46,7 +46,7 @@ func newParser(inlines ...util.PrioritizedValue) parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, p := range blocks {
 		if p.Value == parser.NewBlockquoteParser() || p.Value == parser.NewListParser() {
-			blocks[i].Value = shallow{p.Value.(parser.BlockParser)}
+			blocks[i].Value = depthLimited{p.Value.(parser.BlockParser)}
 		}
 	}
 	return parser.NewParser(
@@ -92,15 +92,17 @@ func (r *lineReader) AdvanceLine() {
 	}
 }
 
-type shallow struct{ parser.BlockParser }
+// A depthLimited parser opens no block that would be nested more than maxDepth deep.
+type depthLimited struct{ parser.BlockParser }
 
-func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (s depthLimited) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	if len(pc.OpenedBlocks()) >= maxDepth {
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, r, pc)
 }
 
+// definitionsAndTables finds the link definitions and the table in a paragraph, if they are within the limits.
 type definitionsAndTables struct{}
 
 func (definitionsAndTables) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
@@ -119,7 +121,7 @@ func (definitionsAndTables) Transform(p *ast.Paragraph, r text.Reader, pc parser
 			columns = max(columns, 1+bytes.Count(bytes.Trim(row, "| \t\r\n"), []byte("|")))
 		}
 	}
-	if columns == 0 || columns > maxCellsToByte*size/rows {
+	if columns == 0 || columns > maxCellsPerByte*size/rows {
 		return
 	}
 	state := pc.(*parseState)

@@ -28,14 +28,14 @@ type file struct {
 func (f file) isAt(path string) bool {
 	header := fmt.Sprintf("blob %d\x00", f.size)
 	if len(f.sum) == 2*sha1.Size {
-		return sum(sha1.New(), header, path) == f.sum
+		return hashFile(sha1.New(), header, path) == f.sum
 	}
 	// A repository can have SHA-256 blob ids too.
-	return sum(sha256.New(), "", path) == f.sum || sum(sha256.New(), header, path) == f.sum
+	return hashFile(sha256.New(), "", path) == f.sum || hashFile(sha256.New(), header, path) == f.sum
 }
 
-// sum hashes header and then a file. It returns "" if the file cannot be read.
-func sum(h hash.Hash, header, path string) string {
+// hashFile hashes header and then a file. It returns "" if the file cannot be read.
+func hashFile(h hash.Hash, header, path string) string {
 	in, err := os.Open(path)
 	if err != nil {
 		return ""
@@ -55,8 +55,12 @@ func (r *repo) download(ctx context.Context, f file, path string, progress func(
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(r.fill(ctx, f, out, progress), out.Sync(), out.Close()); err != nil || f.isAt(path) {
+	err = r.fill(ctx, f, out, progress)
+	if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
 		return err
+	}
+	if f.isAt(path) {
+		return nil
 	}
 	if err := os.Remove(path); err != nil {
 		return err
@@ -64,10 +68,11 @@ func (r *repo) download(ctx context.Context, f file, path string, progress func(
 	if resumed { // the damage may have been in the part from before
 		return r.download(ctx, f, path, progress)
 	}
-	return memory.Errorf(memory.ErrUnavailable, "%s of %s does not match its checksum, and was discarded; pull again, and check any proxy or mirror", f.name, r.name)
+	return memory.Errorf(memory.ErrUnavailable,
+		"%s of %s does not match its checksum, and was discarded; pull again, and check any proxy or mirror", f.name, r.name)
 }
 
-// fill appends to out until it has f's size, reconnecting for as long as that gains ground.
+// fill appends to out until it has f's size, and reconnects for as long as each connection brings more bytes.
 func (r *repo) fill(ctx context.Context, f file, out *os.File, progress func(int64)) error {
 	have, err := out.Seek(0, io.SeekEnd)
 	receive := func(resp *http.Response, body io.Reader) error {
@@ -82,8 +87,9 @@ func (r *repo) fill(ctx context.Context, f file, out *os.File, progress func(int
 			have += n
 			progress(have)
 			if errors.Is(err, io.EOF) {
-				return transient{memory.Errorf(memory.ErrUnavailable, "%s sent only part of %s; pull again", r.base.Host, f.name)}
-			} else if err != nil {
+				return temporaryError{memory.Errorf(memory.ErrUnavailable, "%s sent only part of %s; pull again", r.base.Host, f.name)}
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -93,8 +99,8 @@ func (r *repo) fill(ctx context.Context, f file, out *os.File, progress func(int
 		before := have
 		err = r.retry(ctx, func() error {
 			err := r.request(ctx, http.MethodGet, f.path, have, receive)
-			if _, again := errors.AsType[transient](err); again && have > before {
-				return nil
+			if _, temporary := errors.AsType[temporaryError](err); temporary && have > before {
+				return nil // start again, with a fresh count of attempts
 			}
 			return err
 		})

@@ -53,7 +53,8 @@ func ValidName(name string) bool {
 // written. Whatever dir held is replaced, and it is absent for an instant meanwhile.
 func Pull(ctx context.Context, name, dir string, opts Options) error {
 	if !ValidName(name) {
-		return memory.Errorf(memory.ErrInvalid, "%q is not a model's name; the form is owner/name, as in sentence-transformers/all-MiniLM-L6-v2", name)
+		return memory.Errorf(memory.ErrInvalid,
+			"%q is not a model's name; the form is owner/name, as in sentence-transformers/all-MiniLM-L6-v2", name)
 	}
 	if dir == "" {
 		return memory.Errorf(memory.ErrInvalid, "no folder is named for %s", name)
@@ -96,7 +97,8 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	locked, done := make(chan error, 1), make(chan struct{})
 	go func() {
 		f, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-		if locked <- err; err == nil {
+		locked <- err
+		if err == nil {
 			<-done
 			f.Close()
 		}
@@ -110,12 +112,13 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	}
 }
 
-// A pull is the work done under the lock.
+// A pull downloads and installs one model. Its caller holds the lock on the model's folder.
 type pull struct {
-	repo      *repo
-	opts      Options
-	files     []file
-	dir, work string
+	repo  *repo
+	opts  Options
+	files []file
+	dir   string // where the model is installed
+	work  string // where its files are downloaded
 }
 
 // isCurrent reports whether dir already is the model, with no file left from another commit.
@@ -130,7 +133,8 @@ func (p *pull) isCurrent() bool {
 	return !slices.ContainsFunc(p.files, damaged) && (p.opts.Check == nil || p.opts.Check(p.dir) == nil)
 }
 
-// partial is named for the checksum, so that no other version of f is ever resumed.
+// partial returns the path to which f is downloaded. The path includes f's checksum,
+// so a download is never resumed from another version of the file.
 func (p *pull) partial(f file) string {
 	return filepath.Join(p.work, f.sum+"-"+url.PathEscape(f.name))
 }
@@ -192,7 +196,10 @@ func (p *pull) install() error {
 	}
 	for _, f := range p.files {
 		path := filepath.Join(staged, f.name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(p.partial(f), path)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.Rename(p.partial(f), path); err != nil {
 			return err
 		}
 	}
@@ -206,7 +213,7 @@ func (p *pull) install() error {
 		return memory.Errorf(memory.ErrConflict, "cannot replace the model: %w; stop what is using it and pull again", err)
 	}
 	if err = os.Rename(staged, p.dir); err != nil {
-		_ = os.Rename(old, p.dir) // there may have been none
+		_ = os.Rename(old, p.dir) // put the old model back, if there was one
 	}
 	return err
 }

@@ -21,7 +21,7 @@ const (
 	weightsFile = "model.safetensors"
 )
 
-// wanted is in the order of download: the config first, as it may rule the model out.
+// wanted lists the files to download, in order. The config comes first, since it may show that the model cannot be run.
 var wanted = []string{
 	configFile, "tokenizer_config.json", "vocab.txt", "tokenizer.json", "modules.json", "1_Pooling/config.json",
 	"sentence_bert_config.json", "config_sentence_transformers.json", weightsFile,
@@ -35,7 +35,7 @@ type repo struct {
 	base         *url.URL
 	token        string
 	http         *http.Client
-	pause        time.Duration
+	pause        time.Duration // before the first retry
 }
 
 func newRepo(name string, opts Options) (*repo, error) {
@@ -62,7 +62,7 @@ func newRepo(name string, opts Options) (*repo, error) {
 	return &repo{name: name, base: base, token: token, http: client, pause: cmp.Or(opts.pause, time.Second/2)}, nil
 }
 
-// files settles on the latest commit, and describes the files wanted from it.
+// files finds the latest commit, sets r.commit to it, and describes the files to download from it.
 func (r *repo) files(ctx context.Context) ([]file, error) {
 	var info struct {
 		SHA      string
@@ -103,7 +103,8 @@ func (r *repo) files(ctx context.Context) ([]file, error) {
 	return files, nil
 }
 
-// describe asks for headers, because mirrors leave checksums out of the model's listing.
+// describe returns a file's size and checksum. It reads them from the file's headers,
+// because mirrors leave checksums out of the model's listing.
 func (r *repo) describe(ctx context.Context, name string) (file, error) {
 	f := file{name: name, path: r.name + "/resolve/" + r.commit + "/" + name}
 	err := r.retry(ctx, func() error {
@@ -112,7 +113,8 @@ func (r *repo) describe(ctx context.Context, name string) (file, error) {
 			f.sum = strings.Trim(strings.TrimPrefix(cmp.Or(h.Get("X-Linked-Etag"), h.Get("Etag")), "W/"), `"`)
 			f.size, err = strconv.ParseInt(cmp.Or(h.Get("X-Linked-Size"), h.Get("Content-Length")), 10, 64)
 			if err != nil || f.size < 0 || !digest.MatchString(f.sum) {
-				return memory.Errorf(memory.ErrUnavailable, "%s gives no size and checksum for %s; check HF_ENDPOINT and any proxy", r.base.Host, name)
+				return memory.Errorf(memory.ErrUnavailable,
+					"%s gives no size and checksum for %s; check HF_ENDPOINT and any proxy", r.base.Host, name)
 			}
 			return nil
 		})

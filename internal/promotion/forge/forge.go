@@ -35,7 +35,8 @@ func New(kind, repoURL, apiURL, token string) (*Client, error) {
 	}
 	site, owner, name, ok := splitRepo(repoURL)
 	if !ok {
-		return nil, memory.Errorf(memory.ErrInvalid, "the repository's address names no repository on a forge; the form is https://host/owner/name")
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"the repository's address names no repository on a forge; the form is https://host/owner/name")
 	}
 	c := &Client{github: kind == "github", owner: owner, name: name, token: strings.TrimSpace(token), firstPause: time.Second}
 	if strings.ContainsFunc(c.token, unicode.IsControl) {
@@ -43,7 +44,8 @@ func New(kind, repoURL, apiURL, token string) (*Client, error) {
 	}
 	api, err := url.Parse(cmp.Or(apiURL, c.apiOf(site)))
 	if err != nil || api.Scheme != "http" && api.Scheme != "https" || api.Host == "" || api.User != nil {
-		return nil, memory.Errorf(memory.ErrInvalid, "the forge's API address is not valid; the form is https://host/api/v1, with no credentials")
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"the forge's API address is not valid; the form is https://host/api/v1, with no credentials")
 	}
 	c.pulls = api.JoinPath("repos", url.PathEscape(owner), url.PathEscape(name), "pulls")
 	c.http.Timeout = time.Minute
@@ -54,6 +56,7 @@ func New(kind, repoURL, apiURL, token string) (*Client, error) {
 
 // splitRepo parses a git remote. The site is the forge's home page.
 func splitRepo(address string) (site *url.URL, owner, name string, ok bool) {
+	// Git takes user@host:path as short for an ssh URL.
 	if host, path, ok := strings.Cut(address, ":"); ok && !strings.HasPrefix(path, "//") && !strings.Contains(host, "/") {
 		address = "ssh://" + host + "/" + path
 	}
@@ -62,17 +65,20 @@ func splitRepo(address string) (site *url.URL, owner, name string, ok bool) {
 		return nil, "", "", false
 	}
 	parts := strings.Split(strings.TrimSuffix(strings.Trim(u.Path, "/"), ".git"), "/")
-	n := len(parts) - 2
-	if n < 0 || slices.ContainsFunc(parts, func(p string) bool { return strings.Trim(p, ".") == "" || strings.Contains(p, "@") }) {
+	isBadPart := func(part string) bool { return strings.Trim(part, ".") == "" || strings.Contains(part, "@") }
+	ownerAt := len(parts) - 2
+	if ownerAt < 0 || slices.ContainsFunc(parts, isBadPart) {
 		return nil, "", "", false
 	}
-	site = &url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: "/" + strings.Join(parts[:n], "/")}
+	site = &url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: "/" + strings.Join(parts[:ownerAt], "/")}
 	if u.Scheme == "ssh" {
-		site.Scheme, site.Host = "https", strings.TrimSuffix(site.Host, ":"+u.Port())
+		site.Scheme = "https"
+		site.Host = strings.TrimSuffix(site.Host, ":"+u.Port())
 	}
-	return site, parts[n], parts[n+1], true
+	return site, parts[ownerAt], parts[ownerAt+1], true
 }
 
+// apiOf returns the usual address of the API of the forge whose home page is site.
 func (c *Client) apiOf(site *url.URL) string {
 	switch host := site.Hostname(); {
 	case !c.github:

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -8,6 +9,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/loam-memory/loam/memory"
 )
@@ -33,6 +38,30 @@ type reply struct {
 	status int
 	body   string
 	header http.Header
+}
+
+func TestRetryWaitsAsLongAsAskedWithinTheDeadline(t *testing.T) {
+	limited := &temporaryError{memory.ErrUnavailable, &backoff.RetryAfterError{Duration: 20 * time.Second}}
+	for _, c := range []struct {
+		failure        error
+		deadline, want time.Duration
+	}{
+		{&temporaryError{error: memory.ErrUnavailable}, time.Hour, 7 * time.Second},
+		{limited, time.Hour, time.Minute},
+		{limited, 30 * time.Second, 20 * time.Second},
+		{memory.ErrUnavailable, time.Hour, 0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), c.deadline)
+			defer cancel()
+			client := &Client{firstPause: time.Second}
+			start := time.Now()
+			err := client.retry(ctx, func() error { return c.failure })
+			if !errors.Is(err, memory.ErrUnavailable) || time.Since(start) != c.want {
+				t.Errorf("got %v after %v, want it after %v", err, time.Since(start), c.want)
+			}
+		})
+	}
 }
 
 func TestCreateUnderFailure(t *testing.T) {

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -56,7 +57,8 @@ func (c *Client) Latest(ctx context.Context, branch string) (*Pull, error) {
 
 var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
 
-// find returns the first match in a list that both forges give newest first.
+// find returns the newest pull request from branch that is in the given state, or nil.
+// Both APIs list the newest first.
 func (c *Client) find(ctx context.Context, branch, state string) (*Pull, error) {
 	query := url.Values{"state": {state}, "limit": {"50"}} // Gitea cannot filter by head
 	if c.github {
@@ -95,26 +97,28 @@ func (c *Client) find(ctx context.Context, branch, state string) (*Pull, error) 
 
 // Create opens a pull request from branch into base. If one is open already, it updates and returns that.
 func (c *Client) Create(ctx context.Context, branch, base, title, body string) (*Pull, error) {
+	fields := map[string]string{"head": branch, "base": base, "title": title, "body": body}
 	var created *Pull
 	err := c.retry(ctx, func() error {
 		var w wirePull
-		_, err := c.attempt(ctx, http.MethodPost, c.pulls, map[string]string{"head": branch, "base": base, "title": title, "body": body}, &w)
+		_, err := c.attempt(ctx, http.MethodPost, c.pulls, fields, &w)
 		if err == nil {
 			created = w.pull()
 			return nil
 		}
-		// A request that failed may yet have worked, so look before it is repeated.
-		if p, ok := errors.AsType[*passing](err); ok && !p.limited || errors.Is(err, memory.ErrConflict) {
-			open, findErr := c.find(ctx, branch, "open")
-			if findErr != nil {
-				return findErr
-			}
-			if open != nil {
-				created, open.Body = open, body
-				return c.Update(ctx, open.Number, title, body)
-			}
+		// The pull request may exist although the request failed, so look for it before trying again.
+		temporary, isTemporary := errors.AsType[*temporaryError](err)
+		mayExist := isTemporary && temporary.rateLimit == nil || errors.Is(err, memory.ErrConflict)
+		if !mayExist {
+			return err
 		}
-		return err
+		open, findErr := c.find(ctx, branch, "open")
+		if open == nil {
+			return cmp.Or(findErr, err)
+		}
+		created = open
+		created.Body = body
+		return c.Update(ctx, open.Number, title, body)
 	})
 	if err != nil {
 		return nil, err
@@ -124,6 +128,7 @@ func (c *Client) Create(ctx context.Context, branch, base, title, body string) (
 
 // Update replaces the title and body of a pull request.
 func (c *Client) Update(ctx context.Context, number int, title, body string) error {
-	_, err := c.call(ctx, http.MethodPatch, c.pulls.JoinPath(strconv.Itoa(number)), map[string]string{"title": title, "body": body}, &wirePull{})
+	fields := map[string]string{"title": title, "body": body}
+	_, err := c.call(ctx, http.MethodPatch, c.pulls.JoinPath(strconv.Itoa(number)), fields, &wirePull{})
 	return err
 }

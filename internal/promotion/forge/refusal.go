@@ -1,11 +1,14 @@
 package forge
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/loam-memory/loam/memory"
 )
@@ -15,17 +18,21 @@ func (c *Client) refusal(resp *http.Response, body []byte) error {
 	status, reason := resp.StatusCode, c.reason(resp.StatusCode, body)
 	if wait, ok := rateLimit(resp, reason); ok {
 		until := time.Now().Add(wait).UTC().Format(time.RFC3339)
-		return &passing{c.errorf(memory.ErrUnavailable, "is limiting requests until %s; try again then", until), true, wait}
+		err := c.temporaryf("is limiting requests until %s; try again then", until)
+		err.rateLimit = &backoff.RetryAfterError{Duration: wait}
+		return err
 	}
 	switch {
 	case status >= 500:
-		return &passing{error: c.errorf(memory.ErrUnavailable, "answered %d %.300q; try again later", status, reason)}
+		return c.temporaryf("answered %d %.300q; try again later", status, reason)
 	case status < 400:
 		return c.errorf(memory.ErrUnavailable, "answered with a redirect; if %s/%s has moved, give its new address", c.owner, c.name)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return c.errorf(memory.ErrForbidden, "refused access: %.300q; give a token that may write pull requests in %s/%s", reason, c.owner, c.name)
+		return c.errorf(memory.ErrForbidden,
+			"refused access: %.300q; give a token that may write pull requests in %s/%s", reason, c.owner, c.name)
 	case status == http.StatusNotFound:
-		return c.errorf(memory.ErrNotFound, "answered %.300q; check that %s/%s exists, takes pull requests, and is visible to the token", reason, c.owner, c.name)
+		return c.errorf(memory.ErrNotFound,
+			"answered %.300q; check that %s/%s exists, takes pull requests, and is visible to the token", reason, c.owner, c.name)
 	case status == http.StatusConflict || strings.Contains(reason, "already exists"):
 		return c.errorf(memory.ErrConflict, "answered %.300q; run again", reason)
 	}
@@ -38,15 +45,13 @@ func (c *Client) reason(status int, body []byte) string {
 		Message string
 		Errors  []struct{ Message, Field, Code string }
 	}
-	_ = json.Unmarshal(body, &answer) // whatever fits is kept
+	_ = json.Unmarshal(body, &answer) // a body of another shape leaves the fields empty
 	reason := answer.Message
 	if reason == "" {
 		return http.StatusText(status)
 	}
 	for _, e := range answer.Errors {
-		if detail := strings.TrimSpace(e.Field + " " + e.Code); e.Message != "" {
-			reason += ": " + e.Message
-		} else if detail != "" {
+		if detail := cmp.Or(e.Message, strings.TrimSpace(e.Field+" "+e.Code)); detail != "" {
 			reason += ": " + detail
 		}
 	}
