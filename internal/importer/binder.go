@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
 )
 
-// A binder makes rows of named values, whatever format they came in.
+// A binder builds rows from named values, whatever format they came in.
 type binder struct {
 	opts    Options
 	columns map[string]column
@@ -29,7 +30,7 @@ const maxNames = 4096
 type column struct {
 	name  string
 	field *field
-	rank  int
+	rank  int // 0 if name is the field's real name, and higher for each alias
 	clue  clue
 }
 
@@ -50,6 +51,7 @@ func (b *binder) column(name []byte) column {
 	return c
 }
 
+// ignore reports, once, that a column is not imported.
 func (b *binder) ignore(name string) {
 	if b.opts.Ignored == nil || name == "" || b.ignored[name] || len(b.ignored) >= maxNames || len(name) > memory.MaxNameBytes {
 		return
@@ -58,11 +60,10 @@ func (b *binder) ignore(name string) {
 	b.opts.Ignored(name)
 }
 
-// settle leaves each field to the column that names it best, and reports the
-// columns that go nowhere.
-func (b *binder) settle(columns []column) error {
-	bound := make([]*column, 0, len(fields))
-next:
+// assignFields gives each field to the column whose name for it is best, and clears the field of
+// every other column. It reports the columns that are not imported.
+func (b *binder) assignFields(columns []column) error {
+	assigned := make([]*column, 0, len(fields))
 	for i := range columns {
 		c := &columns[i]
 		switch {
@@ -71,30 +72,30 @@ next:
 		case c.field == nil:
 			b.ignore(c.name)
 			continue
-		case c.field.in == nil:
+		case c.field.target == nil:
 			c.field = nil
 			continue
 		}
-		for k, rival := range bound {
-			if rival.field != c.field {
-				continue
-			}
-			if rival.rank == c.rank {
-				return fmt.Errorf("%q is given twice; remove or rename one", c.name)
-			}
-			if c.rank < rival.rank {
-				bound[k], c = c, rival
-			}
-			c.field = nil
-			b.ignore(c.name)
-			continue next
+		k := slices.IndexFunc(assigned, func(other *column) bool { return other.field == c.field })
+		if k < 0 {
+			assigned = append(assigned, c)
+			continue
 		}
-		bound = append(bound, c)
+		if assigned[k].rank == c.rank {
+			return fmt.Errorf("%q is given twice; remove or rename one", c.name)
+		}
+		loser := c
+		if c.rank < assigned[k].rank {
+			loser = assigned[k]
+			assigned[k] = c
+		}
+		loser.field = nil
+		b.ignore(loser.name)
 	}
 	return nil
 }
 
-// row builds a Row of values that lie under settled columns.
+// row builds a Row from a value for each column. The columns must have been through assignFields.
 func (b *binder) row(columns []column, values []value) (Row, error) {
 	r := &b.scratch
 	*r = Row{}
@@ -113,7 +114,7 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 		if c.field == nil || len(v.data) == 0 {
 			continue
 		}
-		switch err := b.set(c.field.in(r), v); {
+		switch err := b.set(c.field.target(r), v); {
 		case errors.Is(err, errNotState):
 			b.ignore(c.name)
 		case err != nil && !v.placeholder():
@@ -138,6 +139,7 @@ func (b *binder) row(columns []column, values []value) (Row, error) {
 // errNotState is for a "state" that means something else, such as "open" or "Ohio".
 var errNotState = errors.New("not a state record")
 
+// set parses v into target, which points to a field of a Row.
 func (b *binder) set(target any, v value) (err error) {
 	switch p := target.(type) {
 	case *string:

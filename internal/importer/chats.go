@@ -42,10 +42,17 @@ func (p *chatGPTPart) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &p.Text)
 }
 
-// text is empty for a message that the user never saw.
+// wasShown reports whether the user saw m in the conversation.
+func (m *chatGPTMessage) wasShown() bool {
+	isSpeaker := m.Author.Role == "user" || m.Author.Role == "assistant"
+	isForTool := m.Recipient != "" && m.Recipient != "all"
+	internalTypes := []string{"thoughts", "reasoning_recap", "user_editable_context", "model_editable_context"}
+	return isSpeaker && !isForTool && !m.Metadata.Hidden && !slices.Contains(internalTypes, m.Content.Type)
+}
+
+// text returns what m says, or "" if the user never saw it.
 func (m *chatGPTMessage) text() string {
-	if m == nil || m.Metadata.Hidden || m.Author.Role != "user" && m.Author.Role != "assistant" || cmp.Or(m.Recipient, "all") != "all" ||
-		slices.Contains([]string{"thoughts", "reasoning_recap", "user_editable_context", "model_editable_context"}, m.Content.Type) {
+	if m == nil || !m.wasShown() {
 		return ""
 	}
 	texts := []string{m.Content.Text}
@@ -66,7 +73,8 @@ func (c chatGPTConversation) rows() (rows []Row, _ error) {
 	for id := c.CurrentNode; id != ""; {
 		node := c.Mapping[id]
 		delete(c.Mapping, id) // parents may form a loop
-		if m, text := node.Message, node.Message.text(); text != "" {
+		m := node.Message
+		if text := m.text(); text != "" {
 			rows = append(rows, turn(cmp.Or(c.ConversationID, c.ID), id, m.Author.Role, text, m.Created))
 		}
 		id = node.Parent
@@ -100,12 +108,14 @@ func (c claudeConversation) rows() (rows []Row, _ error) {
 	return conversation(rows, c.Name, c.Created), nil
 }
 
-// conversation gives turns their title, and an undated one the date of the one before.
+// conversation gives each turn the conversation's title. A turn with no date gets that of the turn before it.
 func conversation(turns []Row, title string, began date) []Row {
-	at, metadata := began.Time, labels(map[string]string{"title": title})
+	at := began.Time
+	metadata := withoutEmpty(map[string]string{"title": title})
 	for i := range turns {
 		at = cmp.Or(turns[i].At, at)
-		turns[i].At, turns[i].Metadata = at, metadata
+		turns[i].At = at
+		turns[i].Metadata = metadata
 	}
 	return turns
 }

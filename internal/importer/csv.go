@@ -33,15 +33,17 @@ func (c *csvFile) setColumns(names [][]byte, line int) error {
 	for _, name := range names {
 		c.columns = append(c.columns, c.binder.column(name))
 	}
-	if err := c.binder.settle(c.columns); err != nil {
+	if err := c.binder.assignFields(c.columns); err != nil {
 		return memory.Errorf(memory.ErrInvalid, "line %d: %w", line, err)
 	}
 	return nil
 }
 
 func (c *csvFile) next() (Row, error) {
-	for in := c.in; ; {
-		if in.skip(bom); len(in.peek(1)) == 0 {
+	in := c.in
+	for {
+		in.skip(bom) // files were joined
+		if len(in.peek(1)) == 0 {
 			return Row{}, io.EOF
 		}
 		line := in.line
@@ -75,7 +77,7 @@ func (c *csvFile) next() (Row, error) {
 	}
 }
 
-// decode makes UTF-8 of the cells of the record, whose bytes are raw.
+// decode converts the record's cells to UTF-8 if they are in Windows-1252. Raw is the record as it is in the file.
 func (c *csvFile) decode(raw []byte) (err error) {
 	if utf8.Valid(raw) {
 		c.isUTF8 = c.isUTF8 || utf8.RuneCount(raw) < len(raw)
@@ -111,10 +113,12 @@ func (c *csvFile) row() (Row, error) {
 		width--
 	}
 	if len(cells) > width && slices.ContainsFunc(cells[width:], value.filled) {
-		return Row{}, fmt.Errorf("the row has more cells than the header's %d; put double quotes around a cell that holds %q", width, c.record.delimiter)
+		return Row{}, fmt.Errorf("the row has more cells than the header's %d; put double quotes around a cell that holds %q",
+			width, c.record.delimiter)
 	}
 	// Writers do leave off empty cells at the end, so a short row is only suspect after damage.
-	if c.damaged = c.damaged && len(cells) < width; c.damaged {
+	c.damaged = c.damaged && len(cells) < width
+	if c.damaged {
 		return Row{}, errors.New("the row has too few cells, and may be the rest of the broken row above; mend that one")
 	}
 	n := min(len(cells), width)
@@ -125,7 +129,7 @@ func (c *csvFile) row() (Row, error) {
 	return row, err
 }
 
-// isTotals reports whether r is a label such as "Total", with nothing to say that someone said it.
+// isTotals reports whether r is a label such as "Total", and has no kind, speaker or time to show that it is a message.
 func isTotals(r Row) bool {
 	label := func(s string) bool { return strings.EqualFold(strings.TrimSuffix(r.Text, ":"), s) }
 	return r.Kind == "" && r.Speaker == "" && r.At.IsZero() && (label("total") || label("totals") || label("grand total"))

@@ -8,19 +8,25 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
+// The first bytes of files that are not text.
+const (
+	zipMagic  = "PK\x03\x04"
+	xlsMagic  = "\xd0\xcf\x11\xe0"
+	gzipMagic = "\x1f\x8b"
+)
+
 // detect chooses a parser by the start of the file.
 func detect(in *input, b *binder) (parser, error) {
 	head := bytes.TrimLeft(in.data, " \t\n")
-	prefix := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
 	jsonAt := firstJSONLine(in.data)
 	switch {
 	case isGeminiSession(head):
 		return nil, errGeminiSession
-	case len(head) == 0 || prefix("{") || startsList(head):
+	case len(head) == 0 || hasAnyPrefix(head, "{") || startsList(head):
 		return &jsonFile{in: in, binder: b}, nil
-	case prefix("PK\x03\x04") || prefix("\xd0\xcf\x11\xe0"):
+	case hasAnyPrefix(head, zipMagic, xlsMagic):
 		return nil, memory.Errorf(memory.ErrInvalid, "the file is a workbook or archive; save the sheet as CSV, or unpack it")
-	case prefix("\x1f\x8b"):
+	case hasAnyPrefix(head, gzipMagic):
 		return nil, memory.Errorf(memory.ErrInvalid, "the file is compressed; unpack it with gunzip")
 	}
 
@@ -29,11 +35,13 @@ func detect(in *input, b *binder) (parser, error) {
 	case found:
 		return newCSVFile(in, b, h)
 	case isBinary(head):
-		return nil, memory.Errorf(memory.ErrInvalid, "the file is binary, or text in an unknown encoding; give JSON Lines, a JSON array or CSV, in UTF-8")
-	case jsonAt < len(in.data) || prefix("[") && isJSON(head): // the first row is bad
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"the file is binary, or text in an unknown encoding; give JSON Lines, a JSON array or CSV, in UTF-8")
+	case jsonAt < len(in.data) || hasAnyPrefix(head, "[") && isJSON(head): // the first row is bad
 		return &jsonFile{in: in, binder: b}, nil
 	case len(h.names) > 0:
-		return nil, memory.Errorf(memory.ErrInvalid, "no text column: line %d has %s; name the column that holds the memories \"text\"", h.line, h.columns())
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"no text column: line %d has %s; name the column that holds the memories \"text\"", h.line, h.columns())
 	}
 	return nil, memory.Errorf(memory.ErrInvalid, "the file is not JSON Lines, a JSON array, or CSV with a header that has a text column")
 }

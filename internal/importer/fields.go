@@ -6,12 +6,12 @@ import (
 	"unicode"
 )
 
-// A field is somewhere in a Row that a column can go.
+// A field is a part of a Row that a column can be stored in.
 type field struct {
 	// names are the real name and then its aliases, best first, without separators.
 	names []string
-	// in points into a row. It is nil for a computed field, which is dropped.
-	in func(r *Row) any
+	// target returns a pointer to the field in r. It is nil for a computed field, which is dropped.
+	target func(r *Row) any
 }
 
 var textField = &fields[0]

@@ -20,6 +20,9 @@ const maxUnpackedBytes = 16 << 30
 // maxFolderDepth bounds the folders in an archive, since walking them takes quadratic time.
 const maxFolderDepth = 100
 
+// maxArchiveDepth is how many archives may lie one inside another, below the path that the user named.
+const maxArchiveDepth = 2
+
 // A File is one file to import.
 type File struct {
 	Name   string
@@ -43,23 +46,30 @@ type Source struct {
 
 // Folder finds the files under dir. A format that is given selects among them.
 func (s *Source) Folder(dir string, format Format) error {
-	return cmp.Or(s.walk(os.DirFS(dir), filepath.ToSlash(dir), 0), s.choose(format))
+	if err := s.walk(os.DirFS(dir), filepath.ToSlash(dir), 0); err != nil {
+		return err
+	}
+	return s.choose(format)
 }
 
-// File takes in, whose size is -1 if it is unknown, and closes it with the source.
-// A zip archive is taken as a folder. On any other file, a format that is given is forced.
+// File adds the file that in reads, which is closed when the source is. Its size is -1 if it is unknown.
+// A zip archive is searched like a folder. Any other file is read as format, if that is given.
 func (s *Source) File(name string, in io.ReadCloser, size int64, format Format) error {
 	s.cleanups = append(s.cleanups, func() { in.Close() })
 	buffered := bufio.NewReader(in)
-	if magic, _ := buffered.Peek(4); string(magic) == "PK\x03\x04" {
+	if magic, _ := buffered.Peek(len(zipMagic)); string(magic) == zipMagic {
 		var r io.Reader = buffered
 		if f, ok := in.(*os.File); ok && size >= 0 {
 			r = f
 		}
-		return cmp.Or(s.unzip(r, filepath.ToSlash(name), 0), s.choose(format))
+		if err := s.unzip(r, filepath.ToSlash(name), 0); err != nil {
+			return err
+		}
+		return s.choose(format)
 	}
 	found, r := Recognise(buffered, name)
-	s.Files = []File{{filepath.ToSlash(name), cmp.Or(format, found), size, func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+	s.Files = []File{{Name: filepath.ToSlash(name), Format: cmp.Or(format, found), Size: size, Open: open}}
 	return nil
 }
 
@@ -70,62 +80,101 @@ func (s *Source) Close() {
 	}
 }
 
-// walk recognises the files of fsys, which lies within depth others.
+// walk adds the files of fsys, whose name is root. Depth is the number of archives that were found on the way to it.
 func (s *Source) walk(fsys fs.FS, root string, depth int) error {
 	return fs.WalkDir(fsys, ".", func(at string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		name, ext := path.Join(root, at), strings.ToLower(path.Ext(at))
 		hidden := at != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || entry.Name() == "__MACOSX")
-		switch {
-		case hidden && entry.IsDir():
+		if hidden && entry.IsDir() {
 			return fs.SkipDir
-		case hidden || entry.IsDir():
-			return nil
-		case !entry.Type().IsRegular() || !slices.Contains([]string{".json", ".jsonl", ".md", ".markdown", ".zip"}, ext) || ext == ".zip" && depth > 1:
-			s.Skipped = append(s.Skipped, name)
+		}
+		if hidden || entry.IsDir() {
 			return nil
 		}
-		f, err := fsys.Open(at)
-		if err != nil {
-			return err
+		name := path.Join(root, at)
+		ext := strings.ToLower(path.Ext(at))
+		switch {
+		case entry.Type().IsRegular() && ext == ".zip" && depth < maxArchiveDepth:
+			return s.addArchive(fsys, at, name, depth+1)
+		case entry.Type().IsRegular() && slices.Contains([]string{".json", ".jsonl", ".md", ".markdown"}, ext):
+			return s.addFile(fsys, at, name, depth)
 		}
-		if ext == ".zip" {
-			s.cleanups = append(s.cleanups, func() { f.Close() })
-			if err := s.unzip(f, name, depth+1); err != nil {
-				return fmt.Errorf("%s: %w", at, err)
-			}
-			return nil
-		}
-		defer f.Close()
-		info, err := f.Stat()
-		if err != nil {
-			return err
-		}
-		// An archive that was not named may be a part of a split export, or anything else.
-		if format, _ := Recognise(f, name); format == Rows || depth > 0 && !format.IsChat() {
-			s.Skipped = append(s.Skipped, name)
-		} else {
-			s.Files = append(s.Files, File{name, format, info.Size(), func() (io.ReadCloser, error) { return fsys.Open(at) }})
-		}
+		s.Skipped = append(s.Skipped, name)
 		return nil
 	})
 }
 
-var errArchiveTooLarge = fmt.Errorf("the archive unpacks to over the limit of %d GiB; unpack it yourself, and import the folder", maxUnpackedBytes>>30)
+// addArchive adds the files of the archive at a path of fsys.
+func (s *Source) addArchive(fsys fs.FS, at, name string, depth int) error {
+	f, err := fsys.Open(at)
+	if err != nil {
+		return err
+	}
+	s.cleanups = append(s.cleanups, func() { f.Close() })
+	if err := s.unzip(f, name, depth); err != nil {
+		return fmt.Errorf("%s: %w", at, err)
+	}
+	return nil
+}
 
-func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
-	f, ok := r.(*os.File)
-	if !ok { // an archive is read from its end
-		if f, err = os.CreateTemp("", "loam-import-"); err != nil {
-			return err
-		}
-		_ = os.Remove(f.Name()) // where an open file can be removed, a kill then leaves no copy
-		s.cleanups = append(s.cleanups, func() { f.Close(); os.Remove(f.Name()) })
-		if n, err := io.Copy(f, io.LimitReader(r, maxUnpackedBytes+1)); err != nil || n > maxUnpackedBytes {
-			return cmp.Or(err, errArchiveTooLarge)
-		}
+// addFile adds the file at a path of fsys, or skips it if its format is not one to import unasked.
+func (s *Source) addFile(fsys fs.FS, at, name string, depth int) error {
+	f, err := fsys.Open(at)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	format, _ := Recognise(f, name)
+	// An archive that the user did not name may be part of a split export, or anything else.
+	// So only conversations are taken from it.
+	if format == Rows || depth > 0 && !format.IsChat() {
+		s.Skipped = append(s.Skipped, name)
+		return nil
+	}
+	open := func() (io.ReadCloser, error) { return fsys.Open(at) }
+	s.Files = append(s.Files, File{Name: name, Format: format, Size: info.Size(), Open: open})
+	return nil
+}
+
+var errArchiveTooLarge = fmt.Errorf("the archive unpacks to over the limit of %d GiB; unpack it yourself, and import the folder",
+	maxUnpackedBytes>>30)
+
+// asFile returns r if it is a file, and otherwise a temporary copy of it.
+func (s *Source) asFile(r io.Reader) (*os.File, error) {
+	if f, ok := r.(*os.File); ok {
+		return f, nil
+	}
+	f, err := os.CreateTemp("", "loam-import-")
+	if err != nil {
+		return nil, err
+	}
+	// Where an open file can be removed, doing so now leaves no copy behind if the process is killed.
+	_ = os.Remove(f.Name())
+	s.cleanups = append(s.cleanups, func() {
+		f.Close()
+		os.Remove(f.Name())
+	})
+	n, err := io.Copy(f, io.LimitReader(r, maxUnpackedBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if n > maxUnpackedBytes {
+		return nil, errArchiveTooLarge
+	}
+	return f, nil
+}
+
+// unzip adds the files of the archive that r reads.
+func (s *Source) unzip(r io.Reader, name string, depth int) error {
+	f, err := s.asFile(r) // an archive is read from its end
+	if err != nil {
+		return err
 	}
 	info, err := f.Stat()
 	if err != nil {
@@ -136,7 +185,8 @@ func (s *Source) unzip(r io.Reader, name string, depth int) (err error) {
 		return fmt.Errorf("the archive is damaged or cut short (%w); download it again", err)
 	}
 	for _, file := range archive.File { // package zip holds each file to the size that it declares
-		if s.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); s.unpacked > maxUnpackedBytes {
+		s.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1)
+		if s.unpacked > maxUnpackedBytes {
 			return errArchiveTooLarge
 		}
 		if strings.Count(file.Name, "/")+strings.Count(file.Name, `\`) > maxFolderDepth {
@@ -159,7 +209,8 @@ func (s *Source) choose(format Format) error {
 		return skip
 	})
 	if len(s.Files) == 0 {
-		return fmt.Errorf("it holds no %s; name a file of JSON or CSV rows itself, and save a workbook as CSV", cmp.Or(format, "Markdown, conversations or other tool's export"))
+		wanted := cmp.Or(format, "Markdown, conversations or other tool's export")
+		return fmt.Errorf("it holds no %s; name a file of JSON or CSV rows itself, and save a workbook as CSV", wanted)
 	}
 	return nil
 }

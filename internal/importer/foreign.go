@@ -25,7 +25,7 @@ func unmarshal(data []byte, record any) error {
 	return err
 }
 
-// A date is a time in any spelling that has one meaning.
+// A date is a time in JSON, in any spelling that is not ambiguous.
 type date struct{ time.Time }
 
 func (d *date) UnmarshalJSON(data []byte) (err error) {
@@ -100,8 +100,8 @@ func (t *tagList) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// labels returns the pairs of name and value that have a value.
-func labels(pairs map[string]string) map[string]string {
+// withoutEmpty deletes the pairs whose value is empty, and returns the map.
+func withoutEmpty(pairs map[string]string) map[string]string {
 	maps.DeleteFunc(pairs, func(_, value string) bool { return value == "" })
 	return pairs
 }

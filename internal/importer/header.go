@@ -24,26 +24,30 @@ const maxTitleLines = 50
 // what looks most like a header without a text column, if anything does.
 func findHeader(head []byte) (h header, found bool) {
 	delimiters := []byte(",;\t|")
-	var single, widest header
+	var single header // the best line so far that has only a text column
+	var widest header // the line with the most names so far
 	offset, number := 0, 0
 	for line := range bytes.Lines(head) {
-		if number++; number > maxTitleLines {
+		number++
+		if number > maxTitleLines {
 			break
 		}
 		h = bestSplit(head[offset:], delimiters)
-		h.line, h.end = number, offset+h.end
+		h.line = number
+		h.end += offset
 		offset += len(line)
 
 		// A word like "note" may also be a title, or a cell under a header with no
-		// text column. So it needs other fields beside it, or the widest line yet.
+		// text column. So a line is taken at once only if it names other fields too,
+		// or is the widest so far.
 		switch hint := bytes.Trim(line, "\" \n"); {
 		case len(hint) > 4 && bytes.EqualFold(hint[:4], []byte("sep=")):
 			delimiters = hint[4:5]
 			continue
 		case !h.hasText:
-		case h.known > 1, h.width > max(1, widest.width) && !single.plain():
+		case h.known > 1, h.width > max(1, widest.width) && !single.isOnlyText():
 			return h, true
-		case h.width == 1 && !single.plain() && (widest.width == 0 || h.plain()):
+		case h.width == 1 && !single.isOnlyText() && (widest.width == 0 || h.isOnlyText()):
 			single = h
 		}
 		if h.width > widest.width {
@@ -62,8 +66,8 @@ func findHeader(head []byte) (h header, found bool) {
 	return widest, false
 }
 
-// plain reports whether h is a single column under its real name.
-func (h header) plain() bool { return h.width == 1 && bytes.EqualFold(h.names[0], []byte("text")) }
+// isOnlyText reports whether h has one column, named "text" and not by an alias.
+func (h header) isOnlyText() bool { return h.width == 1 && bytes.EqualFold(h.names[0], []byte("text")) }
 
 // bestSplit splits the line that data begins with by the delimiter that finds
 // the most fields.

@@ -77,10 +77,10 @@ func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 		in := newInput(r)
 		f, err := open(in, opts)
 		if err != nil {
-			yield(Row{}, in.blame(err))
+			yield(Row{}, in.readErrorOr(err))
 			return
 		}
-		drain(in, f, yield)
+		yieldRows(in, f, yield)
 	}
 }
 
@@ -93,22 +93,22 @@ func open(in *input, opts Options) (parser, error) {
 	case ClaudeCode:
 		return &transcriptFile{in}, nil
 	}
-	if opts.Format != Mem0 && opts.Format != Rig { // their wrappers are scanned up to the limit
+	if opts.Format != Mem0 && opts.Format != Rig { // these wrap small rows in one object, which is scanned up to the limit
 		in.limit = maxRecordBytes
 	}
 	return &jsonFile{in: in, binder: newBinder(Options{Partial: opts.Partial}), convert: converters[opts.Format]}, nil
 }
 
-func drain(in *input, f parser, yield func(Row, error) bool) {
+func yieldRows(in *input, f parser, yield func(Row, error) bool) {
 	for {
 		row, err := f.next()
 		if err != nil {
-			err = in.blame(err)
+			err = in.readErrorOr(err)
 		}
 		if errors.Is(err, io.EOF) || !yield(row, err) {
 			return
 		}
-		if _, bad := errors.AsType[*RowError](err); err != nil && !bad {
+		if _, onlyThisRow := errors.AsType[*RowError](err); err != nil && !onlyThisRow {
 			return
 		}
 	}

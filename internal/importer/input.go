@@ -35,12 +35,12 @@ type input struct {
 func newInput(r io.Reader) *input {
 	text, isUnicode := decode(r)
 	in := &input{r: text, isUnicode: isUnicode, line: 1, limit: maxRowBytes}
-	in.more()
+	in.fill()
 	return in
 }
 
-// more extends data if it can. It moves what is there.
-func (in *input) more() {
+// fill reads more of the file into data, if it can. Slices of data are not valid afterwards.
+func (in *input) fill() {
 	kept := len(in.data)
 	if in.err != nil || kept > in.limit {
 		return
@@ -60,12 +60,13 @@ func (in *input) more() {
 // peek returns data, which is n bytes or more unless the file ends first.
 func (in *input) peek(n int) []byte {
 	if len(in.data) < n {
-		in.more()
+		in.fill()
 	}
 	return in.data
 }
 
 // parse calls try with ever more data, for as long as it returns errShort.
+// Final tells try that data reaches the end of the file.
 func (in *input) parse(try func(data []byte, final bool) error) error {
 	for {
 		final := errors.Is(in.err, io.EOF)
@@ -77,8 +78,18 @@ func (in *input) parse(try func(data []byte, final bool) error) error {
 		case in.err != nil:
 			return err
 		}
-		in.more()
+		in.fill()
 	}
+}
+
+// readAll extends data to the end of the file.
+func (in *input) readAll() error {
+	return in.parse(func(_ []byte, final bool) error {
+		if !final {
+			return errShort
+		}
+		return nil
+	})
 }
 
 func (in *input) consume(n int) {
@@ -106,9 +117,9 @@ func (in *input) skipLine() {
 	}
 }
 
-// blame returns the reader's failure, if it has failed, in place of the
-// parser's complaint about what is missing.
-func (in *input) blame(err error) error {
+// readErrorOr returns the reader's error if reading has failed, and otherwise err. After such
+// a failure, a parser's error would only be about the data that is missing.
+func (in *input) readErrorOr(err error) error {
 	if in.err != nil && !errors.Is(in.err, io.EOF) {
 		return fmt.Errorf("reading stopped at line %d: %w", in.line, in.err)
 	}

@@ -122,7 +122,8 @@ func (j *jsonFile) rows(object []byte, members []member) ([]Row, error) {
 		rows, err := j.convert(object)
 		for i := range rows {
 			if j.binder.owner != "" && rows[i].User == "" {
-				rows[i].User, rows[i].Private = j.binder.owner, true
+				rows[i].User = j.binder.owner
+				rows[i].Private = true
 			}
 		}
 		return rows, err
@@ -137,7 +138,7 @@ func (j *jsonFile) rows(object []byte, members []member) ([]Row, error) {
 			j.values = append(j.values, v)
 		}
 	}
-	if err := j.binder.settle(j.columns); err != nil {
+	if err := j.binder.assignFields(j.columns); err != nil {
 		return nil, err
 	}
 	row, err := j.binder.row(j.columns, j.values)

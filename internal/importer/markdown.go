@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -12,19 +11,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 
 	"github.com/loam-memory/loam/internal/markdown"
-	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/memory"
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n([\w"'-]+ *:.*?\n)---[ \t]*(?:\n|\z)`)
-	frontField  = regexp.MustCompile(`\A(?:["']?(?:title|name|type|date|created|private|visibility)\b| +type:)`)
-	listMarker  = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
+	listMarker = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
 	// pastedMarker is a bullet or heading mark before a no-break space, as text from a web page has.
 	pastedMarker = regexp.MustCompile(`(?m)^( *(?:[-*+]|\d+[.)]|#{1,6}))\x{a0}`)
 	endComment   = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
@@ -37,33 +32,29 @@ var (
 
 // A page is a Markdown file, and the facts found in it so far.
 type page struct {
-	name     string
-	source   []byte
-	starts   []int         // of each line, and of the end
-	template memory.Memory // what every row of the page has
-	isChat   bool          // the page is a saved chat, and its rows are private episodes
-	headings [7]string     // by level; the title is level 0
-	lead     string        // the paragraph that introduces the list being read
-	facts    []fact
-	texts    []byte // of the facts, end to end
-	open     bool   // a code block would belong to the last fact
+	name       string
+	source     []byte
+	starts     []int         // of each line, and of the end
+	template   memory.Memory // what every row of the page has
+	isChat     bool          // the page is a saved chat, and its rows are private episodes
+	headings   [7]string     // by level; the title is level 0
+	lead       string        // the paragraph that introduces the list being read
+	facts      []fact
+	texts      []byte // of the facts, end to end
+	factIsOpen bool   // a code block would belong to the last fact
 }
 
-// A fact is small, since a page may have millions.
+// A fact is one row of a page. It is kept small, since a page may have millions.
 type fact struct {
 	line  int32
 	start int32 // of its text in the page's texts
 }
 
-var errRepeats = fmt.Errorf("with a heading or name before each fact, the text is over the limit of %d MiB; shorten that", maxRecordBytes>>20)
+var errRepeats = fmt.Errorf("with a heading or name before each fact, the text is over the limit of %d MiB; shorten that",
+	maxRecordBytes>>20)
 
 func readPage(in *input, opts Options) (parser, error) {
-	if err := in.parse(func(_ []byte, final bool) error {
-		if !final {
-			return errShort
-		}
-		return nil
-	}); err != nil {
+	if err := in.readAll(); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "the page is over the limit of %d MiB; split it", in.limit>>20)
 	}
 	if !utf8.Valid(in.data) || isBinary(in.data) {
@@ -103,44 +94,16 @@ func (p *page) next() (Row, error) {
 		end = int(p.facts[0].start)
 	}
 	row := Row{Memory: p.template, Line: int(f.line), MadePrivate: p.isChat}
-	row.Text, row.Ref = string(p.texts[f.start:end]), fmt.Sprint(p.name, ":", f.line)
+	row.Text = string(p.texts[f.start:end])
+	row.Ref = fmt.Sprint(p.name, ":", f.line)
 	if strings.HasSuffix(row.Text, ")*") && exportedPrivate.MatchString(row.Text) {
 		row.Private = true
 	}
 	return row, nil
 }
 
-func (p *page) takeFrontMatter(order dates.Order) (err error) {
-	found := frontMatter.FindSubmatch(p.source)
-	if found == nil {
-		return nil
-	}
-	p.source = append(bytes.Repeat([]byte("\n"), bytes.Count(found[0], []byte("\n"))), p.source[len(found[0]):]...)
-	// Line by line, since agents write descriptions that are not valid YAML.
-	const longest = 1024 // the parser's memory is quadratic in a line's nesting
-	const mostLines = 32
-	parsed := 0
-	var front struct{ Title, Name, Type, Date, Created, Private, Visibility string }
-	for line := range bytes.Lines(found[1]) {
-		if len(line) <= longest && parsed < mostLines && frontField.Match(line) {
-			parsed++
-			_ = yaml.Unmarshal(line, &front)
-		}
-	}
-	if p.headings[0] = cmp.Or(front.Title, front.Name); front.Type != "" {
-		p.template.Tags = []string{front.Type}
-	}
-	markedPrivate, _ := value{data: []byte(front.Private)}.bool()
-	if markedPrivate || strings.EqualFold(front.Type, "user") || isPrivateWord(strings.ToLower(front.Visibility)) {
-		p.template.Private = true
-	}
-	if when := cmp.Or(front.Date, front.Created); when != "" {
-		p.template.At, err = dates.Parse(when, order)
-	}
-	return err
-}
-
-// findFacts takes each block once the next has shown where it ends.
+// findFacts collects the facts of the page. It handles each block when the next one
+// arrives, since the start of that shows where the block ends.
 func (p *page) findFacts() error {
 	var last ast.Node
 	err := markdown.EachBlock(p.source, func(next ast.Node) {
@@ -179,7 +142,7 @@ func (p *page) block(n ast.Node, end int, beforeList bool) {
 	case *tables.Table:
 		p.table(n)
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		if p.open {
+		if p.factIsOpen {
 			p.texts = append(p.texts, "\n\n"+source...)
 		} else {
 			p.add(from, "", "\n\n"+source)
@@ -207,7 +170,7 @@ func (p *page) heading(h *ast.Heading) {
 	if !strings.HasSuffix(title, ".md") {
 		p.headings[h.Level] = title
 	}
-	p.open = false
+	p.factIsOpen = false
 }
 
 // table takes each row as a fact, with the names of its columns.
@@ -215,15 +178,19 @@ func (p *page) table(t *tables.Table) {
 	header := t.FirstChild()
 	for row := header.NextSibling(); row != nil && !p.tooLarge(); row = row.NextSibling() {
 		var cells []string
-		for name, cell := header.FirstChild(), row.FirstChild(); name != nil && cell != nil; name, cell = name.NextSibling(), cell.NextSibling() {
+		column, cell := header.FirstChild(), row.FirstChild()
+		for column != nil && cell != nil {
+			name := string(column.Lines().Value(p.source))
 			if value := string(cell.Lines().Value(p.source)); value != "" {
-				cells = append(cells, strings.TrimPrefix(string(name.Lines().Value(p.source))+": "+value, ": "))
+				cells = append(cells, strings.TrimPrefix(name+": "+value, ": "))
 			}
+			column, cell = column.NextSibling(), cell.NextSibling()
 		}
 		p.add(p.line(row), "", strings.Join(cells, "; "))
 	}
 }
 
+// add records a fact made of the current headings, lead and body, unless body says nothing itself.
 func (p *page) add(line int, lead, body string) {
 	if p.tooLarge() {
 		return
@@ -231,11 +198,15 @@ func (p *page) add(line int, lead, body string) {
 	if strings.Contains(body, "<!--") {
 		body = endComment.ReplaceAllString(body, "")
 	}
-	if p.open = strings.TrimSpace(body) != "" && !pointer.MatchString(body) && (path.Base(p.name) != "MEMORY.md" || !indexEntry.MatchString(body)); !p.open {
+	isIndexEntry := path.Base(p.name) == "MEMORY.md" && indexEntry.MatchString(body)
+	p.factIsOpen = strings.TrimSpace(body) != "" && !pointer.MatchString(body) && !isIndexEntry
+	if !p.factIsOpen {
 		return
 	}
 	text := lead + body
-	if trail := slices.Compact(slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })); len(trail) > 0 {
+	trail := slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })
+	trail = slices.Compact(trail)
+	if len(trail) > 0 {
 		text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + text
 	}
 	p.facts = append(p.facts, fact{line: int32(line), start: int32(len(p.texts))})
@@ -244,6 +215,7 @@ func (p *page) add(line int, lead, body string) {
 
 func (p *page) tooLarge() bool { return len(p.texts) > maxRecordBytes }
 
+// line returns the number of the line on which n starts.
 func (p *page) line(n ast.Node) int {
 	offset := n.Pos()
 	switch n.Kind() {
@@ -257,8 +229,10 @@ func (p *page) line(n ast.Node) int {
 	return max(1, sort.SearchInts(p.starts, offset+1))
 }
 
+// lines returns the source from the line numbered from, up to but not including the line to.
 func (p *page) lines(from, to int) string {
-	if to = min(to, len(p.starts)); from >= to {
+	to = min(to, len(p.starts))
+	if from >= to {
 		return ""
 	}
 	return strings.TrimRight(string(p.source[p.starts[from-1]:p.starts[to-1]]), " \t\n")

@@ -47,7 +47,7 @@ func (r mem0Record) rows() ([]Row, error) {
 	private := user != "" || isPrivateWord(strings.ToLower(clueIn(own, visibilityClue)))
 	m := memory.Memory{
 		Text: r.Memory, Ref: string(r.ID), At: cmp.Or(r.Created, r.NodeCreated, r.Updated, r.NodeUpdated).Time,
-		User: user, Private: private, Tags: r.Categories, Metadata: labels(metadata),
+		User: user, Private: private, Tags: r.Categories, Metadata: withoutEmpty(metadata),
 	}
 	// mem0 shows a memory until the end of its last day, in UTC.
 	if last := cmp.Or(r.Expires, r.NodeExpires); !last.IsZero() {

@@ -39,8 +39,8 @@ var (
 )
 
 // Recognise returns the format of r, and a reader to use in its place. The file's
-// name, if it has one, only tells Markdown from other text. A file of unknown shape
-// is [Rows], as which [Read] refuses it.
+// name, if it has one, is used only to tell Markdown from other text. A file of unknown
+// shape is reported as [Rows], and [Read] then refuses it.
 func Recognise(r io.Reader, name string) (Format, io.Reader) {
 	raw, r := peek(r, chunkBytes)
 	text, _ := decode(bytes.NewReader(raw))

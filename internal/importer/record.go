@@ -29,13 +29,15 @@ func (r *record) split(data []byte, final bool) error {
 			return err
 		}
 		r.cells = append(r.cells, cell)
-		if r.size += n; r.size == len(data) {
+		r.size += n
+		if r.size == len(data) {
 			if !final {
 				return errShort
 			}
 			return nil
 		}
-		if r.size++; data[r.size-1] == '\n' {
+		r.size++
+		if data[r.size-1] == '\n' {
 			return nil
 		}
 	}
@@ -45,10 +47,11 @@ func (r *record) split(data []byte, final bool) error {
 // cell returns the cell that data begins with, and the offset of its delimiter.
 func (r *record) cell(data []byte, final bool) (value, int, error) {
 	end := slices.IndexFunc(data, r.ends)
+	if end < 0 && !final {
+		return value{}, 0, errShort
+	}
 	if end < 0 {
-		if end = len(data); !final {
-			return value{}, 0, errShort
-		}
+		end = len(data)
 	}
 	bare := value{bytes.TrimSpace(data[:end]), bareCell}
 	if !bytes.HasPrefix(bare.data, []byte(`"`)) {
@@ -60,10 +63,12 @@ func (r *record) cell(data []byte, final bool) (value, int, error) {
 		n := bytes.IndexByte(data[i:], '"')
 		if n < 0 && !final {
 			return value{}, 0, errShort
-		} else if n < 0 {
+		}
+		if n < 0 {
 			return value{}, 0, errQuote
 		}
-		if i += n + 1; i < len(data) && data[i] == '"' {
+		i += n + 1
+		if i < len(data) && data[i] == '"' { // two quotes stand for one
 			continue
 		}
 		content := data[start : i-1]
@@ -74,7 +79,7 @@ func (r *record) cell(data []byte, final bool) (value, int, error) {
 		case i == len(data) || r.ends(data[i]):
 			return value{bytes.ReplaceAll(content, []byte(`""`), []byte(`"`)), quotedCell}, i, nil
 		case i < end && bytes.Count(bare.data, []byte(`"`))%2 == 0 && !bytes.HasSuffix(bare.data, []byte(`"`)):
-			return bare, end, nil // "Dune" is a novel
+			return bare, end, nil // the cell only begins with a quotation, as in: "Dune" is a novel
 		}
 		return value{}, 0, errQuote
 	}

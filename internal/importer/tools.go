@@ -17,7 +17,8 @@ type mcpRecord struct {
 
 func (r mcpRecord) rows() (rows []Row, _ error) {
 	if r.From != "" && r.To != "" && r.RelationType != "" {
-		return []Row{{Memory: memory.Memory{Text: r.From + " " + strings.ReplaceAll(r.RelationType, "_", " ") + " " + r.To, Ref: r.From}}}, nil
+		text := r.From + " " + strings.ReplaceAll(r.RelationType, "_", " ") + " " + r.To
+		return []Row{{Memory: memory.Memory{Text: text, Ref: r.From}}}, nil
 	}
 	if r.Name == "" {
 		return nil, lacks("name")
@@ -60,7 +61,8 @@ func (e engramExport) rows() (rows []Row, _ error) {
 		dirs[s.ID] = s.Directory
 	}
 	add := func(r engramRecord, row Row) {
-		if row.Dir = dirs[r.Session]; r.Project != "" {
+		row.Dir = dirs[r.Session]
+		if r.Project != "" {
 			row.Scope = "repo/" + r.Project
 		}
 		if r.Deleted.IsZero() {
@@ -69,7 +71,8 @@ func (e engramExport) rows() (rows []Row, _ error) {
 	}
 	for _, r := range e.Observations {
 		add(r, Row{Memory: memory.Memory{
-			Text: titled(r.Title, r.Content), Key: r.Topic, Tags: []string{r.Type}, Private: r.Scope == "personal", Ref: string(r.ID), At: r.Created.Time,
+			Text: titled(r.Title, r.Content), Key: r.Topic, Tags: []string{r.Type},
+			Private: r.Scope == "personal", Ref: string(r.ID), At: r.Created.Time,
 		}})
 	}
 	for _, r := range e.Prompts {
@@ -93,7 +96,7 @@ func (r rigRecord) rows() ([]Row, error) {
 	m := memory.Memory{
 		Text: titled(r.Title, r.Content), Tags: append(r.Tags, r.Kind), Importance: int(r.Importance), Private: r.Scope == "session",
 		Ref: string(r.ID), At: r.Created.Time, ExpiresAt: r.Expires.Time,
-		Metadata: labels(map[string]string{"agent_role": r.Role, "written_by_agent": r.Author}),
+		Metadata: withoutEmpty(map[string]string{"agent_role": r.Role, "written_by_agent": r.Author}),
 	}
 	switch {
 	case r.Content == "":
@@ -110,7 +113,9 @@ func (r rigRecord) rows() ([]Row, error) {
 
 // titled puts a title before a text that does not begin with it.
 func titled(title, text string) string {
-	if title, text = strings.TrimSpace(title), strings.TrimSpace(text); strings.HasPrefix(text, title) {
+	title = strings.TrimSpace(title)
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, title) {
 		return text
 	}
 	return strings.TrimSuffix(title+": "+text, ": ")

@@ -22,12 +22,14 @@ func Transcript(r io.Reader) iter.Seq2[Row, error] {
 type transcriptFile struct{ in *input }
 
 func (t *transcriptFile) next() (Row, error) {
-	for in := t.in; len(in.peek(1)) > 0; {
+	in := t.in
+	for len(in.peek(1)) > 0 {
 		var line []byte
 		var ended bool
 		number := in.line
 		err := in.parse(func(data []byte, final bool) error {
-			if line, _, ended = bytes.Cut(data, []byte("\n")); !ended && !final {
+			line, _, ended = bytes.Cut(data, []byte("\n"))
+			if !ended && !final {
 				return errShort
 			}
 			return nil
@@ -38,9 +40,11 @@ func (t *transcriptFile) next() (Row, error) {
 		}
 		whole := bytes.HasSuffix(bytes.TrimSpace(line), []byte("}"))
 		in.skipLine()
+		// The first line of a file's tail, and the last of a file that is being written, may be cut short.
+		mayBeCut := number == 1 || !ended || !whole && len(in.peek(1)) == 0
 		switch {
 		case errors.Is(err, errTooLarge): // an image, or a tool's output
-		case err != nil && number > 1 && ended && (whole || len(in.peek(1)) > 0):
+		case err != nil && !mayBeCut:
 			return Row{}, &RowError{number, err.Error()}
 		case row.Text != "":
 			row.Line = number
@@ -59,7 +63,10 @@ func transcriptLine(data []byte) (Row, error) {
 		Message                                                  struct{ Content blocks }
 	}
 	err := unmarshal(data, &l)
-	if l.Type != "user" && l.Type != "assistant" && (l.Type != "" || json.Valid(data)) || l.IsSidechain || l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage {
+	isMessage := l.Type == "user" || l.Type == "assistant"
+	isBroken := l.Type == "" && !json.Valid(data)
+	isGenerated := l.IsSidechain || l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage
+	if !isMessage && !isBroken || isGenerated {
 		return Row{}, nil
 	}
 	if err != nil {
@@ -70,9 +77,12 @@ func transcriptLine(data []byte) (Row, error) {
 	return row, nil
 }
 
-// turn is one message of a conversation.
+// turn returns the row for one message of a conversation.
 func turn(session, ref, speaker, text string, at date) Row {
-	return Row{Memory: memory.Memory{Kind: memory.Episode, Private: true, Session: session, Ref: ref, Speaker: speaker, Text: strings.TrimSpace(text), At: at.Time}}
+	return Row{Memory: memory.Memory{
+		Kind: memory.Episode, Private: true, Session: session, Ref: ref,
+		Speaker: speaker, Text: strings.TrimSpace(text), At: at.Time,
+	}}
 }
 
 // blocks is the text of a message's content, which is a string or a list of blocks.
@@ -95,7 +105,7 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	// injected also matches a block that the client cut short.
+	// injected matches the memories that Loam's hooks added to a message, even if the client cut them short.
 	injected    = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
 	interrupted = regexp.MustCompile(`\A\[Request interrupted by user[^\]]*\]`)
 	wrapperTag  = regexp.MustCompile(`</?(?:system-reminder|command-(?:name|message|args|contents)|local-command-[a-z]+|` +
@@ -110,18 +120,22 @@ func Spoken(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// withoutWrappers pairs the tags itself: a pattern would search to the end again for each that is never closed.
+// withoutWrappers removes each wrapperTag that is closed, with what it encloses. It pairs the tags
+// itself, since a pattern would search to the end of the text for each tag that is never closed.
 func withoutWrappers(text string) string {
-	tags, last := wrapperTag.FindAllStringIndex(text, -1), map[string]int{}
-	for _, at := range tags {
-		last[text[at[0]:at[1]]] = at[0]
+	tags := wrapperTag.FindAllStringIndex(text, -1)
+	lastOffset := map[string]int{} // by tag
+	for _, tag := range tags {
+		lastOffset[text[tag[0]:tag[1]]] = tag[0]
 	}
 	var out strings.Builder
 	done := 0
-	for _, at := range tags {
-		if closer := "</" + text[at[0]+1:at[1]]; at[0] >= done && last[closer] > at[0] {
-			out.WriteString(text[done:at[0]])
-			done = at[0] + strings.Index(text[at[0]:], closer) + len(closer)
+	for _, tag := range tags {
+		start, end := tag[0], tag[1]
+		closer := "</" + text[start+len("<"):end]
+		if start >= done && lastOffset[closer] > start {
+			out.WriteString(text[done:start])
+			done = start + strings.Index(text[start:], closer) + len(closer)
 		}
 	}
 	return out.String() + text[done:]

@@ -53,7 +53,8 @@ func (v value) filled() bool { return len(bytes.TrimSpace(v.data)) > 0 }
 // and spreadsheets write for no value.
 func (v value) tidy() value {
 	if v.kind == bareCell || v.kind == quotedCell {
-		switch v.data = bytes.TrimSpace(v.data); string(v.data) {
+		v.data = bytes.TrimSpace(v.data)
+		switch string(v.data) {
 		case "NULL", `\N`, "#N/A", "N/A":
 			v.data = nil
 		}
@@ -73,9 +74,10 @@ func (v value) placeholder() bool {
 
 func (v value) folded() string { return strings.ToLower(string(bytes.TrimSpace(v.data))) }
 
-// maxShown keeps out of messages what is more likely a misplaced text than a value.
+// maxShown is the longest value that an error quotes. A longer one is likely a memory's text in the wrong column.
 const maxShown = 80
 
+// isNot returns the error that v is not the kind of value that what describes.
 func (v value) isNot(what string) error {
 	if v.kind == jsonContainer || len(v.data) > maxShown {
 		return errors.New("the value is not " + what)
@@ -128,9 +130,11 @@ func (v value) tags() (tags []string, err error) {
 	const want = `a list of tags; write ["a", "b"] or "a, b"`
 	if items, ok := membersOf(v.data, "["); ok {
 		for _, item := range items {
-			if tag := jsonValue(item.value); tag.kind == jsonContainer {
+			tag := jsonValue(item.value)
+			if tag.kind == jsonContainer {
 				return nil, v.isNot(want)
-			} else if tag.kind != null {
+			}
+			if tag.kind != null {
 				tags = append(tags, string(tag.data))
 			}
 		}
@@ -141,8 +145,10 @@ func (v value) tags() (tags []string, err error) {
 		return nil, v.isNot(want)
 	}
 	padding := " \t"
-	if s = strings.TrimSpace(s); strings.HasPrefix(s, "[") && strings.HasSuffix(s, "]") { // ['a', 'b'], from Python
-		s, padding = s[1:len(s)-1], padding+`'"`
+	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "[") && strings.HasSuffix(s, "]") { // ['a', 'b'], from Python
+		s = s[1 : len(s)-1]
+		padding += `'"`
 	}
 	for tag := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
 		if tag = strings.Trim(tag, padding); tag != "" {
@@ -152,7 +158,7 @@ func (v value) tags() (tags []string, err error) {
 	return tags, nil
 }
 
-// metadata keeps a value that is not a string as its JSON.
+// metadata reads a JSON object. A member that is not a string is kept as its JSON text.
 func (v value) metadata() (m map[string]string, err error) {
 	members, ok := membersOf(v.data, "{")
 	if !ok {
@@ -163,7 +169,8 @@ func (v value) metadata() (m map[string]string, err error) {
 		if item.kind == null {
 			continue
 		}
-		if compact := new(bytes.Buffer); item.kind == jsonContainer && json.Compact(compact, item.data) == nil {
+		var compact bytes.Buffer
+		if item.kind == jsonContainer && json.Compact(&compact, item.data) == nil {
 			item.data = compact.Bytes()
 		}
 		if m == nil {

@@ -112,7 +112,8 @@ func (r *repo) refusal(resp *http.Response) error {
 		return memory.Errorf(memory.ErrForbidden,
 			"%s refused access to %s (%d); check the name, and that HF_TOKEN may read it", host, r.name, status)
 	case status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
-		return temporaryError{memory.Errorf(memory.ErrUnavailable, "%s answered %d %s; pull again later", host, status, http.StatusText(status))}
+		return temporaryError{memory.Errorf(memory.ErrUnavailable,
+			"%s answered %d %s; pull again later", host, status, http.StatusText(status))}
 	}
 	return r.notHub()
 }

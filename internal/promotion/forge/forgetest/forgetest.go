@@ -14,8 +14,8 @@ import (
 	"github.com/loam-memory/loam/internal/promotion/forge"
 )
 
-// patience is how long a loaded machine may take over anything.
-const patience = 3 * time.Minute
+// timeout is how long any one step may take on a loaded machine.
+const timeout = 3 * time.Minute
 
 // A Server holds the private repository acme/docs, whose default branch, main,
 // has one commit with a README.md. It stops when the test ends.
@@ -72,7 +72,10 @@ func (s *Server) Pulls(t testing.TB) []forge.Pull {
 			return pulls
 		}
 		for _, p := range page {
-			pulls = append(pulls, forge.Pull{Number: p.Number, URL: p.URL, Body: p.Body, Open: p.State == "open", Merged: !p.MergedAt.IsZero(), ClosedAt: p.ClosedAt.UTC()})
+			pulls = append(pulls, forge.Pull{
+				Number: p.Number, URL: p.URL, Body: p.Body,
+				Open: p.State == "open", Merged: !p.MergedAt.IsZero(), ClosedAt: p.ClosedAt.UTC(),
+			})
 		}
 	}
 }
@@ -98,7 +101,7 @@ func (s *Server) send(method, path string, request, answer any) (status int, bod
 	}
 	req.Header.Set("Authorization", "Bearer "+s.Token)
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := (&http.Client{Timeout: patience}).Do(req)
+	resp, err := (&http.Client{Timeout: timeout}).Do(req)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -112,10 +115,10 @@ func (s *Server) send(method, path string, request, answer any) (status int, bod
 	return resp.StatusCode, body, err
 }
 
-// await repeats try while it fails in a way that may pass.
+// await repeats try while it fails and asks to be called again, until the timeout.
 func await(t testing.TB, try func() (again bool, err error)) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(50 * time.Millisecond) {
 		if again, err := try(); err == nil || !again || time.Now().After(deadline) {
 			must(t, err)
 			return

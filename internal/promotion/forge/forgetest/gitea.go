@@ -73,14 +73,19 @@ func Gitea(t testing.TB) *Server {
 	must(t, err)
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(binary, append([]string{"--work-path", home, "--custom-path", home, "--config", config}, args...)...)
-		cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = home, attributes, 5*time.Second
+		cmd.Dir = home
+		cmd.SysProcAttr = attributes
+		cmd.WaitDelay = 5 * time.Second
 		cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
 		return cmd
 	}
 	var out []byte
 	for _, args := range [][]string{
 		{"migrate"},
-		{"admin", "user", "create", "--admin", "--username=acme", "--email=acme@example.com", "--random-password", "--must-change-password=false", "--access-token"},
+		{
+			"admin", "user", "create", "--admin", "--username=acme", "--email=acme@example.com",
+			"--random-password", "--must-change-password=false", "--access-token",
+		},
 	} {
 		if out, err = command(args...).CombinedOutput(); err != nil {
 			t.Fatalf("gitea %s: %v (under root it runs as nobody, who must be able to reach it)\n%s", args[0], err, out)
@@ -92,7 +97,8 @@ func Gitea(t testing.TB) *Server {
 
 	listener.Close()
 	serve(t, command("web"), s)
-	s.Call(t, http.MethodPost, "/user/repos", map[string]any{"name": "docs", "private": true, "auto_init": true, "readme": "Default", "default_branch": "main"}, nil)
+	repo := map[string]any{"name": "docs", "private": true, "auto_init": true, "readme": "Default", "default_branch": "main"}
+	s.Call(t, http.MethodPost, "/user/repos", repo, nil)
 	return s
 }
 
@@ -109,7 +115,8 @@ func serve(t testing.TB, web *exec.Cmd, s *Server) {
 	t.Cleanup(func() {
 		kill(web.Process)
 		<-exited
-		if text, _ := os.ReadFile(log.Name()); t.Failed() {
+		if t.Failed() {
+			text, _ := os.ReadFile(log.Name())
 			t.Logf("Gitea's log:\n%s", text)
 		}
 	})

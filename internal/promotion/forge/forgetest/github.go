@@ -30,22 +30,7 @@ type github struct {
 func GitHub(t testing.TB) *Server {
 	t.Helper()
 	g := &github{root: t.TempDir()}
-	must(t, os.MkdirAll(g.repo(), 0o700))
-	var id string
-	for _, step := range [][]string{ // the input, then the arguments; @ is the last output
-		{"", "init", "--bare", "--initial-branch=main"},
-		{"# docs\n", "hash-object", "-w", "--stdin"},
-		{"100644 blob @\tREADME.md\n", "mktree"},
-		{"Initial commit\n", "commit-tree", "@"},
-		{"", "update-ref", "refs/heads/main", "@"},
-	} {
-		for i := range step {
-			step[i] = strings.ReplaceAll(step[i], "@", id)
-		}
-		var err error
-		id, err = g.git(step[0], step[1:]...)
-		must(t, err)
-	}
+	g.createRepo(t)
 	mux := http.NewServeMux()
 	const pulls = " /api/v3/repos/acme/docs/pulls"
 	mux.HandleFunc("/acme/docs.git/", g.smartHTTP)
@@ -60,6 +45,22 @@ func GitHub(t testing.TB) *Server {
 	return &Server{Kind: "github", RepoURL: g.site + "/acme/docs.git", APIURL: g.site + "/api/v3", Token: githubToken}
 }
 
+// createRepo makes a bare repository whose main branch has one commit.
+func (g *github) createRepo(t testing.TB) {
+	t.Helper()
+	must(t, os.MkdirAll(g.repo(), 0o700))
+	git := func(input string, args ...string) string {
+		out, err := g.git(input, args...)
+		must(t, err)
+		return out
+	}
+	git("", "init", "--bare", "--initial-branch=main")
+	blob := git("# docs\n", "hash-object", "-w", "--stdin")
+	tree := git("100644 blob "+blob+"\tREADME.md\n", "mktree")
+	commit := git("Initial commit\n", "commit-tree", tree)
+	git("", "update-ref", "refs/heads/main", commit)
+}
+
 func (g *github) repo() string { return filepath.Join(g.root, "acme", "docs.git") }
 
 func (g *github) environ() []string {
@@ -72,7 +73,9 @@ func (g *github) environ() []string {
 
 func (g *github) git(input string, args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = g.repo(), g.environ(), strings.NewReader(input)
+	cmd.Dir = g.repo()
+	cmd.Env = g.environ()
+	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("git %v: %w: %s", args, err, out)
