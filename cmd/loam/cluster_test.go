@@ -81,7 +81,8 @@ func TestOneMCPSessionCanBeServedByAnyNode(t *testing.T) {
 	balancer := &alternate{nodes: [2]*node{serve(t, store), serve(t, store)}}
 	for _, version := range []string{"", "2025-06-18"} {
 		transport := &sdk.StreamableClientTransport{Endpoint: balancer.nodes[0].URL + "/mcp", HTTPClient: &http.Client{Transport: balancer}}
-		session, err := sdk.NewClient(&sdk.Implementation{Name: "test-client"}, nil).Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
+		agent := sdk.NewClient(&sdk.Implementation{Name: "test-client"}, nil)
+		session, err := agent.Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -95,8 +96,8 @@ func TestOneMCPSessionCanBeServedByAnyNode(t *testing.T) {
 	}
 }
 
-// The fact is a register that holds its current id. A read has no old id, and a
-// supersede that lost has no new one.
+// A swap is one operation on a fact, which is modelled as a register that holds the fact's current id.
+// A read has no old id, and a supersede that lost its race has no new one.
 type swap struct{ old, new string }
 
 func TestRacingRevisionsOnTwoNodesAreLinearizable(t *testing.T) {
@@ -176,7 +177,8 @@ func underLoad(t *testing.T, nodes []*node, disaster func()) {
 				}
 				text := fmt.Sprintf("note w%dn%d", w, i)
 				for try := w + i; ; try++ {
-					_, err := nodes[try%len(nodes)].Remember(t.Context(), memory.Caller{RequestID: text}, loam.Draft{Scope: "team", Kind: memory.Episode, Text: text})
+					draft := loam.Draft{Scope: "team", Kind: memory.Episode, Text: text}
+					_, err := nodes[try%len(nodes)].Remember(t.Context(), memory.Caller{RequestID: text}, draft)
 					if err == nil {
 						break
 					}
@@ -189,7 +191,8 @@ func underLoad(t *testing.T, nodes []*node, disaster func()) {
 		})
 	}
 	<-underway
-	if _, err := nodes[0].Recall(t.Context(), anyone, loam.Query{Text: "note", Filter: team}); err != nil { // so that it has an index to keep right
+	// This makes the node build an index, which must stay right through the disaster.
+	if _, err := nodes[0].Recall(t.Context(), anyone, loam.Query{Text: "note", Filter: team}); err != nil {
 		t.Error(err)
 	}
 	disaster()
@@ -201,7 +204,8 @@ func underLoad(t *testing.T, nodes []*node, disaster func()) {
 	for _, m := range page.Memories {
 		distinct[m.Text] = true
 	}
-	equal(t, []any{errors.Join(err, checkErr), len(page.Memories), len(distinct), checkup.Problems}, []any{nil, writers * each, writers * each, []loam.Finding{}})
+	equal(t, []any{errors.Join(err, checkErr), len(page.Memories), len(distinct), checkup.Problems},
+		[]any{nil, writers * each, writers * each, []loam.Finding{}})
 }
 
 func TestNothingIsLostOrDoubledWhenANodeIsKilled(t *testing.T) {

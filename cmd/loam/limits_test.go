@@ -26,7 +26,7 @@ const (
 	gib = 1 << 30
 )
 
-// capped is loam with 384 MiB for its data, on Linux, which enforces that.
+// capped returns a loam command whose data is limited to 384 MiB. The limit is set only on Linux, which enforces it.
 func capped(home string, args ...string) *exec.Cmd {
 	if runtime.GOOS != "linux" {
 		return command(home, binary, args...)
@@ -58,15 +58,15 @@ func serveCapped(t *testing.T, home string) *node {
 	return n
 }
 
-// A door is one way into the store of a home.
-type door struct {
+// A transport is one way to reach the store in a home folder.
+type transport struct {
 	remember func(loam.Draft) (id string, _ error)
 	recall   func(loam.Query) (loam.Recalled, error)
 	show     func(id string) (memory.Memory, error)
 }
 
-func cliDoor(_ *testing.T, home string) door {
-	return door{
+func cliTransport(_ *testing.T, home string) transport {
+	return transport{
 		func(d loam.Draft) (string, error) {
 			if d.Metadata != nil { // it has no flag
 				row, _ := json.Marshal(struct {
@@ -95,9 +95,9 @@ func cliDoor(_ *testing.T, home string) door {
 	}
 }
 
-func httpDoor(t *testing.T, home string) door {
+func httpTransport(t *testing.T, home string) transport {
 	n := serveCapped(t, home)
-	return door{
+	return transport{
 		func(d loam.Draft) (string, error) {
 			stored, err := n.Remember(t.Context(), anyone, d)
 			return stored.Memory.ID, err
@@ -107,7 +107,7 @@ func httpDoor(t *testing.T, home string) door {
 	}
 }
 
-func mcpDoor(t *testing.T, home string) door {
+func mcpTransport(t *testing.T, home string) transport {
 	session := connect(t, capped(home, "mcp"), "")
 	try := func(tool string, arguments args) (a answer, _ error) {
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
@@ -120,7 +120,7 @@ func mcpDoor(t *testing.T, home string) door {
 		err = json.Unmarshal([]byte(textOf(result)), &a)
 		return a, err
 	}
-	return door{
+	return transport{
 		func(d loam.Draft) (string, error) {
 			a, err := try("remember", args{"text": d.Text, "scope": d.Scope, "tags": append([]string{}, d.Tags...)})
 			return a.Memory.ID, err
@@ -159,7 +159,7 @@ func refused(t *testing.T, err error, limit string) {
 
 func TestEachLimitCanBeReachedAndNotPassed(t *testing.T) {
 	t.Parallel()
-	for name, open := range map[string]func(*testing.T, string) door{"cli": cliDoor, "http": httpDoor, "mcp": mcpDoor} {
+	for name, open := range map[string]func(*testing.T, string) transport{"cli": cliTransport, "http": httpTransport, "mcp": mcpTransport} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			home := t.TempDir()
@@ -193,7 +193,8 @@ func TestEachLimitCanBeReachedAndNotPassed(t *testing.T) {
 			}
 
 			// Only the query's last word is in the notes.
-			equal(t, piped(home, strings.NewReader("text\nzebra "+strings.Join(numbered(1001), "x\nzebra ")+"x"), new(any), "import", "-", "--scope", "notes"), nil)
+			notes := "text\nzebra " + strings.Join(numbered(1001), "x\nzebra ") + "x"
+			equal(t, piped(home, strings.NewReader(notes), new(any), "import", "-", "--scope", "notes"), nil)
 			q := loam.Query{Text: strings.Repeat(".", 64*kib-len(" zebra")) + " zebra", Filter: loam.Filter{Scope: "notes"}, Limit: 1000}
 			found, err := in.recall(q)
 			equal(t, []any{len(found.Results), err}, []any{1000, nil})
@@ -222,7 +223,8 @@ func (e endless) Read(p []byte) (int, error) {
 
 // flood is size bytes that begin with head and end with tail.
 func flood(head string, filler byte, size int, tail string) io.Reader {
-	return io.MultiReader(strings.NewReader(head), io.LimitReader(endless(filler), int64(size-len(head)-len(tail))), strings.NewReader(tail))
+	return io.MultiReader(strings.NewReader(head),
+		io.LimitReader(endless(filler), int64(size-len(head)-len(tail))), strings.NewReader(tail))
 }
 
 func TestABodyCanReachItsLimitAndNotPassIt(t *testing.T) {
@@ -232,7 +234,8 @@ func TestABodyCanReachItsLimitAndNotPassIt(t *testing.T) {
 	for i, route := range []struct{ path, undeclared, head, tail string }{
 		{"/v1/memories", "32 MiB", `{"scope": "a", "text": "one"`, `}`},
 		{"/v1/import?scope=a", "32 MiB", `{"text": "two"}`, "\n"},
-		{"/mcp", "33554432 bytes", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "remember", "arguments": {"scope": "a", "text": "three"}}`, `}`},
+		{"/mcp", "33554432 bytes", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", ` +
+			`"params": {"name": "remember", "arguments": {"scope": "a", "text": "three"}}`, `}`},
 	} {
 		// A length of -1 is not declared.
 		post := func(size, length int) error {

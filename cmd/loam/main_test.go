@@ -16,7 +16,7 @@ import (
 	"github.com/loam-memory/loam/internal/testkit/pgtest"
 )
 
-// binary is the real thing, built once for all the tests here.
+// binary is the path of the loam program, built once for all the tests here.
 var binary string
 
 func TestMain(m *testing.M) {
@@ -77,7 +77,8 @@ func runScripts(t *testing.T, remote bool) {
 		Dir:       "testdata",
 		Condition: func(name string) (bool, error) { return remote && name == "server", nil },
 		Setup: func(env *testscript.Env) error {
-			if env.Vars = append(env.Vars, environment(env.WorkDir)...); !remote {
+			env.Vars = append(env.Vars, environment(env.WorkDir)...)
+			if !remote {
 				return nil
 			}
 			n, err := launch(env.WorkDir)

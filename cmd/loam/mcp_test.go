@@ -26,7 +26,8 @@ func connect(t *testing.T, cmd *exec.Cmd, version string, roots ...string) *sdk.
 	t.Helper()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test-client", Version: "1"}, nil)
 	for _, root := range roots {
-		client.AddRoots(&sdk.Root{URI: "file://" + strings.ReplaceAll(filepath.ToSlash(root), " ", "%20")}) //nolint:staticcheck // clients still send roots
+		uri := "file://" + strings.ReplaceAll(filepath.ToSlash(root), " ", "%20")
+		client.AddRoots(&sdk.Root{URI: uri}) //nolint:staticcheck // clients still send roots
 	}
 	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
@@ -95,13 +96,15 @@ func TestAnAgentRemembersRecallsAndInspects(t *testing.T) {
 	home := t.TempDir()
 	session := connect(t, command(home, binary, "mcp", "--scope", "team"), "")
 	old := call(t, session, "remember", args{"text": "We use MySQL for orders"}).Memory.ID
-	next := call(t, session, "remember", args{"text": "We use Postgres for orders, PGPASSWORD=fake-0123456789abcdef", "tags": []string{"db"}})
+	next := call(t, session, "remember",
+		args{"text": "We use Postgres for orders, PGPASSWORD=fake-0123456789abcdef", "tags": []string{"db"}})
 	equal(t, []any{next.Outcome, len(next.Masked), next.Related[0].ID}, []any{loam.Created, 1, old})
 
 	long := strings.Repeat("Some filler goes here. ", 2000) + "Orders are archived yearly."
 	id := call(t, session, "remember", args{"text": long}).Memory.ID
 	found := call(t, session, "recall", args{"query": "archived"}).Results[0]
-	equal(t, []any{found.ID, found.Cut, len(found.Text) < 10_000, strings.HasSuffix(found.Text, "yearly."), found.At.IsZero()}, []any{id, true, true, true, false})
+	equal(t, []any{found.ID, found.Cut, len(found.Text) < 10_000, strings.HasSuffix(found.Text, "yearly."), found.At.IsZero()},
+		[]any{id, true, true, true, false})
 	equal(t, len(call(t, session, "recall", args{"query": "orders", "tags": []string{"db"}}).Results), 1)
 	equal(t, len(call(t, session, "recall", nil).Results), 3)
 
@@ -125,7 +128,9 @@ func TestAnAgentRevises(t *testing.T) {
 func reviseOverMCP(t *testing.T, flags ...string) {
 	session := connect(t, command(t.TempDir(), binary, append(flags, "mcp", "--scope", "team")...), "")
 	revise := func(action string, more args, ids ...string) memory.Memory {
-		more["action"], more["ids"], more["reason"] = action, ids, "because"
+		more["action"] = action
+		more["ids"] = ids
+		more["reason"] = "because"
 		return call(t, session, "revise", more).Memory
 	}
 	oslo := call(t, session, "remember", args{"text": "Lives in Oslo"}).Memory.ID
@@ -144,7 +149,8 @@ func reviseOverMCP(t *testing.T, flags ...string) {
 	equal(t, revise("retract", args{}, both).Status, memory.Retracted)
 
 	whole := call(t, session, "inspect", args{"id": summers})
-	equal(t, []any{len(whole.Memories), len(whole.Audit), whole.Memory.Links}, []any{4, 11, []memory.Link{{Type: memory.DerivedFrom, To: rome}}})
+	equal(t, []any{len(whole.Memories), len(whole.Audit), whole.Memory.Links},
+		[]any{4, 11, []memory.Link{{Type: memory.DerivedFrom, To: rome}}})
 }
 
 func TestMisuseIsAToolErrorThatAModelCanActOn(t *testing.T) {
@@ -155,9 +161,10 @@ func TestMisuseIsAToolErrorThatAModelCanActOn(t *testing.T) {
 		"tags must be of type array of strings": {Name: "remember", Arguments: args{"text": "x", "tags": "a"}},
 		`unknown field "user"; remember takes`:  {Name: "remember", Arguments: args{"text": "x", "user": "bo"}},
 		"the limit is 1 MiB":                    {Name: "remember", Arguments: args{"text": strings.Repeat("x", 5<<20)}},
-		"retract takes no text":                 {Name: "revise", Arguments: args{"action": "retract", "ids": []string{"x"}, "reason": "r", "text": "t"}},
-		`unknown action "erase"`:                {Name: "revise", Arguments: args{"action": "erase", "ids": []string{"x"}, "reason": "r"}},
-		"no memory has the id 000000000000":     {Name: "inspect", Arguments: args{"id": "000000000000"}},
+		"retract takes no text": {Name: "revise",
+			Arguments: args{"action": "retract", "ids": []string{"x"}, "reason": "r", "text": "t"}},
+		`unknown action "erase"`:            {Name: "revise", Arguments: args{"action": "erase", "ids": []string{"x"}, "reason": "r"}},
+		"no memory has the id 000000000000": {Name: "inspect", Arguments: args{"id": "000000000000"}},
 	} {
 		result, err := session.CallTool(t.Context(), params)
 		if err != nil || !result.IsError || !strings.Contains(textOf(result), want) {
@@ -173,7 +180,8 @@ func TestScopeComesFromTheClientsWorkspace(t *testing.T) {
 		if out, err := command(home, "git", "init", "my shop").CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		m := call(t, connect(t, command(home, binary, "mcp"), version, filepath.Join(home, "my shop")), "remember", args{"text": "x"}).Memory
+		m := call(t, connect(t, command(home, binary, "mcp"), version, filepath.Join(home, "my shop")),
+			"remember", args{"text": "x"}).Memory
 		pinned, _ := command(home, "git", "-C", "my shop", "config", "loam.scope").Output()
 		equal(t, []any{m.Scope, m.Private, string(pinned)}, []any{"repo/my shop", false, "repo/my shop\n"})
 
@@ -185,12 +193,14 @@ func TestScopeComesFromTheClientsWorkspace(t *testing.T) {
 func TestCallsSentWithoutWaitingAreAllAnsweredBeforeExit(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
-	input := `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
+	input := `{"jsonrpc":"2.0","id":0,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 oops
 `
 	for i := range 20 {
-		input += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"remember","arguments":{"text":"note %[1]d","importance":4.0}}}`+"\n", i+1)
+		input += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call",`+
+			`"params":{"name":"remember","arguments":{"text":"note %[1]d","importance":4.0}}}`+"\n", i+1)
 	}
 	var stderr bytes.Buffer
 	cmd := command(home, binary, "mcp", "--log", "debug")
@@ -230,7 +240,8 @@ func TestASpecShapesTheToolsAndOffersItsSlots(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, []any{stored.Scope, stored.Private, slots.Contents[0].Text, strings.Contains(start().InitializeResult().Instructions, "diet: vegan")},
+		equal(t, []any{stored.Scope, stored.Private, slots.Contents[0].Text,
+			strings.Contains(start().InitializeResult().Instructions, "diet: vegan")},
 			[]any{"examples/concierge", true, `{"user:diet":"vegan"}`, true})
 	}
 }

@@ -36,12 +36,15 @@ func TestModelScripts(t *testing.T) {
 }
 
 // fakeServices is a hub with one model, acme/tiny, and an embeddings API that fails its
-// requests under /down. That one knows only whether a text is about shipping.
+// requests under /down. Its vectors tell only whether a text is about shipping.
 func fakeServices(model string) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/models/acme/tiny/revision/main", func(w http.ResponseWriter, _ *http.Request) {
 		var files []map[string]string
-		for name := range strings.FieldsSeq("config.json model.safetensors vocab.txt tokenizer_config.json modules.json 1_Pooling/config.json sentence_bert_config.json") {
+		for _, name := range []string{
+			"config.json", "model.safetensors", "vocab.txt", "tokenizer_config.json",
+			"modules.json", "1_Pooling/config.json", "sentence_bert_config.json",
+		} {
 			files = append(files, map[string]string{"rfilename": name})
 		}
 		_ = json.NewEncoder(w).Encode(map[string]any{"sha": strings.Repeat("a", 40), "siblings": files})
@@ -59,7 +62,8 @@ func fakeServices(model string) http.Handler {
 		var data []map[string]any
 		for i, text := range request.Input {
 			v := make([]float32, 256)
-			if v[1+calls.Add(1)%255] = 1; strings.Contains(text, "ship") || strings.Contains(text, "Releases") {
+			v[1+calls.Add(1)%255] = 1
+			if strings.Contains(text, "ship") || strings.Contains(text, "Releases") {
 				v[0] = 3
 			}
 			data = append(data, map[string]any{"index": i, "embedding": v})

@@ -31,7 +31,8 @@ func eightWriters(t *testing.T, store string) {
 	for p := range 8 {
 		wg.Go(func() {
 			for i := range 50 {
-				if out, err := command(home, binary, "remember", "--store", store, "--scope", "team", fmt.Sprintf("writer %d, note %d", p, i)).CombinedOutput(); err != nil {
+				note := fmt.Sprintf("writer %d, note %d", p, i)
+				if out, err := command(home, binary, "remember", "--store", store, "--scope", "team", note).CombinedOutput(); err != nil {
 					t.Errorf("%v: %s", err, out)
 				}
 			}
@@ -58,7 +59,8 @@ func TestOfTwoRacingProcessesOneSupersedes(t *testing.T) {
 		wg.Wait()
 		current := run[loam.Page](t, home, "list").Memories
 		both := string(said[0]) + string(said[1])
-		if len(current) != 1 || strings.Count(both, "Remembered "+current[0].ID) != 1 || strings.Count(both, "was superseded by "+current[0].ID) != 1 {
+		if len(current) != 1 || strings.Count(both, "Remembered "+current[0].ID) != 1 ||
+			strings.Count(both, "was superseded by "+current[0].ID) != 1 {
 			t.Fatalf("%d are current after:\n%s", len(current), both)
 		}
 		id = current[0].ID
@@ -70,7 +72,8 @@ func TestErasedTextIsInNoFileWhileAnotherProcessHasTheStoreOpen(t *testing.T) {
 	home := t.TempDir()
 	var notes strings.Builder
 	for i := range 3000 {
-		if fmt.Fprintf(&notes, `{"text":"an ordinary note, number %d"}`+"\n", i); i == 700 {
+		fmt.Fprintf(&notes, `{"text":"an ordinary note, number %d"}`+"\n", i)
+		if i == 700 {
 			notes.WriteString(`{"id":"secret000001","text":"Zanzibar acquisitions","key":"kumquat","tags":["quokka"],"ref":"wombat"}` + "\n")
 		}
 	}
@@ -79,7 +82,9 @@ func TestErasedTextIsInNoFileWhileAnotherProcessHasTheStoreOpen(t *testing.T) {
 	}
 	run[any](t, home, "import", "notes.jsonl", "--scope", "team")
 	server := connect(t, command(home, binary, "mcp", "--scope", "team"), "")
-	id := call(t, server, "revise", args{"action": "supersede", "ids": []string{"secret000001"}, "reason": "narwhal", "text": strings.Repeat("Xylophones. ", 30_000)}).Memory.ID
+	long := strings.Repeat("Xylophones. ", 30_000)
+	id := call(t, server, "revise",
+		args{"action": "supersede", "ids": []string{"secret000001"}, "reason": "narwhal", "text": long}).Memory.ID
 	equal(t, len(call(t, server, "recall", args{"query": "xylophone"}).Results), 1)
 	run[any](t, home, "recall", "xylophone", "--scope", "team")
 
@@ -129,14 +134,16 @@ func TestAcknowledgedWritesSurviveAKill(t *testing.T) {
 		session := connect(t, cmd, "")
 		for i := 0; ; i++ {
 			text := fmt.Sprintf("round %d, note %d", round, i)
-			result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "remember", Arguments: args{"text": text, "key": fmt.Sprint("k", i%3)}})
+			result, err := session.CallTool(t.Context(),
+				&sdk.CallToolParams{Name: "remember", Arguments: args{"text": text, "key": fmt.Sprint("k", i%3)}})
 			if err != nil {
 				break
 			}
 			if result.IsError {
 				t.Fatal(textOf(result))
 			}
-			if acknowledged[text] = true; i == 3 {
+			acknowledged[text] = true
+			if i == 3 {
 				time.AfterFunc(time.Duration(random.IntN(8000))*time.Microsecond, func() { _ = cmd.Process.Kill() })
 			}
 		}

@@ -24,7 +24,7 @@ import (
 )
 
 // Each folder compat/v* holds what a release stored, in each driver, with its export and
-// an API key. Those files never change, and neither may what the tests here expect of them.
+// an API key. Neither those files nor what these tests expect of them may change.
 
 const releaseRows = `{"text": "We land in Lisbon on 3 May", "kind": "episode", "speaker": "Zoë", "session": "chat", "at": "2026-03-04T12:00:00.000001Z", "scope": "chats"}
 {"text": "ok", "kind": "episode", "session": "chat", "scope": "chats", "metadata": {"channel": "#旅行"}}
@@ -65,7 +65,8 @@ func newRelease(t *testing.T, store string) *release {
 	t.Cleanup(embedder.Close)
 	r.embedder = embedder.URL
 	equal(t, os.Mkdir(filepath.Join(r.home, "loam"), 0o700), nil)
-	write(t, r.home, "loam/config.yaml", fmt.Sprintf("store: %q\nembedder_model: words\nretention:\n  rules:\n    - drop_label: stale\n", store))
+	write(t, r.home, "loam/config.yaml",
+		fmt.Sprintf("store: %q\nembedder_model: words\nretention:\n  rules:\n    - drop_label: stale\n", store))
 	write(t, r.home, "rows.jsonl", releaseRows)
 	return r
 }
@@ -105,7 +106,8 @@ func (r *release) fill() (key string) {
 	r.remember("Orders are in MySQL", "--key", "db", "--at", "2025-01-01")
 	r.remember("Orders are in PostgreSQL", "--key", "db", "--at", "2026-01-01", "--tag", "ops,db", "--pin", "--ref", "docs/db.md:3")
 	first := r.write("supersede", r.remember("Calls time out in 10 s"), "Calls time out in 30 s", "--reason", "too short").Memory.ID
-	r.write("merge", first, r.write("fork", first, "In tests, calls time out in 1 s").Memory.ID, "--text", "Calls time out in 30 s, or 1 s in tests")
+	r.write("merge", first, r.write("fork", first, "In tests, calls time out in 1 s").Memory.ID,
+		"--text", "Calls time out in 30 s, or 1 s in tests")
 	r.write("contest", r.remember("Flags go after a month"), "--by", r.remember("Flags may stay"), "--reason", "they differ")
 	r.write("retract", r.remember("The moon is cheese"), "--reason", "it is not")
 	r.write("set", r.remember("Invoices"), "--importance", "2", "--expires", "2999-01-01")
@@ -158,13 +160,14 @@ func (r *release) check(export, key string) {
 
 	r.write("conversation", "add", "--session", "trip", "And a taxi.", "Booked.")
 	context := run[conversation.Context](t, r.home, "conversation", "context", "--scope", "team", "--session", "trip")
-	equal(t, []any{len(context.Messages), strings.Contains(context.Summary, "room 100"), strings.Contains(context.Summary, "room 102")}, []any{9, true, true})
+	equal(t, []any{len(context.Messages), strings.Contains(context.Summary, "room 100"), strings.Contains(context.Summary, "room 102")},
+		[]any{9, true, true})
 	if key == "" { // an export has no other tenant, keys or vectors
 		return
 	}
 	equal(t, recall("tenant", "--tenant", "other"), "Another tenant's")
 	equal(t, []any{recall("billing", "--embedder", r.embedder), r.embedded.Load()}, []any{"Invoices", int64(1)})
-	equal(t, r.effect(key).Outcome, loam.Created) // as it was then; done again, it would be a duplicate
+	equal(t, r.effect(key).Outcome, loam.Created) // the stored receipt answers; a new write would be a duplicate
 }
 
 func TestWhatAReleaseStoredOpensWhole(t *testing.T) {

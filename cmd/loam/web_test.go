@@ -29,7 +29,8 @@ func openTab(t *testing.T) tab {
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("install chromium to test the web page")
 	}
-	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(2*time.Minute))
+	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
+		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(2*time.Minute))
 	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
 	ctx, quit := chromedp.NewExecAllocator(ctx, opts...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -50,7 +51,8 @@ func (b tab) until(expression string, want string) {
 	var got string
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var err error
-		if got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.readyState == "complete" ? String(`+expression+`) : "loading"`)); err == nil && got == want {
+		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.readyState == "complete" ? String(`+expression+`) : "loading"`))
+		if err == nil && got == want {
 			return
 		}
 	}
@@ -63,7 +65,8 @@ func (b tab) shows(selector string, texts ...string) {
 }
 
 func (b tab) fill(selector, text string) {
-	b.do(chromedp.Evaluate[chromedp.Void]("document.querySelector(`"+selector+"`).value = ''"), chromedp.SendKeys(chromedp.CSS(selector), text))
+	b.do(chromedp.Evaluate[chromedp.Void]("document.querySelector(`"+selector+"`).value = ''"),
+		chromedp.SendKeys(chromedp.CSS(selector), text))
 }
 
 func (b tab) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
@@ -115,7 +118,11 @@ func TestThePageInABrowser(t *testing.T) {
 
 	b.do(chromedp.Navigate(n.URL + "/?q=orders"))
 	b.shows("#results a.text", "Orders are in PostgreSQL 8")
-	b.do(chromedp.Evaluate[chromedp.Void](`{ const day = document.querySelector("[name=as_of]"); day.value = "2026-01-08"; day.dispatchEvent(new Event("input", {bubbles: true})) }`))
+	b.do(chromedp.Evaluate[chromedp.Void](`{
+		const day = document.querySelector("[name=as_of]");
+		day.value = "2026-01-08";
+		day.dispatchEvent(new Event("input", {bubbles: true}));
+	}`))
 	b.shows("#results a.text", "Orders are in MySQL 8")
 
 	b.do(chromedp.Navigate(n.URL))
@@ -145,19 +152,27 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
 	remember := func(text string, flags ...string) string {
-		return run[loam.Remembered](t, home, append([]string{"remember", text, "--scope", "team", "--importance", "5"}, flags...)...).Memory.ID
+		return run[loam.Remembered](t, home,
+			append([]string{"remember", text, "--scope", "team", "--importance", "5"}, flags...)...).Memory.ID
 	}
 	private, shared := remember("hush", "--private"), remember("open")
 	run[struct{}](t, home, "used", shared, private)
 	remember("Before it", "--kind", "episode", "--session", "s")
 	turn := remember("The turn", "--kind", "episode", "--session", "s")
 	keys := map[string]string{
-		"bo": newKey(t, home, "--user", "bo"), "reader": newKey(t, home, "--user", "bo", "--role", "reader"),
-		"confined": newKey(t, home, "--user", "ana", "--scope", "web"), "rival": newKey(t, home, "--user", "ana", "--tenant", "rival"), "nobody": "",
+		"bo":       newKey(t, home, "--user", "bo"),
+		"reader":   newKey(t, home, "--user", "bo", "--role", "reader"),
+		"confined": newKey(t, home, "--user", "ana", "--scope", "web"),
+		"rival":    newKey(t, home, "--user", "ana", "--tenant", "rival"),
+		"nobody":   "",
 	}
 	n := serve(t, filepath.Join(home, "loam", "loam.db"))
 	send := func(key, path string, form url.Values, headers ...string) (*http.Response, string) {
-		req, _ := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[form == nil], n.URL+path, strings.NewReader(form.Encode()))
+		method := http.MethodPost
+		if form == nil {
+			method = http.MethodGet
+		}
+		req, _ := http.NewRequest(method, n.URL+path, strings.NewReader(form.Encode()))
 		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		req.Header.Set("Cookie", "loam_token=t; loam_key="+key)
 		for i := 0; i < len(headers); i += 2 {
@@ -172,10 +187,13 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 		return resp, string(body)
 	}
 	for who, key := range keys {
-		for _, path := range []string{"/", "/?status=all", "/review", "/overview", "/m/" + private, "/m/" + shared, "/merge?id=" + private + "&id=" + shared} {
+		merge := "/merge?id=" + private + "&id=" + shared
+		for _, path := range []string{"/", "/?status=all", "/review", "/overview", "/m/" + private, "/m/" + shared, merge} {
 			resp, body := send(key, path, nil)
 			mayRead := who == "bo" || who == "reader"
-			if strings.Contains(body, "hush") || !mayRead && strings.Contains(body, ">open<") || resp.StatusCode >= 500 || !strings.Contains(resp.Header.Get("Content-Security-Policy"), "default-src 'none'") {
+			leaks := strings.Contains(body, "hush") || !mayRead && strings.Contains(body, ">open<")
+			hasPolicy := strings.Contains(resp.Header.Get("Content-Security-Policy"), "default-src 'none'")
+			if leaks || resp.StatusCode >= 500 || !hasPolicy {
 				t.Errorf("%s got %s at %s:\n%s", who, resp.Status, path, body)
 			}
 		}
@@ -188,12 +206,15 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 		resp, _ := send(key, "/m/"+shared, url.Values{"action": {"retract"}, "reason": {reason}, "token": {token}}, headers...)
 		return resp.StatusCode
 	}
-	equal(t, []int{status(keys["bo"], "", "x"), status(keys["bo"], "t", "x", "Origin", "https://elsewhere.example"), status(keys["reader"], "t", "x"), status("", "t", "x"), status(keys["bo"], "t", "")},
+	equal(t, []int{status(keys["bo"], "", "x"), status(keys["bo"], "t", "x", "Origin", "https://elsewhere.example"),
+		status(keys["reader"], "t", "x"), status("", "t", "x"), status(keys["bo"], "t", "")},
 		[]int{403, 403, 403, 401, 400})
-	equal(t, []any{run[struct{ Memory memory.Memory }](t, home, "show", shared).Memory.Status, status(keys["bo"], "t", "x")}, []any{memory.Active, 303})
+	equal(t, []any{run[struct{ Memory memory.Memory }](t, home, "show", shared).Memory.Status, status(keys["bo"], "t", "x")},
+		[]any{memory.Active, 303})
 
 	resp, _ := send("", "/sign-in", url.Values{"key": {keys["bo"]}, "token": {"t"}, "next": {"//elsewhere.example"}})
-	equal(t, []any{resp.Header.Get("Location"), resp.Cookies()[0].HttpOnly, resp.Cookies()[0].SameSite}, []any{"/", true, http.SameSiteLaxMode})
+	equal(t, []any{resp.Header.Get("Location"), resp.Cookies()[0].HttpOnly, resp.Cookies()[0].SameSite},
+		[]any{"/", true, http.SameSiteLaxMode})
 }
 
 func TestAFormWritesOnlyWhereItSaid(t *testing.T) {

@@ -42,7 +42,8 @@ func TestTheDocsNameRealCommandsAndFlags(t *testing.T) {
 			cmd.InitDefaultHelpFlag()
 			for _, word := range words {
 				name, isFlag := strings.CutPrefix(word, "--")
-				if name, _, _ = strings.Cut(name, "="); isFlag && cmd.Flag(name) == nil {
+				name, _, _ = strings.Cut(name, "=")
+				if isFlag && cmd.Flag(name) == nil {
 					t.Errorf("%s: '%s' has no flag %s", file, cmd.CommandPath(), word)
 				}
 			}
@@ -50,19 +51,30 @@ func TestTheDocsNameRealCommandsAndFlags(t *testing.T) {
 	}
 }
 
+// anchors returns the fragments that link to a page's headings.
+func anchors(page string) []string {
+	heading := regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var all []string
+	for _, found := range heading.FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(found[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
+
 func TestTheDocsLinksLeadSomewhere(t *testing.T) {
 	all := pages(t)
-	link, heading, unlinkable := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	link := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`)
 	for file, text := range all {
 		for _, found := range link.FindAllStringSubmatch(text, -1) {
+			path, fragment := found[1], found[2]
 			target := file
-			if found[1] != "" {
-				target = filepath.Join(filepath.Dir(file), found[1])
+			if path != "" {
+				target = filepath.Join(filepath.Dir(file), path)
 			}
 			_, err := os.Stat(target)
-			if err != nil || found[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(all[target], -1), func(h []string) bool {
-				return strings.ReplaceAll(unlinkable.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
-			}) {
+			if err != nil || fragment != "" && !slices.Contains(anchors(all[target]), fragment) {
 				t.Errorf("%s: the link %s leads nowhere", file, found[0])
 			}
 		}

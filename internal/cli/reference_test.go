@@ -36,8 +36,12 @@ func TestTheCommandsKeepTheirPromises(t *testing.T) {
 			}
 		}
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-			value := map[bool]string{true: " VALUE"}[f.NoOptDefVal == ""]
-			if facts.Add(place, "takes --%s%s", f.Name, value); f.Shorthand != "" {
+			var value string
+			if f.NoOptDefVal == "" {
+				value = " VALUE"
+			}
+			facts.Add(place, "takes --%s%s", f.Name, value)
+			if f.Shorthand != "" {
 				facts.Add(place, "takes -%s%s", f.Shorthand, value)
 			}
 			if f.Annotations[cobra.BashCompOneRequiredFlag] != nil {
@@ -71,7 +75,8 @@ func addKeys(facts compat.Facts, prefix string, t reflect.Type) {
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	var page strings.Builder
-	page.WriteString("# Command reference\n\n`make record` generates this page from `loam --help`. Settings and JSON are in [Command line](cli.md).\n")
+	page.WriteString("# Command reference\n\n")
+	page.WriteString("`make record` generates this page from `loam --help`. Settings and JSON are in [Command line](cli.md).\n")
 	for _, cmd := range commands(newTestRoot()) {
 		fmt.Fprintf(&page, "\n## %s\n\n```text\n%s\n\n", cmd.CommandPath(), strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short+".")))
 		if cmd.HasParent() {

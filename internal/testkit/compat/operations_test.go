@@ -55,9 +55,10 @@ func TestEveryOperationHasAClientMethodARouteAndACommand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	conversations := c.Conversations(conversation.Window{})
 	services := []service{
 		{reflect.TypeFor[*loam.Engine](), reflect.TypeFor[api.Engine](), reflect.ValueOf(c)},
-		{reflect.TypeFor[*conversation.Memory](), reflect.TypeFor[api.Conversations](), reflect.ValueOf(c.Conversations(conversation.Window{}))},
+		{reflect.TypeFor[*conversation.Memory](), reflect.TypeFor[api.Conversations](), reflect.ValueOf(conversations)},
 	}
 	calledByCommands := operationsCalledBy(t, module+"/internal/cli")
 
