@@ -17,7 +17,8 @@ func unmarshal(data []byte, record any) error {
 	}
 	err := json.Unmarshal(data, record)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q holds a JSON %s, which this format does not have there; correct it, or check the choice of format", wrong.Field, wrong.Value)
+		return fmt.Errorf("%q holds a JSON %s, which this format does not have there; correct it, or check the choice of format",
+			wrong.Field, wrong.Value)
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return errors.New("not valid JSON; mend or remove it")

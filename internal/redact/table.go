@@ -125,7 +125,8 @@ func secretInCell(s string, cell span, r rank) (secret span, ok bool) {
 		remark := s[secret.end:cell.end]
 		word := strings.TrimRight(secret.of(s), "*,;")
 		hasComma := strings.ContainsAny(secret.of(s)[len(word):], ",;")
-		if !looksGenerated(word) && !(looksChosen(word) && (hasComma || startsRemark(remark))) {
+		standsAlone := looksGenerated(word) || looksChosen(word) && (hasComma || startsRemark(remark))
+		if !standsAlone {
 			return span{}, false
 		}
 		secret.end = secret.start + len(word)
