@@ -13,7 +13,7 @@ import (
 // workspaceFolder is what Cursor and VS Code replace with the folder that is open.
 const workspaceFolder = "${workspaceFolder}"
 
-// Names are the clients that Loam knows.
+// Names are the names of the clients that [Clients] returns.
 var Names = []string{"claude-code", "cursor", "codex", "gemini", "vscode"}
 
 // A Client is a coding agent's settings, for either the user or one project.
@@ -24,9 +24,9 @@ type Client struct {
 	// Transcripts is the folder of past conversations, if Loam can import them.
 	Transcripts string
 
-	program, folder string // either shows that it is installed
+	program, folder string // if either exists, the client is installed
 	file, hooksFile string
-	servers         string // the key that lists them
+	servers         string // the key under which file lists the MCP servers
 	typed           bool   // an entry says "type": "stdio"
 	passesFolder    bool   // it expands workspaceFolder
 }
@@ -41,7 +41,7 @@ func Clients(project string) ([]Client, error) {
 		return nil, fmt.Errorf("%s is your home folder, not a project; run this in a project's folder", project)
 	}
 	join := filepath.Join
-	at := func(user, inProject string) string {
+	userOrProject := func(user, inProject string) string {
 		if project == "" {
 			return user
 		}
@@ -57,17 +57,32 @@ func Clients(project string) ([]Client, error) {
 
 	clients := []Client{
 		{
-			program: "claude", folder: claude, servers: "mcpServers", typed: true, Transcripts: join(claude, "projects"),
-			file: at(join(cmp.Or(claudeDir, home), ".claude.json"), ".mcp.json"), hooksFile: at(join(claude, "settings.json"), ".claude/settings.json"),
+			Name: "claude-code", program: "claude", folder: claude, servers: "mcpServers", typed: true,
+			file:        userOrProject(join(cmp.Or(claudeDir, home), ".claude.json"), ".mcp.json"),
+			hooksFile:   userOrProject(join(claude, "settings.json"), ".claude/settings.json"),
+			Transcripts: join(claude, "projects"),
 		},
-		{program: "cursor", folder: cursor, servers: "mcpServers", passesFolder: true, file: at(join(cursor, "mcp.json"), ".cursor/mcp.json")},
-		{program: "codex", folder: codex, servers: "mcp_servers", file: at(join(codex, "config.toml"), ".codex/config.toml")},
-		{program: "gemini", folder: gemini, servers: "mcpServers", file: at(join(gemini, "settings.json"), ".gemini/settings.json")},
-		// A user's entry must also start in a window with no folder, so it relies on MCP roots.
-		{program: "code", folder: code, servers: "servers", typed: true, passesFolder: project != "", file: at(join(code, "mcp.json"), ".vscode/mcp.json")},
+		{
+			Name: "cursor", program: "cursor", folder: cursor, servers: "mcpServers", passesFolder: true,
+			file: userOrProject(join(cursor, "mcp.json"), ".cursor/mcp.json"),
+		},
+		{
+			Name: "codex", program: "codex", folder: codex, servers: "mcp_servers",
+			file: userOrProject(join(codex, "config.toml"), ".codex/config.toml"),
+		},
+		{
+			Name: "gemini", program: "gemini", folder: gemini, servers: "mcpServers",
+			file: userOrProject(join(gemini, "settings.json"), ".gemini/settings.json"),
+		},
+		{
+			Name: "vscode", program: "code", folder: code, servers: "servers", typed: true,
+			file: userOrProject(join(code, "mcp.json"), ".vscode/mcp.json"),
+			// A user's entry must also start in a window with no folder, so it relies on MCP roots.
+			passesFolder: project != "",
+		},
 	}
 	for i := range clients {
-		clients[i].Name, clients[i].Project = Names[i], project
+		clients[i].Project = project
 	}
 	return clients, nil
 }

@@ -32,7 +32,7 @@ type document struct {
 	err            error
 }
 
-// read takes a missing file for an empty one.
+// read returns the document in a file. A missing file is an empty document.
 func read(file string) *document {
 	text, err := contents(file)
 	d := parse(file, text)
@@ -40,7 +40,7 @@ func read(file string) *document {
 	return d
 }
 
-// parse goes by the file's name for the syntax.
+// parse returns the document in a file's text. The file's extension decides the syntax.
 func parse(file, text string) *document {
 	d := &document{file: file, original: text, text: strings.TrimPrefix(text, "\ufeff"), syntax: jsonSyntax{}, newline: "\n"}
 	switch filepath.Ext(file) {
@@ -75,12 +75,12 @@ func contents(file string) (string, error) {
 
 func (d *document) get(at path) any { return at.in(d.data) }
 
-// set records the edit with the value, which is Loam's own. Nothing that was in the file is shown.
+// set sets a value. The list of edits shows the new value, but never the old one, which may be secret.
 func (d *document) set(at path, value any) { d.edit(at, value, "+ "+at.String()+" = "+compact(value)) }
 
 func (d *document) remove(at path) { d.edit(at, nil, "- "+at.String()) }
 
-// edit reads the new text back, and fails unless the value, and nothing else, has changed.
+// edit sets a value, or removes it if it is nil. It then reads the new text back, and fails unless only that value has changed.
 func (d *document) edit(at path, value any, shown string) {
 	want := compact(plain(value))
 	if d.err != nil || compact(d.get(at)) == want {
@@ -92,8 +92,9 @@ func (d *document) edit(at path, value any, shown string) {
 	rest := without(d.data, at)
 	var err error
 	d.data, err = d.decode(d.text)
-	_, shifts := at[len(at)-1].(int)
-	if err != nil || !shifts && compact(d.get(at)) != want || !reflect.DeepEqual(without(d.data, at), rest) {
+	_, inList := at[len(at)-1].(int) // where another item may have moved into its place
+	changed := inList || compact(d.get(at)) == want
+	if err != nil || !changed || !reflect.DeepEqual(without(d.data, at), rest) {
 		d.err = fmt.Errorf("%s cannot be edited in the form that the file has; change it by hand", at)
 	}
 	d.edits = append(d.edits, shown)

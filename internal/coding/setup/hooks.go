@@ -23,7 +23,8 @@ var (
 
 // Quote returns a path as one word for a POSIX shell, which runs hooks on Windows too.
 func Quote(path string) string {
-	if path = filepath.ToSlash(path); needsNoQuote.MatchString(path) {
+	path = filepath.ToSlash(path)
+	if needsNoQuote.MatchString(path) {
 		return path
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
@@ -87,21 +88,31 @@ func addHooks(d *document, l Launch) {
 	}
 }
 
-// removeHooks also removes the lists and objects that held nothing else.
+// removeHooks removes Loam's hooks, and the lists and objects that held nothing else.
 func removeHooks(d *document) {
 	for _, event := range hookEvents {
 		for _, h := range slices.Backward(hooksFor(d, event)) {
-			at := h.at
-			if len(d.get(at[:4]).([]any)) == 1 {
-				if at = at[:3]; len(d.get(at[:2]).([]any)) == 1 {
-					if at = at[:2]; len(d.get(at[:1]).(map[string]any)) == 1 {
-						at = at[:1]
-					}
-				}
-			}
-			if d.remove(at); d.err != nil {
+			d.remove(outermostHolder(d, h))
+			if d.err != nil {
 				return
 			}
 		}
 	}
+}
+
+// outermostHolder returns the path of the largest part of the settings that holds no hook but h.
+func outermostHolder(d *document, h hook) path {
+	// A hook is at hooks.<event>.<group>.hooks.<index>.
+	allEvents := h.at[:1]
+	event := h.at[:2]
+	group := h.at[:3]
+	switch {
+	case len(d.get(group.to("hooks")).([]any)) > 1:
+		return h.at
+	case len(d.get(event).([]any)) > 1:
+		return group
+	case len(d.get(allEvents).(map[string]any)) > 1:
+		return event
+	}
+	return allEvents
 }

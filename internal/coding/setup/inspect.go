@@ -23,7 +23,7 @@ type Registration struct {
 	Start *exec.Cmd `json:"-"`
 }
 
-// Registrations returns those that apply in dir: the user's, then its project's.
+// Registrations returns the registrations that apply in dir: the user's, then its project's.
 func Registrations(dir string) (found []Registration) {
 	top := ProjectOf(dir)
 	user, _ := Clients("") // without a home folder there are none
@@ -31,7 +31,7 @@ func Registrations(dir string) (found []Registration) {
 	hooked := false
 	for _, c := range slices.Concat(user, project) {
 		d := read(c.file)
-		// The second is where 'claude mcp add' puts a server by default.
+		// The second path is where 'claude mcp add' puts a server by default.
 		for _, at := range []path{c.entryPath(), {"projects", filepath.ToSlash(top), c.servers, "loam"}} {
 			if value := d.get(at); value != nil {
 				found = append(found, c.inspectServer(entryOf(value), top))
@@ -45,9 +45,11 @@ func Registrations(dir string) (found []Registration) {
 		found = append(found, c.unreadable(d)...)
 		if r, ok := c.inspectHooks(d); ok {
 			if hooked {
-				r.Warning = "your own settings have the hooks too, so each may run twice; remove one set with 'loam setup claude-code --remove'"
+				r.Warning = "your own settings have the hooks too, so each may run twice; " +
+					"remove one set with 'loam setup claude-code --remove'"
 			}
-			found, hooked = append(found, r), true
+			found = append(found, r)
+			hooked = true
 		}
 	}
 	return found
@@ -61,7 +63,7 @@ func (c Client) registration(file string) Registration {
 	return r
 }
 
-// unreadable leaves out a broken file that does not seem to concern Loam.
+// unreadable reports a file that cannot be read, if it mentions Loam.
 func (c Client) unreadable(d *document) []Registration {
 	if d.err == nil || !strings.Contains(d.original, "loam") {
 		return nil
@@ -107,7 +109,9 @@ func (c Client) inspectHooks(d *document) (r Registration, registered bool) {
 }
 
 // inherited is all that a server can count on getting from its client's environment.
-var inherited = []string{"HOME", "PATH", "USER", "LOGNAME", "TMPDIR", "TEMP", "SYSTEMROOT", "USERNAME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}
+var inherited = []string{
+	"HOME", "PATH", "USER", "LOGNAME", "TMPDIR", "TEMP", "SYSTEMROOT", "USERNAME", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
+}
 
 func (c Client) inspectServer(e entry, top string) Registration {
 	r := c.registration(c.file)
@@ -118,7 +122,8 @@ func (c Client) inspectServer(e entry, top string) Registration {
 		return r
 	}
 	if c.Project != "" && !e.harmless() {
-		r.Warning = "not started, since a repository's file may run only 'loam mcp' with a folder, scope or agent; read the entry before your client runs it"
+		r.Warning = "not started, since a repository's file may run only 'loam mcp' with a folder, scope or agent; " +
+			"read the entry before your client runs it"
 		return r
 	}
 	program := r.find(expand(e.Command))
@@ -129,7 +134,8 @@ func (c Client) inspectServer(e entry, top string) Registration {
 	for _, arg := range e.Args {
 		r.Start.Args = append(r.Start.Args, expand(arg))
 	}
-	if r.Start.Dir = top; c.Name == "cursor" { // it may start servers anywhere
+	r.Start.Dir = top
+	if c.Name == "cursor" { // it may start servers anywhere
 		r.Start.Dir = home
 	}
 	for _, name := range inherited {
@@ -146,7 +152,10 @@ func (c Client) inspectServer(e entry, top string) Registration {
 // harmless reports whether an entry that a stranger may have written is safe to start.
 // Any other flag or variable could load code, or send the user's key elsewhere.
 func (e entry) harmless() bool {
-	if self, _ := Self(); e.Command != "loam" && e.Command != self || len(e.Args)%2 == 0 || e.Args[0] != "mcp" {
+	self, _ := Self()
+	runsLoam := e.Command == "loam" || e.Command == self
+	isMCPWithFlags := len(e.Args)%2 == 1 && e.Args[0] == "mcp"
+	if !runsLoam || !isMCPWithFlags {
 		return false
 	}
 	for flag := range slices.Chunk(e.Args[1:], 2) {

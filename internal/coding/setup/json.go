@@ -56,7 +56,8 @@ func (jsonSyntax) decode(text string) (data map[string]any, _ error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON at %s; mend that", position.FindString(err.Error()))
 	}
-	if root.Standardize(); json.Unmarshal(root.Pack(), &data) != nil || data == nil {
+	root.Standardize()
+	if json.Unmarshal(root.Pack(), &data) != nil || data == nil {
 		return nil, errors.New("it is not a JSON object; mend that")
 	}
 	return data, nil
@@ -149,20 +150,26 @@ func (e jsonEditor) insert(parent hujson.Value, step, value any) string {
 	}
 	items, closing := itemsOf(parent), parent.EndOffset-1
 	outer := e.indentAt(parent.StartOffset)
-	indent, end, before, after := outer+e.unit, parent.StartOffset+1, "", ""
+	indent := outer + e.unit
+	end := parent.StartOffset + 1 // of what comes before the new item
+	var before, after string      // the text on each side of the new item's line
 	if len(items) > 0 {
 		last := items[len(items)-1]
 		end = last.value.EndOffset
-		if lineStart(e.text, last.start) <= parent.StartOffset {
+		if lineStart(e.text, last.start) <= parent.StartOffset { // the items are on the line of the opening bracket
 			return e.text[:end] + ", " + label + compact(value) + e.text[end:]
 		}
-		if indent, before = e.indentAt(last.start), ","; last.value.AfterExtra != nil {
-			before, after = "", ","
+		indent = e.indentAt(last.start)
+		if last.value.AfterExtra != nil { // the file has trailing commas
+			after = ","
+		} else {
+			before = ","
 		}
 	}
 	at := len(strings.TrimRight(e.text[:closing], space))
 	if found := lineBreak.FindStringIndex(e.text[at:closing]); found != nil {
-		at, e.newline = at+found[0], e.text[at+found[0]:at+found[1]] // a file may mix line ends
+		e.newline = e.text[at+found[0] : at+found[1]] // a file may mix line ends
+		at += found[0]
 	} else if len(items) == 0 {
 		after = e.newline + outer
 	}
@@ -182,9 +189,9 @@ func (e jsonEditor) cut(parent hujson.Value, i int) string {
 	start, end := lineStart(head, len(head)), lineEnd(tail, 0)
 	bare, rest := strings.TrimRight(head, space), strings.TrimLeft(tail, space)
 	switch {
-	case len(bare) == parent.StartOffset+1 && len(rest) == len(e.text)-parent.EndOffset+1:
+	case len(bare) == parent.StartOffset+1 && len(rest) == len(e.text)-parent.EndOffset+1: // only the brackets are left
 		return bare + rest
-	case strings.Trim(head[start:]+tail[:end], space) == "":
+	case strings.Trim(head[start:]+tail[:end], space) == "": // the item had its lines to itself
 		return head[:start] + tail[end:]
 	}
 	return strings.TrimSuffix(head, " ") + tail

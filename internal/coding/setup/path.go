@@ -53,7 +53,7 @@ func nested(at path, value any) any {
 }
 
 // without returns value less what lies at a path, and less the objects that then hold
-// nothing. A list on the way goes whole.
+// nothing. If the path leads into a list, the whole list is left out.
 func without(value any, at path) any {
 	if len(at) == 0 {
 		return nil

@@ -84,10 +84,11 @@ func (c Client) addServer(d *document, l Launch) {
 	if !slices.Contains(old.Args, "mcp") || len(old.Args) == 1 {
 		d.set(at.to("args"), want.Args)
 	}
-	switch home := at.to("env", "LOAM_HOME"); {
+	home := at.to("env", "LOAM_HOME")
+	switch {
 	case l.Home != "":
 		d.set(home, l.Home)
-	case c.Project != "" || d.get(home) == nil:
+	case c.Project != "" || d.get(home) == nil: // there is nothing of ours to remove
 	case len(old.Env) == 1:
 		d.remove(at.to("env"))
 	default:
@@ -95,7 +96,7 @@ func (c Client) addServer(d *document, l Launch) {
 	}
 }
 
-// namesLoam accepts names such as loam.exe and loam-linux-amd64 too.
+// namesLoam reports whether a command runs Loam. It accepts names such as loam.exe and loam-linux-amd64 too.
 func namesLoam(command string) bool {
 	return strings.HasPrefix(command[strings.LastIndexAny(command, `/\`)+1:], "loam")
 }

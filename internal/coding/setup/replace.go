@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
 // A fileMode says who may read a file that is written.
@@ -17,17 +19,21 @@ const (
 	secret                   // its owner
 )
 
-// replace writes a file in one step, through any symbolic links, unless it no longer holds before.
+// replace writes a file in one step, through any symbolic links, unless its text is no longer before.
+// It makes its own temporary file, because [atomic.WriteFile] can neither set the mode nor check just before the rename.
 func replace(file, before, after string, mode fileMode) error {
 	file = target(file)
 	perm, dirPerm := fs.FileMode(0o600), fs.FileMode(0o700)
 	if mode == shared {
 		perm, dirPerm = 0o644, 0o755
 	}
-	if info, err := os.Stat(file); err == nil && info.Mode()&0o200 == 0 {
-		return errors.New("it is read-only; make it writable")
-	} else if err == nil && mode != secret {
-		perm = info.Mode().Perm()
+	if info, err := os.Stat(file); err == nil {
+		if info.Mode()&0o200 == 0 {
+			return errors.New("it is read-only; make it writable")
+		}
+		if mode != secret {
+			perm = info.Mode().Perm()
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(file), dirPerm); err != nil {
 		return err
@@ -44,7 +50,7 @@ func replace(file, before, after string, mode fileMode) error {
 	if now, err := contents(file); err != nil || now != before {
 		return cmp.Or(err, errors.New("another program changed it meanwhile; run this again"))
 	}
-	return os.Rename(next.Name(), file)
+	return atomic.ReplaceFile(next.Name(), file)
 }
 
 // target follows links, even to a file that does not exist yet.

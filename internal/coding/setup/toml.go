@@ -38,18 +38,22 @@ type statement struct {
 func statements(text string) (all []statement) {
 	var p unstable.Parser
 	var table path
-	for p.Reset([]byte(text)); p.NextExpression(); {
+	p.Reset([]byte(text))
+	for p.NextExpression() {
 		node := p.Expression()
 		s := statement{header: node.Kind != unstable.KeyValue}
 		for keys := node.Key(); keys.Next(); {
 			key := keys.Node()
-			s.at, s.end = append(s.at, string(key.Data)), int(key.Raw.Offset+key.Raw.Length)
+			s.at = append(s.at, string(key.Data))
+			s.end = int(key.Raw.Offset + key.Raw.Length)
 		}
-		if s.start = lineStart(text, s.end); s.header {
+		s.start = lineStart(text, s.end)
+		if s.header {
 			table = s.at
 		} else {
 			s.value = len(text) - len(strings.TrimLeft(text[s.end:], " \t="))
-			s.at, s.end = table.to(s.at...), int(node.Raw.Offset+node.Raw.Length)
+			s.at = table.to(s.at...)
+			s.end = int(node.Raw.Offset + node.Raw.Length)
 		}
 		all = append(all, s)
 	}
@@ -59,6 +63,7 @@ func statements(text string) (all []statement) {
 func (tomlSyntax) put(d *document, at path, value any) (string, error) {
 	text, all := d.text, statements(d.text)
 	value = plain(value)
+	// If the path is at or inside the value of an existing key, rewrite that value.
 	for _, s := range all {
 		if s.header || len(s.at) < serverDepth || !at.within(s.at) || value == nil && len(s.at) == len(at) {
 			continue
@@ -68,16 +73,17 @@ func (tomlSyntax) put(d *document, at path, value any) (string, error) {
 	if value == nil {
 		return withoutTable(d, all, at), nil
 	}
-	var home statement
+	// Add the key under the nearest table that holds it, or else in a new table at the end.
+	var nearest statement
 	for _, s := range all {
-		if s.header && len(s.at) >= max(serverDepth, len(home.at)) && at.within(s.at) {
-			home = s
+		if s.header && len(s.at) >= max(serverDepth, len(nearest.at)) && at.within(s.at) {
+			nearest = s
 		}
 	}
-	if home.header {
-		end := lineEnd(text, home.end)
+	if nearest.header {
+		end := lineEnd(text, nearest.end)
 		head := document{text: text[:end], newline: d.newline}
-		return head.withLines(at[len(home.at):].String()+" = "+inline(value)) + text[end:], nil
+		return head.withLines(at[len(nearest.at):].String()+" = "+inline(value)) + text[end:], nil
 	}
 	table, _ := nested(at[serverDepth:], value).(map[string]any)
 	lines := append([]string{"[" + at[:serverDepth].String() + "]"}, pairs(table)...)
@@ -113,7 +119,8 @@ func with(whole any, at path, value any) any {
 	old, _ := whole.(map[string]any)
 	table, key := map[string]any{}, at[0].(string)
 	maps.Copy(table, old)
-	if table[key] = with(old[key], at[1:], value); table[key] == nil {
+	table[key] = with(old[key], at[1:], value)
+	if table[key] == nil {
 		delete(table, key)
 	}
 	return table
@@ -121,6 +128,7 @@ func with(whole any, at path, value any) any {
 
 var bareKey = regexp.MustCompile(`^[\w-]+$`)
 
+// pairs returns a "key = value" line for each key, with command first and the rest in order.
 func pairs(table map[string]any) (lines []string) {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		value, place := inline(table[key]), len(lines)
@@ -134,7 +142,7 @@ func pairs(table map[string]any) (lines []string) {
 	return lines
 }
 
-// inline relies on JSON's scalars and lists of them being TOML's too.
+// inline returns a value as one line of TOML. Scalars and lists of them are written as in JSON.
 func inline(value any) string {
 	if table, ok := value.(map[string]any); ok {
 		return "{ " + strings.Join(pairs(table), ", ") + " }"

@@ -34,7 +34,13 @@ func (yamlSyntax) decode(text string) (data map[string]any, _ error) {
 }
 
 func (yamlSyntax) put(d *document, at path, value any) (string, error) {
-	line := regexp.MustCompile(`(?m)^["']?` + at.String() + `["']?[ \t]*:([ \t]+"(?:[^"\\\n]|\\.)*"|[ \t]+'(?:[^'\n]|'')*'|.*?)(?:[ \t]+#.*)?[ \t]*\r?$`)
+	const (
+		doubleQuoted  = `[ \t]+"(?:[^"\\\n]|\\.)*"`
+		singleQuoted  = `[ \t]+'(?:[^'\n]|'')*'`
+		commentAndEnd = `(?:[ \t]+#.*)?[ \t]*\r?$`
+	)
+	key := `(?m)^["']?` + at.String() + `["']?[ \t]*:`
+	line := regexp.MustCompile(key + `(` + doubleQuoted + `|` + singleQuoted + `|.*?)` + commentAndEnd)
 	if found := line.FindStringSubmatchIndex(d.text); found != nil {
 		return d.text[:found[2]] + " " + compact(value) + d.text[found[3]:], nil
 	}

@@ -58,7 +58,7 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 }
 
 // Captures reports whether what is said in dir may be stored, by git's loam.capture setting.
-// Any of git's files can turn that off. If it starts off, only the repository's own turns it on.
+// Any git config file can turn capture off. If it is off by default, only the repository's own file can turn it on.
 func Captures(ctx context.Context, dir string, byDefault bool) bool {
 	found, _ := git(ctx, dir, "config", "--show-scope", "--get", "loam.capture") // fails if it is not set
 	where, value, set := strings.Cut(found, "\t")
@@ -68,7 +68,7 @@ func Captures(ctx context.Context, dir string, byDefault bool) bool {
 	return IsOn(value) && (byDefault || where == "local" || where == "worktree")
 }
 
-// IsOn reads a switch, and takes whatever it does not know for off.
+// IsOn reports whether the value of a setting means on. An unknown value means off.
 func IsOn(value string) bool {
 	return slices.Contains([]string{"true", "on", "yes", "1"}, strings.ToLower(value))
 }
@@ -76,12 +76,19 @@ func IsOn(value string) bool {
 // InRepository reports whether dir or a folder above it has a .git entry. It does not run git.
 func InRepository(dir string) bool {
 	dir, err := filepath.Abs(dir)
-	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
+	if err != nil {
+		return false
+	}
+	for {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return true
 		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return false
+		}
+		dir = parent
 	}
-	return false
 }
 
 // remoteName returns "owner/name" from a remote's URL, and never its host or credentials.

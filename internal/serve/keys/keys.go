@@ -64,15 +64,18 @@ func (r *Ring) Close() error { return r.store.Close() }
 
 // Create stores a new key like k, and returns it with its token, which is not kept.
 func (r *Ring) Create(ctx context.Context, k Key) (_ Key, token string, _ error) {
-	switch names := k.Tenant + k.User + k.Agent + k.Scope; {
+	hasControl := strings.ContainsFunc(k.Tenant+k.User+k.Agent+k.Scope, unicode.IsControl)
+	longestName := max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope))
+	switch {
 	case k.Tenant == "" || k.Agent == "" || k.Role == "":
 		return k, "", memory.Errorf(memory.ErrInvalid, "a key needs a tenant, an agent and a role")
 	case k.Service && k.User != "":
 		return k, "", memory.Errorf(memory.ErrInvalid, "a service key names its user with each request, so it cannot have one")
 	case strings.Count(policy.NormalizeScope(k.Scope), "/") >= memory.MaxScopeSegments:
 		return k, "", memory.Errorf(memory.ErrTooLarge, "the scope is over the limit of %d segments", memory.MaxScopeSegments)
-	case strings.ContainsFunc(names, unicode.IsControl) || max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope)) > memory.MaxNameBytes:
-		return k, "", memory.Errorf(memory.ErrInvalid, "a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
+	case hasControl || longestName > memory.MaxNameBytes:
+		return k, "", memory.Errorf(memory.ErrInvalid,
+			"a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
 	}
 	k.ID = memory.NewID()
 	k.Scope = policy.NormalizeScope(k.Scope)
@@ -164,6 +167,7 @@ func (rec record) state(version int64) store.State {
 	return store.State{Kind: state.APIKey.Name(), Key: rec.ID, Value: value, Version: version}
 }
 
+// update commits the state records that plan returns, and plans again if another writer got there first.
 func (r *Ring) update(ctx context.Context, plan func(store.Snapshot) ([]store.State, error)) error {
 	for {
 		var b store.Batch

@@ -26,12 +26,18 @@ func (b *Bound) through(t tools.Tool) tools.Tool {
 }
 
 func (b *Bound) addSlots(srv *sdk.Server) {
-	slots := &sdk.Resource{URI: "loam://slots", Name: "slots", MIMEType: "application/json", Description: "What is remembered for each of the agent's slots that is filled"}
+	slots := &sdk.Resource{
+		URI: "loam://slots", Name: "slots", MIMEType: "application/json",
+		Description: "What is remembered for each of the agent's slots that is filled",
+	}
 	srv.AddResource(slots, func(ctx context.Context, _ *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 		if err := b.Binding.Refresh(ctx); err != nil {
 			return nil, err
 		}
 		data, err := json.Marshal(b.Agent.State().All())
-		return &sdk.ReadResourceResult{Cacheable: sdk.Cacheable{CacheScope: "private"}, Contents: []*sdk.ResourceContents{{URI: slots.URI, MIMEType: slots.MIMEType, Text: string(data)}}}, err
+		return &sdk.ReadResourceResult{
+			Cacheable: sdk.Cacheable{CacheScope: "private"},
+			Contents:  []*sdk.ResourceContents{{URI: slots.URI, MIMEType: slots.MIMEType, Text: string(data)}},
+		}, err
 	})
 }

@@ -22,9 +22,9 @@ const (
 	rootsWait        = 2 * time.Second
 )
 
-// places finds a client's workspace. It asks the client before it looks at the
+// A workspaceFinder finds a client's workspace. It asks the client before it looks at the
 // server's own folder, since some clients start servers in the home folder.
-type places struct {
+type workspaceFinder struct {
 	scope, dir string
 	log        *slog.Logger
 
@@ -33,45 +33,45 @@ type places struct {
 }
 
 // find returns the workspace, or else what the client must be asked first.
-func (p *places) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.Workspace, sdk.InputRequestMap, error) {
-	if chosen := core.HomeIn(p.scope); !chosen.Personal {
+func (f *workspaceFinder) find(ctx context.Context, req *sdk.CallToolRequest) (workspace.Workspace, sdk.InputRequestMap, error) {
+	if chosen := core.HomeIn(f.scope); !chosen.Personal {
 		return workspace.Workspace{Home: chosen}, nil, nil
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.found != nil {
-		return *p.found, nil, nil
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.found != nil {
+		return *f.found, nil, nil
 	}
 	ctx = context.WithoutCancel(ctx) // the answer is kept, so it must not depend on one call's fate
 	roots, _ := req.Params.InputResponses["roots"].(*sdk.ListRootsResult)
-	if can := req.ClientCapabilities(); roots == nil && can != nil && can.RootsV2 != nil {
+	if capabilities := req.ClientCapabilities(); roots == nil && capabilities != nil && capabilities.RootsV2 != nil {
 		if req.ProtocolVersion() < roundTripVersion {
-			roots = p.ask(ctx, req.Session)
+			roots = f.ask(ctx, req.Session)
 		} else if req.Params.InputResponses == nil {
 			return workspace.Workspace{}, sdk.InputRequestMap{"roots": &sdk.ListRootsParams{}}, nil
 		}
 	}
-	for _, dir := range append(folders(roots), p.dir) {
+	for _, dir := range append(folders(roots), f.dir) {
 		found, err := workspace.Find(ctx, dir)
 		if err != nil {
-			p.found = nil
+			f.found = nil
 			return found, nil, err
 		}
-		p.found = &found
+		f.found = &found
 		if !found.Personal {
 			break
 		}
 	}
-	p.log.Debug("found the workspace", "scope", p.found.Scope, "personal", p.found.Personal)
-	return *p.found, nil, nil
+	f.log.Debug("found the workspace", "scope", f.found.Scope, "personal", f.found.Personal)
+	return *f.found, nil, nil
 }
 
-func (p *places) ask(ctx context.Context, session *sdk.ServerSession) *sdk.ListRootsResult {
+func (f *workspaceFinder) ask(ctx context.Context, session *sdk.ServerSession) *sdk.ListRootsResult {
 	ctx, cancel := context.WithTimeout(ctx, rootsWait)
 	defer cancel()
 	roots, err := session.ListRoots(ctx, nil)
 	if err != nil {
-		p.log.Warn("the client did not list its roots", "error", err)
+		f.log.Warn("the client did not list its roots", "error", err)
 	}
 	return roots
 }
@@ -94,17 +94,17 @@ func folders(roots *sdk.ListRootsResult) (dirs []string) {
 	return dirs
 }
 
-func (p *places) forget() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.found = nil
+func (f *workspaceFinder) forget() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.found = nil
 }
 
-func (p *places) pin(ctx context.Context) string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.found == nil {
+func (f *workspaceFinder) pin(ctx context.Context) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.found == nil {
 		return ""
 	}
-	return p.found.Pin(ctx)
+	return f.found.Pin(ctx)
 }

@@ -27,11 +27,11 @@ type Config struct {
 	Caller memory.Caller
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
 	Scope, Dir string
-	// Remote says that Engine is a server, which places what is outside any repository itself.
+	// Remote says that Engine is a server, which has its own rule for a write from outside any repository.
 	Remote bool
-	// Store, if set, names the store to [Probe].
+	// Store, if set, is the name of the store that the server reports to [Probe].
 	Store string
-	// Bound, if set, is a spec at work, whose tools and slots are served in place of the plain ones.
+	// Bound, if set, is an agent that was built from a spec, whose tools and slots are served in place of the plain ones.
 	Bound   *Bound
 	Version string
 	Logger  *slog.Logger
@@ -41,7 +41,7 @@ type Config struct {
 
 type server struct {
 	Config
-	places places
+	workspaces workspaceFinder
 }
 
 // Serve serves one client until in ends or ctx is done.
@@ -63,12 +63,14 @@ func Handler(configure func(*http.Request) (Config, core.Home)) http.Handler {
 	return sdk.NewStreamableHTTPHandler(func(r *http.Request) *sdk.Server {
 		cfg, home := configure(r)
 		return newServer(cfg, &workspace.Workspace{Home: home})
-	}, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: api.MaxBodyBytes})
+	}, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: api.MaxBodyBytes,
+	})
 }
 
 // newServer returns a server that finds its workspace, unless it is given one.
 func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
-	s := &server{Config: cfg, places: places{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
+	s := &server{Config: cfg, workspaces: workspaceFinder{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
 	instructions := tools.Instructions
 	if cfg.Bound != nil {
 		instructions = cfg.Bound.Agent.Instructions()
@@ -79,7 +81,7 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { //nolint:staticcheck // see roots.go
 			if place == nil {
-				s.places.forget()
+				s.workspaces.forget()
 			}
 		},
 	})
@@ -95,7 +97,9 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 		}
 		srv.AddTool(&sdk.Tool{
 			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Schema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(t.Alters), OpenWorldHint: new(false)},
+			Annotations: &sdk.ToolAnnotations{
+				ReadOnlyHint: t.ReadOnly, IdempotentHint: t.ReadOnly, DestructiveHint: new(t.Alters), OpenWorldHint: new(false),
+			},
 		}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return s.call(ctx, t, req)
 		})
@@ -112,7 +116,7 @@ func (s *server) homeOf(w workspace.Workspace) core.Home {
 }
 
 func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	place, ask, err := s.places.find(ctx, req)
+	place, ask, err := s.workspaces.find(ctx, req)
 	result := &sdk.CallToolResult{InputRequests: ask}
 	if err != nil {
 		result.SetError(err)
@@ -149,7 +153,7 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	result.StructuredContent = json.RawMessage(data)
 	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
 	if !t.ReadOnly {
-		if note := s.places.pin(ctx); note != "" {
+		if note := s.workspaces.pin(ctx); note != "" {
 			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})
 		}
 	}

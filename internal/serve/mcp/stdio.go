@@ -28,7 +28,7 @@ const (
 	maxOpenBytes = 32 << 20
 )
 
-// stdio is the SDK's transport, but for two things that would lose writes. The SDK
+// stdio wraps the SDK's transport, to change two things that would lose writes. The SDK
 // stops at a line that it cannot parse; this answers it with an error and goes on.
 // And the SDK cancels the calls under way when its input ends; this holds back the
 // end for as long as they keep being answered.
@@ -37,13 +37,13 @@ type stdio struct {
 	out *sharedWriter
 	sdk.Connection
 
-	mu        sync.Mutex
-	open      map[jsonrpc.ID]int // the size of each call that is not answered yet
-	openBytes int
-	closed    chan struct{}
-	closing   sync.Once
-	answered  chan struct{}
-	gaveUp    int // how many were open when drain stopped
+	mu         sync.Mutex
+	open       map[jsonrpc.ID]int // the size of each call that is not answered yet
+	openBytes  int
+	closed     chan struct{}
+	closing    sync.Once
+	answered   chan struct{}
+	unanswered int // how many were open when drain stopped
 }
 
 // A sharedWriter takes whole messages from several goroutines, and is never closed.
@@ -67,16 +67,17 @@ func (s *sharedWriter) waitForReader() {
 func (*sharedWriter) Close() error { return nil }
 
 func (s *stdio) Connect(ctx context.Context) (_ sdk.Connection, err error) {
-	s.open, s.answered = map[jsonrpc.ID]int{}, make(chan struct{}, 1)
+	s.open = map[jsonrpc.ID]int{}
+	s.answered = make(chan struct{}, 1)
 	s.closed = make(chan struct{})
 	r, w := io.Pipe()
-	go func() { w.CloseWithError(s.sift(w)) }()
+	go func() { w.CloseWithError(s.filterInput(w)) }()
 	s.Connection, err = (&sdk.IOTransport{Reader: r, Writer: s.out, MaxLineLength: -1}).Connect(ctx)
 	return s, err
 }
 
-// sift copies the lines of the input that are messages, and refuses the others.
-func (s *stdio) sift(to io.Writer) error {
+// filterInput copies the lines of the input that are messages, and refuses the others.
+func (s *stdio) filterInput(to io.Writer) error {
 	in := bufio.NewReaderSize(s.in, 64<<10)
 	var line []byte
 	for {
@@ -182,7 +183,7 @@ func (s *stdio) drain() {
 	for {
 		s.mu.Lock()
 		open := len(s.open)
-		s.gaveUp = open
+		s.unanswered = open
 		s.mu.Unlock()
 		if open == 0 {
 			return
@@ -199,8 +200,8 @@ func (s *stdio) drain() {
 func (s *stdio) abandoned() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.gaveUp == 0 {
+	if s.unanswered == 0 {
 		return nil
 	}
-	return fmt.Errorf("the input ended, and %d calls were stopped unanswered", s.gaveUp)
+	return fmt.Errorf("the input ended, and %d calls were stopped unanswered", s.unanswered)
 }

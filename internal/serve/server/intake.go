@@ -31,10 +31,7 @@ func (s *Server) takeIn(r *http.Request, rt route) error {
 	if err := rt.checkRole(v.caller.Role); err != nil {
 		return err
 	}
-	limit := cmp.Or(rt.maxBodyBytes, api.MaxBodyBytes)
-	if r.ContentLength > int64(limit) {
-		return bodyTooLarge(limit)
-	}
+	const limit = api.MaxBodyBytes // admit has refused a longer Content-Length
 	data, err := v.receive(r, v.caller.Tenant, limit, func(size int) error {
 		if err := v.room.enter(ctx, v.caller.Tenant); err != nil {
 			return err

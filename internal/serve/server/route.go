@@ -28,8 +28,8 @@ type route struct {
 	uncapped bool
 	// takesFile says that the body is a file, which is read a row at a time, so its JSON values are not counted.
 	takesFile bool
-	// maxItems and maxBodyBytes, if set, replace the usual limits on a list and on a body.
-	maxItems, maxBodyBytes int
+	// maxItems, if set, replaces the usual limit on a list.
+	maxItems int
 }
 
 func (rt route) checkRole(role memory.Role) error {

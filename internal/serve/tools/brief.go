@@ -20,20 +20,22 @@ func brief(m memory.Memory) memory.Memory {
 	return b
 }
 
-// A glimpse is a memory that the model has not asked to read, cut if it is long.
-type glimpse struct {
+// An excerpt is a memory that the model has not asked to read, cut if it is long.
+type excerpt struct {
 	memory.Memory
 	Cut bool `json:"cut,omitempty"`
 }
 
-func glimpses(memories ...memory.Memory) []glimpse {
-	const longest = 400
-	all := make([]glimpse, len(memories))
+func excerpts(memories ...memory.Memory) []excerpt {
+	const maxRunes = 400
+	all := make([]excerpt, len(memories))
 	for i, m := range memories {
-		all[i].Memory, all[i].Hits = brief(m), m.Hits
-		opening := m.Text[:min(len(m.Text), (longest+1)*utf8.UTFMax)]
-		if runes := []rune(opening); len(runes) > longest {
-			all[i].Text, all[i].Cut = string(runes[:longest])+" …", true
+		all[i].Memory = brief(m)
+		all[i].Hits = m.Hits
+		opening := m.Text[:min(len(m.Text), (maxRunes+1)*utf8.UTFMax)]
+		if runes := []rune(opening); len(runes) > maxRunes {
+			all[i].Text = string(runes[:maxRunes]) + " …"
+			all[i].Cut = true
 		}
 	}
 	return all

@@ -23,7 +23,7 @@ type inspectArgs struct {
 // An inspection is a memory and one page of its lineage.
 type inspection struct {
 	Memory   memory.Memory       `json:"memory,omitzero"`
-	Memories []glimpse           `json:"memories"`
+	Memories []excerpt           `json:"memories"`
 	Audit    []memory.AuditEntry `json:"audit"`
 	// Omitted counts the versions and changes that come after this page, and NextOffset is where they start.
 	Omitted    int    `json:"omitted,omitempty"`
@@ -37,8 +37,8 @@ func inspect() Tool {
 	return define(Tool{
 		Name: "inspect", Title: "Inspect a memory", ReadOnly: true,
 		Description: "Get one memory in full: its text and links, its earlier and later versions, and who changed it, when and why.",
-		Schema: object(map[string]Schema{
-			"id":     str("The memory's id"),
+		Schema: objectSchema(map[string]Schema{
+			"id":     stringSchema("The memory's id"),
 			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of history; default 4000"},
 			"offset": {Type: "integer", Description: "The last answer's next_offset, for older history"},
 		}, "id"),
@@ -69,7 +69,7 @@ func inspect() Tool {
 func inspectAlone(ctx context.Context, env Env, id string) (inspection, error) {
 	m, err := env.Engine.Get(ctx, env.Caller, id)
 	return inspection{
-		Memory: m, Memories: []glimpse{}, Audit: []memory.AuditEntry{},
+		Memory: m, Memories: []excerpt{}, Audit: []memory.AuditEntry{},
 		Note: "The history is too large to read at once. Inspect the ids in links for earlier versions.",
 	}, err
 }
@@ -102,8 +102,8 @@ func newestFirst(history loam.History) []item {
 
 // pageOf returns the items from offset on that fit the budget, and always at least one, oldest first.
 func pageOf(history loam.History, offset, budget int) (inspection, error) {
-	version := func(i int) glimpse {
-		g := glimpses(history.Memories[i])[0]
+	version := func(i int) excerpt {
+		g := excerpts(history.Memories[i])[0]
 		g.Links = history.Memories[i].Links
 		return g
 	}
@@ -128,7 +128,7 @@ func pageOf(history loam.History, offset, budget int) (inspection, error) {
 		taken++
 	}
 
-	page := inspection{Memories: []glimpse{}, Audit: []memory.AuditEntry{}, Omitted: len(items) - taken}
+	page := inspection{Memories: []excerpt{}, Audit: []memory.AuditEntry{}, Omitted: len(items) - taken}
 	if page.Omitted > 0 {
 		page.NextOffset = offset + taken
 	}

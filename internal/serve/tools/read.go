@@ -26,24 +26,26 @@ func recall() Tool {
 		Description: "Search what you and the team's other agents have remembered. Ask a plain question or give keywords, " +
 			"identifiers, names or dates. With no query, returns the most salient current facts. " +
 			"Check each result's date. One marked cut is a passage: inspect it for the rest.",
-		Schema: object(map[string]Schema{
-			"query":  str("A question or some words"),
-			"scope":  str("Default: this repository's. A read sees the scope and its ancestors"),
+		Schema: objectSchema(map[string]Schema{
+			"query":  stringSchema("A question or some words"),
+			"scope":  stringSchema("Default: this repository's. A read sees the scope and its ancestors"),
 			"limit":  {Type: "integer", Minimum: 1, Maximum: memory.MaxResults, Description: "Default 10"},
 			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
-			"kind":   str("", "fact", "episode", "summary", "working"),
-			"tags":   strs("Only memories with all of these tags"),
-			"as_of":  str("A date, such as 2026-03-04: what was true then"),
+			"kind":   stringSchema("", "fact", "episode", "summary", "working"),
+			"tags":   listSchema("Only memories with all of these tags"),
+			"as_of":  stringSchema("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
 		f, err := api.Filter{Scope: args.Scope, Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Home)
 		if err != nil {
 			return nil, err
 		}
-		answer, err := env.Engine.Recall(ctx, env.Caller, loam.Query{Text: args.Query, Filter: f, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget)})
+		query := loam.Query{Text: args.Query, Filter: f, Limit: args.Limit, Budget: cmp.Or(args.Budget, defaultBudget)}
+		answer, err := env.Engine.Recall(ctx, env.Caller, query)
 		for i := range answer.Results {
 			r := &answer.Results[i]
-			r.Memory, r.Score = brief(r.Memory), math.Round(r.Score*100)/100
+			r.Memory = brief(r.Memory)
+			r.Score = math.Round(r.Score*100) / 100
 		}
 		return answer, err
 	})

@@ -22,53 +22,54 @@ func revise() Tool {
 			"supersede: it has changed; give the new text. retract: it was never true. " +
 			"merge: two or more say one thing; give the text. fork: add a variant that holds under some condition; give the text. " +
 			"contest: you have evidence against it but are not sure; give by. resolve: a contested one is right after all.",
-		Schema: object(map[string]Schema{
-			"action": str("", "supersede", "fork", "merge", "retract", "contest", "resolve"),
-			"ids":    strs("The memory's id; several for merge or retract"),
-			"reason": str("Why, for whoever reads the history"),
-			"text":   str("The whole new text"),
-			"by":     str("What contests it: another memory's id, or a URL, file or commit"),
-			"key":    str("The new memory's key. Needed only to merge different keys"),
+		Schema: objectSchema(map[string]Schema{
+			"action": stringSchema("", "supersede", "fork", "merge", "retract", "contest", "resolve"),
+			"ids":    listSchema("The memory's id; several for merge or retract"),
+			"reason": stringSchema("Why, for whoever reads the history"),
+			"text":   stringSchema("The whole new text"),
+			"by":     stringSchema("What contests it: another memory's id, or a URL, file or commit"),
+			"key":    stringSchema("The new memory's key. Needed only to merge different keys"),
 		}, "action", "ids", "reason"),
 	}, func(ctx context.Context, env Env, args reviseArgs) (any, error) {
 		if err := args.check(); err != nil {
 			return nil, err
 		}
-		var made loam.Remembered
-		var all []memory.Memory
+		var result loam.Remembered
+		var retracted []memory.Memory
 		var err error
-		e, caller, id := env.Engine, env.Caller, args.IDs[0]
+		id := args.IDs[0]
 		rev := loam.Revision{Text: args.Text, Reason: args.Reason, Key: args.Key}
 		switch args.Action {
 		case memory.ActionSupersede:
-			made, err = e.Supersede(ctx, caller, id, rev)
+			result, err = env.Engine.Supersede(ctx, env.Caller, id, rev)
 		case memory.ActionFork:
-			made, err = e.Fork(ctx, caller, id, rev)
+			result, err = env.Engine.Fork(ctx, env.Caller, id, rev)
 		case memory.ActionMerge:
-			made, err = e.Merge(ctx, caller, args.IDs, rev)
+			result, err = env.Engine.Merge(ctx, env.Caller, args.IDs, rev)
 		case memory.ActionContest:
-			made.Memory, err = e.Contest(ctx, caller, id, args.By, args.Reason)
+			result.Memory, err = env.Engine.Contest(ctx, env.Caller, id, args.By, args.Reason)
 		case memory.ActionResolve:
-			made.Memory, err = e.Resolve(ctx, caller, id, args.Reason)
+			result.Memory, err = env.Engine.Resolve(ctx, env.Caller, id, args.Reason)
 		case memory.ActionRetract:
-			if all, err = e.Retract(ctx, caller, args.IDs, args.Reason); err == nil {
-				made.Memory = all[0]
+			if retracted, err = env.Engine.Retract(ctx, env.Caller, args.IDs, args.Reason); err == nil {
+				result.Memory = retracted[0]
 			}
 		default:
-			err = memory.Errorf(memory.ErrInvalid, "unknown action %.40q; use supersede, fork, merge, retract, contest or resolve", args.Action)
+			err = memory.Errorf(memory.ErrInvalid,
+				"unknown action %.40q; use supersede, fork, merge, retract, contest or resolve", args.Action)
 		}
-		if len(all) == 1 { // it is in made
-			all = nil
+		if len(retracted) == 1 { // the one memory is in result already
+			retracted = nil
 		}
 		return struct {
-			Memory   glimpse   `json:"memory"`
-			Memories []glimpse `json:"memories,omitempty"`
+			Memory   excerpt   `json:"memory"`
+			Memories []excerpt `json:"memories,omitempty"`
 			Masked   []string  `json:"masked,omitempty"`
-		}{glimpses(made.Memory)[0], glimpses(all...), made.Masked}, err
+		}{excerpts(result.Memory)[0], excerpts(retracted...), result.Masked}, err
 	})
 }
 
-// check refuses what would otherwise be dropped without a word.
+// check refuses arguments that the action would otherwise silently ignore.
 func (args reviseArgs) check() error {
 	var problem string
 	switch a := args.Action; {

@@ -58,15 +58,15 @@ type Schema struct {
 	Required    []string          `json:"required,omitempty"`
 }
 
-func str(description string, enum ...string) Schema {
+func stringSchema(description string, enum ...string) Schema {
 	return Schema{Type: "string", Description: description, Enum: enum}
 }
 
-func strs(description string) Schema {
+func listSchema(description string) Schema {
 	return Schema{Type: "array", Description: description, Items: &Schema{Type: "string"}}
 }
 
-func object(properties map[string]Schema, required ...string) Schema {
+func objectSchema(properties map[string]Schema, required ...string) Schema {
 	return Schema{Type: "object", Properties: properties, Required: required}
 }
 
@@ -83,7 +83,7 @@ func define[A any](t Tool, handle func(context.Context, Env, A) (any, error)) To
 			dec := json.NewDecoder(bytes.NewReader(arguments))
 			dec.DisallowUnknownFields()
 			if err := dec.Decode(&args); err != nil {
-				return nil, t.misuse(err)
+				return nil, t.explainBadArguments(err)
 			}
 		}
 		return handle(ctx, env, args)
@@ -91,7 +91,7 @@ func define[A any](t Tool, handle func(context.Context, Env, A) (any, error)) To
 	return t
 }
 
-func (t Tool) misuse(err error) error {
+func (t Tool) explainBadArguments(err error) error {
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
 		name := strings.ToLower(e.Field)
 		want := t.Schema.Properties[name]

@@ -25,24 +25,32 @@ func remember() Tool {
 			"Write one fact that makes sense alone. Secrets are masked. The answer lists related facts: " +
 			"if one of them is now wrong, revise it rather than leave both. " +
 			`For the user's personal preference, pass scope "/" and private.`,
-		Schema: object(map[string]Schema{
-			"text":       str("The memory, in plain text or Markdown"),
-			"scope":      str(`Default: this repository's. "/" is team-wide`),
-			"kind":       str("Default fact. An episode is something said or done; working is a note for this session only", "fact", "episode", "working"),
-			"key":        str("A topic with one current value, such as db.engine. Remembering the key again replaces the value and keeps the history"),
-			"tags":       strs(""),
-			"importance": {Type: "integer", Minimum: 1, Maximum: 5, Description: "Default 3. Use 4 or 5 for what the team's docs should say"},
-			"private":    {Type: "boolean", Description: "Only this user will see it"},
+		Schema: objectSchema(map[string]Schema{
+			"text":  stringSchema("The memory, in plain text or Markdown"),
+			"scope": stringSchema(`Default: this repository's. "/" is team-wide`),
+			"kind": stringSchema("Default fact. An episode is something said or done; working is a note for this session only",
+				"fact", "episode", "working"),
+			"key": stringSchema("A topic with one current value, such as db.engine. " +
+				"Remembering the key again replaces the value and keeps the history"),
+			"tags": listSchema(""),
+			"importance": {
+				Type: "integer", Minimum: 1, Maximum: 5,
+				Description: "Default 3. Use 4 or 5 for what the team's docs should say",
+			},
+			"private": {Type: "boolean", Description: "Only this user will see it"},
 		}, "text"),
 	}, func(ctx context.Context, env Env, args rememberArgs) (any, error) {
-		d := loam.Draft{Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key, Tags: args.Tags, Importance: args.Importance, Private: args.Private}
+		d := loam.Draft{
+			Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key,
+			Tags: args.Tags, Importance: args.Importance, Private: args.Private,
+		}
 		stored, related, err := Remember(ctx, env.Engine, env.Caller, env.Place(d))
 		return struct {
-			Memory  glimpse      `json:"memory"`
+			Memory  excerpt      `json:"memory"`
 			Outcome loam.Outcome `json:"outcome"`
 			Masked  []string     `json:"masked,omitempty"`
-			Related []glimpse    `json:"related"`
-		}{glimpses(stored.Memory)[0], stored.Outcome, stored.Masked, glimpses(related...)}, err
+			Related []excerpt    `json:"related"`
+		}{excerpts(stored.Memory)[0], stored.Outcome, stored.Masked, excerpts(related...)}, err
 	})
 }
 
@@ -71,9 +79,9 @@ func markUsed() Tool {
 	return define(Tool{
 		Name: "mark_used", Title: "Mark memories as used",
 		Description: "Report the memories that you relied on. Those that get used rank higher for everyone.",
-		Schema:      object(map[string]Schema{"ids": strs("The memories' ids")}, "ids"),
+		Schema:      objectSchema(map[string]Schema{"ids": listSchema("The memories' ids")}, "ids"),
 	}, func(ctx context.Context, env Env, args struct{ IDs []string }) (any, error) {
 		used, err := env.Engine.MarkUsed(ctx, env.Caller, args.IDs...)
-		return map[string][]glimpse{"memories": glimpses(used...)}, err
+		return map[string][]excerpt{"memories": excerpts(used...)}, err
 	})
 }

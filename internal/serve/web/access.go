@@ -35,7 +35,7 @@ func (v *visit) checkToken() error {
 	return nil
 }
 
-// setKey signs the browser in, or with no key, out. Its open forms become out of date, so that
+// setKey signs the browser in, or out if the key is empty. Its open forms become out of date, so that
 // one that was filled in as one tenant or user cannot be sent as another.
 func (v *visit) setKey(key string) {
 	v.setCookie(KeyCookie, key)
@@ -54,9 +54,10 @@ func (v *visit) cookie(name string) string {
 	return ""
 }
 
-// setCookie sets one that ends with the browser's session, or with no value, deletes it.
+// setCookie sets a cookie that ends with the browser's session. An empty value deletes the cookie.
 func (v *visit) setCookie(name, value string) {
-	c := &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil || v.r.Header.Get("X-Forwarded-Proto") == "https"}
+	overTLS := v.r.TLS != nil || v.r.Header.Get("X-Forwarded-Proto") == "https"
+	c := &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: overTLS}
 	if value == "" {
 		c.MaxAge = -1
 	}
@@ -98,10 +99,19 @@ func (v *visit) signIn() error {
 		return v.render("sign-in", "Sign in", next)
 	}
 	v.setKey(key)
-	if u, err := url.Parse(next); err != nil || u.Host != "" || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) {
+	if !isLocalAddress(next) {
 		next = "/"
 	}
 	return v.redirect(next)
+}
+
+// isLocalAddress reports whether a browser that is sent to the address stays on this site.
+func isLocalAddress(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || u.Host != "" {
+		return false
+	}
+	return strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") && !strings.Contains(address, `\`)
 }
 
 func (v *visit) signOut() error {

@@ -22,11 +22,11 @@ var functions = template.FuncMap{
 	"days":     func(hours float64) string { return fmt.Sprintf("%.1f days", hours/24) },
 }
 
-func clip(most int, s string) string {
-	if len(s) <= most {
+func clip(maxBytes int, s string) string {
+	if len(s) <= maxBytes {
 		return s
 	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
+	return strings.ToValidUTF8(s[:maxBytes], "") + "…"
 }
 
 func count(n int, one, many string) string {
@@ -55,16 +55,21 @@ type highlighter struct {
 	matches map[string]bool
 }
 
+func (h highlighter) isInQuery(word string) bool {
+	return len(h.weights) > 0 && slices.ContainsFunc(text.Terms(word), func(t text.Term) bool { return h.weights[t.Text] > 0 })
+}
+
+// spans returns the passage of s that best matches the query, split at the words that match.
 func (h highlighter) spans(s string) (spans []span) {
-	const longest = 420
-	if len(s) > longest {
-		s = text.Passage(clip(16<<10, s), h.weights, func(s string) bool { return len(s) <= longest })
+	const maxPassageBytes = 420
+	if len(s) > maxPassageBytes {
+		s = text.Passage(clip(16<<10, s), h.weights, func(s string) bool { return len(s) <= maxPassageBytes })
 	}
 	done := 0
 	for _, at := range text.Word().FindAllStringIndex(s, -1) {
 		word := s[at[0]:at[1]]
 		if _, known := h.matches[word]; !known {
-			h.matches[word] = len(h.weights) > 0 && slices.ContainsFunc(text.Terms(word), func(t text.Term) bool { return h.weights[t.Text] > 0 })
+			h.matches[word] = h.isInQuery(word)
 		}
 		if h.matches[word] {
 			spans = append(spans, span{Text: s[done:at[0]]}, span{word, true})

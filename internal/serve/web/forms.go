@@ -10,7 +10,7 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// change makes a change and goes to the memory that it gives, or else shows its form again, with why not.
+// change calls do, and redirects to the memory that it returns. If do fails, change shows the form again with the error.
 func (v *visit) change(form func() error, do func(reason string) (memory.Memory, error)) error {
 	reason := v.Form("reason")
 	if reason == "" {
@@ -28,7 +28,7 @@ func (v *visit) change(form func() error, do func(reason string) (memory.Memory,
 	return v.redirect("/m/" + m.ID)
 }
 
-func made(r loam.Remembered, err error) (memory.Memory, error) { return r.Memory, err }
+func memoryOf(r loam.Remembered, err error) (memory.Memory, error) { return r.Memory, err }
 
 func (v *visit) addForm() error {
 	scope := v.Caller.Within
@@ -48,7 +48,7 @@ func (v *visit) add() error {
 		home := v.home()
 		home.Personal = true // the form promises that a cleared scope is private, even if the key has a scope
 		d.Scope, d.Private = home.Place(d.Scope, d.Private)
-		return made(v.Engine.Remember(v.r.Context(), v.Caller, d))
+		return memoryOf(v.Engine.Remember(v.r.Context(), v.Caller, d))
 	})
 }
 
@@ -65,7 +65,7 @@ func (v *visit) revise() error {
 			if m.Text == next.Text {
 				return m, memory.Errorf(memory.ErrInvalid, "the text is unchanged, so there is nothing to correct")
 			}
-			return made(v.Engine.Supersede(ctx, v.Caller, id, next))
+			return memoryOf(v.Engine.Supersede(ctx, v.Caller, id, next))
 		case memory.ActionContest:
 			return v.Engine.Contest(ctx, v.Caller, id, v.Form("by"), reason)
 		case memory.ActionResolve:
@@ -84,9 +84,9 @@ func (v *visit) revise() error {
 }
 
 func (v *visit) ids() []string {
-	const most = 20
+	const maxMerged = 20
 	ids := strings.FieldsFunc(strings.Join(v.r.Form["id"], " "), func(r rune) bool { return r == ' ' || r == ',' })
-	return ids[:min(len(ids), most)]
+	return ids[:min(len(ids), maxMerged)]
 }
 
 func (v *visit) mergeForm() error {
@@ -113,6 +113,6 @@ func (v *visit) merge() error {
 		if key := v.Form("key"); key != "" {
 			merged.Key = &key
 		}
-		return made(v.Engine.Merge(v.r.Context(), v.Caller, v.ids(), merged))
+		return memoryOf(v.Engine.Merge(v.r.Context(), v.Caller, v.ids(), merged))
 	})
 }

@@ -14,7 +14,7 @@ import (
 type detail struct {
 	memory.Memory
 	Users    []user
-	Timeline []moment
+	Timeline []event
 	// Older is the address of the next page of the timeline.
 	Older   string
 	Lineage lineage
@@ -34,10 +34,10 @@ type user struct {
 	Last time.Time
 }
 
-// A moment is an audit entry, and for one that made a memory, how its text differs from its source's.
-type moment struct {
+// An event is an audit entry in the timeline. If it made a memory, Edits says how that text differs from its source's.
+type event struct {
 	memory.AuditEntry
-	Deed  string
+	Label string
 	Edits []text.Edit
 }
 
@@ -73,8 +73,9 @@ func (v *visit) memory() error {
 	return v.render("memory", clip(60, m.Text), d)
 }
 
+// users returns the agents that have used a memory most.
 func users(uses []memory.Use) (all []user) {
-	const most = 30
+	const maxUsers = 30
 	at := map[memory.Actor]int{}
 	for _, u := range uses {
 		u.Actor.Session = ""
@@ -82,60 +83,61 @@ func users(uses []memory.Use) (all []user) {
 			at[u.Actor] = len(all)
 			all = append(all, user{Actor: u.Actor})
 		}
-		one := &all[at[u.Actor]]
-		one.Hits++
-		if u.Time.After(one.Last) {
-			one.Last = u.Time
+		agent := &all[at[u.Actor]]
+		agent.Hits++
+		if u.Time.After(agent.Last) {
+			agent.Last = u.Time
 		}
 	}
 	slices.SortStableFunc(all, func(a, b user) int { return b.Hits - a.Hits })
-	return all[:min(len(all), most)]
+	return all[:min(len(all), maxUsers)]
 }
 
-var deeds = map[memory.Action]string{
+var actionLabels = map[memory.Action]string{
 	memory.ActionRemember: "Remembered", memory.ActionImport: "Imported", memory.ActionConfirm: "Confirmed", memory.ActionSet: "Changed",
 	memory.ActionSupersede: "Corrected", memory.ActionFork: "Forked", memory.ActionMerge: "Merged", memory.ActionRetract: "Retracted",
 	memory.ActionContest: "Contested", memory.ActionResolve: "Resolved", memory.ActionRestore: "Restored", memory.ActionArchive: "Archived",
 	memory.ActionPromote: "Promoted to the docs",
 }
 
-// timeline is newest first. A revision has an entry on each side, and is shown once, by what it made.
-func timeline(audit []memory.AuditEntry, members map[string]*memory.Memory) (all []moment) {
+// timeline returns the events, newest first. A revision has an audit entry on the old memory and
+// one on the new, and only the latter is shown.
+func timeline(audit []memory.AuditEntry, members map[string]*memory.Memory) (all []event) {
 	for _, e := range slices.Backward(audit) {
 		if e.Action == memory.ActionContest || members[e.Ref] == nil {
-			all = append(all, moment{AuditEntry: e, Deed: cmp.Or(deeds[e.Action], string(e.Action))})
+			all = append(all, event{AuditEntry: e, Label: cmp.Or(actionLabels[e.Action], string(e.Action))})
 		}
 	}
 	return all
 }
 
 // compare fills in the edits of an entry that made a memory.
-func (t *moment) compare(members map[string]*memory.Memory) {
-	const longest = 4000
-	m := members[t.ID]
-	if m == nil || !t.madeMemory() {
+func (e *event) compare(members map[string]*memory.Memory) {
+	const maxComparedBytes = 4000
+	m := members[e.ID]
+	if m == nil || !e.madeMemory() {
 		return
 	}
-	t.Edits = []text.Edit{{Same: clip(longest, m.Text)}}
+	e.Edits = []text.Edit{{Same: clip(maxComparedBytes, m.Text)}}
 	for _, link := range m.Links {
 		source := members[link.To]
 		if source == nil || link.Type == memory.ContestedBy || source.Kind != m.Kind {
 			continue
 		}
-		t.Edits = text.Diff(clip(longest, source.Text), clip(longest, m.Text))
+		e.Edits = text.Diff(clip(maxComparedBytes, source.Text), clip(maxComparedBytes, m.Text))
 		if link.Type == memory.Supersedes {
-			t.Deed = deeds[memory.ActionSupersede]
+			e.Label = actionLabels[memory.ActionSupersede]
 		}
 		return
 	}
 }
 
-func (t *moment) madeMemory() bool {
-	switch t.Action {
+func (e *event) madeMemory() bool {
+	switch e.Action {
 	case memory.ActionRemember, memory.ActionImport:
 		return true
 	case memory.ActionSupersede, memory.ActionFork, memory.ActionMerge:
-		return t.Ref == "" && t.Status == memory.Active
+		return e.Ref == "" && e.Status == memory.Active
 	}
 	return false
 }

@@ -48,12 +48,17 @@ func (v *visit) overview() error {
 		weekly("Promoted", "meaning", stats.Weeks, func(w loam.Week) int { return w.Promoted }),
 		weekly("Archived", "salience", stats.Weeks, func(w loam.Week) int { return w.Archived }),
 	}}
-	scopes := slices.SortedFunc(maps.Keys(stats.ByScope), func(a, b string) int { return cmp.Or(stats.ByScope[b]-stats.ByScope[a], cmp.Compare(a, b)) })
+	largestFirst := func(a, b string) int { return cmp.Or(stats.ByScope[b]-stats.ByScope[a], cmp.Compare(a, b)) }
+	scopes := slices.SortedFunc(maps.Keys(stats.ByScope), largestFirst)
 	for _, scope := range scopes {
-		o.Scopes = append(o.Scopes, measure{scope, float64(stats.ByScope[scope]), max(1, 100*stats.ByScope[scope]/stats.ByScope[scopes[0]])})
+		size, largest := stats.ByScope[scope], stats.ByScope[scopes[0]]
+		o.Scopes = append(o.Scopes, measure{Name: scope, Value: float64(size), Width: max(1, 100*size/largest)})
 	}
 	if t := stats.TimeToPromotion; t.Facts > 0 {
-		o.Waits = []measure{{"Half within", t.MedianHours, max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))}, {"Nine in ten within", t.P90Hours, 100}}
+		o.Waits = []measure{
+			{Name: "Half within", Value: t.MedianHours, Width: max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))},
+			{Name: "Nine in ten within", Value: t.P90Hours, Width: 100},
+		}
 	}
 	if o.Unhealthy, err = conversation.ListUnhealthy(v.r.Context(), v.Engine, v.Caller); err != nil {
 		return err
@@ -63,9 +68,11 @@ func (v *visit) overview() error {
 	return v.render("overview", "Overview", o)
 }
 
+// weekly returns a chart of one count over the last twelve weeks.
 func weekly(name, class string, weeks []loam.Week, of func(loam.Week) int) chart {
 	const shown, week = 12, 7 * 24 * time.Hour
-	c, most := chart{Name: name, Class: class}, 1
+	c := chart{Name: name, Class: class}
+	tallest := 1
 	for i := range shown {
 		col := column{Start: time.Now().UTC().Truncate(week).Add(time.Duration(i+1-shown) * week), X: 20*i + 2}
 		if at := slices.IndexFunc(weeks, func(w loam.Week) bool { return w.Start.Equal(col.Start) }); at >= 0 {
@@ -73,11 +80,11 @@ func weekly(name, class string, weeks []loam.Week, of func(loam.Week) int) chart
 		}
 		c.Columns = append(c.Columns, col)
 		c.Total += col.Count
-		most = max(most, col.Count)
+		tallest = max(tallest, col.Count)
 	}
 	for i := range c.Columns {
 		col := &c.Columns[i]
-		col.Height = 2 + 98*col.Count/most
+		col.Height = 2 + 98*col.Count/tallest
 		col.Y = 100 - col.Height
 	}
 	return c

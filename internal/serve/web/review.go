@@ -27,10 +27,10 @@ type dispute struct {
 	Earlier int
 }
 
-// mostEvidence is how many of a fact's contests are shown.
-const mostEvidence = 10
+// maxEvidence is how many of a fact's contests are shown.
+const maxEvidence = 10
 
-// Evidence that is another memory comes with its text, if the caller may read that.
+// An evidence is a contest. If that is by another memory which the caller may read, Text is that memory's.
 type evidence struct {
 	memory.Contest
 	Text string
@@ -47,7 +47,7 @@ func (v *visit) review() error {
 	}
 	var r review
 	for _, m := range contested.Memories {
-		d := dispute{Memory: m, Earlier: max(0, len(m.Contests)-mostEvidence)}
+		d := dispute{Memory: m, Earlier: max(0, len(m.Contests)-maxEvidence)}
 		for _, c := range m.Contests[d.Earlier:] {
 			by, err := v.opening(c.By)
 			if err != nil {

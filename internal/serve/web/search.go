@@ -111,16 +111,20 @@ func (v *visit) find() (found results, _ error) {
 	return found, err
 }
 
-// bars leaves out the signals that lowered the score.
+// bars divides a result's score among the signals that raised it, strongest first.
 func bars(r loam.Result, best float64) (all []bar) {
 	var total, x float64
 	for _, share := range r.Signals {
 		total += max(share, 0)
 	}
-	for _, signal := range slices.SortedFunc(maps.Keys(r.Signals), func(a, b string) int { return cmp.Or(cmp.Compare(r.Signals[b], r.Signals[a]), cmp.Compare(a, b)) }) {
+	strongestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(r.Signals[b], r.Signals[a]), cmp.Compare(a, b)) }
+	for _, signal := range slices.SortedFunc(maps.Keys(r.Signals), strongestFirst) {
 		if share := r.Signals[signal] / total; share >= 0.005 {
 			width := 100 * share * r.Score / best
-			all = append(all, bar{signal, strconv.FormatFloat(x, 'f', 1, 64), strconv.FormatFloat(width, 'f', 1, 64), int(100*share + 0.5)})
+			all = append(all, bar{
+				Signal: signal, Share: int(100*share + 0.5),
+				X: fmt.Sprintf("%.1f", x), Width: fmt.Sprintf("%.1f", width),
+			})
 			x += width
 		}
 	}

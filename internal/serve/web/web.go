@@ -25,7 +25,7 @@ var files embed.FS
 // Config is what the pages need of their server.
 type Config struct {
 	Engine *loam.Engine
-	// Admit applies the API's rules to a request that comes with a key, or without.
+	// Admit applies the API's rules to a request, and returns its caller. The key may be empty.
 	Admit func(w http.ResponseWriter, r *http.Request, key string) (memory.Caller, error)
 	// Run does a page's work. If that returns [meter.ErrBusy], Run waits for room and does it again.
 	Run func(ctx context.Context, work func(context.Context) error) error
@@ -46,9 +46,15 @@ func Mount(mux *http.ServeMux, cfg Config) {
 	s := &site{Config: cfg, templates: template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))}
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	for route, page := range map[string]func(*visit) error{
-		"GET /{$}": (*visit).search, "GET /m/{id}": (*visit).memory, "GET /review": (*visit).review, "GET /overview": (*visit).overview,
-		"GET /new": (*visit).addForm, "POST /new": (*visit).add, "GET /merge": (*visit).mergeForm, "POST /merge": (*visit).merge,
-		"POST /m/{id}": (*visit).revise,
+		"GET /{$}":      (*visit).search,
+		"GET /m/{id}":   (*visit).memory,
+		"POST /m/{id}":  (*visit).revise,
+		"GET /review":   (*visit).review,
+		"GET /overview": (*visit).overview,
+		"GET /new":      (*visit).addForm,
+		"POST /new":     (*visit).add,
+		"GET /merge":    (*visit).mergeForm,
+		"POST /merge":   (*visit).merge,
 	} {
 		mux.Handle(route, s.serve(func(v *visit) error { return v.admitted(page) }))
 	}
@@ -110,7 +116,7 @@ func (v *visit) At(path string) bool { return v.r.URL.Path == path }
 // Writes reports whether the caller may change anything.
 func (v *visit) Writes() bool { return v.Caller.Tenant != "" && v.Caller.Role != memory.Reader }
 
-// refuse has the page that is rendered next show an error.
+// refuse makes the page that is rendered next show an error.
 func (v *visit) refuse(err error) {
 	p := api.ProblemOf(err)
 	v.status, v.Problem = p.Status, p.Detail
