@@ -151,7 +151,8 @@ func printErasure(p *printer, e loam.Erased, verb string, limit int) {
 	p.printf("%s %s%s.\n", verb, count(e.Erased, "memory", "memories"), blanked)
 	list(e.Memories)
 	if e.Unlinked > 0 {
-		p.printf("Links to what goes, and audit reasons about it, go from %s.\n", count(e.Unlinked, "other memory", "other memories"))
+		others := count(e.Unlinked, "other memory", "other memories")
+		p.printf("Erasing also removes links and audit reasons that refer to an erased memory, from %s.\n", others)
 	}
 	if len(e.Shared) > 0 {
 		p.printf("\nShared memories that the user wrote stay, unless --shared is given. Once the name is\n")

@@ -46,8 +46,10 @@ var twoASCIIUnits = regexp.MustCompile(`[\t-~]\x00[\t-~]\x00`)
 // Imports accept UTF-16 without a mark, which x/text does not recognise.
 func missingUTF16Mark(head []byte) string {
 	at := twoASCIIUnits.FindIndex(head)
+	isBinary := bytes.Contains(head, []byte("\x00\x00\x00"))
+	hasFewZeros := bytes.Count(head, []byte{0}) <= len(head)/64 // as in UTF-8 with one damaged row
 	switch {
-	case at == nil, bytes.Contains(head, []byte("\x00\x00\x00")): // only binary files have runs of zeros
+	case at == nil, isBinary, hasFewZeros:
 		return ""
 	case at[0]%2 == 0:
 		return littleEndianMark

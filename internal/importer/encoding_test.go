@@ -2,6 +2,7 @@ package importer
 
 import (
 	"encoding/binary"
+	"strings"
 	"testing"
 	"unicode/utf16"
 )
@@ -29,6 +30,12 @@ func TestUnicodeIsReadInAnyEncoding(t *testing.T) {
 func TestUTF16WithoutAMarkMayBeginOutsideASCII(t *testing.T) {
 	const file = "明天的笔记\r\ntext\r\n一 \ufffd\r\n"
 	check(t, gives(toUTF16(file, binary.LittleEndian), "3 一 \ufffd"), gives(toUTF16(file, binary.BigEndian), "3 一 \ufffd"))
+}
+
+func TestAFewZerosDoNotMakeAFileUTF16(t *testing.T) {
+	long := strings.Repeat("x", 200)
+	file := `{"text":"a"}` + "\n" + "{\"text\":\"b\x00c\x00\"}\n" + `{"text":"` + long + `"}`
+	check(t, gives(file, "1 a", "line 2: …", "3 "+long))
 }
 
 func TestCSVMayBeWindows1252(t *testing.T) {

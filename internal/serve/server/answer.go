@@ -1,7 +1,9 @@
 package server
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"net/http"
 	"time"
 )
@@ -25,13 +27,30 @@ func (v *visit) Write(data []byte) (int, error) {
 		}
 	}
 	v.answering = true
+	if v.answer != nil && v.answerErr == nil {
+		v.answerErr = v.spoolAnswer(data) // an error is dealt with in sendAnswer
+	}
 	if v.answer == nil {
 		return v.ResponseWriter.Write(data)
 	}
-	if v.answerErr == nil { // an error is dealt with in sendAnswer
-		_, v.answerErr = v.answer.Write(data)
-	}
 	return len(data), nil
+}
+
+// spoolAnswer adds data to the answer's spool. If the temporary folder is full or gone, it sends what was
+// spooled before and sets v.answer to nil, so that data and the rest of the answer go straight to the client.
+func (v *visit) spoolAnswer(data []byte) error {
+	_, err := v.answer.Write(data)
+	wasDropped := errors.Is(err, fs.ErrClosed)
+	if err == nil || wasDropped {
+		return err
+	}
+	v.failure = err
+	if err := v.sendSpooled(); err != nil {
+		return err
+	}
+	v.answer.close()
+	v.answer = nil
+	return nil
 }
 
 // FlushError is called by an [http.ResponseController]. A spooled answer is sent only once it is whole.
@@ -59,10 +78,15 @@ func (v *visit) sendAnswer() {
 		v.failure = v.answerErr
 		panic(http.ErrAbortHandler) // the work may be done, so no status would be true
 	}
-	v.allowTimeToRead()
-	if _, err := io.Copy(writerOnly{v.ResponseWriter}, v.answer.reader()); err != nil {
+	if err := v.sendSpooled(); err != nil {
 		panic(http.ErrAbortHandler) // half an answer must not pass for all of it
 	}
+}
+
+func (v *visit) sendSpooled() error {
+	v.allowTimeToRead()
+	_, err := io.Copy(writerOnly{v.ResponseWriter}, v.answer.reader())
+	return err
 }
 
 // A writerOnly hides a response's ReadFrom, which would flush early and so send even a short answer without its length.

@@ -127,6 +127,22 @@ func TestANodeWithNoTemporaryFolderStillServesLargeRequests(t *testing.T) {
 	n.equal(strings.Contains(n.logged.String(), "temporary files"), true)
 }
 
+func TestALongAnswerIsSentAfterTheTemporaryFolderHasGone(t *testing.T) {
+	n := start(t)
+	n.storeLarge(3, "word ")
+	_, want, _ := n.do("", "GET /v1/memories", "")
+	missing := filepath.Join(t.TempDir(), "missing")
+	t.Setenv("TMPDIR", missing)
+	t.Setenv("TMP", missing)
+
+	status, got, _ := n.do("", "GET /v1/memories", "")
+	n.equal(status, 200)
+	n.equal(len(got) > spoolMemoryBytes && got == want, true)
+	n.expect(503, "temporary files", "", "POST /v1/import?scope=/", strings.Repeat("\n", 100<<10))
+	n.stop()
+	n.equal(strings.Contains(n.logged.String(), "cannot make a temporary file"), true)
+}
+
 func TestARequestToListenMustBeShortAndAlone(t *testing.T) {
 	n := start(t)
 	const listen = `{"jsonrpc":"2.0","id":9,"method":"subscriptions/listen","params":{}`

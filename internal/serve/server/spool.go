@@ -28,16 +28,24 @@ type spool struct {
 	tail *scratchFile
 }
 
+// Write adds all of data, or none. After an error, what was written before can still be read,
+// unless the disk has dropped the spool.
 func (s *spool) Write(data []byte) (int, error) {
 	fitsInMemory := s.size+len(data) <= spoolMemoryBytes
-	s.size += len(data)
 	if fitsInMemory || !s.disk.isWritable {
-		return s.head.Write(data)
+		s.head.Write(data)
+	} else if err := s.writeTail(data); err != nil {
+		return 0, err
 	}
+	s.size += len(data)
+	return len(data), nil
+}
+
+func (s *spool) writeTail(data []byte) error {
 	if s.tail == nil {
 		file, err := newScratchFile()
 		if err != nil {
-			return 0, err
+			return err
 		}
 		s.tail = file
 		s.disk.add(s)
@@ -89,17 +97,14 @@ func newScratchFile() (*scratchFile, error) {
 }
 
 // write goes in pieces, because the cipher makes a copy of what it is given.
-func (f *scratchFile) write(data []byte) (int, error) {
+func (f *scratchFile) write(data []byte) error {
 	const pieceBytes = 256 << 10
-	written := 0
 	for piece := range slices.Chunk(data, pieceBytes) {
-		n, err := f.encrypted.Write(piece)
-		written += n
-		if err != nil {
-			return written, err
+		if _, err := f.encrypted.Write(piece); err != nil {
+			return err
 		}
 	}
-	return written, nil
+	return nil
 }
 
 func (f *scratchFile) reader(size int) io.Reader {
