@@ -52,12 +52,17 @@ func (c *Chat) Summarise(ctx context.Context, r SummaryRequest) (string, error) 
 	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
 	defer cancel()
 	newTurns := shorten(transcript(r.Turns...), func(s string) bool { return tokens.Estimate(s) <= c.opts.MaxInputTokens })
-	reply, err := c.client.Chat(ctx, llm.Prompt{MaxTokens: r.MaxTokens + r.MaxTokens/2, Messages: []llm.Message{
+	limit := r.MaxTokens + r.MaxTokens/2
+	reply, err := c.client.Chat(ctx, llm.Prompt{MaxTokens: limit, ReasoningTokens: llm.ReasoningRoom, Messages: []llm.Message{
 		{Role: string(chat.System), Content: fmt.Sprintf(chatInstructions, r.MaxTokens/2)},
 		{Role: string(chat.User), Content: "Summary so far:\n" + cmp.Or(r.Previous, "(none)") + "\n\nNew turns:\n" + newTurns},
 	}})
 	c.prompt.Add(int64(reply.PromptTokens))
 	c.completion.Add(int64(reply.CompletionTokens))
+	if reply.Truncated && tokens.Estimate(reply.Text) > 2*limit {
+		// It used up its room to think. With some chat templates, no tag says that this text is thinking.
+		return "", memory.Errorf(memory.ErrUnavailable, "the model ran on, and never finished a summary")
+	}
 	if reply.Truncated {
 		// Keep the complete sentences, unless they are so short that much of the previous summary must be lost.
 		reply.Text = reply.Text[:strings.LastIndexAny(reply.Text, ".!?\n")+1]
@@ -65,7 +70,8 @@ func (c *Chat) Summarise(ctx context.Context, r SummaryRequest) (string, error) 
 			return "", memory.Errorf(memory.ErrUnavailable, "the model's summary was cut short")
 		}
 	}
-	return reply.Text, err
+	// A model that does not think can spend that room on a longer summary.
+	return shorten(reply.Text, func(s string) bool { return tokens.Estimate(s) <= limit }), err
 }
 
 // Usage returns the tokens that the service has reported so far.

@@ -63,6 +63,24 @@ func TestChatAsksAModelAndCountsItsTokens(t *testing.T) {
 	w.equal(errOf(slow.Summarise(t.Context(), request)) != nil, true)
 }
 
+func TestAModelsThinkingNeverBecomesASummary(t *testing.T) {
+	w := world{T: t}
+	summarise := func(said, finish string) (string, error) {
+		service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":%q}]}`, said, finish)
+		}))
+		defer service.Close()
+		request := conversation.SummaryRequest{Turns: []chat.Turn{chat.Exchange("q", "a")}, MaxTokens: 100}
+		return must(conversation.NewChat(service.URL, conversation.ChatOptions{})).Summarise(t.Context(), request)
+	}
+	w.equal(must(summarise("<think>Let me see.</think>\n\nThey chose Go.", "stop")), "They chose Go.")
+	w.refused(errOf(summarise("<think>Let me see. They", "length")), memory.ErrUnavailable, "cut short")
+	w.refused(errOf(summarise(strings.Repeat("Let me see. ", 1000), "length")), memory.ErrUnavailable, "ran on")
+	if long := must(summarise(strings.Repeat("They chose Go. ", 1000), "stop")); len(long) < 100 || len(long) > 1000 {
+		t.Errorf("a summary of 100 tokens has %d bytes", len(long))
+	}
+}
+
 // A fickle summariser never says the same thing twice.
 type fickle struct{ calls int }
 

@@ -43,13 +43,17 @@ func (p *polisher) polish(ctx context.Context, text string) (string, error) {
 		return text, cmp.Or(p.failed, errors.New("the budget for polishing is spent"))
 	}
 	var reply llm.Reply
-	reply, p.failed = p.client.Chat(ctx, llm.Prompt{MaxTokens: out, Messages: []llm.Message{
+	room := min(llm.ReasoningRoom, p.left-in-out)
+	reply, p.failed = p.client.Chat(ctx, llm.Prompt{MaxTokens: out, ReasoningTokens: room, Messages: []llm.Message{
 		{Role: "system", Content: polishInstructions},
 		{Role: "user", Content: text},
 	}})
 	p.left -= cmp.Or(reply.PromptTokens+reply.CompletionTokens, in+out)
 	if p.failed != nil {
 		return text, p.failed
+	}
+	if tokens.Estimate(reply.Text) > out {
+		return text, errors.New("the model's wording is much longer than the fact")
 	}
 	kept := !reply.Truncated && strings.TrimSpace(reply.Text) != ""
 	for _, part := range exact.FindAllString(text, -1) {

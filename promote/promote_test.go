@@ -1,6 +1,7 @@
 package promote_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -275,6 +276,33 @@ func TestPolishingStopsWhenItFailsOrIsSpent(t *testing.T) {
 		a, b := w.fact(loam.Draft{Text: test.fact}, 6, 3), w.popular("lunch at 16")
 		warnings := strings.Join(w.lint().Warnings, "\n")
 		w.equal([]any{w.show(branch, "docs/learnings.md"), strings.Contains(warnings, test.warning)}, []any{"# Learnings\n\n" + line(test.first, a) + line("lunch at 16", b), true})
+	}
+}
+
+func TestPolishingLeavesRoomToThinkAndProposesOnlyTheAnswer(t *testing.T) {
+	for _, test := range []struct {
+		budget, least, most int
+		answer, proposed    string
+	}{
+		{0, 4096, 4200, "The database is PostgreSQL 16.", "The database is PostgreSQL 16."},
+		{500, 400, 500, "The database is PostgreSQL 16.", "The database is PostgreSQL 16."},
+		{0, 4096, 4200, strings.Repeat("It is 16. ", 50), "db is pg 16"},
+	} {
+		service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var request struct {
+				Limit int `json:"max_tokens"`
+			}
+			if err := json.NewDecoder(r.Body).Decode(&request); err != nil || request.Limit < test.least || request.Limit > test.most {
+				t.Errorf("with a budget of %d, the limit is %d, %v", test.budget, request.Limit, err)
+			}
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":%q}}]}`, "<think>Keep the 16.</think>\n"+test.answer)
+		}))
+		w := newWorld(t, nil)
+		w.opts.Polish = promote.Polish{URL: service.URL, Budget: test.budget}
+		id := w.popular("db is pg 16")
+		w.lint()
+		service.Close()
+		w.equal(w.show(branch, "docs/learnings.md"), "# Learnings\n\n"+line(test.proposed, id))
 	}
 }
 

@@ -35,6 +35,8 @@ type Client struct {
 
 	// wantsCompletionLimit is set once the service has asked for max_completion_tokens in place of max_tokens.
 	wantsCompletionLimit atomic.Bool
+	// refusesJSONMode is set once the service has refused a response_format, and answered without one.
+	refusesJSONMode atomic.Bool
 }
 
 // New returns a client of the service at a URL such as "https://api.openai.com/v1". The
@@ -64,6 +66,9 @@ func New(address string, opts Options) (*Client, error) {
 
 // Service returns the host and base path of the service. They are the same however its URL was written.
 func (c *Client) Service() string { return strings.ToLower(c.base.Host) + c.base.Path }
+
+// Host returns the host of the service, which is the only part of its URL that is safe to show.
+func (c *Client) Host() string { return c.base.Host }
 
 func (c *Client) unavailable(format string, args ...any) error {
 	return c.errorf(memory.ErrUnavailable, format, args...)

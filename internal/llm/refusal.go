@@ -2,7 +2,6 @@ package llm
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -23,12 +22,43 @@ var (
 		`\binputs? (is|must|cannot|exceeds|length|validation)|content.(filter|policy)`)
 )
 
-var errWantsCompletionLimit = errors.New("wants max_completion_tokens")
+// These name the part of a chat request that a service did not like.
+var (
+	namesJSONMode = regexp.MustCompile(`response.format|json`)
+	namesLimit    = regexp.MustCompile(`max.(completion.|new.|output.)?tokens`)
+)
+
+// A refusalError is a response that trying again would not change. What the service said is
+// kept only to choose another form of the request, and is never shown.
+type refusalError struct {
+	error
+	said string
+}
+
+func (r *refusalError) Unwrap() error { return r.error }
+
+func (r *refusalError) wantsCompletionLimit() bool {
+	return saysUnable.MatchString(r.said) && strings.Contains(r.said, "max_completion_tokens")
+}
+
+func (r *refusalError) blamesJSONMode() bool { return namesJSONMode.MatchString(r.said) }
+
+func (r *refusalError) blamesLength() bool {
+	return namesLimit.MatchString(r.said) || saysTooLong.MatchString(r.said) || saysTooMuch.MatchString(r.said)
+}
 
 // refusal returns the error for a response other than 200, and whether the failure may be temporary.
 // It never quotes the service, whose messages can repeat the key or the input.
 func (c *Client) refusal(status int, body []byte) (temporary bool, err error) {
 	said := errorText(body)
+	temporary, err = c.explain(status, said)
+	if temporary {
+		return true, err
+	}
+	return false, &refusalError{error: err, said: said}
+}
+
+func (c *Client) explain(status int, said string) (temporary bool, err error) {
 	rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
 	inputTooLong := (rejected || status == http.StatusInternalServerError) && saysTooLong.MatchString(said)
 	switch {
@@ -50,8 +80,6 @@ func (c *Client) refusal(status int, body []byte) (temporary bool, err error) {
 		return false, c.unavailable("answered %d %s; check the URL, which usually ends in /v1", status, http.StatusText(status))
 	case saysBadKey.MatchString(said):
 		return false, c.errorf(memory.ErrForbidden, "refused the API key (%d); check it", status)
-	case saysUnable.MatchString(said) && strings.Contains(said, "max_completion_tokens"):
-		return false, c.unavailable("%w (%d)", errWantsCompletionLimit, status)
 	case saysUnable.MatchString(said):
 		return false, c.unavailable("does not support this request with the model %q (%d); choose another", c.opts.Model, status)
 	case strings.Contains(said, "param=max_"):

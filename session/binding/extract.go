@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -75,9 +74,11 @@ func (v *view) extractLater(ctx context.Context, t chat.Turn, ids []string) erro
 // is a copy of template with its own key and text.
 func (v *view) extract(ctx context.Context, said string, known []fact, template loam.Draft) error {
 	material, _ := json.Marshal(map[string]any{"known": known, "wanted_keys": v.keys(), "user_said": said}) // strings cannot fail
-	reply, err := v.extractor.Chat(ctx, llm.Prompt{JSON: true, MaxTokens: 1000, Messages: []llm.Message{
-		{Role: string(chat.System), Content: extractInstructions}, {Role: string(chat.User), Content: string(material)},
-	}})
+	messages := []llm.Message{
+		{Role: string(chat.System), Content: extractInstructions},
+		{Role: string(chat.User), Content: string(material)},
+	}
+	reply, err := v.extractor.Chat(ctx, llm.Prompt{Messages: messages, JSON: true, MaxTokens: 1000, ReasoningTokens: llm.ReasoningRoom})
 	if err != nil {
 		return err
 	}
@@ -127,14 +128,12 @@ func (v *view) known(ctx context.Context, said string) ([]fact, error) {
 	return known, err
 }
 
-var fence = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
-
 // parseFacts parses the model's reply, and checks that each fact quotes something that the user
 // said. Its errors quote neither the reply nor the user.
 func parseFacts(reply, said string) ([]fact, error) {
 	const most = 20
 	var parsed struct{ Facts []fact }
-	if json.Unmarshal([]byte(fence.ReplaceAllString(reply, "$1")), &parsed) != nil || parsed.Facts == nil || len(parsed.Facts) > most {
+	if json.Unmarshal([]byte(reply), &parsed) != nil || parsed.Facts == nil || len(parsed.Facts) > most {
 		return nil, errors.New("is not a short list of facts in JSON")
 	}
 	plain := func(s string) string {
