@@ -116,6 +116,7 @@ linters:
         engine:
           files:
             - "${base-path}/*.go"
+            - "${base-path}/internal/updates/**"
             - "!$test"
           list-mode: lax
           allow:
@@ -129,6 +130,8 @@ linters:
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/importer
             - github.com/loam-memory/loam/internal/promotion/ledger
+            - github.com/loam-memory/loam/internal/updates
+            - github.com/loam-memory/loam/chat
           deny:
             - { pkg: github.com/loam-memory/loam, desc: that is in a higher layer }
         # Specs and hosts work with any memory, so they import no engine.

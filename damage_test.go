@@ -23,11 +23,12 @@ func onEachSQLDriver(t *testing.T, test func(w world)) {
 // Tables have their names in PostgreSQL.
 func (w world) sql(statement string) string {
 	w.Helper()
-	driver := "pgx"
+	driver, address := "pgx", w.url
 	if !strings.HasPrefix(w.url, "postgres") {
 		driver, statement = "sqlite", strings.ReplaceAll(statement, "loam_", "")
+		address += "?_pragma=busy_timeout(60000)" // a background job may be writing
 	}
-	db := must(sql.Open(driver, w.url))
+	db := must(sql.Open(driver, address))
 	defer db.Close()
 	rows := must(db.Query(statement))
 	defer rows.Close()
@@ -186,7 +187,7 @@ func TestErasingAUserTakesTheirNameOffADamagedMemoryThatStays(t *testing.T) {
 func TestARepairSetsADamagedStateRecordAside(t *testing.T) {
 	w := onSQLite(t, loam.Options{})
 	w.erase(ids(w.note("first")))
-	w.sql("UPDATE loam_states SET value = 'rubble'")
+	w.sql("UPDATE loam_states SET value = 'rubble' WHERE kind = 'memory.erased'")
 	w.equal([]any{len(must(w.Audit(w.Context(), ana))), w.unhealthy(), w.problems()}, []any{0, true, []string{"store"}})
 	w.repair()
 	w.equal([]any{w.unhealthy(), w.problems()}, []any{false, []string{}})

@@ -18,6 +18,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/erasure"
@@ -37,6 +38,13 @@ type Options struct {
 	EmbedOnDemand bool
 	// Reranker is for queries that ask for it.
 	Reranker embedding.Reranker
+	// LanguageModel, if set, is asked in the background about each pair of facts of which one may
+	// replace the other, private ones included. Its verdict then stands in place of the rules' guess.
+	LanguageModel chat.Model
+	// ApplyVerdicts has a fact superseded, without review, when LanguageModel finds that a fact of the
+	// same scope and owner replaces or repeats it. The audit trail names the model, and
+	// [Engine.Restore] undoes it.
+	ApplyVerdicts bool
 	// CacheDir is where the indexes of large scopes are kept between runs. Without
 	// one, each process indexes a scope again when it first reads it, which takes
 	// about a second for 100,000 memories. The folder can be deleted at any time.
@@ -93,6 +101,7 @@ func New(s store.Store, opts Options) *Engine {
 	if opts.Embedder != nil {
 		k.AddJob(embeddingJob(k))
 	}
+	addUpdateJobs(k, opts)
 	k.AddJob(erasure.ScrubJob(k))
 	return &Engine{bridge: core.NewBridge(k), kernel: k, reranker: opts.Reranker}
 }

@@ -83,7 +83,7 @@ func listPage(c *core.Call, filter Filter, limit int, last *cursor) (Page, error
 		if err != nil {
 			return err
 		}
-		page.Memories, err = c.Present(snap, records...)
+		page.Memories, err = c.PresentMarked(snap, records, inViews(c, views))
 		return err
 	})
 	page.Damaged = c.CountDamaged()

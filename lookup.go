@@ -8,6 +8,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -24,7 +25,7 @@ func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m me
 		if err != nil {
 			return err
 		}
-		m, err = only(c.Present(snap, found...))
+		m, err = only(c.PresentMarked(snap, found, c.Sees))
 		return err
 	})
 	return m, err
@@ -58,7 +59,7 @@ func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string,
 				delete(nearest, key)
 			}
 		}
-		found, err = c.Present(snap, records...)
+		found, err = c.PresentMarked(snap, records, func(r *store.Record) bool { return c.Sees(r) && policy.ScopeContains(r.Scope, scope) })
 		return err
 	})
 	return found, err

@@ -25,7 +25,8 @@ type Query struct {
 	Limit int
 	// Budget, if set, is the most tokens that the results may take, counting each
 	// one's text, id, date, speaker and ref. Long ones are first cut to their best
-	// passage, and only then are the last ones dropped.
+	// passage, and only then are the last ones dropped. A fact is kept or dropped
+	// together with those that probably replace it.
 	Budget int
 	// Explain fills in each result's Signals.
 	Explain bool
@@ -70,6 +71,9 @@ type Result struct {
 
 // Recall returns the memories that best answer q. It writes nothing: being
 // recalled is not a use.
+//
+// A fact that has probably been replaced names the replacements in [memory.Memory.Newer]. Those that pass
+// the filter are returned just above it, whether or not they match q, and count towards the limit.
 func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Recalled, error) {
 	c, err := e.kernel.Begin(ctx, caller, "recall", memory.Reader)
 	if err != nil {
@@ -121,7 +125,7 @@ func recallSalient(c *core.Call, q Query) ([]Result, error) {
 	if len(q.Kinds) == 0 {
 		q.Kinds = []memory.Kind{memory.Fact}
 	}
-	var memories []memory.Memory
+	var results []Result
 	err := search(c, q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		hits, err := mostSalient(snap, views, f, q.Limit)
 		if err != nil {
@@ -131,13 +135,19 @@ func recallSalient(c *core.Call, q Query) ([]Result, error) {
 		if err != nil {
 			return err
 		}
-		memories, err = c.Present(snap, records...)
+		memories, err := c.Present(snap, records...)
+		if err != nil {
+			return err
+		}
+		results = make([]Result, len(memories))
+		for i, m := range memories {
+			results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
+		}
+		finder := pairFinder{call: c, snap: snap, views: views, filter: f, explain: q.Explain}
+		paired, err := finder.findPairs(results, records)
+		results = paired.arrange(results, q.Limit)
 		return err
 	})
-	results := make([]Result, len(memories))
-	for i, m := range memories {
-		results[i] = newResult(m, rank.Shares{rank.Salience: float32(m.Salience)}, q.Explain)
-	}
 	return results, err
 }
 

@@ -6,11 +6,13 @@ import (
 	"sort"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/memory"
 )
 
 // A passage shorter than usefulPassage tokens seldom says enough, so results are
-// dropped rather than cut further. The last one left may go down to leastPassage.
+// dropped rather than cut further. The last one left, or the last pair, may go down to leastPassage.
 const (
 	usefulPassage = 48
 	leastPassage  = 8
@@ -35,8 +37,10 @@ func fitBudget(ctx context.Context, results []Result, budget int, weights map[st
 		return total
 	}
 	n := sort.Search(len(results), func(n int) bool { return cost(n+1, usefulPassage) > budget })
-	if n == 0 && len(results) > 0 && cost(1, leastPassage) <= budget {
-		n = 1
+	groups := core.Groups(results, func(r Result) memory.Memory { return r.Memory })
+	n = wholeGroups(groups, n)
+	if n == 0 && len(groups) > 0 && cost(len(groups[0]), leastPassage) <= budget {
+		n = len(groups[0])
 	}
 	longest := sort.Search(budget, func(longest int) bool { return cost(n, longest+1) > budget })
 	for i := range n {
@@ -46,4 +50,16 @@ func fitBudget(ctx context.Context, results []Result, budget int, weights map[st
 		}
 	}
 	return slices.DeleteFunc(results[:n], func(r Result) bool { return r.Text == "" })
+}
+
+// wholeGroups returns how many results are in the first groups that hold at most n between them.
+func wholeGroups(groups [][]Result, n int) int {
+	kept := 0
+	for _, group := range groups {
+		if kept+len(group) > n {
+			break
+		}
+		kept += len(group)
+	}
+	return kept
 }

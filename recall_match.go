@@ -21,12 +21,16 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 		q.Limit = max(limit, rerankedResults)
 	}
 	var passages []string
+	var paired pairs
 	embedded, embedErr := c.EmbedQuery(q.Text, meaning.Patience)
 	err = search(c, q.Filter, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: embedded, Among: f}, views)
 		defer matches.Release()
 		m := &matchedQuery{call: c, snap: snap, views: views, filter: f, query: q, matches: matches}
 		if answer, err = m.answer(); err != nil {
+			return err
+		}
+		if paired, err = m.findPairs(answer.Results); err != nil {
 			return err
 		}
 		termWeights = matches.Weights()
@@ -42,8 +46,8 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 	})
 	if err == nil && q.Rerank {
 		err = e.rerank(c, q.Text, answer.Results, passages)
-		answer.Results = answer.Results[:min(len(answer.Results), limit)]
 	}
+	answer.Results = paired.arrange(answer.Results, limit)
 	return answer, termWeights, err
 }
 
@@ -67,14 +71,21 @@ type matchedQuery struct {
 	filter  index.Filter
 	query   Query
 	matches *rank.Matches
+
+	// hits is the best matches, before any that are not clear are left out.
+	hits []rank.Hit
+	// records holds the record of each result, by id.
+	records map[string]*store.Record
 }
 
 func (m *matchedQuery) answer() (Recalled, error) {
-	hits := m.top(m.filter, m.query.Limit+runnersUp, 0)
+	m.hits = m.matches.Top(m.filter, m.query.Limit+runnersUp, 0)
+	hits := m.strictly(m.hits)
 	records, err := core.Fetch(m.snap, m.views, hits)
 	if err != nil {
 		return Recalled{}, err
 	}
+	m.records = core.ByID(records)
 	memories, err := m.call.Present(m.snap, records...)
 	if err != nil {
 		return Recalled{}, err
@@ -97,7 +108,11 @@ func (m *matchedQuery) answer() (Recalled, error) {
 
 // top returns the k best matches that pass f and could reach the score least.
 func (m *matchedQuery) top(f index.Filter, k int, least float32) []rank.Hit {
-	hits := m.matches.Top(f, k, least)
+	return m.strictly(m.matches.Top(f, k, least))
+}
+
+// strictly leaves out the hits that are not clear, if the query is strict.
+func (m *matchedQuery) strictly(hits []rank.Hit) []rank.Hit {
 	if m.query.Strict && len(hits) > 0 {
 		return m.matches.Clear(hits)
 	}
@@ -152,6 +167,7 @@ func (m *matchedQuery) withSuccessors(results []Result) ([]Result, error) {
 		}
 		found := m.result(current, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
 		found.Via = old.ID
+		m.records[next.ID] = next
 		at := slices.IndexFunc(results, func(r Result) bool { return r.ID == next.ID })
 		if at < 0 {
 			results = append(results, found)
@@ -162,10 +178,25 @@ func (m *matchedQuery) withSuccessors(results []Result) ([]Result, error) {
 	return m.best(results), nil
 }
 
-// passes reports whether the query covers a record that was not found through an index.
-func (m *matchedQuery) passes(r *store.Record) bool {
-	return slices.ContainsFunc(m.views, func(v index.View) bool {
-		doc, ok := v.Find(r.Seq)
-		return ok && v.Shard == r.Shard() && v.Matcher(m.filter).Match(doc)
-	})
+func (m *matchedQuery) passes(r *store.Record) bool { return passes(m.views, m.filter, r) }
+
+func (m *matchedQuery) findPairs(results []Result) (pairs, error) {
+	records := make([]*store.Record, len(results))
+	for i, r := range results {
+		records[i] = m.records[r.ID]
+	}
+	finder := pairFinder{call: m.call, snap: m.snap, views: m.views, filter: m.filter, explain: m.query.Explain, scoreOf: m.scoreOf}
+	return finder.findPairs(results, records)
+}
+
+// scoreOf returns the score of a record that is among the best matches, or else 0.
+func (m *matchedQuery) scoreOf(r *store.Record) float64 {
+	for _, h := range m.hits {
+		v := m.views[h.View]
+		if int64(v.Details[h.Doc].Seq) == r.Seq && v.Shard == r.Shard() {
+			shares := h.Shares.WithSalience(r.SalienceAt(m.filter.Now))
+			return float64(shares.Sum())
+		}
+	}
+	return 0
 }

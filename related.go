@@ -2,21 +2,24 @@ package loam
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/search/claim"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/updates"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-// Related returns up to three other current facts, visible from m's scope, that
-// say something close to m. After [Engine.Remember], it lets an agent see that it
-// should have corrected one. Likeness is only a hint: nothing is revised for it.
-// It goes by meaning too, if the embedder answers within a second.
+// Related returns up to three other current facts, visible from m's scope, that say something close
+// to m. Those that m probably replaces come first, and have its id in [memory.Memory.Newer]. So after
+// [Engine.Remember], it lets an agent see at once that it should have corrected one. Nothing is
+// revised for it. It goes by meaning too, if the embedder answers within a second.
 func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Memory) ([]memory.Memory, error) {
 	const wanted, considered = 3, 12
 	c, err := e.kernel.Begin(ctx, caller, "find related facts", memory.Reader)
@@ -36,9 +39,23 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 		if err != nil {
 			return err
 		}
-		var alike []*store.Record
+		closeness := make([]float64, len(hits))
+		for i, h := range hits {
+			closeness[i] = claim.NoCloseness
+			if cosine := matches.Cosine(h); cosine > -1 {
+				closeness[i] = embedded.Closeness(cosine)
+			}
+		}
+		replaced, err := updates.ReplacedBy(c, snap, views, m.ID, records, closeness)
+		if err != nil {
+			return err
+		}
+		alike := make([]*store.Record, len(replaced))
+		for i, p := range replaced {
+			alike[i] = p.Fact
+		}
 		for i, r := range records {
-			if len(alike) == wanted || r.ID == m.ID {
+			if len(alike) == wanted || r.ID == m.ID || slices.Contains(alike, r) {
 				continue
 			}
 			if embedded.Alike(matches.Cosine(hits[i])) || text.Alike(words, opening(&r.Memory)) {
@@ -46,6 +63,9 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 			}
 		}
 		related, err = c.Present(snap, alike...)
+		for i := range related {
+			core.ShowMarks(&related[i], replaced)
+		}
 		return err
 	})
 	return related, err

@@ -49,6 +49,45 @@ func (e *Engine) Supersede(ctx context.Context, caller memory.Caller, id string,
 	return e.derive(ctx, caller, memory.ActionSupersede, []string{id}, next)
 }
 
+// SupersedeBy has the current fact by replace the current fact id, and returns the fact that is then
+// current. That is by, unless only the old one has a key: then a copy of by takes the key, and supersedes
+// both. A pin or a higher importance carries over. Except for such a copy, [Engine.Restore] undoes it.
+func (e *Engine) SupersedeBy(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
+	c, err := e.kernel.Begin(ctx, caller, "supersede", memory.Writer)
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	defer c.End()
+	if reason, err = c.Masker().Note("reason", reason); err != nil {
+		return memory.Memory{}, err
+	}
+	written, err := c.WriteOnce([]any{"supersede by", id, by, reason}, func(tx *core.Tx) (core.Effect, error) {
+		current, err := supersedeBy(tx, id, by, reason)
+		return core.Effect{Records: []*store.Record{current}}, err
+	})
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	c.PublishRevised(memory.ActionSupersede, written.Changed)
+	return written.Memories[0], nil
+}
+
+func supersedeBy(tx *core.Tx, id, byID, reason string) (*store.Record, error) {
+	old, err := only(revisable(tx, []string{id}))
+	if err != nil {
+		return nil, err
+	}
+	// The caller need not be able to change the newer fact, which only gains a link.
+	by, err := only(tx.Hold(core.Find(tx.Snap, []string{byID}, tx.Sees)))
+	if err != nil {
+		return nil, err
+	}
+	if !by.Status.Current() {
+		return nil, errNotCurrent(tx, by)
+	}
+	return tx.SupersedeBy(old, by, reason)
+}
+
 // Fork adds a conditional variant of the current memory id, which stays current
 // and keeps its key.
 func (e *Engine) Fork(ctx context.Context, caller memory.Caller, id string, variant Revision) (Remembered, error) {

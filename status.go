@@ -29,8 +29,8 @@ func (e *Engine) Resolve(ctx context.Context, caller memory.Caller, id, reason s
 	return only(e.changeStatus(ctx, caller, []string{id}, entry, resolve))
 }
 
-// Restore makes a retracted or archived memory active again. It returns
-// [memory.ErrConflict] if a current memory has taken its key, or says the same.
+// Restore makes a retracted or archived memory active again, and undoes an [Engine.SupersedeBy].
+// It returns [memory.ErrConflict] if a current memory has taken its key, or says the same.
 func (e *Engine) Restore(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
 	entry := memory.AuditEntry{Action: memory.ActionRestore, Reason: reason}
 	return only(e.changeStatus(ctx, caller, []string{id}, entry, restore))
@@ -109,12 +109,13 @@ func resolve(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 }
 
 func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
+	undoes := core.WasSupersededBy(r)
 	switch {
 	case r.Kind == memory.Episode && r.Status.Current():
 		return errImmutable(r)
 	case r.Status.Current():
 		return core.Conflict("%s is %s, so there is nothing to restore", r.ID, r.Status)
-	case r.Status == memory.Superseded:
+	case r.Status == memory.Superseded && !undoes:
 		return errNotCurrent(tx, r)
 	}
 	if err := tx.Load(&core.Pending{Record: *r}); err != nil {
@@ -129,8 +130,11 @@ func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 	r.Status = memory.Active
 	r.RetiredAt = time.Time{}
 	if core.Successor(r) != "" {
-		r.Until = time.Time{} // its key was taken while it was archived, and is free again
+		r.Until = time.Time{} // it was ended by a fact that no longer stands in its place
 	}
 	tx.Audit(r, entry)
+	if undoes {
+		return tx.UndoSupersedeBy(r, core.Successor(r), entry.Reason)
+	}
 	return nil
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/meaning"
+	"github.com/loam-memory/loam/internal/updates"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 // A JobStatus says how one kind of background work stands.
 type JobStatus struct {
-	// Name is "embedding", "scrubbing", "summaries", "retention" or "lint".
+	// Name is "embedding", "updates", "verdicts", "scrubbing", "summaries", "retention" or "lint".
 	Name string `json:"name"`
 	// Done counts the items that [Engine.Upkeep] worked off, and Backlog those that wait.
 	Done    int `json:"done"`
@@ -149,6 +150,17 @@ func (e *Engine) Embed(ctx context.Context, caller memory.Caller, opts EmbedOpti
 	return Embedded{Embedded: drained.Done, Left: drained.Backlog}, err
 }
 
+// addUpdateJobs adds the job that finds updates, and with a language model, the one that judges them.
+func addUpdateJobs(k *core.Kernel, opts Options) {
+	if opts.LanguageModel == nil {
+		k.AddJob(updates.FindJob(k, func(string) {}))
+		return
+	}
+	verdicts := updates.VerdictJob(k, opts.LanguageModel, opts.ApplyVerdicts)
+	k.AddJob(updates.FindJob(k, verdicts.Wake))
+	k.AddJob(verdicts)
+}
+
 const embeddingJobName = "embedding"
 
 func embeddingJob(k *core.Kernel) *core.Job {
@@ -160,6 +172,7 @@ func embeddingJob(k *core.Kernel) *core.Job {
 			Warning: "cannot embed, so new memories are found by their words alone for now",
 		},
 		Eager:  true,
+		Wrote:  k.Meaning.Wrote,
 		Status: embeddingStatus,
 		Drain: func(c *core.Call, progress func(core.JobStatus)) (core.JobStatus, error) {
 			return drainEmbedding(c, true, progress)

@@ -109,6 +109,28 @@ func (c *Client) Supersede(ctx context.Context, caller memory.Caller, id string,
 	return call[loam.Remembered](ctx, c, caller, request{path: memoryPath(id, "/supersede"), body: next})
 }
 
+// SupersedeBy is [loam.Engine.SupersedeBy].
+func (c *Client) SupersedeBy(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
+	body := api.SupersedeByRequest{By: by, Reason: reason}
+	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "/supersede-by"), body: body})
+}
+
+// Review is [loam.Engine.Review].
+func (c *Client) Review(ctx context.Context, caller memory.Caller, q loam.ReviewQuery) (loam.Review, error) {
+	query := parameters(api.Filter{Scope: q.Scope, Subtree: q.Subtree}, map[string]any{"limit": q.Limit})
+	return call[loam.Review](ctx, c, caller, request{path: "review", query: query})
+}
+
+// Accept is [loam.Engine.Accept].
+func (c *Client) Accept(ctx context.Context, caller memory.Caller, items []string, reason string) (loam.Review, error) {
+	return call[loam.Review](ctx, c, caller, request{path: "review/accept", body: api.SettleRequest{Items: items, Reason: reason}})
+}
+
+// Dismiss is [loam.Engine.Dismiss].
+func (c *Client) Dismiss(ctx context.Context, caller memory.Caller, items []string, reason string) (loam.Review, error) {
+	return call[loam.Review](ctx, c, caller, request{path: "review/dismiss", body: api.SettleRequest{Items: items, Reason: reason}})
+}
+
 // Fork is [loam.Engine.Fork].
 func (c *Client) Fork(ctx context.Context, caller memory.Caller, id string, variant loam.Revision) (loam.Remembered, error) {
 	variant.Tags = notNull(variant.Tags)

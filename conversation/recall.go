@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -47,6 +48,12 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 		if r.Status == memory.Contested {
 			label += " (contested)"
 		}
+		if len(r.Newer) > 0 {
+			label += " (probably replaced by " + strings.Join(r.Newer, ", ") + ")"
+		}
+		if len(r.Conflicts) > 0 {
+			label += " (may conflict with " + strings.Join(r.Conflicts, ", ") + ")"
+		}
 		l := line{Memory: r.Memory, text: fmt.Sprintf("\n- %s %s: %s", r.At.Format(time.DateOnly), label, indent(r.Text))}
 		l.cost = m.kernel.CountTokens(l.text)
 		found = append(found, l)
@@ -70,12 +77,16 @@ func (found recalled) cost(inWindow map[string]bool) (total int) {
 // recalledMessage returns one message that lists the best results that fit the budget, in order of
 // time, and their ids. It returns nil if none fits.
 func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budget int) ([]chat.Message, []string) {
-	var chosen recalled
+	var chosen [][]line // a fact is kept or dropped together with those that probably replace it
 	left := budget - m.cost(chat.Message{Content: recallHeading})
-	for _, l := range found {
-		if !inWindow[l.ID] && l.cost <= left {
-			chosen = append(chosen, l)
-			left -= l.cost
+	for _, group := range core.Groups(found, func(l line) memory.Memory { return l.Memory }) {
+		cost := 0
+		for _, l := range group {
+			cost += l.cost
+		}
+		if !inWindow[group[0].ID] && cost <= left {
+			chosen = append(chosen, group)
+			left -= cost
 		}
 	}
 	// A tokenizer may count the whole as more than its parts.
@@ -83,7 +94,7 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 		var content strings.Builder
 		var ids []string
 		content.WriteString(recallHeading)
-		for _, l := range slices.SortedStableFunc(slices.Values(chosen), byTime) {
+		for _, l := range slices.SortedStableFunc(slices.Values(slices.Concat(chosen...)), byTime) {
 			content.WriteString(l.text)
 			ids = append(ids, l.ID)
 		}

@@ -39,6 +39,7 @@ const (
 	ActionRetract   Action = "retract"
 	ActionContest   Action = "contest"
 	ActionResolve   Action = "resolve"
+	ActionDismiss   Action = "dismiss" // someone said that it and the fact in Ref both hold
 	ActionRestore   Action = "restore"
 	ActionArchive   Action = "archive"
 	ActionPromote   Action = "promote" // it was merged into the docs, at the place in Change

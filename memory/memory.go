@@ -65,6 +65,16 @@ type Memory struct {
 	Salience float64 `json:"salience,omitempty"`
 	// Contests lists the challenges to a contested memory.
 	Contests []Contest `json:"contests,omitempty"`
+
+	// The rest are guesses about a current fact, which a read fills in. Each lists the ids of other
+	// current facts that the caller may read.
+
+	// Newer lists the facts that probably replace this one.
+	Newer []string `json:"newer,omitempty"`
+	// Conflicts lists those that probably disagree with it, where the dates do not tell which is newer.
+	Conflicts []string `json:"conflicts,omitempty"`
+	// Duplicates lists the later facts that probably say the same.
+	Duplicates []string `json:"duplicates,omitempty"`
 }
 
 // A Contest is one challenge to a memory.

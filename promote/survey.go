@@ -14,6 +14,7 @@ import (
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/promotion/ledger"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -49,6 +50,7 @@ func (p *pass) survey() error {
 
 		facts, used := 0, false
 		var held meter.Tally
+		var candidates []*store.Record
 		if err := tx.Shared(p.covers, func(r *store.Record) error {
 			used = used || r.Hits > 0
 			if r.Kind != memory.Fact {
@@ -75,6 +77,7 @@ func (p *pass) survey() error {
 			f, err := p.addFact(tx, r.Memory)
 			if near {
 				p.candidates = append(p.candidates, f)
+				candidates = append(candidates, r)
 			}
 			return err
 		}); err != nil {
@@ -85,8 +88,22 @@ func (p *pass) survey() error {
 				"have them call mark_used", p.target.Scope)
 		}
 		slices.SortStableFunc(p.candidates, func(a, b *fact) int { return b.Hits - a.Hits })
+		if err := p.findNewer(tx, candidates); err != nil {
+			return err
+		}
 		return p.findSuccessors(tx)
 	})
+}
+
+// findNewer notes which candidates a shared fact probably replaces, unless that fact is outside the target.
+func (p *pass) findNewer(tx *core.Editor, candidates []*store.Record) error {
+	pairs, err := core.Pairs(tx.Snap, candidates, func(r *store.Record) bool { return !r.Private && tx.Sees(r) })
+	for _, pair := range pairs {
+		if p.covers(pair.OtherFact.Scope) || policy.ScopeContains(pair.OtherFact.Scope, pair.Fact.Scope) {
+			core.ShowMarks(&p.facts[pair.Fact.ID].Memory, []core.Pair{pair})
+		}
+	}
+	return err
 }
 
 func (p *pass) current(m memory.Memory) bool { return m.Status.Current() && !m.Expired(p.kernel.Now()) }
@@ -151,6 +168,12 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	near = len(short) < 3
 	if f.Status == memory.Contested {
 		short = append(short, "contested")
+	}
+	if len(f.Newer) > 0 {
+		short = append(short, "probably replaced by "+strings.Join(f.Newer, " and "))
+	}
+	if len(f.Conflicts) > 0 {
+		short = append(short, "may conflict with "+strings.Join(f.Conflicts, " and "))
 	}
 	if f.RecordedAt.Before(p.Since) {
 		short = append(short, "recorded before "+p.Since.UTC().Format("2006-01-02 15:04")+", the 'since' setting")

@@ -60,7 +60,8 @@ func (f *frail) Commit(ctx context.Context, tenant string, b *store.Batch) error
 
 func newWorld(t *testing.T, forge *forgetest.Server) *world {
 	w := &world{T: t, store: &frail{Store: inmem.New()}, now: new(time.Now()), dir: t.TempDir(), forge: forge}
-	w.engine = loam.New(w.store, loam.Options{CacheDir: t.TempDir(), Now: func() time.Time { return *w.now }})
+	// No job runs in the background, so each commit is the test's own.
+	w.engine = loam.New(w.store, loam.Options{CacheDir: t.TempDir(), EmbedOnDemand: true, Now: func() time.Time { return *w.now }})
 	t.Cleanup(func() {
 		w.equal(must(w.engine.Check(context.Background(), admin)).Problems, []loam.Finding{})
 		w.equal(w.engine.Close(), nil)

@@ -12,8 +12,8 @@ import (
 )
 
 // A Record is a memory as it is stored, with its audit entries. A driver keeps
-// every field but Salience and Contests, and works out Seq, Hits and LastUsed itself. It may
-// assume that times are UTC to the microsecond, and strings UTF-8 without NUL.
+// every field but those that a read fills in, from Salience on, and works out Seq, Hits and
+// LastUsed itself. It may assume that times are UTC to the microsecond, and strings UTF-8 without NUL.
 type Record struct {
 	memory.Memory
 	// Audit is oldest first.

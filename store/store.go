@@ -87,6 +87,13 @@ type Snapshot interface {
 	States(kind, key string) ([]State, error)
 }
 
+// A StateFinder is a snapshot that can read many state records in one step. A recall reads a
+// record for each fact that it returns.
+type StateFinder interface {
+	// StatesByKey returns the state records of a kind that have any of the keys, each once.
+	StatesByKey(kind string, keys ...string) ([]State, error)
+}
+
 // A Scrubber is a store that can keep traces of what it has deleted, and remove them.
 type Scrubber interface {
 	// Scrub returns nil only if nothing deleted or overwritten before the call can

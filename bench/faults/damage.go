@@ -99,6 +99,7 @@ func damagedWeights(s *site) string {
 
 func damagedDatabase(s *site) string {
 	s.populate(25)
+	s.loam("upkeep") // or else a recall would do some of it, and change rows
 	s.audit()
 	want := dump(s.store)
 	var cuts, flips struct{ named, harmless int }

@@ -76,6 +76,11 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	do("import", "rows.jsonl")
 	do("eval", "questions.jsonl")
 	do("erase", first, "--yes")
+	ports := []string{do("remember", "Staging is on port 80"), do("remember", "Staging is on port 81"), do("remember", "Staging is on port 82")}
+	do("recall", "staging")
+	do("review")
+	do("review dismiss", ports[0]+"-"+ports[1], "--reason", "there are two")
+	do("review accept", ports[0]+"-"+ports[2], "--reason", "moved")
 	for _, name := range []string{"audit", "stats", "backup", "keys create", "keys list"} {
 		do(name)
 	}
@@ -89,7 +94,7 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 		args
 	}{
 		{"remember", args{"text": "We deploy on Tuesdays and Fridays"}},
-		{"recall", args{"query": "deploy"}},
+		{"recall", args{"query": "deploy staging"}},
 		{"mark_used", args{"ids": []string{merged}}},
 		{"revise", args{"action": "supersede", "ids": []string{merged}, "text": "Orders are in PostgreSQL", "reason": "moved"}},
 		{"inspect", args{"id": merged}},

@@ -148,6 +148,7 @@ func (r *release) fill() (key string) {
 func (r *release) check(export, key string) {
 	t := r.T
 	equal(t, strings.Split(r.exec(binary, "export"), "\n"), strings.Split(export, "\n"))
+	r.exec(binary, "upkeep") // its facts have not been compared with each other yet
 	equal(t, run[loam.Checkup](t, r.home, "doctor"), loam.Checkup{Memories: 32, Problems: []loam.Finding{}})
 	recall := func(arguments ...string) string {
 		return run[loam.Recalled](t, r.home, append([]string{"recall", "--scope", "team"}, arguments...)...).Results[0].Text

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"time"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
@@ -92,14 +93,31 @@ func engineOptions(term *terminal, s *settings, mode embedMode) (loam.Options, e
 	return opts, nil
 }
 
-// close embeds what the command wrote, if the model runs in this process, and closes the engine.
-// To leave that work to the backlog, close the engine itself.
+// close embeds what the command wrote, if the model runs in this process, looks for the facts that it
+// replaces, and closes the engine. To leave that work to the backlog, close the engine itself.
 func (c *connection) close(ctx context.Context, term *terminal) error {
 	if c.localModel() != nil {
 		embedOwnWrites(ctx, term, c)
 	}
+	c.catchUp(ctx, "", false, 3*time.Second)
 	return c.engine.Close()
 }
+
+// catchUp spends about so long on the jobs that a server would run in the background: first on what
+// this command wrote, and then on what a read at scope would miss, if scope is not empty. Whatever it
+// cannot do, as on a store that is busy or read-only, stays in the backlog, which doctor reports.
+func (c *connection) catchUp(ctx context.Context, scope string, subtree bool, patience time.Duration) {
+	if c.isRemote() || !core.Of(c.local.Engine).OnDemand {
+		return
+	}
+	const lastBatch = 500 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, patience+lastBatch)
+	defer cancel()
+	_ = core.Of(c.local.Engine).CatchUp(ctx, c.caller, scope, subtree, time.Now().Add(patience))
+}
+
+// beforeRead is how long a read may spend catching up. It is enough for a few hundred facts.
+const beforeRead = 200 * time.Millisecond
 
 func (c *connection) isRemote() bool { return c.local == nil }
 

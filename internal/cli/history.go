@@ -120,6 +120,7 @@ var actionPhrases = map[memory.Action]struct{ alone, beforeRef string }{
 	memory.ActionConfirm:   {alone: "confirmed"},
 	memory.ActionRetract:   {alone: "retracted"},
 	memory.ActionResolve:   {alone: "resolved"},
+	memory.ActionDismiss:   {alone: "kept", beforeRef: "kept beside"},
 	memory.ActionRestore:   {alone: "restored"},
 	memory.ActionArchive:   {alone: "archived"},
 	memory.ActionPromote:   {alone: "promoted to"},

@@ -76,6 +76,7 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 		return err
 	}
 
+	conn.catchUp(ctx, h.Scope, false, beforeRead)
 	answer, stored, err := h.Run(ctx)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)

@@ -28,12 +28,15 @@ func labelledText(m memory.Memory) string {
 	return m.Text
 }
 
-// statusMark returns a mark such as "[contested] ", or "" for an active memory.
+// statusMark returns a mark such as "[contested] ", or "" for an active memory that nothing stands against.
 func statusMark(m memory.Memory) string {
-	if m.Status == memory.Active {
-		return ""
+	switch {
+	case m.Status != memory.Active:
+		return "[" + string(m.Status) + "] "
+	case len(m.Newer) > 0:
+		return "[outdated?] "
 	}
-	return "[" + string(m.Status) + "] "
+	return ""
 }
 
 // memoryLine prints m on one line.
@@ -52,7 +55,8 @@ func (p *printer) memoryLines(memories []memory.Memory) {
 // memoryParagraph prints m's whole text, and under it its traits, its disputes and the notes.
 func (p *printer) memoryParagraph(m memory.Memory, scope string, notes ...string) {
 	p.printf("%s%s%s\n", p.idAndDate(m), p.paint(yellow, statusMark(m)), p.wrap(labelledText(m), textColumn))
-	for _, note := range slices.Concat([]string{describeTraits(m, scope)}, describeDisputes(m, "contested by "), notes) {
+	notes = slices.Concat([]string{describeTraits(m, scope)}, describeDisputes(m, "contested by "), describeMarks(m), notes)
+	for _, note := range notes {
 		if note != "" {
 			p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(note, textColumn)))
 		}
@@ -82,6 +86,18 @@ func describeDisputes(m memory.Memory, prefix string) []string {
 	var lines []string
 	for _, c := range m.Contests {
 		lines = append(lines, prefix+strings.TrimSuffix(c.By+": "+c.Reason, ": "))
+	}
+	return lines
+}
+
+// describeMarks returns a line for each kind of guess that stands against m.
+func describeMarks(m memory.Memory) []string {
+	var lines []string
+	if len(m.Newer) > 0 {
+		lines = append(lines, "probably replaced by "+strings.Join(m.Newer, " and ")+"; 'loam review' settles it")
+	}
+	if len(m.Conflicts) > 0 {
+		lines = append(lines, "may conflict with "+strings.Join(m.Conflicts, " and ")+"; 'loam review' settles it")
 	}
 	return lines
 }

@@ -22,7 +22,8 @@ func newRememberCommand(g *globals) *cobra.Command {
 		Short: "Store a memory",
 		Long: `Store a memory, unless it repeats one. A TEXT of - reads standard input.
 
-Secrets in it are masked. Close facts are listed, in case one needs correcting.`,
+Secrets in it are masked. Facts that it seems to replace are listed, with the
+command that settles them.`,
 		Example: `  loam remember "Orders are in PostgreSQL 16" --key db.engine --importance 4
   loam remember "I prefer tabs" --scope / --private
   git log -1 --format=%B | loam remember - --kind episode --tag release`,
@@ -34,6 +35,7 @@ Secrets in it are masked. Close facts are listed, in case one needs correcting.`
 	choiceFlag(cmd, "kind", memory.Kinds(), "the `kind`: fact (the default), episode, summary or working",
 		func(k memory.Kind) { opts.Kind = k })
 	cmd.Flags().StringVar(&opts.Key, "key", "", "`topic` with one current value; remembering it again supersedes")
+	reasonFlag(cmd, &opts.Reason)
 	tagFlag(cmd, &opts.Tags, "tag", "a `tag` (repeatable)")
 	intFlag(cmd, &opts.Importance, "importance", 5, "a `number` from 1 to 5 (default 3)")
 	timeFlag(cmd, &opts.At, "at", past, "the `time` when it happened or became true (default now)")
@@ -66,11 +68,38 @@ func runRemember(ctx context.Context, term *terminal, conn *connection, opts rem
 	}
 	return term.print(api.RememberResponse{Remembered: stored, Related: related}, func() {
 		printRemembered(term.out, stored)
-		if len(related) > 0 {
-			term.out.printf("\nRelated; if one is now wrong, 'loam supersede' or 'loam retract' it:\n")
-			term.out.memoryLines(related)
-		}
+		printRelated(term.out, stored.Memory, related)
 	})
+}
+
+// printRelated prints the facts that a new one seems to replace, with the command that settles them,
+// and then any others that are close to it.
+func printRelated(p *printer, stored memory.Memory, related []memory.Memory) {
+	var replaced, others []memory.Memory
+	var items []string
+	for _, m := range related {
+		if tools.SeemsReplaced(m, stored) {
+			items = append(items, m.ID+"-"+stored.ID)
+			m.Newer = nil // the heading says so
+			replaced = append(replaced, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	if len(replaced) > 0 {
+		p.printf("\nIt seems to replace:\n")
+		p.memoryLines(replaced)
+		if len(replaced) == 1 {
+			p.printf("If it does:    loam supersede %s --by %s\n", replaced[0].ID, stored.ID)
+		} else {
+			p.printf("If it does:    loam review accept %s\n", strings.Join(items, " "))
+		}
+		p.printf("If both hold:  loam review dismiss %s\n", strings.Join(items, " "))
+	}
+	if len(others) > 0 {
+		p.printf("\nRelated; if one is now wrong, 'loam supersede' or 'loam retract' it:\n")
+		p.memoryLines(others)
+	}
 }
 
 func printRemembered(p *printer, stored loam.Remembered) {

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/serve/api"
 )
 
 // revisionOptions are the flags of supersede, fork and merge, which make a new memory from others.
@@ -72,19 +75,47 @@ func printRevised(term *terminal, stored loam.Remembered) error {
 
 func newSupersedeCommand(g *globals) *cobra.Command {
 	var opts revisionOptions
+	var by string
 	cmd := &cobra.Command{
 		Use:   "supersede ID TEXT",
 		Short: "Replace a fact that has changed, and keep the old one as history",
 		Example: `  loam supersede 7hq2m4x9c1ab "Orders are in PostgreSQL 16" --reason "migrated" --at 2026-03-02
-  loam supersede 7hq2m4x9c1ab "I prefer tabs" --private=false   # share a private fact`,
-		Args:              argCount(2, unlimited),
+  loam supersede 7hq2m4x9c1ab "I prefer tabs" --private=false   # share a private fact
+  loam supersede 7hq2m4x9c1ab --by 9d3kfe02wq7t                 # a stored fact replaces it`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if !cmd.Flags().Changed("by") {
+				return argCount(2, unlimited)(cmd, args)
+			}
+			if len(args) != 1 {
+				return errors.New("with --by there is no new text; the form is: loam supersede ID --by ID")
+			}
+			return nil
+		},
 		ValidArgsFunction: completeID(g),
 		RunE: g.withEngine(func(ctx context.Context, conn *connection, args []string) error {
+			if len(args) == 1 {
+				return runSupersedeBy(ctx, g.term, conn, args[0], by, opts.reason)
+			}
 			return runSupersede(ctx, g.term, conn, opts, args)
 		}),
 	}
+	cmd.Flags().StringVar(&by, "by", "", "the `id` of a stored fact that replaces it, in place of TEXT; 'loam restore' undoes this")
 	opts.addTo(cmd)
+	for _, ofNewText := range []string{"at", "key", "tag", "importance", "ref", "private", "pin", "expires"} {
+		cmd.MarkFlagsMutuallyExclusive("by", ofNewText)
+	}
 	return cmd
+}
+
+func runSupersedeBy(ctx context.Context, term *terminal, conn *connection, id, by, reason string) error {
+	current, err := conn.engine.SupersedeBy(ctx, conn.caller, id, by, reason)
+	if err != nil {
+		return err
+	}
+	return term.print(api.MemoryResponse{Memory: current}, func() {
+		term.out.printf("%s is superseded by:\n", term.out.paint(cyan, core.CleanID(id)))
+		term.out.memoryLine(current)
+	})
 }
 
 func runSupersede(ctx context.Context, term *terminal, conn *connection, opts revisionOptions, args []string) error {

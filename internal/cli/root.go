@@ -40,6 +40,7 @@ Outside a repository they are private to you.`,
 		newSetCommand(g),
 	)
 	addGroup(root, "Corrections",
+		newReviewCommand(g),
 		newSupersedeCommand(g),
 		newForkCommand(g),
 		newMergeCommand(g),

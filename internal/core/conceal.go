@@ -39,8 +39,8 @@ func (c *Call) mayHaveUnreadableLinks(r *store.Record) bool {
 	if r.Private && r.Kind == memory.Summary { // its sources are its own conversation's turns
 		return false
 	}
-	// Writing a key again supersedes a version in the same shard.
-	rewroteKey := len(r.Audit) > 0 && r.Audit[0].Action == memory.ActionRemember &&
+	// Writing a key again supersedes a version in the same shard. A later change may have linked it further.
+	rewroteKey := r.Key != "" && len(r.Audit) == 1 && r.Audit[0].Action == memory.ActionRemember &&
 		!slices.ContainsFunc(r.Links, func(l memory.Link) bool { return l.Type != memory.Supersedes })
 	return !rewroteKey
 }
@@ -57,7 +57,7 @@ func ConcealTrail(snap store.Snapshot, records []*store.Record, readable func(st
 	var ids []string
 	for _, r := range records {
 		ids = append(ids, LinkTargets(r)...)
-		ids = append(ids, children(r, memory.ActionSupersede, memory.ActionMerge, memory.ActionFork)...)
+		ids = append(ids, children(r, memory.ActionSupersede, memory.ActionMerge, memory.ActionFork, memory.ActionDismiss)...)
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return known[id] })
 	found, err := hidden.addUnreadable(snap, ids, readable)
@@ -110,7 +110,7 @@ func (hidden Concealed) From(r *store.Record) *store.Record {
 	for _, entry := range r.Audit {
 		switch {
 		case !hidden[entry.Ref]:
-		case entry.Action == memory.ActionFork: // it changed nothing about r
+		case entry.Action == memory.ActionFork, entry.Action == memory.ActionDismiss: // it changed nothing about r
 			continue
 		case entry.Action == memory.ActionContest:
 			// Without the link, the id is only text that someone typed, and hiding it would confirm a guess.

@@ -2,11 +2,15 @@ package core
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 )
 
 // A Job is background work on a tenant's memory, as the kernel runs it and reports on it.
@@ -16,10 +20,23 @@ type Job struct {
 	job.Job
 	// Eager has a pass start at the tenant's first call and after each write, and not only at each poll.
 	Eager bool
+	// Wrote, if set, is told of the memories that this process adds. It must be quick.
+	Wrote func(tenant string, added []*store.Record)
 	// Status says how the job stands, as far as the caller may know.
 	Status func(*Call) (JobStatus, error)
 	// Drain, if set, works off the backlog now. It calls progress before each batch.
 	Drain func(c *Call, progress func(JobStatus)) (JobStatus, error)
+	// CatchUp, if set, does the quick part of the backlog for as long as goOn allows: see [Kernel.CatchUp].
+	CatchUp func(c *Call, scope string, subtree bool, goOn func() bool) error
+
+	queue *job.Queue // nil unless it runs in the background
+}
+
+// Wake starts a pass for a tenant, if the job runs in the background.
+func (j *Job) Wake(tenant string) {
+	if j.queue != nil {
+		j.queue.Wake(job.Key{Tenant: tenant})
+	}
 }
 
 // A JobStatus counts the items that a drain has done, and those that are left.
@@ -35,10 +52,8 @@ type jobs struct {
 	firstSweep <-chan struct{}
 	tenants    sync.Map // the set of those that are watched
 
-	mu     sync.RWMutex
-	all    []*Job
-	polled []*job.Queue
-	eager  []*job.Queue
+	mu  sync.RWMutex
+	all []*Job
 }
 
 func (k *Kernel) startJobs() {
@@ -66,11 +81,7 @@ func (k *Kernel) AddJob(j *Job) (remove func()) {
 	defer k.jobs.mu.Unlock()
 	k.jobs.all = append(k.jobs.all, j)
 	if j.Pass != nil && !k.OnDemand {
-		queue := k.jobs.runner.Add(j.Job)
-		k.jobs.polled = append(k.jobs.polled, queue)
-		if j.Eager {
-			k.jobs.eager = append(k.jobs.eager, queue)
-		}
+		j.queue = k.jobs.runner.Add(j.Job)
 	}
 	return func() {
 		k.jobs.mu.Lock()
@@ -91,18 +102,44 @@ func (k *Kernel) Watch(tenant string) {
 	if _, watched := k.jobs.tenants.LoadOrStore(tenant, true); watched {
 		return
 	}
-	k.jobs.mu.RLock()
-	for _, queue := range k.jobs.polled {
-		queue.Watch(job.Key{Tenant: tenant})
+	for _, j := range k.Jobs() {
+		if j.queue != nil {
+			j.queue.Watch(job.Key{Tenant: tenant})
+		}
+		if j.Eager {
+			j.Wake(tenant)
+		}
 	}
-	k.jobs.mu.RUnlock()
-	k.wakeJobs(tenant)
 }
 
-func (k *Kernel) wakeJobs(tenant string) {
-	k.jobs.mu.RLock()
-	defer k.jobs.mu.RUnlock()
-	for _, queue := range k.jobs.eager {
-		queue.Wake(job.Key{Tenant: tenant})
+// CatchUp is for a process that is too short-lived to run jobs in the background. It does the work that
+// this process's writes have caused, and then any that a read at scope would miss, unless scope is empty.
+// It calls no outside service, and starts nothing new after the deadline.
+func (k *Kernel) CatchUp(ctx context.Context, caller memory.Caller, scope string, subtree bool, deadline time.Time) error {
+	c, err := k.Begin(ctx, caller, "catch up", memory.Reader)
+	if err != nil {
+		return err
+	}
+	defer c.End()
+	if scope, err = CleanScope(scope); err != nil {
+		return err
+	}
+	for _, j := range k.Jobs() {
+		if j.CatchUp != nil {
+			err = errors.Join(err, j.CatchUp(c, scope, subtree, func() bool { return time.Now().Before(deadline) }))
+		}
+	}
+	return err
+}
+
+// tellJobs tells the jobs of memories that have just been added.
+func (k *Kernel) tellJobs(tenant string, added []*store.Record) {
+	for _, j := range k.Jobs() {
+		if j.Wrote != nil {
+			j.Wrote(tenant, added)
+		}
+		if j.Eager {
+			j.Wake(tenant)
+		}
 	}
 }

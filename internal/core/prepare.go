@@ -32,6 +32,9 @@ func (c *Call) Prepare(m memory.Memory) (*Pending, error) {
 	m.Key = strings.TrimSpace(m.Key)
 	m.Speaker = strings.TrimSpace(m.Speaker)
 	m.Private = m.Private || c.PrivateOnly
+	m.Newer = nil // these are never stored, but a row that is imported may have come from a read
+	m.Conflicts = nil
+	m.Duplicates = nil
 	if m.Kind == memory.Working {
 		m.Private = m.User != ""
 	}

@@ -101,6 +101,15 @@ func IDs(records []*store.Record) []string {
 	return ids
 }
 
+// ByID returns the records by their ids.
+func ByID(records []*store.Record) map[string]*store.Record {
+	byID := make(map[string]*store.Record, len(records))
+	for _, r := range records {
+		byID[r.ID] = r
+	}
+	return byID
+}
+
 // SetOf returns the items as a set.
 func SetOf[T comparable](items []T) map[T]bool {
 	set := make(map[T]bool, len(items))
@@ -109,3 +118,6 @@ func SetOf[T comparable](items []T) map[T]bool {
 	}
 	return set
 }
+
+// ShardKey returns the key of a state record that is about a shard. It names no scope or user.
+func ShardKey(s store.Shard) string { return hashOf(s.Scope, s.Owner.User, s.Owner.Session) }

@@ -215,17 +215,9 @@ func resumptions(fact *store.Record, cut time.Time) []*Pending {
 		if !e.At.After(cut) || !fact.Until.IsZero() && !e.At.Before(fact.Until) {
 			continue
 		}
-		m := fact.Memory
-		m.ID = memory.NewID()
-		m.At = e.At
-		m.Status = memory.Active
-		m.Links = nil
-		m.Seq = 0
-		m.Hits = 0
-		m.Until = time.Time{}
-		m.RecordedAt = time.Time{}
-		m.RetiredAt = time.Time{}
-		copies = append(copies, &Pending{Record: store.Record{Memory: m, Digest: fact.Digest}})
+		resumed := NewVersionOf(fact)
+		resumed.At = e.At
+		copies = append(copies, resumed)
 	}
 	slices.SortFunc(copies, func(a, b *Pending) int { return a.At.Compare(b.At) })
 	return copies

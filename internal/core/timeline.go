@@ -32,7 +32,7 @@ func (tx *Tx) EndVersion(old, next *store.Record, e memory.AuditEntry) {
 	tx.Audit(old, e)
 
 	// With the clock behind, a new version is still recorded no earlier than the old one's end.
-	ended := lastChanged(old)
+	ended := LastChanged(old)
 	if next.Seq == 0 && ended.After(tx.Time) && ended.After(next.RecordedAt) {
 		next.RecordedAt = ended
 		for i := range next.Audit {

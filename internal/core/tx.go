@@ -95,10 +95,7 @@ func (c *Call) commit(b *store.Batch) error {
 		return err
 	}
 	c.NoteHeld()
-	if c.Meaning != nil {
-		c.Meaning.Wrote(c.Tenant, added)
-	}
-	c.wakeJobs(c.Tenant)
+	c.tellJobs(c.Tenant, added)
 	return nil
 }
 
@@ -185,7 +182,7 @@ func (tx *Tx) Audit(r *store.Record, e memory.AuditEntry) {
 	e.Until = r.Until
 	// If the clock has gone back, the entry still comes after the last one. Otherwise the
 	// store would seem to have held two versions at once.
-	if last := lastChanged(r); last.After(tx.Time) {
+	if last := LastChanged(r); last.After(tx.Time) {
 		e.Time = last.Add(time.Microsecond)
 		if r.RetiredAt.Equal(tx.Time) {
 			r.RetiredAt = e.Time
@@ -195,12 +192,16 @@ func (tx *Tx) Audit(r *store.Record, e memory.AuditEntry) {
 	tx.Put(r)
 }
 
-func lastChanged(r *store.Record) time.Time {
+// LastChanged returns the time of r's latest audit entry.
+func LastChanged(r *store.Record) time.Time {
 	if len(r.Audit) == 0 {
 		return r.RecordedAt
 	}
 	return r.Audit[len(r.Audit)-1].Time
 }
+
+// HasEnded reports whether this transaction has made r no longer current.
+func (tx *Tx) HasEnded(r *store.Record) bool { return tx.written[r] && !r.Status.Current() }
 
 // PutState writes a state record at the version that was read. One with no Value is deleted.
 func (tx *Tx) PutState(s store.State) { tx.Batch.States = append(tx.Batch.States, s) }

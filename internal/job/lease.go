@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -87,6 +88,33 @@ func (r LeaseRecord) plan(snap store.Snapshot, batch *store.Batch, change func(s
 		batch.States = append(batch.States, record)
 	}
 	return nil
+}
+
+// Alone does work under the only lease, and reports false without doing it if someone else has one.
+func (r LeaseRecord) Alone(ctx context.Context, work func() error) (held bool, err error) {
+	holder := memory.NewID()
+	err = r.Update(ctx, func(_ store.Snapshot, leases Leases, _ *store.Batch) error {
+		held = len(leases) == 0
+		if held {
+			leases[holder] = r.NewLease(nil)
+		}
+		return nil
+	})
+	if err != nil || !held {
+		return false, err
+	}
+	stop := r.KeepAlive(ctx, holder, nil)
+	err = work()
+	stop()
+
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	// If this fails, the lease runs out by itself.
+	_ = r.Update(ctx, func(_ store.Snapshot, leases Leases, _ *store.Batch) error {
+		delete(leases, holder)
+		return nil
+	})
+	return true, err
 }
 
 // KeepAlive renews a holder's lease until stop is called.

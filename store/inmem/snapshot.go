@@ -127,3 +127,14 @@ func (t *tenant) States(kind, key string) ([]store.State, error) {
 	})
 	return states, nil
 }
+
+func (t *tenant) StatesByKey(kind string, keys ...string) ([]store.State, error) {
+	var states []store.State
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		if s, found := t.states[[2]string{kind, key}]; found {
+			s.Value = bytes.Clone(s.Value)
+			states = append(states, s)
+		}
+	}
+	return states, nil
+}

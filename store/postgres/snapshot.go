@@ -261,19 +261,29 @@ func (s *snapshot) Hits(shard store.Shard) (map[int64]int, error) {
 		"SELECT place, count(*) FROM loam_uses WHERE place > $1 AND place <= $2 GROUP BY place", base, base+sqlrow.SeqMask)
 }
 
-func (s *snapshot) States(kind, key string) (states []store.State, err error) {
+func (s *snapshot) States(kind, key string) ([]store.State, error) {
 	equals := func(column, parameter, value string) string {
 		if value == "" {
 			return " AND " + parameter + " = ''"
 		}
 		return " AND " + column + " = " + parameter
 	}
+	where := equals("kind", "$2", kind) + equals("key", "$3", key)
+	return s.states(selectStates+where+" ORDER BY kind, key", s.tenant, kind, key)
+}
+
+func (s *snapshot) StatesByKey(kind string, keys ...string) ([]store.State, error) {
+	return s.states(selectStates+" AND kind = $2 AND key = ANY($3::text[])", s.tenant, kind, keys)
+}
+
+const selectStates = `SELECT kind, key, "user", session, version, value FROM loam_states WHERE tenant = $1`
+
+func (s *snapshot) states(query string, args ...any) (states []store.State, err error) {
 	var st store.State
 	var value string
 	err = s.each([]any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value}, func() {
 		st.Value = json.RawMessage(value)
 		states = append(states, st)
-	}, `SELECT kind, key, "user", session, version, value FROM loam_states WHERE tenant = $1`+
-		equals("kind", "$2", kind)+equals("key", "$3", key)+" ORDER BY kind, key", s.tenant, kind, key)
+	}, query, args...)
 	return states, err
 }

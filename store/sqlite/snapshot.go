@@ -253,15 +253,26 @@ func (s *snapshot) States(kind, key string) ([]store.State, error) {
 		query += " AND key = ?"
 		args = append(args, key)
 	}
+	return s.states(query+" ORDER BY kind, key", args, key == "")
+}
+
+func (s *snapshot) StatesByKey(kind string, keys ...string) ([]store.State, error) {
+	const query = `SELECT s.kind, s.key, s.user, s.session, s.version, s.value, s.checksum
+		FROM json_each(?1) j CROSS JOIN states s ON s.tenant = ?2 AND s.kind = ?3 AND s.key = j.value`
+	return s.states(query, []any{jsonArray(sqlrow.Distinct(keys)), s.tenant, kind}, true)
+}
+
+// states runs a query of state records. A damaged one is an error, unless it may be skipped.
+func (s *snapshot) states(query string, args []any, maySkip bool) ([]store.State, error) {
 	var states []store.State
 	var st store.State
 	var value string
 	var checksum any
 	dest := []any{&st.Kind, &st.Key, &st.Owner.User, &st.Owner.Session, &st.Version, &value, &checksum}
-	for err := range s.rows(dest, query+" ORDER BY kind, key", args...) {
+	for err := range s.rows(dest, query, args...) {
 		st.Value = json.RawMessage(value)
 		if err == nil && !s.Sound(s.tenant, st.Kind, st.Key, st.Owner.User, st.Owner.Session, st.Version, value, checksum) {
-			if key == "" && s.SkipState(st) {
+			if maySkip && s.SkipState(st) {
 				continue
 			}
 			err = sqlrow.Damaged("state record of the kind", st.Kind)

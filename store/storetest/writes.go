@@ -105,6 +105,14 @@ func statesCompareAndSwap(s *suite) {
 	s.equal([]int{len(s.states("", "")), len(s.states("cursor", "")), len(s.states("", "x"))}, []int{3, 2, 2})
 	s.equal(s.states("", "")[0].Key, "a")
 
+	found := read(s, func(snap store.Snapshot) ([]store.State, error) {
+		if finder, ok := snap.(store.StateFinder); ok {
+			return finder.StatesByKey("cursor", "x", "missing", "x")
+		}
+		return snap.States("cursor", "x")
+	})
+	s.equal(found, s.states("cursor", "x"))
+
 	held := s.states("cursor", "x")[0]
 	first.Version = held.Version
 	s.equal(held, first)

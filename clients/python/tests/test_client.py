@@ -19,6 +19,16 @@ def test_a_fact_is_recalled_revised_and_erased(loam):
     assert loam.stats()["memories"] == 0
 
 
+def test_what_waits_for_review_is_settled(loam):
+    first, second, third = (loam.remember(f"Staging is on port {port}")["memory"]["id"] for port in (80, 81, 82))
+    loam.contest(third, by="the firewall's rules")
+    assert third in [item["id"] for item in loam.review()["items"]]
+    assert loam.dismiss(third)["items"][0]["memories"][0]["status"] == "active"
+    assert loam.accept(f"{first}-{second}")["items"][0]["memories"][0]["status"] == "superseded"
+    assert loam.supersede_by(second, by=third)["id"] == third
+    assert [m["id"] for m in loam.memories()] == [third]
+
+
 @pytest.mark.anyio
 async def test_both_clients_page_through_everything(loam, login):
     async with lm.AsyncClient(**login) as client:

@@ -19,18 +19,33 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	facts := slices.DeleteFunc(salient.Results, func(r loam.Result) bool { return slices.Contains(n.Shown, r.ID) })
-	pinned := slices.DeleteFunc(slices.Clone(facts), func(r loam.Result) bool { return !r.Pinned })
-	facts = slices.Concat(pinned, slices.DeleteFunc(facts, func(r loam.Result) bool { return r.Pinned }))
-	resumed := len(n.Shown) > 0
-
-	f, shown := &frame{notes: n}, 0
-	for _, r := range facts {
-		if (r.Pinned || shown < mostBriefed && !resumed) && f.add("", r.Memory, mostBytes-2*excerptBytes) {
-			shown++
+	var pinned, others []group
+	for _, g := range groupsOf(salient.Results) {
+		switch {
+		case g.isAmong(n.Shown):
+		case slices.ContainsFunc(g, func(m memory.Memory) bool { return m.Pinned }):
+			pinned = append(pinned, g)
+		default:
+			others = append(others, g)
 		}
 	}
-	if left := len(facts) - shown; left > 0 && !resumed {
+	resumed := len(n.Shown) > 0
+
+	f := &frame{notes: n}
+	told := sayings{}
+	shown, left := 0, 0
+	for i, g := range slices.Concat(pinned, others) {
+		isPinned := i < len(pinned)
+		switch {
+		case told.repeats(g):
+		case (isPinned || shown < mostBriefed && !resumed) && f.add("", mostBytes-2*excerptBytes, g...):
+			told.add(g)
+			shown++
+		default:
+			left += len(g)
+		}
+	}
+	if left > 0 && !resumed {
 		more := ""
 		if len(salient.Results) == memory.MaxResults {
 			more = " or more"
@@ -44,7 +59,7 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	heading := "The last conversation here ended with:\n"
 	for _, m := range last {
 		m.Text = excerpt(m.Text, "", excerptBytes)
-		if f.add(heading, m, mostBytes) {
+		if f.add(heading, mostBytes, m) {
 			heading = ""
 		}
 	}

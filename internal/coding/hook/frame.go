@@ -3,6 +3,7 @@ package hook
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,26 +39,45 @@ func quote(s string) string {
 	return strings.ReplaceAll(strings.TrimSpace(b.String()), "<", `\u003c`)
 }
 
-// add adds a memory after a heading, which may be empty, unless the frame would then be over
-// limit bytes. It reports whether it did.
-func (f *frame) add(heading string, m memory.Memory, limit int) bool {
-	var marks string
-	if m.Kind == memory.Episode && m.Speaker != "" {
-		marks += ", said by " + quote(m.Speaker)
+// add adds some memories after a heading, which may be empty. It adds none of them if the frame would
+// then be over limit bytes, and reports whether it did.
+func (f *frame) add(heading string, limit int, memories ...memory.Memory) bool {
+	var lines strings.Builder
+	lines.WriteString(heading)
+	for _, m := range memories {
+		fmt.Fprintf(&lines, "- [%s] %s%s: %s\n", m.ID, m.At.Format(time.DateOnly), remarks(m), quote(m.Text))
 	}
-	if m.Key != "" {
-		marks += ", on " + quote(m.Key)
-	}
-	if m.Status == memory.Contested {
-		marks += ", contested"
-	}
-	line := fmt.Sprintf("%s- [%s] %s%s: %s\n", heading, m.ID, m.At.Format(time.DateOnly), marks, quote(m.Text))
-	if f.Len()+len(line) > limit {
+	if f.Len()+lines.Len() > limit {
 		return false
 	}
-	f.WriteString(line)
-	f.notes.Shown = append(f.notes.Shown, m.ID)
+	f.WriteString(lines.String())
+	for _, m := range memories {
+		if !slices.Contains(f.notes.Shown, m.ID) {
+			f.notes.Shown = append(f.notes.Shown, m.ID)
+		}
+	}
 	return true
+}
+
+// remarks returns what is said of a memory after its date.
+func remarks(m memory.Memory) string {
+	var said string
+	if m.Kind == memory.Episode && m.Speaker != "" {
+		said += ", said by " + quote(m.Speaker)
+	}
+	if m.Key != "" {
+		said += ", on " + quote(m.Key)
+	}
+	if m.Status == memory.Contested {
+		said += ", contested"
+	}
+	if len(m.Newer) > 0 {
+		said += ", probably replaced by " + strings.Join(m.Newer, " and ")
+	}
+	if len(m.Conflicts) > 0 {
+		said += ", may conflict with " + strings.Join(m.Conflicts, " and ")
+	}
+	return said
 }
 
 func (f *frame) close() string {

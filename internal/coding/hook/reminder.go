@@ -26,16 +26,22 @@ func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 		return "", nil
 	}
 	answer, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Text: query, Strict: true, Limit: 30, Filter: loam.Filter{Scope: h.Scope}})
-	f, said := &frame{notes: n}, map[string]bool{}
-	for _, r := range answer.Results {
-		if len(said) == mostReminded || said[r.Text] || !h.worthTelling(ctx, r.Memory, query) {
+	f := &frame{notes: n}
+	told := sayings{}
+	places := 0
+	for _, g := range groupsOf(answer.Results) {
+		if places == mostReminded || told.repeats(g) || !h.worthTelling(ctx, g[0], query) {
 			continue
 		}
-		said[r.Text] = true
-		if !slices.Contains(n.Shown, r.ID) {
-			r.Text = excerpt(r.Text, query, 2*excerptBytes)
-			f.add("", r.Memory, mostBytes)
+		told.add(g)
+		places++
+		if g.isAmong(n.Shown) {
+			continue
 		}
+		for i := range g {
+			g[i].Text = excerpt(g[i].Text, query, 2*excerptBytes)
+		}
+		f.add("", mostBytes, g...)
 	}
 	return f.close(), err
 }

@@ -62,7 +62,7 @@ func Scrub(c *core.Call) error {
 	if err == nil && len(pending) == 0 {
 		return nil
 	}
-	err = errors.Join(err, c.Indexes.Purge(c.Ctx))
+	err = errors.Join(err, c.Write(sweepMarks), c.Indexes.Purge(c.Ctx))
 	if scrubber, ok := c.Store.(store.Scrubber); ok {
 		err = errors.Join(err, scrubber.Scrub(c.Ctx))
 	}

@@ -44,6 +44,15 @@ var (
 	ModelName = local("memory.model.name")
 	// EmbeddingLease says which memories are being embedded, by a hash of the model and shard.
 	EmbeddingLease = local("memory.embedding")
+	// Marks is the guesses that other facts replace or repeat a fact, by its id. A language
+	// model's reason may quote either fact, so every erasure sweeps these.
+	Marks = local("memory.marks")
+	// MarkFence is one empty record, which orders that sweep and the writing of marks.
+	MarkFence = local("memory.marks.fence")
+	// MarkCursor is how far a shard's facts have been compared with earlier ones, by a hash of the shard.
+	MarkCursor = local("memory.marks.cursor")
+	// VerdictLease says which process is asking a language model about marks.
+	VerdictLease = local("memory.marks.lease")
 	// JobFailure is a job's last error, by the job's name. It is deleted when the job succeeds.
 	JobFailure = local("job.failure")
 )
@@ -87,6 +96,25 @@ func (k Kind) Get(snap store.Snapshot, key string) (store.State, error) {
 		return k.New(key), err
 	}
 	return found[0], err
+}
+
+// GetAll returns the records that exist of some keys, in no order.
+func (k Kind) GetAll(snap store.Snapshot, keys []string) ([]store.State, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	if finder, ok := snap.(store.StateFinder); ok {
+		return finder.StatesByKey(k.name, keys...)
+	}
+	var all []store.State
+	for _, key := range keys {
+		found, err := snap.States(k.name, key)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
 }
 
 // Load is Get that also decodes the record into value. A missing record leaves value as it is.

@@ -34,11 +34,14 @@ func (s *Service) Query(ctx context.Context, tenant, text string, timeout time.D
 	if space.Dims != len(v) {
 		return Query{}, err
 	}
-	if space.LatinOnly && !mostlyLatin(text) {
+	if !space.Reads(text) {
 		return Query{Space: space}, nil
 	}
 	return Query{Space: space, Vector: vector.NewQuery(v)}, nil
 }
+
+// Reads reports whether the space's model can tell a text from others in its script.
+func (p Space) Reads(text string) bool { return !p.LatinOnly || mostlyLatin(text) }
 
 func mostlyLatin(text string) bool {
 	balance := 0

@@ -58,6 +58,11 @@ func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, 
 // threshold is 45% of the way from Chance to 1.
 func (p Space) Alike(cosine float32) bool { return cosine >= p.Chance+0.45*(1-p.Chance) }
 
+// Closeness puts a cosine on a scale that is the same for every model: 0 for chance or less, and 1 for identity.
+func (p Space) Closeness(cosine float32) float64 {
+	return float64(max(0, cosine-p.Chance) / (1 - p.Chance))
+}
+
 // fits reports whether p has been measured, for vectors of dims dimensions. A dims of 0 matches any.
 func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/loam-memory/loam/internal/encoder/simd"
@@ -135,16 +136,64 @@ func NewQuery(v []float32) *Query {
 // Raise sets each cosines[owner] to the highest cosine between q and that owner's passages, if that
 // is higher than the value already there. It does nothing if q and the table differ in width.
 func (t *Table) Raise(cosines []float32, q *Query) {
-	w := len(q.values)
-	if len(t.Values) != len(t.Rows)*w {
-		return
+	for owner, cosine := range t.Cosines(q) {
+		cosines[owner] = max(cosines[owner], cosine)
 	}
-	var dots [256]int32
-	for from := 0; from < len(t.Rows); from += len(dots) {
-		rows := t.Rows[from:min(from+len(dots), len(t.Rows))]
-		simd.Dots(dots[:len(rows)], q.values, t.Values[from*w:][:len(rows)*w])
-		for i, row := range rows {
-			cosines[row.Owner] = max(cosines[row.Owner], float32(dots[i])*row.Scale*q.scale)
+}
+
+// row returns the values of one row.
+func (t *Table) row(i int) []int8 {
+	w := len(t.Values) / len(t.Rows)
+	return t.Values[i*w:][:w]
+}
+
+// Select returns a table of some of t's rows.
+func (t *Table) Select(rows []int32) Table {
+	var selected Table
+	if len(rows) > 0 {
+		selected.Values = make([]int8, 0, len(rows)*len(t.row(0)))
+	}
+	for _, i := range rows {
+		selected.Values = append(selected.Values, t.row(int(i))...)
+		selected.Rows = append(selected.Rows, t.Rows[i])
+	}
+	return selected
+}
+
+// Query returns one of t's rows as a query.
+func (t *Table) Query(row int) *Query {
+	q := &Query{scale: t.Rows[row].Scale}
+	for _, x := range t.row(row) {
+		q.values = append(q.values, int16(x))
+	}
+	return q
+}
+
+// Cosine returns the cosine between one row and a query, or 0 if they differ in width.
+func (t *Table) Cosine(row int, q *Query) float32 {
+	one := Table{Values: t.row(row), Rows: t.Rows[row : row+1]}
+	for _, cosine := range one.Cosines(q) {
+		return cosine
+	}
+	return 0
+}
+
+// Cosines yields each row's owner, and its cosine with q. It yields nothing if q and the table differ in width.
+func (t *Table) Cosines(q *Query) iter.Seq2[uint32, float32] {
+	return func(yield func(uint32, float32) bool) {
+		w := len(q.values)
+		if len(t.Values) != len(t.Rows)*w {
+			return
+		}
+		var dots [256]int32
+		for from := 0; from < len(t.Rows); from += len(dots) {
+			rows := t.Rows[from:min(from+len(dots), len(t.Rows))]
+			simd.Dots(dots[:len(rows)], q.values, t.Values[from*w:][:len(rows)*w])
+			for i, row := range rows {
+				if !yield(row.Owner, float32(dots[i])*row.Scale*q.scale) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -24,12 +24,17 @@ type Engine interface {
 	Set(ctx context.Context, c memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error)
 
 	Supersede(ctx context.Context, c memory.Caller, id string, next loam.Revision) (loam.Remembered, error)
+	SupersedeBy(ctx context.Context, c memory.Caller, id, by, reason string) (memory.Memory, error)
 	Fork(ctx context.Context, c memory.Caller, id string, variant loam.Revision) (loam.Remembered, error)
 	Merge(ctx context.Context, c memory.Caller, ids []string, merged loam.Revision) (loam.Remembered, error)
 	Retract(ctx context.Context, c memory.Caller, ids []string, reason string) ([]memory.Memory, error)
 	Contest(ctx context.Context, c memory.Caller, id, by, reason string) (memory.Memory, error)
 	Resolve(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)
 	Restore(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)
+
+	Review(context.Context, memory.Caller, loam.ReviewQuery) (loam.Review, error)
+	Accept(ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)
+	Dismiss(ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)
 
 	Import(context.Context, memory.Caller, io.Reader, loam.ImportOptions) (loam.Imported, error)
 	Export(context.Context, memory.Caller, io.Writer, loam.Selection) error
@@ -82,7 +87,7 @@ type (
 		Text  string `json:"text"`
 		Key   string `json:"key,omitempty"`
 		Scope string `json:"scope,omitempty"`
-		ID    string `json:"id,omitempty" doc:"A memory to leave out"`
+		ID    string `json:"id,omitempty" doc:"The id of the text's own memory, which is left out. Facts that it probably replaces have it in newer"`
 	}
 	// BatchRequest is memories to store in one transaction.
 	BatchRequest struct {
@@ -111,6 +116,16 @@ type (
 	ContestRequest struct {
 		By     string `json:"by" doc:"Another memory's id, or outside evidence"`
 		Reason string `json:"reason,omitempty"`
+	}
+	// SupersedeByRequest names the existing fact that replaces another.
+	SupersedeByRequest struct {
+		By     string `json:"by" doc:"The id of the fact that stays"`
+		Reason string `json:"reason,omitempty"`
+	}
+	// SettleRequest accepts or dismisses items of a review.
+	SettleRequest struct {
+		Items  []string `json:"items"`
+		Reason string   `json:"reason,omitempty"`
 	}
 	// ReasonRequest is the body of a resolve or a restore.
 	ReasonRequest struct {

@@ -51,6 +51,11 @@ var attempts = map[string]attempt{
 	"POST /v1/repair":                  {memory.Admin, "", ""},
 	"POST /v1/upkeep":                  {memory.Admin, "", ""},
 
+	"GET /v1/review":                      {memory.Reader, "?scope=api", ""},
+	"POST /v1/review/accept":              {memory.Writer, "", `{"items":["{id}-{other}"]}`},
+	"POST /v1/review/dismiss":             {memory.Writer, "", `{"items":["{id}-{other}"]}`},
+	"POST /v1/memories/{id}/supersede-by": {memory.Writer, "", `{"by":"{other}"}`},
+
 	"POST /v1/conversations/context":   {memory.Reader, "?scope=api", `{"query":"hush"}`},
 	"GET /v1/conversations/tokens":     {memory.Reader, "", ""},
 	"GET /v1/conversations/health":     {memory.Reader, "", ""},

@@ -19,6 +19,7 @@ func (s *Server) routes(mux *http.ServeMux) {
 	s.readRoutes(rest)
 	s.writeRoutes(rest)
 	s.revisionRoutes(rest)
+	s.reviewRoutes(rest)
 	s.conversationRoutes(rest)
 	s.upkeepRoutes(rest)
 	s.transferRoutes(rest)
@@ -181,6 +182,14 @@ func (s *Server) revisionRoutes(rest *router) {
 	})
 
 	handle(rest, route{
+		name: "supersede-by", pattern: "POST /v1/memories/{id}/supersede-by",
+		summary: "Have an existing fact replace another",
+		role:    memory.Writer, verb: "supersede",
+	}, func(ctx context.Context, v *visit, in *bodyByID[api.SupersedeByRequest]) (api.MemoryResponse, error) {
+		return memoryResponse(s.engine.SupersedeBy(ctx, v.caller, in.ID, in.Body.By, in.Body.Reason))
+	})
+
+	handle(rest, route{
 		name: "fork", pattern: "POST /v1/memories/{id}/fork",
 		summary: "Add a conditional variant of a fact",
 		role:    memory.Writer, verb: "fork",
@@ -226,6 +235,38 @@ func (s *Server) revisionRoutes(rest *router) {
 		role:    memory.Writer, verb: "restore",
 	}, func(ctx context.Context, v *visit, in *bodyByID[api.ReasonRequest]) (api.MemoryResponse, error) {
 		return memoryResponse(s.engine.Restore(ctx, v.caller, in.ID, in.Body.Reason))
+	})
+}
+
+type reviewInput struct {
+	Headers
+	Scope   string `query:"scope"`
+	Subtree bool   `query:"subtree"`
+	Limit   int    `query:"limit"`
+}
+
+func (s *Server) reviewRoutes(rest *router) {
+	handle(rest, route{
+		name: "review", pattern: "GET /v1/review",
+		summary: "List likely updates, likely duplicates and contested facts",
+	}, func(ctx context.Context, v *visit, in *reviewInput) (loam.Review, error) {
+		return s.engine.Review(ctx, v.caller, loam.ReviewQuery{Scope: v.home.Resolve(in.Scope), Subtree: in.Subtree, Limit: in.Limit})
+	})
+
+	handle(rest, route{
+		name: "accept", pattern: "POST /v1/review/accept",
+		summary: "Do what items of a review propose",
+		role:    memory.Writer, verb: "accept",
+	}, func(ctx context.Context, v *visit, in *body[api.SettleRequest]) (loam.Review, error) {
+		return s.engine.Accept(ctx, v.caller, in.Body.Items, in.Body.Reason)
+	})
+
+	handle(rest, route{
+		name: "dismiss", pattern: "POST /v1/review/dismiss",
+		summary: "Keep the facts of items as they are, for good",
+		role:    memory.Writer, verb: "dismiss",
+	}, func(ctx context.Context, v *visit, in *body[api.SettleRequest]) (loam.Review, error) {
+		return s.engine.Dismiss(ctx, v.caller, in.Body.Items, in.Body.Reason)
 	})
 }
 

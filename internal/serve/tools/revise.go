@@ -19,15 +19,16 @@ func revise() Tool {
 	return define(Tool{
 		Name: "revise", Title: "Correct a memory", Alters: true,
 		Description: "Correct memory rather than repeat or contradict it. The past is kept. " +
-			"supersede: it has changed; give the new text. retract: it was never true. " +
+			"supersede: it has changed; give the new text, or by if a stored fact already says it. retract: it was never true. " +
 			"merge: two or more say one thing; give the text. fork: add a variant that holds under some condition; give the text. " +
-			"contest: you have evidence against it but are not sure; give by. resolve: a contested one is right after all.",
+			"contest: you have evidence against it but are not sure; give by. resolve: a contested one is right after all. " +
+			"dismiss: it is marked as replaced, but both facts hold; give by.",
 		Schema: objectSchema(map[string]Schema{
-			"action": stringSchema("", "supersede", "fork", "merge", "retract", "contest", "resolve"),
+			"action": stringSchema("", "supersede", "fork", "merge", "retract", "contest", "resolve", "dismiss"),
 			"ids":    listSchema("The memory's id; several for merge or retract"),
 			"reason": stringSchema("Why, for whoever reads the history"),
 			"text":   stringSchema("The whole new text"),
-			"by":     stringSchema("What contests it: another memory's id, or a URL, file or commit"),
+			"by":     stringSchema("The other memory's id. For contest, also a URL, file or commit"),
 			"key":    stringSchema("The new memory's key. Needed only to merge different keys"),
 		}, "action", "ids", "reason"),
 	}, func(ctx context.Context, env Env, args reviseArgs) (any, error) {
@@ -41,7 +42,16 @@ func revise() Tool {
 		rev := loam.Revision{Text: args.Text, Reason: args.Reason, Key: args.Key}
 		switch args.Action {
 		case memory.ActionSupersede:
-			result, err = env.Engine.Supersede(ctx, env.Caller, id, rev)
+			if args.By == "" {
+				result, err = env.Engine.Supersede(ctx, env.Caller, id, rev)
+			} else {
+				result.Memory, err = env.Engine.SupersedeBy(ctx, env.Caller, id, args.By, args.Reason)
+			}
+		case memory.ActionDismiss:
+			var dismissed loam.Review
+			if dismissed, err = env.Engine.Dismiss(ctx, env.Caller, []string{id + "-" + args.By}, args.Reason); err == nil {
+				result.Memory = dismissed.Items[0].Memories[0]
+			}
 		case memory.ActionFork:
 			result, err = env.Engine.Fork(ctx, env.Caller, id, rev)
 		case memory.ActionMerge:
@@ -56,7 +66,7 @@ func revise() Tool {
 			}
 		default:
 			err = memory.Errorf(memory.ErrInvalid,
-				"unknown action %.40q; use supersede, fork, merge, retract, contest or resolve", args.Action)
+				"unknown action %.40q; use supersede, fork, merge, retract, contest, resolve or dismiss", args.Action)
 		}
 		if len(retracted) == 1 { // the one memory is in result already
 			retracted = nil
@@ -81,8 +91,12 @@ func (args reviseArgs) check() error {
 		problem = "only merge and retract take several ids"
 	case args.Text != "" && (a == memory.ActionRetract || a == memory.ActionContest || a == memory.ActionResolve):
 		problem = string(a) + " takes no text; to give a new one, supersede"
-	case args.By != "" && a != memory.ActionContest:
-		problem = "only contest takes by; put the evidence in the reason"
+	case a == memory.ActionDismiss && (args.By == "" || args.Text != ""):
+		problem = "dismiss takes no text; give by, the id of the other fact"
+	case a == memory.ActionSupersede && args.By != "" && (args.Text != "" || args.Key != nil):
+		problem = "give either a new text or by, the id of a stored fact; put any evidence in the reason"
+	case args.By != "" && a != memory.ActionContest && a != memory.ActionSupersede && a != memory.ActionDismiss:
+		problem = "only contest, supersede and dismiss take by; put the evidence in the reason"
 	default:
 		return nil
 	}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 type rememberArgs struct {
 	Text, Scope, Key string
+	Reason           string
 	Kind             memory.Kind
 	Tags             []string
 	Importance       int
@@ -32,7 +34,8 @@ func remember() Tool {
 				"fact", "episode", "working"),
 			"key": stringSchema("A topic with one current value, such as db.engine. " +
 				"Remembering the key again replaces the value and keeps the history"),
-			"tags": listSchema(""),
+			"reason": stringSchema("With a key: why the value changed"),
+			"tags":   listSchema(""),
 			"importance": {
 				Type: "integer", Minimum: 1, Maximum: 5,
 				Description: "Default 3. Use 4 or 5 for what the team's docs should say",
@@ -42,7 +45,7 @@ func remember() Tool {
 	}, func(ctx context.Context, env Env, args rememberArgs) (any, error) {
 		d := loam.Draft{
 			Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key,
-			Tags: args.Tags, Importance: args.Importance, Private: args.Private,
+			Tags: args.Tags, Importance: args.Importance, Private: args.Private, Reason: args.Reason,
 		}
 		stored, related, err := Remember(ctx, env.Engine, env.Caller, env.Place(d))
 		return struct {
@@ -50,8 +53,29 @@ func remember() Tool {
 			Outcome loam.Outcome `json:"outcome"`
 			Masked  []string     `json:"masked,omitempty"`
 			Related []excerpt    `json:"related"`
-		}{excerpts(stored.Memory)[0], stored.Outcome, stored.Masked, excerpts(related...)}, err
+			Next    string       `json:"next,omitempty"`
+		}{excerpts(stored.Memory)[0], stored.Outcome, stored.Masked, excerpts(related...), adviceOn(stored.Memory, related)}, err
 	})
+}
+
+// SeemsReplaced reports whether a related fact is marked as replaced by, or in conflict with, a new one.
+func SeemsReplaced(related, by memory.Memory) bool {
+	return slices.Contains(related.Newer, by.ID) || slices.Contains(related.Conflicts, by.ID)
+}
+
+// adviceOn tells an agent how to settle the facts that a new one seems to replace. It may return "".
+func adviceOn(stored memory.Memory, related []memory.Memory) string {
+	var advice []string
+	for _, m := range related {
+		if SeemsReplaced(m, stored) {
+			advice = append(advice, fmt.Sprintf(`This seems to replace %s. If so, call revise with action "supersede", ids [%[1]q] and by %q.`,
+				m.ID, stored.ID))
+		}
+	}
+	if len(advice) == 0 {
+		return ""
+	}
+	return strings.Join(advice, " ") + ` If both hold, use the action "dismiss" instead.`
 }
 
 // Place returns the draft with its scope and privacy decided by the home.

@@ -76,6 +76,11 @@ class Operations:
         return Call(_about(id, "/supersede"), {"text": text, **revision})
 
     @operation
+    def supersede_by(self, id: str, *, by: str, reason: str = "") -> Call[t.Memory]:
+        """Have the stored fact `by` replace another, and return the one that is then current."""
+        return Call(_about(id, "/supersede-by"), {"by": by, "reason": reason}, pick="memory")
+
+    @operation
     def fork(self, id: str, text: str, **revision: Unpack[t.Revision]) -> Call[t.Remembered]:
         """Add a conditional variant of a fact, which stays current."""
         return Call(_about(id, "/fork"), {"text": text, **revision})
@@ -104,6 +109,21 @@ class Operations:
     def restore(self, id: str, *, reason: str = "") -> Call[t.Memory]:
         """Bring back a retracted or archived memory."""
         return Call(_about(id, "/restore"), {"reason": reason}, pick="memory")
+
+    @operation
+    def review(self, *, scope: str = "", subtree: bool = False, limit: int = 50) -> Call[t.Review]:
+        """List likely updates, likely duplicates and contested facts, latest first."""
+        return Call("review", query={"scope": scope, "subtree": subtree, "limit": limit})
+
+    @operation
+    def accept(self, *items: str, reason: str = "") -> Call[t.Review]:
+        """Do what items of a review propose, all or none."""
+        return Call("review/accept", {"items": items, "reason": reason})
+
+    @operation
+    def dismiss(self, *items: str, reason: str = "") -> Call[t.Review]:
+        """Keep the facts of items as they are, and do not list them again."""
+        return Call("review/dismiss", {"items": items, "reason": reason})
 
     @operation
     def erase(self, *ids: str, **erasure: Unpack[t.Erasure]) -> Call[t.Erased]:

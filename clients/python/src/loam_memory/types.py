@@ -143,6 +143,24 @@ class Memory(TypedDict, total=False):
     hits: int
     contests: list[Contest]
     salience: float
+    newer: list[str]
+    conflicts: list[str]
+    duplicates: list[str]
+
+
+class ReviewItem(TypedDict):
+    """`memories` is the fact that accepting the item would end, and then any that would replace it."""
+
+    id: str
+    kind: str
+    memories: list[Memory]
+    reason: str
+    model: NotRequired[str]
+
+
+class Review(TypedDict):
+    items: list[ReviewItem]
+    more: NotRequired[bool]
 
 
 class Remembered(TypedDict):

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
+)
+
+type reviewOptions struct {
+	loam.ReviewQuery
+	list bool
+}
+
+func newReviewCommand(g *globals) *cobra.Command {
+	var opts reviewOptions
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "Settle likely updates, likely duplicates and contested facts",
+		Long: `Settle likely updates, likely duplicates and contested facts.
+
+On a terminal it shows one item at a time, and takes a single key. Otherwise it
+lists them, for 'loam review accept' and 'loam review dismiss'. Nothing changes
+until an item is accepted.`,
+		Example: `  loam review
+  loam review --scope / --subtree --json`,
+		RunE: g.inWorkspace(func(ctx context.Context, conn *connection, _ []string) error {
+			return runReview(ctx, g.term, conn, opts)
+		}),
+	}
+	intFlag(cmd, &opts.Limit, "limit", memory.MaxResults, "the `number` of items (default 50)")
+	cmd.Flags().BoolVar(&opts.Subtree, "subtree", false, "include the scopes below")
+	cmd.Flags().BoolVar(&opts.list, "list", false, "only list the items, even on a terminal")
+	cmd.AddCommand(
+		newSettleCommand(g, "accept", "Have the second fact of each item replace the first, or end a contested fact", engine.Accept),
+		newSettleCommand(g, "dismiss", "Keep the facts of each item as they are, and do not ask again", engine.Dismiss),
+	)
+	return cmd
+}
+
+func runReview(ctx context.Context, term *terminal, conn *connection, opts reviewOptions) error {
+	opts.Scope = conn.workspace.Scope
+	conn.catchUp(ctx, opts.Scope, opts.Subtree, 10*time.Second)
+	review, err := conn.engine.Review(ctx, conn.caller, opts.ReviewQuery)
+	if err != nil {
+		return err
+	}
+	if len(review.Items) > 0 && !term.json && !opts.list && term.out.isTerminal && isTerminal(term.stdin) {
+		return stepThrough(ctx, term, conn, opts.ReviewQuery, review)
+	}
+	return term.print(review, func() {
+		for _, item := range review.Items {
+			printItem(term.out, item, opts.Scope)
+			term.out.printf("\n")
+		}
+		switch {
+		case len(review.Items) == 0:
+			term.out.printf("Nothing waits for review in %s.\n", sanitise(policy.NormalizeScope(opts.Scope)))
+		case review.More:
+			term.notef("more items wait; settle these, or raise --limit")
+		default:
+			term.notef("settle each with 'loam review accept ITEM' or 'loam review dismiss ITEM'")
+		}
+	})
+}
+
+var itemTitles = map[loam.ReviewKind]string{
+	loam.ReviewUpdate:    "likely update",
+	loam.ReviewDuplicate: "likely duplicate",
+	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
+	loam.ReviewContested: "contested",
+}
+
+func printItem(p *printer, item loam.ReviewItem, scope string) {
+	why := item.Reason
+	if item.Model != "" {
+		why = item.Model + ": " + why
+	}
+	p.printf("%s  %s\n", p.paint(bold, item.ID), p.paint(yellow, itemTitles[item.Kind]))
+	for _, m := range item.Memories {
+		p.memoryParagraph(m, policy.NormalizeScope(scope))
+	}
+	if item.Kind != loam.ReviewContested { // its disputes have been printed with it
+		p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(why, textColumn)))
+	}
+}
+
+// A settleFunc is an engine's Accept or Dismiss.
+type settleFunc func(e engine, ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)
+
+func newSettleCommand(g *globals, name, short string, settle settleFunc) *cobra.Command {
+	var reason string
+	cmd := &cobra.Command{
+		Use:     name + " ITEM...",
+		Short:   short,
+		Example: "  loam review " + name + " 7hq2m4x9c1ab-9d3kfe02wq7t",
+		Args:    argCount(1, unlimited),
+		RunE: g.withEngine(func(ctx context.Context, conn *connection, items []string) error {
+			settled, err := settle(conn.engine, ctx, conn.caller, items, reason)
+			if err != nil {
+				return err
+			}
+			return g.term.print(settled, func() {
+				for _, item := range settled.Items {
+					g.term.out.memoryLines(item.Memories)
+				}
+			})
+		}),
+	}
+	reasonFlag(cmd, &reason)
+	return cmd
+}
