@@ -20,6 +20,8 @@ type Job struct {
 	job.Job
 	// Eager has a pass start at the tenant's first call and after each write, and not only at each poll.
 	Eager bool
+	// StartsAtOnce has a pass start at the tenant's first call, but not after each write.
+	StartsAtOnce bool
 	// Wrote, if set, is told of the memories that this process adds. It must be quick.
 	Wrote func(tenant string, added []*store.Record)
 	// Status says how the job stands, as far as the caller may know.
@@ -106,7 +108,7 @@ func (k *Kernel) Watch(tenant string) {
 		if j.queue != nil {
 			j.queue.Watch(job.Key{Tenant: tenant})
 		}
-		if j.Eager {
+		if j.Eager || j.StartsAtOnce {
 			j.Wake(tenant)
 		}
 	}

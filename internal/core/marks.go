@@ -42,9 +42,11 @@ type Mark struct {
 	Other string   `json:"other"`
 	Kind  MarkKind `json:"kind"`
 	// Reason is the rule's, or the language model's if Model is set.
-	Reason string    `json:"reason,omitempty"`
-	Model  string    `json:"model,omitempty"`
-	Time   time.Time `json:"time"`
+	Reason string `json:"reason,omitempty"`
+	Model  string `json:"model,omitempty"`
+	// Unanswered names a language model that was asked and gave no verdict, so that it is not asked again.
+	Unanswered string    `json:"unanswered,omitempty"`
+	Time       time.Time `json:"time"`
 }
 
 // Marks is the value of a fact's [state.Marks] record.

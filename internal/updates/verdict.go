@@ -1,12 +1,14 @@
 package updates
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/core"
@@ -54,21 +56,36 @@ func ask(ctx context.Context, model chat.Model, p core.Pair) (verdict, error) {
 		return verdict{}, nil
 	}
 	v.Verdict = strings.ToLower(strings.TrimSpace(v.Verdict))
-	v.Reason = cut(strings.Join(strings.Fields(v.Reason), " "), mostReasonBytes)
 	return v, nil
 }
 
 // A shownFact is a fact as a model is shown it.
 type shownFact struct {
-	Date string `json:"date"`
-	Text string `json:"text"`
+	Date  string `json:"date"`
+	Until string `json:"until,omitempty"`
+	Text  string `json:"text"`
 }
 
 func show(r *store.Record) shownFact {
-	if core.IsUndated(r) {
-		return shownFact{Date: "unknown", Text: cut(r.Text, mostFactBytes)}
+	shown := shownFact{Date: "unknown", Text: cut(r.Text, mostFactBytes)}
+	if !core.IsUndated(r) {
+		shown.Date = r.At.Format(time.DateOnly)
 	}
-	return shownFact{Date: r.At.Format(time.DateOnly), Text: cut(r.Text, mostFactBytes)}
+	if !r.Until.IsZero() {
+		shown.Until = r.Until.Format(time.DateOnly)
+	}
+	return shown
+}
+
+// nameOf returns a model's name in a form that an audit entry can hold. It is never empty.
+func nameOf(model chat.Model) string {
+	return cmp.Or(oneLine(model.Name(), memory.MaxNameBytes), "the language model")
+}
+
+// oneLine cuts a text to some bytes, with a single space for each run of white space and control characters.
+func oneLine(s string, most int) string {
+	words := strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return cut(strings.Join(words, " "), most)
 }
 
 func cut(s string, most int) string { return strings.ToValidUTF8(s[:min(len(s), most)], "") }
