@@ -19,7 +19,7 @@ import (
 )
 
 // config is what config.yaml may hold. It is read from Loam's own folder alone,
-// so no file in a repository can choose a store or server.
+// so no file in a repository can choose a store, a server or a model.
 type config struct {
 	Store       string `yaml:"store"`
 	Server      string `yaml:"server"`
@@ -37,6 +37,11 @@ type config struct {
 	EmbedderAPIKey        string `yaml:"embedder_api_key"`
 	EmbedderQueryPrefix   string `yaml:"embedder_query_prefix"`
 	EmbedderPassagePrefix string `yaml:"embedder_passage_prefix"`
+
+	LLM              string `yaml:"llm"`
+	LLMModel         string `yaml:"llm_model"`
+	LLMAPIKey        string `yaml:"llm_api_key"`
+	LLMApplyVerdicts string `yaml:"llm_apply_verdicts"`
 
 	Summariser       string `yaml:"summariser"`
 	SummariserModel  string `yaml:"summariser_model"`

@@ -86,6 +86,8 @@ func engineOptions(term *terminal, s *settings, mode embedMode) (loam.Options, e
 		Embedder:      embedder,
 		EmbedOnDemand: mode == embedOnDemand,
 		Reranker:      s.newReranker(),
+		LanguageModel: s.newLanguageModel(),
+		ApplyVerdicts: s.appliesVerdicts(),
 	}
 	if s.Store != "inmem:" {
 		opts.CacheDir = s.cacheDir()

@@ -20,6 +20,7 @@ type diagnosis struct {
 	loam.Checkup
 	// ConnectionOnly says that the server answers, but the key may not check its store.
 	ConnectionOnly bool           `json:"connection_only,omitempty"`
+	LLM            *checkedLLM    `json:"llm,omitempty"`
 	Agents         []checkedAgent `json:"agents,omitempty"`
 	HookTroubles   []string       `json:"hook_troubles,omitempty"`
 }
@@ -31,6 +32,7 @@ func newDoctorCommand(g *globals) *cobra.Command {
 		Short: "Check the store, and the coding agents that use it",
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
 the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
+If a language model is set, ask it a test question that holds no memory.
 Then start the server as each coding agent would in this folder, and show the store and
 scope that it gets, and the hooks' troubles of the past week. The exit status is 1 if
 there is a problem.`,
@@ -55,10 +57,13 @@ func runDoctor(ctx context.Context, term *terminal, conn *connection, opts docto
 	if err != nil {
 		return err
 	}
-	err = term.print(d, func() { printDiagnosis(term.out, d, conn.settings.backendName()) })
+	err = term.print(d, func() { printDiagnosis(term.out, d, conn) })
 	if len(d.Problems) > 0 {
 		problems := count(len(d.Problems), "problem", "problems")
 		err = errors.Join(err, fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", problems))
+	}
+	if d.LLM != nil && d.LLM.Problem != "" {
+		err = errors.Join(err, errors.New("the language model cannot be used; its problem says why"))
 	}
 	if slices.ContainsFunc(d.Agents, func(c checkedAgent) bool { return c.Problem != "" }) {
 		err = errors.Join(err, errors.New("a coding agent cannot use Loam; its problem says what to do"))
@@ -82,12 +87,16 @@ func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
 	if model := conn.localModel(); model != nil {
 		d.Problems = append(d.Problems, checkWeights(conn.settings, model)...)
 	}
+	if !conn.isRemote() { // a server has its own setting
+		d.LLM = checkLLM(ctx, conn.settings)
+	}
 	d.HookTroubles = conn.settings.hookTroubles(time.Now())
 	d.Agents, err = checkAgents(ctx, conn.settings.absoluteBackendName())
 	return d, err
 }
 
-func printDiagnosis(p *printer, d diagnosis, backend string) {
+func printDiagnosis(p *printer, d diagnosis, conn *connection) {
+	backend := conn.settings.backendName()
 	for _, f := range d.Problems {
 		p.printf("%s %s\n", p.paint(red, strings.TrimSpace(f.Check+" "+f.ID)+":"), sanitise(f.Detail))
 	}
@@ -100,6 +109,9 @@ func printDiagnosis(p *printer, d diagnosis, backend string) {
 		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+sanitise(id)+":"))
 	}
 	printJobs(p, d.Jobs)
+	if !conn.isRemote() {
+		printLLM(p, d.LLM)
+	}
 	for _, c := range d.Agents {
 		printAgent(p, c)
 	}

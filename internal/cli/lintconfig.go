@@ -50,7 +50,8 @@ func (s *settings) readLintOptions() (promote.Options, error) {
 	if err != nil {
 		return opts, memory.Errorf(memory.ErrInvalid, "%s: lint: %w", s.configFile(), err)
 	}
-	return opts, nil
+	opts.Polish, err = s.polishWithLLM(opts.Polish)
+	return opts, err
 }
 
 // options checks the section. A relative folder of docs with no repository is taken to be in home.

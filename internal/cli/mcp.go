@@ -65,7 +65,7 @@ func runMCP(ctx context.Context, term *terminal, s *settings, opts mcpOptions) (
 	}
 	defer func() { err = errors.Join(err, conn.engine.Close()) }()
 
-	if conn.hasEmbedder() { // the first call for a tenant starts the background work on its backlog
+	if !conn.isRemote() { // the first call for a tenant starts the background work on its backlog
 		_, _ = conn.local.Embed(ctx, conn.caller, loam.EmbedOptions{OwnWrites: true})
 	}
 	if isTerminal(term.stdin) {

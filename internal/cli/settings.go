@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -55,6 +54,10 @@ func (s *settings) overridable() map[string]*string {
 		"embedder":           &s.Embedder,
 		"embedder_model":     &s.EmbedderModel,
 		"embedder_api_key":   &s.EmbedderAPIKey,
+		"llm":                &s.LLM,
+		"llm_model":          &s.LLMModel,
+		"llm_api_key":        &s.LLMAPIKey,
+		"llm_apply_verdicts": &s.LLMApplyVerdicts,
 		"summariser":         &s.Summariser,
 		"summariser_model":   &s.SummariserModel,
 		"summariser_api_key": &s.SummariserAPIKey,
@@ -94,6 +97,9 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 	}
 	if s.logLevel.UnmarshalText([]byte(cmp.Or(s.Log, "warn"))) != nil {
 		return usagef("unknown log level %q; use debug, info, warn or error", s.Log)
+	}
+	if err := s.checkApplyVerdicts(); err != nil {
+		return err
 	}
 	s.Store = expandHome(s.Store)
 	if s.Store == "" {
@@ -151,14 +157,4 @@ func (s *settings) absoluteBackendName() string {
 		return abs
 	}
 	return s.backendName()
-}
-
-func (s *settings) newSummariser() (conversation.Summariser, error) {
-	switch {
-	case s.Summariser == "" || s.Summariser == "extractive":
-		return conversation.Extractive{}, nil
-	case strings.Contains(s.Summariser, "://"):
-		return conversation.NewChat(s.Summariser, conversation.ChatOptions{Model: s.SummariserModel, APIKey: s.SummariserAPIKey})
-	}
-	return nil, usagef("unknown summariser %q; give extractive, or the URL of an OpenAI-compatible API", s.Summariser)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // unsaved returns the settings that came from flags and variables, and that a server
-// started without them needs in order to see the same memories.
+// started without them needs in order to see the same memories, and use the same models.
 func (s *settings) unsaved() ([]setup.Setting, error) {
 	if s.home == "" {
 		return nil, errors.New("there is no folder for Loam; set LOAM_HOME")
@@ -42,6 +42,10 @@ func (s *settings) unsaved() ([]setup.Setting, error) {
 	add("embedder", current.Embedder, saved.Embedder, withoutCredentials(current.Embedder))
 	add("embedder_model", current.EmbedderModel, saved.EmbedderModel, "")
 	add("embedder_api_key", current.EmbedderAPIKey, saved.EmbedderAPIKey, hidden)
+	add("llm", current.LLM, saved.LLM, withoutCredentials(current.LLM))
+	add("llm_model", current.LLMModel, saved.LLMModel, "")
+	add("llm_api_key", current.LLMAPIKey, saved.LLMAPIKey, hidden)
+	add("llm_apply_verdicts", current.LLMApplyVerdicts, saved.LLMApplyVerdicts, "")
 	return unsaved, nil
 }
 
