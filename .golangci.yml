@@ -74,6 +74,7 @@ linters:
             - github.com/loam-memory/loam/store$
             - github.com/loam-memory/loam/embedding$
             - github.com/loam-memory/loam/internal/search
+            - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/encoder
             - github.com/loam-memory/loam/internal/cachefile
             - github.com/loam-memory/loam/internal/job
@@ -107,6 +108,7 @@ linters:
             - github.com/loam-memory/loam/internal/core
             - github.com/loam-memory/loam/internal/job
             - github.com/loam-memory/loam/internal/search
+            - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/cachefile
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/redact
@@ -127,6 +129,7 @@ linters:
             - github.com/loam-memory/loam/internal/core
             - github.com/loam-memory/loam/internal/job
             - github.com/loam-memory/loam/internal/search
+            - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/importer
             - github.com/loam-memory/loam/internal/promotion/ledger

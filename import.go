@@ -237,9 +237,11 @@ func (w *lineWriter) planFresh(tx *core.Tx, l *line) (created bool, err error) {
 			return false, nil
 		}
 	}
-	_, outcome, err := tx.Settle(l.Pending, memory.ActionImport)
+	r, outcome, err := tx.Settle(l.Pending, memory.ActionImport)
 	if outcome == core.Superseded {
-		w.displaced[holder.ID] = true
+		for _, id := range core.Predecessors(r) {
+			w.displaced[id] = true
+		}
 	}
 	return outcome != core.Duplicate, err
 }

@@ -33,7 +33,8 @@ func (e *Engine) Get(ctx context.Context, caller memory.Caller, id string) (m me
 
 // Lookup returns the nearest current memory with each key that has one, in the order of the
 // keys. Nearest is the session's working memory, then the user's private one, then the shared
-// one; and of each, that in scope before those in its ancestors.
+// one; and of each, that in scope before those in its ancestors. A value that has not begun,
+// or has ended, is passed over.
 func (e *Engine) Lookup(ctx context.Context, caller memory.Caller, scope string, keys ...string) ([]memory.Memory, error) {
 	c, err := e.kernel.Begin(ctx, caller, "look up keys", memory.Reader)
 	if err != nil {
@@ -95,7 +96,7 @@ func nearestByKey(c *core.Call, snap store.Snapshot, scope string, keys []string
 		return cmp.Or(byOwner, depth(r.Scope)-depth(other.Scope)) > 0
 	}
 	for _, h := range heads {
-		records, err := snap.ByKey(h.Shard, false, keys...)
+		records, err := core.InForceByKey(snap, h.Shard, c.Now(), keys...)
 		if err != nil {
 			return nil, err
 		}

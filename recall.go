@@ -38,6 +38,18 @@ type Query struct {
 	Rerank bool
 }
 
+// period says which facts the answer may have, of those that are outside their dates. What nobody
+// searched for, as in a briefing, must hold now.
+func (q Query) period() index.Period {
+	switch {
+	case q.All || len(q.Statuses) > 0:
+		return index.AnyPeriod
+	case q.Strict || strings.TrimSpace(q.Text) == "":
+		return index.WithinDates
+	}
+	return index.NoWaitingValues
+}
+
 // Recalled is the answer to a query.
 type Recalled struct {
 	// Results is best first. The same memories and query give the same order.
@@ -74,6 +86,9 @@ type Result struct {
 //
 // A fact that has probably been replaced names the replacements in [memory.Memory.Newer]. Those that pass
 // the filter are returned just above it, whether or not they match q, and count towards the limit.
+//
+// A key's value, or a revision, that is dated in the future is left out until its date. Any other fact that
+// has not begun, or whose Until has passed, ranks lower; a strict query, or one with no text, leaves it out.
 func (e *Engine) Recall(ctx context.Context, caller memory.Caller, q Query) (Recalled, error) {
 	c, err := e.kernel.Begin(ctx, caller, "recall", memory.Reader)
 	if err != nil {
@@ -127,6 +142,7 @@ func recallSalient(c *core.Call, q Query) ([]Result, error) {
 	}
 	var results []Result
 	err := search(c, q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		f.Period = q.period()
 		hits, err := mostSalient(snap, views, f, q.Limit)
 		if err != nil {
 			return err
@@ -164,6 +180,9 @@ func mostSalient(snap store.Snapshot, views []index.View, f index.Filter, limit 
 	return rank.By(views, f, limit, func(view, doc int) float32 {
 		v := views[view]
 		m.Status = statuses[v.Docs[doc].Status]
+		if m.Status == memory.Superseded && v.IsOutgoing(doc, f.Now) {
+			m.Status = memory.Active
+		}
 		m.Importance = int(v.Marks[doc].Importance)
 		m.Pinned = v.Marks[doc].Traits&index.Pinned != 0
 		m.At = time.UnixMicro(v.Details[doc].At)

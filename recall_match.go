@@ -7,6 +7,7 @@ import (
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/meaning"
 	"github.com/loam-memory/loam/internal/search/rank"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -24,7 +25,8 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 	var paired pairs
 	embedded, embedErr := c.EmbedQuery(q.Text, meaning.Patience)
 	err = search(c, q.Filter, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
-		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, User: c.User, Meaning: embedded, Among: f}, views)
+		f.Period = q.period()
+		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, Zone: c.Zone, User: c.User, Meaning: embedded, Among: f}, views)
 		defer matches.Release()
 		m := &matchedQuery{call: c, snap: snap, views: views, filter: f, query: q, matches: matches}
 		if answer, err = m.answer(); err != nil {
@@ -120,6 +122,9 @@ func (m *matchedQuery) strictly(hits []rank.Hit) []rank.Hit {
 }
 
 func (m *matchedQuery) result(found memory.Memory, shares rank.Shares) Result {
+	if m.query.isPresent() && !validity.IsWithinDates(&found, m.filter.Now) {
+		shares = shares.OutsideDates()
+	}
 	return newResult(found, shares.WithSalience(found.Salience), m.query.Explain)
 }
 
@@ -154,7 +159,7 @@ func (m *matchedQuery) withSuccessors(results []Result) ([]Result, error) {
 		return nil, err
 	}
 	for i, old := range former {
-		next, err := core.CurrentVersion(m.snap, old, m.passes)
+		next, err := core.CurrentVersion(m.snap, old, m.filter.Now, m.passes)
 		if err != nil {
 			return nil, err
 		}
@@ -165,7 +170,7 @@ func (m *matchedQuery) withSuccessors(results []Result) ([]Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		found := m.result(current, hits[i].Shares.ForSuccessor(next.Status == memory.Contested))
+		found := m.result(current, hits[i].Shares.ForSuccessor(current.Status == memory.Contested))
 		found.Via = old.ID
 		m.records[next.ID] = next
 		at := slices.IndexFunc(results, func(r Result) bool { return r.ID == next.ID })

@@ -1,6 +1,7 @@
 package loam
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -47,7 +48,7 @@ func (f pairFinder) findPairs(results []Result, records []*store.Record) (pairs,
 	var all []core.Pair
 	var partners []*store.Record
 	for step := 0; step < mostPairSteps && len(records) > 0; step++ {
-		marked, err := core.Pairs(f.snap, records, f.existed)
+		marked, err := core.Pairs(f.snap, records, cmp.Or(f.filter.AsOf, f.filter.KnownAt, f.filter.Now), f.existed)
 		if err != nil {
 			return found, err
 		}

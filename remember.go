@@ -66,6 +66,7 @@ const (
 //
 // A keyed draft supersedes the memory that holds its key, unless it is dated before
 // that one: then it is stored as superseded, in its place among the key's versions.
+// If it is dated in the future, it waits, and the present value stays current until that date.
 // The text of a retracted fact gives [memory.ErrConflict].
 func (e *Engine) Remember(ctx context.Context, caller memory.Caller, d Draft) (Remembered, error) {
 	return only(e.RememberAll(ctx, caller, []Draft{d}))

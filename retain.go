@@ -7,6 +7,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/erasure"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -124,6 +125,8 @@ func applyRules(rules policy.Retention, r *store.Record, now time.Time) (_ verdi
 	switch decided := rules.Decide(candidate); {
 	case decided.Verdict == policy.Drop && decided.Erase:
 		return erase, decided.Name
+	case decided.Verdict == policy.Drop && validity.Waits(&r.Memory, now):
+		return keep, "waiting"
 	case decided.Verdict == policy.Drop && r.Status.Current():
 		return archive, decided.Name
 	default:

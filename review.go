@@ -99,7 +99,7 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 		if err != nil {
 			return nil, err
 		}
-		pairs, err := core.Pairs(snap, slices.DeleteFunc(records, func(r *store.Record) bool { return !readable(r) }), readable)
+		pairs, err := core.Pairs(snap, slices.DeleteFunc(records, func(r *store.Record) bool { return !readable(r) }), c.Now(), readable)
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -83,7 +84,7 @@ func (e *Engine) settle(
 
 // itemKind returns the kind of the mark between an item's facts, or "" if they have none.
 func itemKind(tx *core.Tx, facts []*store.Record) (ReviewKind, error) {
-	pairs, err := core.Pairs(tx.Snap, facts, func(r *store.Record) bool { return core.ByID(facts)[r.ID] != nil })
+	pairs, err := core.Pairs(tx.Snap, facts, tx.Time, func(r *store.Record) bool { return core.ByID(facts)[r.ID] != nil })
 	if len(pairs) == 0 || !pairs[0].Kind.IsShown() {
 		return "", err
 	}
@@ -107,12 +108,12 @@ func accept(tx *core.Tx, facts []*store.Record, reason string) error {
 	if err != nil {
 		return err
 	}
-	for _, contest := range slices.Backward(core.Contests(contested)) {
+	for _, contest := range slices.Backward(core.Contests(contested, tx.Time)) {
 		rivals, err := tx.Hold(tx.Snap.ByID(core.CleanID(contest.By)))
 		if err != nil {
 			return err
 		}
-		if len(rivals) == 1 && tx.Sees(rivals[0]) && core.IsCurrentFact(rivals[0]) {
+		if len(rivals) == 1 && tx.Sees(rivals[0]) && core.IsCurrentFact(rivals[0], tx.Time) {
 			return acceptPair(tx, contested, rivals[0], reason)
 		}
 	}
@@ -156,7 +157,7 @@ func contestedFact(tx *core.Tx, r *store.Record) (*store.Record, error) {
 	if _, err := revisable(tx, []string{r.ID}); err != nil {
 		return nil, err
 	}
-	if r.Status != memory.Contested {
+	if validity.StatusAt(r, tx.Time) != memory.Contested {
 		return nil, core.Conflict("%s is not contested; the id of an item with two facts is both their ids, joined by a hyphen", r.ID)
 	}
 	return r, nil

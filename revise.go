@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -20,7 +21,8 @@ type Revision struct {
 	Text string `json:"text"`
 	// Reason goes in the audit entries.
 	Reason string `json:"reason,omitempty"`
-	// At is when the new text became true; the default is now.
+	// At is when the new text became true; the default is now, or the sources' date if they
+	// are all dated in the future.
 	At        time.Time         `json:"at,omitzero"`
 	ExpiresAt time.Time         `json:"expires_at,omitzero"`
 	Ref       string            `json:"ref,omitempty"`
@@ -82,7 +84,7 @@ func supersedeBy(tx *core.Tx, id, byID, reason string) (*store.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !by.Status.Current() {
+	if !tx.IsCurrent(by) {
 		return nil, errNotCurrent(tx, by)
 	}
 	return tx.SupersedeBy(old, by, reason)
@@ -150,7 +152,7 @@ func revisable(tx *core.Tx, ids []string) ([]*store.Record, error) {
 		if r.Kind == memory.Episode {
 			return nil, errImmutable(r)
 		}
-		if !r.Status.Current() {
+		if !tx.IsCurrent(r) {
 			return nil, errNotCurrent(tx, r)
 		}
 	}
@@ -164,7 +166,7 @@ func errImmutable(episode *store.Record) error {
 
 // errNotCurrent explains what became of r, and what to do about it.
 func errNotCurrent(tx *core.Tx, r *store.Record) error {
-	on := r.RetiredAt.Format(time.DateOnly)
+	on := tx.Day(r.RetiredAt)
 	if r.Status != memory.Superseded {
 		return core.Conflict("%s was %s on %s%s; restore it first", r.ID, r.Status, on, core.WhyRetired(r))
 	}
@@ -173,7 +175,7 @@ func errNotCurrent(tx *core.Tx, r *store.Record) error {
 		return err
 	}
 	next := cmp.Or(core.Successor(hidden.From(r)), "another")
-	latest, err := core.CurrentVersion(tx.Snap, r, tx.Sees)
+	latest, err := core.CurrentVersion(tx.Snap, r, tx.Time, tx.Sees)
 	switch {
 	case err != nil:
 		return err
@@ -194,8 +196,8 @@ func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, source
 	}
 	first := sources[0]
 	m := memory.Memory{
-		ID: id, Text: rev.Text, At: rev.At, ExpiresAt: rev.ExpiresAt, Ref: rev.Ref, Metadata: rev.Metadata,
-		Kind: first.Kind, Agent: tx.Agent, User: tx.User, Session: tx.Session,
+		ID: id, Text: rev.Text, At: cmp.Or(rev.At, awaitedDate(tx, sources)), ExpiresAt: rev.ExpiresAt,
+		Ref: rev.Ref, Metadata: rev.Metadata, Kind: first.Kind, Agent: tx.Agent, User: tx.User, Session: tx.Session,
 	}
 	for _, s := range sources {
 		if action != memory.ActionFork {
@@ -223,6 +225,15 @@ func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, source
 			first.ID, first.Scope, policy.NormalizeScope(m.Scope))
 	}
 	return tx.Prepare(m)
+}
+
+// awaitedDate returns the date on which the first of the sources begins, if they all wait. Correcting
+// the text of a value that waits must not bring it forward.
+func awaitedDate(tx *core.Tx, sources []*store.Record) time.Time {
+	if slices.ContainsFunc(sources, func(s *store.Record) bool { return !tx.Waits(s) }) {
+		return time.Time{}
+	}
+	return slices.MinFunc(sources, func(a, b *store.Record) int { return a.At.Compare(b.At) }).At
 }
 
 var errTakesFromOthers = memory.Errorf(memory.ErrForbidden,
@@ -261,7 +272,11 @@ func checkMergeable(sources []*store.Record, keyIsGiven bool) error {
 // planDerived plans next as made from sources.
 func planDerived(tx *core.Tx, action memory.Action, sources []*store.Record, next *store.Record, reason string) error {
 	isFork := action == memory.ActionFork
-	if err := checkNoClash(tx, isFork, sources, next); err != nil {
+	following, err := followingOf(tx, action, sources)
+	if err != nil {
+		return err
+	}
+	if err := checkNoClash(tx, isFork, sources, next, following); err != nil {
 		return err
 	}
 	entry := memory.AuditEntry{Action: action, Reason: reason, Ref: next.ID}
@@ -289,23 +304,42 @@ func planDerived(tx *core.Tx, action memory.Action, sources []*store.Record, nex
 		}
 	}
 	tx.Audit(next, memory.AuditEntry{Action: action, Reason: reason})
+	if following != nil {
+		return tx.InsertBefore(next, sources[0], following)
+	}
 	return nil
 }
 
+// followingOf returns the version that waits to replace the source of a supersede, or nil. It refuses to
+// merge a source that has one, since that version would then replace the other sources too.
+func followingOf(tx *core.Tx, action memory.Action, sources []*store.Record) (*store.Record, error) {
+	for _, s := range sources {
+		switch {
+		case action == memory.ActionFork || !validity.IsOutgoing(s, tx.Time):
+		case action == memory.ActionMerge:
+			return nil, core.Conflict("%s is already replaced from %s, so it cannot be merged; supersede it instead", s.ID, tx.Day(s.Until))
+		default:
+			return tx.Following(s)
+		}
+	}
+	return nil, nil
+}
+
 // checkNoClash refuses a new version whose text or key belongs to another memory.
-func checkNoClash(tx *core.Tx, isFork bool, sources []*store.Record, next *store.Record) error {
+func checkNoClash(tx *core.Tx, isFork bool, sources []*store.Record, next, following *store.Record) error {
 	duplicates := tx.Duplicates(next)
 	current := core.FirstCurrent(duplicates)
 	if current != nil && isFork {
 		return core.Conflict("that is what %s says already; a fork must differ", current.ID)
 	}
 	if current == nil {
-		if err := core.RefuseRetracted(duplicates); err != nil {
+		if err := tx.RefuseRetracted(duplicates); err != nil {
 			return err
 		}
 	}
 	holder := tx.KeyHolder(next)
-	if holder != nil && (isFork || !slices.Contains(sources, holder)) {
+	precedesHolder := following != nil && next.Key == sources[0].Key
+	if holder != nil && !precedesHolder && (isFork || !slices.Contains(sources, holder)) {
 		return core.Conflict("the key %s is taken by %s; give another, or revise that one", next.Key, holder.ID)
 	}
 	return nil

@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 // Retract says that current memories were never true, in one transaction. They are
-// kept for audit, and remembering their text again is refused.
+// kept for audit, and remembering their text again is refused. If one was dated in the future,
+// what it was to replace stays current.
 func (e *Engine) Retract(ctx context.Context, caller memory.Caller, ids []string, reason string) ([]memory.Memory, error) {
 	return e.changeStatus(ctx, caller, ids, memory.AuditEntry{Action: memory.ActionRetract, Reason: reason}, retract)
 }
@@ -71,6 +73,9 @@ func (e *Engine) changeStatus(
 }
 
 func retract(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
+	if err := tx.Withdraw(r, func(*store.Record) bool { return true }); err != nil {
+		return err
+	}
 	tx.Retire(r, memory.Retracted, entry)
 	return nil
 }
@@ -92,20 +97,27 @@ func contest(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 			tx.Put(rivals[0]) // unchanged, so that an erasure of it cannot miss the new link
 		}
 	}
-	if !slices.Contains(core.Contests(r), memory.Contest{By: entry.Ref, Reason: entry.Reason}) {
-		r.Status = memory.Contested
-		tx.Audit(r, entry)
+	if !slices.Contains(core.Contests(r, tx.Time), memory.Contest{By: entry.Ref, Reason: entry.Reason}) {
+		setDisputed(tx, r, memory.Contested, entry)
 	}
 	return nil
 }
 
 func resolve(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
-	if r.Status != memory.Contested {
+	if validity.StatusAt(r, tx.Time) != memory.Contested {
 		return core.Conflict("%s is not contested, so there is nothing to resolve", r.ID)
 	}
-	r.Status = memory.Active
-	tx.Audit(r, entry)
+	setDisputed(tx, r, memory.Active, entry)
 	return nil
+}
+
+// setDisputed makes a current record contested or active. An outgoing version must stay stored as
+// superseded, so only its audit entry says so.
+func setDisputed(tx *core.Tx, r *store.Record, status memory.Status, entry memory.AuditEntry) {
+	if r.Status.Current() {
+		r.Status = status
+	}
+	tx.Audit(r, entry)
 }
 
 func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
@@ -113,15 +125,22 @@ func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 	switch {
 	case r.Kind == memory.Episode && r.Status.Current():
 		return errImmutable(r)
-	case r.Status.Current():
-		return core.Conflict("%s is %s, so there is nothing to restore", r.ID, r.Status)
+	case tx.IsCurrent(r) && !undoes:
+		return core.Conflict("%s is %s, so there is nothing to restore", r.ID, validity.StatusAt(r, tx.Time))
 	case r.Status == memory.Superseded && !undoes:
 		return errNotCurrent(tx, r)
 	}
 	if err := tx.Load(&core.Pending{Record: *r}); err != nil {
 		return err
 	}
-	if holder := tx.KeyHolder(r); holder != nil {
+	gap, err := tx.GapFor(r)
+	if err != nil {
+		return err
+	}
+	if undoes && r.Key == "" { // the only version that can follow it is the one that it is parted from
+		gap = nil
+	}
+	if holder := tx.KeyHolder(r); holder != nil && gap == nil {
 		return core.Conflict("cannot restore %s: its key, %s, is now taken by %s; supersede or retract that one", r.ID, r.Key, holder.ID)
 	}
 	if duplicate := core.FirstCurrent(tx.Duplicates(r)); duplicate != nil {
@@ -134,7 +153,10 @@ func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 	}
 	tx.Audit(r, entry)
 	if undoes {
-		return tx.UndoSupersedeBy(r, core.Successor(r), entry.Reason)
+		err = tx.UndoSupersedeBy(r, core.Successor(r), entry.Reason)
 	}
-	return nil
+	if err == nil && gap != nil {
+		tx.Fill(gap, r)
+	}
+	return err
 }

@@ -104,8 +104,8 @@ func TestAKeyHasOneValueAtATimeWhateverBecameOfTheLast(t *testing.T) {
 		w.at(loam.Filter{AsOf: date("2023-01-01")}, "Lives in Rome")
 		w.equal([]any{w.get(oslo).Status, len(w.history(rome).Memories)}, []any{memory.Archived, 2})
 
-		w.supersede(rome, loam.Revision{Text: "Lives on Mars", At: date("2040-01-01")})
-		w.retract(live("Lima", time.Time{}))
+		mars := w.supersede(rome, loam.Revision{Text: "Lives on Mars", At: date("2040-01-01")}).ID
+		w.retract(w.supersede(mars, loam.Revision{Text: "Lives in Lima", At: w.Now()}).ID)
 		w.at(loam.Filter{AsOf: date("2030-01-01")})
 		live("Bern", date("2010-01-01"))
 		w.at(loam.Filter{})

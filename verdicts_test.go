@@ -190,16 +190,25 @@ func TestAnAppliedVerdictNamesTheModelAndCanBeUndoneForGood(t *testing.T) {
 	}
 }
 
+func TestAWaitingFactIsJudgedOnlyFromItsDay(t *testing.T) {
+	w := newTrial(t, saysUpdate, true)
+	older, _ := w.movePort(loam.Draft{}, loam.Draft{At: june})
+	w.judgeAll()
+	w.equal([]any{w.get(older).Status, len(w.service.Requests())}, []any{memory.Active, 0})
+	w.passTo(june)
+	w.judgeAll()
+	w.equal([]any{w.get(older).Status, len(w.service.Requests())}, []any{memory.Superseded, 1})
+}
+
 func TestSomeVerdictsAreLeftToAPerson(t *testing.T) {
 	later := date("2026-06-01")
 	for name, drafts := range map[string][2]loam.Draft{
-		"the older is pinned":      {{Pinned: true}, {}},
-		"the older has a key":      {{Key: "billing.port"}, {}},
-		"the older is further up":  {{Scope: "repo/acme"}, {}},
-		"the newer is private":     {{}, {Private: true}},
-		"the newer is yet to come": {{}, {At: later}},
-		"the newer will expire":    {{}, {ExpiresAt: later}},
-		"the older is very long":   {{Text: strings.Repeat(" ", 2000) + "."}, {}},
+		"the older is pinned":     {{Pinned: true}, {}},
+		"the older has a key":     {{Key: "billing.port"}, {}},
+		"the older is further up": {{Scope: "repo/acme"}, {}},
+		"the newer is private":    {{}, {Private: true}},
+		"the newer will expire":   {{}, {ExpiresAt: later}},
+		"the older is very long":  {{Text: strings.Repeat(" ", 2000) + "."}, {}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newTrial(t, saysUpdate, true)

@@ -133,6 +133,7 @@ func (c *Client) newRequest(ctx context.Context, caller memory.Caller, r request
 		api.HeaderUser:      caller.User,
 		api.HeaderAgent:     caller.Agent,
 		api.HeaderSession:   caller.Session,
+		api.HeaderTimeZone:  api.FormatZone(caller.Zone, time.Now()),
 	}
 	if c.opts.APIKey != "" {
 		headers["Authorization"] = "Bearer " + c.opts.APIKey

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -45,6 +46,9 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 		if r.Kind != memory.Episode {
 			label = strings.TrimSpace(r.ID + " " + r.Key)
 		}
+		if period := validity.Describe(&r.Memory, m.kernel.Now(), caller.Zone); period != "" {
+			label += " (" + period + ")"
+		}
 		if r.Status == memory.Contested {
 			label += " (contested)"
 		}
@@ -54,7 +58,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 		if len(r.Conflicts) > 0 {
 			label += " (may conflict with " + strings.Join(r.Conflicts, ", ") + ")"
 		}
-		l := line{Memory: r.Memory, text: fmt.Sprintf("\n- %s %s: %s", r.At.Format(time.DateOnly), label, indent(r.Text))}
+		l := line{Memory: r.Memory, text: fmt.Sprintf("\n- %s %s: %s", dates.FormatDay(r.At, caller.Zone), label, indent(r.Text))}
 		l.cost = m.kernel.CountTokens(l.text)
 		found = append(found, l)
 	}

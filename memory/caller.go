@@ -1,5 +1,7 @@
 package memory
 
+import "time"
+
 // A Caller is the identity on whose behalf an operation runs. The engine checks it on every
 // operation, so no transport can forget to.
 type Caller struct {
@@ -24,6 +26,9 @@ type Caller struct {
 	// request with the same arguments returns the same memories. Reusing the id with other arguments
 	// returns [ErrConflict].
 	RequestID string
+	// Zone is the user's time zone, and nil means UTC. It decides which day "yesterday" is in a query,
+	// and the dates in text that is written for a reader. Stored times are UTC whatever it is.
+	Zone *time.Location
 }
 
 // EffectPrefix marks a request id as permanent. Other request ids may be forgotten after a day.

@@ -38,7 +38,8 @@ type Memory struct {
 	// Pinned memories are never aged out.
 	Pinned bool `json:"pinned,omitempty"`
 
-	// At and Until say when the memory happened or held true in the world.
+	// At and Until say when the memory happened or held true in the world. A fact that
+	// is dated in the future waits for that date, and the one that it supersedes is current until then.
 	At    time.Time `json:"at,omitzero"`
 	Until time.Time `json:"until,omitzero"`
 	// RecordedAt is when the store learned it, RetiredAt when the store stopped

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/loam-memory/loam/internal/markdown"
 	"github.com/loam-memory/loam/internal/promotion/coverage"
@@ -93,6 +94,8 @@ func (f *fact) endReason() string {
 	switch {
 	case f.successor != nil:
 		return "superseded by " + f.successor.ID
+	case f.Status.Current() && !f.Until.IsZero() && (f.ExpiresAt.IsZero() || f.Until.Before(f.ExpiresAt)):
+		return "over since " + f.Until.Format(time.DateOnly)
 	case f.Status.Current():
 		return "expired"
 	}

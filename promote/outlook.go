@@ -43,10 +43,10 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, maxItemChars), Reason: reason})
 		}
 	}
-	slices.SortStableFunc(p.stale, func(a, b *store.Record) int { return a.Renewed().Compare(b.Renewed()) })
+	slices.SortStableFunc(p.stale, func(a, b *store.Record) int { return usableSince(a).Compare(usableSince(b)) })
 	for _, r := range p.stale {
 		reason := "due now"
-		if due := r.Renewed().Add(p.ArchiveAfter); due.After(p.kernel.Now()) {
+		if due := usableSince(r).Add(p.ArchiveAfter); due.After(p.kernel.Now()) {
 			reason = "due on " + due.Format(time.DateOnly)
 		}
 		o.Ageing = append(o.Ageing, Item{ID: r.ID, Text: clip(r.Text, maxItemChars), Reason: reason})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/promotion/ledger"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -94,7 +95,7 @@ func (p *pass) resetBranch() {
 
 func (p *pass) active(id string) bool {
 	f := p.facts[id]
-	return f != nil && f.Status == memory.Active && p.current(f.Memory)
+	return f != nil && f.Status == memory.Active && p.current(f.Memory) && !validity.Waits(&f.Memory, p.kernel.Now())
 }
 
 // change returns what should take a promoted fact's place: a successor's id, a removal, or nothing.

@@ -13,6 +13,7 @@ import (
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/promotion/ledger"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -66,15 +67,16 @@ func (p *pass) survey() error {
 					return err
 				}
 			}
-			p.trackPopular(r.Memory)
-			near := p.current(r.Memory) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
+			m := validity.Seen(r, tx.Time)
+			p.trackPopular(m)
+			near := p.current(m) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
 			if _, known := p.entries[r.ID]; !near && !known && p.base.marked[r.ID] == "" && p.tip.marked[r.ID] == "" {
 				return nil
 			}
 			if err := held.Keep(p.ctx, r); err != nil {
 				return err
 			}
-			f, err := p.addFact(tx, r.Memory)
+			f, err := p.addFact(tx, m)
 			if near {
 				p.candidates = append(p.candidates, f)
 				candidates = append(candidates, r)
@@ -97,7 +99,7 @@ func (p *pass) survey() error {
 
 // findNewer notes which candidates a shared fact probably replaces, unless that fact is outside the target.
 func (p *pass) findNewer(tx *core.Editor, candidates []*store.Record) error {
-	pairs, err := core.Pairs(tx.Snap, candidates, func(r *store.Record) bool { return !r.Private && tx.Sees(r) })
+	pairs, err := core.Pairs(tx.Snap, candidates, tx.Time, func(r *store.Record) bool { return !r.Private && tx.Sees(r) })
 	for _, pair := range pairs {
 		if p.covers(pair.OtherFact.Scope) || policy.ScopeContains(pair.OtherFact.Scope, pair.Fact.Scope) {
 			core.ShowMarks(&p.facts[pair.Fact.ID].Memory, []core.Pair{pair})
@@ -106,7 +108,11 @@ func (p *pass) findNewer(tx *core.Editor, candidates []*store.Record) error {
 	return err
 }
 
-func (p *pass) current(m memory.Memory) bool { return m.Status.Current() && !m.Expired(p.kernel.Now()) }
+// current reports whether a fact is still to be kept. It may not have begun yet.
+func (p *pass) current(m memory.Memory) bool {
+	now := p.kernel.Now()
+	return m.Status.Current() && !m.Expired(now) && !validity.HasEnded(&m, now)
+}
 
 func (p *pass) addFact(tx *core.Editor, m memory.Memory) (*fact, error) {
 	f := &fact{Memory: m}
@@ -142,7 +148,7 @@ func (p *pass) findSuccessors(tx *core.Editor) error {
 			return err
 		}
 		found, err := tx.Get(id)
-		if next, ok := found[id]; ok && !next.Private && p.covers(next.Scope) {
+		if next, ok := found[id]; ok && p.current(next) && !next.Private && p.covers(next.Scope) {
 			f.successor, err = p.addFact(tx, next)
 		}
 		if err != nil {
@@ -168,6 +174,9 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	near = len(short) < 3
 	if f.Status == memory.Contested {
 		short = append(short, "contested")
+	}
+	if validity.Waits(&f.Memory, p.kernel.Now()) {
+		short = append(short, "not true until "+f.At.Format(time.DateOnly))
 	}
 	if len(f.Newer) > 0 {
 		short = append(short, "probably replaced by "+strings.Join(f.Newer, " and "))

@@ -24,12 +24,14 @@ type tab struct {
 	ctx context.Context
 }
 
-func openTab(t *testing.T) tab {
+func openTab(t *testing.T) tab { return openTabIn(t, "UTC") }
+
+func openTabIn(t *testing.T, zone string) tab {
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("install chromium to test the web page")
 	}
-	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
+	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Env("TZ="+zone),
 		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(2*time.Minute))
 	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
 	ctx, quit := chromedp.NewExecAllocator(ctx, opts...)
@@ -146,6 +148,20 @@ func TestThePageInABrowser(t *testing.T) {
 	b.until(`document.querySelectorAll(".lineage circle").length + " " + document.querySelectorAll(".lineage path").length`, "4 3")
 	b.click(`nav [href="/overview"]`)
 	b.shows("figcaption b", "5", "0", "0")
+}
+
+func TestThePageShowsTheBrowsersDays(t *testing.T) {
+	b, home := openTabIn(t, "America/Los_Angeles"), t.TempDir()
+	run[loam.Remembered](t, home, "remember", "Fed the cat", "--scope", "team", "--at", "2026-03-04T18:00-08:00")
+	write(t, home, "freeze.jsonl", `{"text":"Code freeze is on","at":"2025-12-01","until":"2025-12-20"}`)
+	run[loam.Imported](t, home, "import", "freeze.jsonl", "--scope", "team")
+	n := serve(t, filepath.Join(home, "loam", "loam.db"))
+
+	b.do(chromedp.Navigate(n.URL + "/"))
+	b.shows("#results .about span", "4 Mar 2026", "team", "ended", "1 Dec 2025 to 20 Dec 2025", "team")
+	b.fill(".query", "4 March 2026")
+	b.shows("#results a.text", "Fed the cat")
+	b.shows("#results time", "4 Mar 2026")
 }
 
 func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {

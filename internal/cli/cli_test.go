@@ -24,7 +24,10 @@ func TestParseTime(t *testing.T) {
 		{"soon after yesterday", past, "error"},
 	} {
 		parsed, err := parseTime(c.input, now, c.dir)
-		got := formatTime(parsed)
+		got := ""
+		if !parsed.IsZero() {
+			got = parsed.Format("2006-01-02 15:04:05 MST")
+		}
 		if err != nil {
 			got = "error"
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/markdown"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -53,10 +54,14 @@ func currentFacts(ctx context.Context, conn *connection, sel loam.Selection) (ma
 	now := time.Now()
 	byScope := map[string][]memory.Memory{}
 	err := readExport(ctx, conn.engine, caller, sel, func(line []byte) error {
-		var m memory.Memory
-		if err := json.Unmarshal(line, &m); err != nil {
+		var row struct {
+			memory.Memory
+			History []memory.AuditEntry `json:"history"`
+		}
+		if err := json.Unmarshal(line, &row); err != nil {
 			return err
 		}
+		m := validity.SeenInExport(row.Memory, row.History, now)
 		if m.Kind == memory.Fact && m.Status.Current() && !m.Expired(now) && (author == "" || m.User == author) {
 			byScope[m.Scope] = append(byScope[m.Scope], m)
 		}
@@ -66,7 +71,10 @@ func currentFacts(ctx context.Context, conn *connection, sel loam.Selection) (ma
 }
 
 func factItem(m memory.Memory) string {
-	notes := []string{m.At.Format(time.DateOnly)}
+	notes := []string{formatDay(m.At)}
+	if period := describePeriod(m); period != "" {
+		notes = append(notes, period)
+	}
 	if m.Pinned {
 		notes = append(notes, "pinned")
 	}

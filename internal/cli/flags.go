@@ -61,6 +61,14 @@ func timeFlag(cmd *cobra.Command, into *time.Time, name string, dir direction, u
 	})
 }
 
+// momentFlag adds a flag for a time at which to ask how things stood.
+func momentFlag(cmd *cobra.Command, into *time.Time, name, usage string) {
+	cmd.Flags().Func(name, usage, func(s string) (err error) {
+		*into, err = parseMoment(s, time.Now())
+		return err
+	})
+}
+
 // filterFlags adds the flags that recall and list share.
 func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	choiceFlag(cmd, "kind", memory.Kinds(), "only this `kind`: fact, episode, summary or working (repeatable)",
@@ -72,8 +80,8 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	cmd.Flags().StringVar(&f.User, "of-user", "", "only what was written for this `user`")
 	cmd.Flags().BoolVar(&f.Subtree, "subtree", false, "include the scopes below")
 	cmd.Flags().BoolVar(&f.All, "all", false, "include superseded, retracted and archived memories")
-	timeFlag(cmd, &f.AsOf, "as-of", past, "what was true at this `time`, by what is known today")
-	timeFlag(cmd, &f.KnownAt, "known-at", past, "what was current in the store at this `time`")
+	momentFlag(cmd, &f.AsOf, "as-of", "what was true at this `time`, by what is known today")
+	momentFlag(cmd, &f.KnownAt, "known-at", "what was current in the store at this `time`")
 }
 
 // ifGiven returns a pointer to a flag's value, or nil if the flag was not given.

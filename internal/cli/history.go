@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -88,6 +90,8 @@ func describeValidity(m memory.Memory) string {
 	switch {
 	case m.Status == memory.Retracted || !m.Until.IsZero() && m.Until.Before(m.At):
 		return "never true"
+	case m.Until.IsZero() && validity.Waits(&m, time.Now()):
+		return "from " + formatTime(m.At)
 	case m.Until.IsZero():
 		return "since " + formatTime(m.At)
 	}

@@ -193,7 +193,7 @@ func printImportPreview(p *printer, t *importTotal) {
 			label = "private " + label
 		}
 		if !m.At.IsZero() {
-			label += m.At.Format(", 2006-01-02")
+			label += ", " + formatDay(m.At)
 		}
 		p.printf("  (%s) %s\n", sanitise(label), clip(strings.TrimPrefix(m.Speaker+": "+m.Text, ": "), 100))
 	}

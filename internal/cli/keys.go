@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -131,10 +130,10 @@ func printKeys(p *printer, all ...keys.Key) {
 		if k.Service {
 			user = "(any)"
 		}
-		created := k.CreatedAt.Format(time.DateOnly)
+		created := formatDay(k.CreatedAt)
 		revoked := "-"
 		if !k.RevokedAt.IsZero() {
-			revoked = k.RevokedAt.Format(time.DateOnly)
+			revoked = formatDay(k.RevokedAt)
 		}
 		rows = append(rows, []string{k.ID, k.Tenant, user, k.Agent, string(k.Role), cmp.Or(k.Scope, "-"), created, revoked})
 	}

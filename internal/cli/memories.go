@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -14,7 +16,7 @@ import (
 const textColumn = len("7hq2m4x9c1ab  2026-03-04  ")
 
 func (p *printer) idAndDate(m memory.Memory) string {
-	return p.paint(cyan, m.ID) + "  " + p.paint(dim, m.At.Format(time.DateOnly)) + "  "
+	return p.paint(cyan, m.ID) + "  " + p.paint(dim, formatDay(m.At)) + "  "
 }
 
 // labelledText returns m's text with its key or speaker in front.
@@ -30,13 +32,28 @@ func labelledText(m memory.Memory) string {
 
 // statusMark returns a mark such as "[contested] ", or "" for an active memory that nothing stands against.
 func statusMark(m memory.Memory) string {
+	var marks []string
 	switch {
 	case m.Status != memory.Active:
-		return "[" + string(m.Status) + "] "
+		marks = append(marks, string(m.Status))
 	case len(m.Newer) > 0:
-		return "[outdated?] "
+		marks = append(marks, "outdated?")
 	}
-	return ""
+	if period := describePeriod(m); period != "" {
+		marks = append(marks, period)
+	}
+	if len(marks) == 0 {
+		return ""
+	}
+	return "[" + strings.Join(marks, ", ") + "] "
+}
+
+// describePeriod says how its dates limit a current memory, or returns "".
+func describePeriod(m memory.Memory) string {
+	if !m.Status.Current() {
+		return ""
+	}
+	return validity.Describe(&m, time.Now(), time.Local)
 }
 
 // memoryLine prints m on one line.
@@ -77,7 +94,7 @@ func describeTraits(m memory.Memory, scope string) string {
 	add(m.Kind == memory.Summary || m.Kind == memory.Working, string(m.Kind))
 	add(len(m.Tags) > 0, "#"+strings.Join(m.Tags, " #"))
 	add(m.Ref != "", clip(m.Ref, 80))
-	add(!m.Until.IsZero(), "until "+m.Until.Format(time.DateOnly))
+	add(!m.Status.Current() && !m.Until.IsZero(), "until "+formatDay(m.Until))
 	return strings.Join(traits, " · ")
 }
 
@@ -102,12 +119,15 @@ func describeMarks(m memory.Memory) []string {
 	return lines
 }
 
-// formatTime returns "" for the zero time.
+// formatDay returns the user's own date of t.
+func formatDay(t time.Time) string { return dates.FormatDay(t, time.Local) }
+
+// formatTime returns t in the user's time zone, or "" for the zero time.
 func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Format("2006-01-02 15:04:05 UTC")
+	return dates.In(t, time.Local).Format("2006-01-02 15:04:05 MST")
 }
 
 // formatActor returns "ana (claude-code)".

@@ -10,6 +10,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/tools"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -38,7 +39,7 @@ command that settles them.`,
 	reasonFlag(cmd, &opts.Reason)
 	tagFlag(cmd, &opts.Tags, "tag", "a `tag` (repeatable)")
 	intFlag(cmd, &opts.Importance, "importance", 5, "a `number` from 1 to 5 (default 3)")
-	timeFlag(cmd, &opts.At, "at", past, "the `time` when it happened or became true (default now)")
+	timeFlag(cmd, &opts.At, "at", past, "the `time` when it happened or became true (default now); a future value waits for it")
 	cmd.Flags().StringVar(&opts.Ref, "ref", "", "the `source`: a URL, a file and line, or a message id")
 	cmd.Flags().StringVar(&opts.Speaker, "speaker", "", "`name` of who said it")
 	cmd.Flags().BoolVar(&opts.Private, "private", false, "keep it to your user")
@@ -122,13 +123,22 @@ func describeLinks(p *printer, stored loam.Remembered) string {
 	for _, l := range m.Links {
 		ids = append(ids, p.paint(cyan, l.To))
 	}
+	waits := validity.Waits(&m, time.Now())
+	var until string
+	if !m.Until.IsZero() {
+		until = " It holds until " + formatDay(m.Until) + ", when a value that waits takes over."
+	}
 	switch {
 	case m.Status == memory.Superseded:
 		return " It is older than the key's current value, so it goes in the history, until " + formatTime(m.Until) + "."
+	case len(ids) == 0 && waits:
+		return " It does not hold until " + formatDay(m.At) + "."
 	case len(ids) == 0:
-		return ""
+		return until
 	case stored.Outcome == loam.Created && m.Links[0].Type == memory.DerivedFrom:
 		return " It is a variant of " + ids[0] + "."
+	case waits:
+		return " It supersedes " + strings.Join(ids, " and ") + " from " + formatDay(m.At) + "." + until
 	}
-	return " It supersedes " + strings.Join(ids, " and ") + "."
+	return " It supersedes " + strings.Join(ids, " and ") + "." + until
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -125,7 +126,7 @@ func env(name string) string { return strings.TrimSpace(os.Getenv("LOAM_" + stri
 
 // caller returns who the command acts as.
 func (s *settings) caller() memory.Caller {
-	caller := memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session}
+	caller := memory.Caller{Tenant: s.Tenant, User: s.User, Agent: cmp.Or(s.Agent, "cli"), Session: s.Session, Zone: time.Local}
 	if s.Server != "" {
 		// The key says who is calling. A name is sent only if the user set it, so that the server can check it.
 		caller.Tenant = s.explicitTenant

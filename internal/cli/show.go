@@ -51,7 +51,7 @@ func printAllFields(p *printer, m memory.Memory) {
 	field("scope", m.Scope)
 	field("kind", string(m.Kind))
 	field("key", m.Key)
-	field("status", string(m.Status))
+	field("status", strings.TrimSuffix(string(m.Status)+", "+describePeriod(m), ", "))
 	field("contested by", strings.Join(describeDisputes(m, ""), "\n"))
 	field("newer", strings.Join(m.Newer, ", "))
 	field("conflicts", strings.Join(m.Conflicts, ", "))

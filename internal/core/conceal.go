@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -132,9 +133,9 @@ func (hidden Concealed) Present(records []*store.Record, now time.Time) []memory
 	memories := make([]memory.Memory, len(records))
 	for i, r := range records {
 		r = hidden.From(r)
-		memories[i] = r.Memory
-		memories[i].Salience = r.SalienceAt(now)
-		memories[i].Contests = Contests(r)
+		memories[i] = validity.Seen(r, now)
+		memories[i].Salience = memories[i].SalienceAt(now)
+		memories[i].Contests = Contests(r, now)
 	}
 	return memories
 }

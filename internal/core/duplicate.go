@@ -7,13 +7,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
 )
 
 // isStatement reports whether m says how things are, as opposed to what happened.
-func isStatement(m *memory.Memory) bool { return m.Kind == memory.Fact || m.Kind == memory.Working }
+func isStatement(m *memory.Memory) bool { return validity.Applies(m) }
 
 // isFrame reports whether m is in a frame envelope. Such a memory is known by its ref alone.
 func isFrame(m *memory.Memory) bool {

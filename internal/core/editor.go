@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -75,7 +76,7 @@ func (ed *Editor) Get(ids ...string) (map[string]memory.Memory, error) {
 	found := make(map[string]memory.Memory, len(records))
 	for _, r := range records {
 		if ed.MayRead(r.Shard()) {
-			found[r.ID] = r.Memory
+			found[r.ID] = validity.Seen(r, ed.Time)
 		}
 	}
 	return found, err
@@ -99,7 +100,7 @@ func (ed *Editor) Shared(pass func(scope string) bool, visit func(*store.Record)
 
 // Successor returns the id of the current version of a superseded memory that Get has returned, or "".
 func (ed *Editor) Successor(id string) (string, error) {
-	current, err := CurrentVersion(ed.Snap, ed.Held(id), ed.Sees)
+	current, err := CurrentVersion(ed.Snap, ed.Held(id), ed.Time, ed.Sees)
 	if current == nil {
 		return "", err
 	}

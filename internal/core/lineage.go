@@ -2,7 +2,9 @@ package core
 
 import (
 	"slices"
+	"time"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -44,18 +46,8 @@ func Successor(r *store.Record) string {
 	return ids[len(ids)-1]
 }
 
-// Predecessors returns the ids of the memories whose place r took. It leaves out those that
-// r was only forked or derived from.
-func Predecessors(r *store.Record) []string {
-	merged := len(r.Audit) > 0 && r.Audit[0].Action == memory.ActionMerge
-	var ids []string
-	for _, l := range r.Links {
-		if l.Type == memory.Supersedes || l.Type == memory.DerivedFrom && merged {
-			ids = append(ids, l.To)
-		}
-	}
-	return ids
-}
+// Predecessors returns the ids of the memories whose place r took.
+func Predecessors(r *store.Record) []string { return validity.Predecessors(r) }
 
 // LinkTargets returns the ids that r's links point to.
 func LinkTargets(r *store.Record) []string {
@@ -67,10 +59,14 @@ func LinkTargets(r *store.Record) []string {
 }
 
 // Contests returns what stands against r since it was last undisputed.
-func Contests(r *store.Record) []memory.Contest {
+func Contests(r *store.Record, now time.Time) []memory.Contest {
+	if validity.StatusAt(r, now) != memory.Contested {
+		return nil
+	}
 	var open []memory.Contest
+	var trail validity.Trail
 	for _, e := range r.Audit {
-		if e.Status != memory.Contested {
+		if trail.Follow(&r.Memory, e) != memory.Contested {
 			open = nil
 		} else if e.Action == memory.ActionContest {
 			open = append(open, memory.Contest{By: e.Ref, Reason: e.Reason})
@@ -79,14 +75,15 @@ func Contests(r *store.Record) []memory.Contest {
 	return open
 }
 
-// CurrentVersion returns the current version of a superseded record, or nil if it has none that is readable.
-func CurrentVersion(snap store.Snapshot, r *store.Record, readable func(*store.Record) bool) (*store.Record, error) {
+// CurrentVersion returns the version of a superseded record that is current and has begun, or nil if it
+// has none that is readable.
+func CurrentVersion(snap store.Snapshot, r *store.Record, now time.Time, readable func(*store.Record) bool) (*store.Record, error) {
 	if r.Key != "" { // a key can have thousands of versions, so it is quicker to ask for the current one
 		holders, err := snap.ByKey(r.Shard(), false, r.Key)
 		if err != nil {
 			return nil, err
 		}
-		if len(holders) > 0 && readable(holders[0]) {
+		if len(holders) > 0 && readable(holders[0]) && !validity.Waits(&holders[0].Memory, now) {
 			return holders[0], nil
 		}
 	}
@@ -95,11 +92,12 @@ func CurrentVersion(snap store.Snapshot, r *store.Record, readable func(*store.R
 	if err != nil {
 		return nil, err
 	}
-	last := versions[len(versions)-1]
-	if !last.Status.Current() || !readable(last) {
-		return nil, nil
+	for _, v := range versions {
+		if validity.StatusAt(v, now).Current() && !validity.Waits(&v.Memory, now) && readable(v) {
+			return v, nil
+		}
 	}
-	return last, nil
+	return nil, nil
 }
 
 // Walk returns start, and then every record that next leads to by way of those that pass.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -97,9 +98,10 @@ type Pair struct {
 
 // Pairs returns the marks of some records that still stand, in the order of the records. A mark
 // stands while neither fact has been dismissed as the other's match, and both are current and
-// readable. If the other fact has been superseded, its current version takes its place.
-func Pairs(snap store.Snapshot, records []*store.Record, readable func(*store.Record) bool) ([]Pair, error) {
-	records = slices.DeleteFunc(slices.Clone(records), func(r *store.Record) bool { return !IsCurrentFact(r) })
+// readable. If the other fact has been superseded, its current version takes its place. A mark does
+// not stand while the other fact is outside its dates.
+func Pairs(snap store.Snapshot, records []*store.Record, now time.Time, readable func(*store.Record) bool) ([]Pair, error) {
+	records = slices.DeleteFunc(slices.Clone(records), func(r *store.Record) bool { return !IsCurrentFact(r, now) })
 	states, err := state.Marks.GetAll(snap, IDs(records))
 	if err != nil || len(states) == 0 {
 		return nil, err
@@ -128,12 +130,13 @@ func Pairs(snap store.Snapshot, records []*store.Record, readable func(*store.Re
 			if other == nil || Dismissed(r, other) {
 				continue
 			}
-			if other.Status == memory.Superseded && m.Kind == MarkUpdate && readable(other) {
-				if other, err = CurrentVersion(snap, other, readable); err != nil {
+			if validity.StatusAt(other, now) == memory.Superseded && m.Kind == MarkUpdate && readable(other) {
+				if other, err = CurrentVersion(snap, other, now, readable); err != nil {
 					return nil, err
 				}
 			}
-			if other != nil && !paired[other.ID] && IsCurrentFact(other) && readable(other) && !Dismissed(r, other) {
+			inForce := other != nil && other.Kind == memory.Fact && validity.InForce(other, now)
+			if inForce && !paired[other.ID] && readable(other) && !Dismissed(r, other) {
 				paired[other.ID] = true
 				pairs = append(pairs, Pair{Mark: m, Fact: r, OtherFact: other})
 			}
@@ -143,7 +146,9 @@ func Pairs(snap store.Snapshot, records []*store.Record, readable func(*store.Re
 }
 
 // IsCurrentFact reports whether r is of the kind and status that marks are about.
-func IsCurrentFact(r *store.Record) bool { return r.Kind == memory.Fact && r.Status.Current() }
+func IsCurrentFact(r *store.Record, now time.Time) bool {
+	return r.Kind == memory.Fact && validity.StatusAt(r, now).Current()
+}
 
 // Dismissed reports whether someone has said that two facts both hold.
 func Dismissed(a, b *store.Record) bool {
@@ -176,7 +181,7 @@ func (c *Call) PresentMarked(snap store.Snapshot, records []*store.Record, reada
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := Pairs(snap, records, readable)
+	pairs, err := Pairs(snap, records, c.Now(), readable)
 	for i := range memories {
 		ShowMarks(&memories[i], pairs)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -22,7 +23,7 @@ func (tx *Tx) SupersedeBy(old, by *store.Record, reason string) (*store.Record, 
 		return nil, err
 	}
 	if old.Key != "" && by.Key == "" && old.Shard() == by.Shard() {
-		return tx.supersedeByKeyedCopy(old, by, reason), nil
+		return tx.supersedeByKeyedCopy(old, by, reason)
 	}
 	entry := memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason, Change: byExisting}
 	if by.Private && !old.Private { // what is said of a private memory is private too
@@ -64,7 +65,15 @@ func (tx *Tx) inheritStanding(next, old *store.Record) {
 	}
 }
 
-func (tx *Tx) supersedeByKeyedCopy(old, by *store.Record, reason string) *store.Record {
+func (tx *Tx) supersedeByKeyedCopy(old, by *store.Record, reason string) (*store.Record, error) {
+	if validity.IsOutgoing(by, tx.Time) {
+		return nil, Conflict("%s is itself replaced from %s, so it cannot take the key %s; remember its text with that key instead",
+			by.ID, tx.Day(by.Until), old.Key)
+	}
+	following, err := tx.Following(old)
+	if err != nil {
+		return nil, err
+	}
 	keyed := NewVersionOf(by).RecordAt(tx.Time)
 	keyed.Key = old.Key
 	keyed.Pinned = by.Pinned || old.Pinned
@@ -72,7 +81,13 @@ func (tx *Tx) supersedeByKeyedCopy(old, by *store.Record, reason string) *store.
 	tx.Replace(old, keyed, reason)
 	tx.Replace(by, keyed, reason)
 	tx.Audit(keyed, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
-	return keyed
+	if tx.Waits(old) {
+		err = tx.Backdate(old, keyed, reason)
+	}
+	if err == nil && following != nil {
+		err = tx.InsertBefore(keyed, old, following)
+	}
+	return keyed, err
 }
 
 // NewVersionOf returns a copy of a fact under a new id, with none of its history.

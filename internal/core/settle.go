@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -27,7 +28,7 @@ func (tx *Tx) Settle(m *Pending, action memory.Action) (*store.Record, Outcome, 
 	r := m.RecordAt(tx.Time)
 	dated := !m.At.IsZero()
 	duplicates := tx.Duplicates(r)
-	i := slices.IndexFunc(duplicates, func(old *store.Record) bool { return old.Status.Current() || !isStatement(&old.Memory) })
+	i := slices.IndexFunc(duplicates, func(old *store.Record) bool { return tx.alreadySays(old, r) })
 	if i >= 0 && !m.Predates(tx.KeyHolder(r)) {
 		tx.prolong(duplicates[i], r)
 		if dated && r.Key != "" {
@@ -38,11 +39,21 @@ func (tx *Tx) Settle(m *Pending, action memory.Action) (*store.Record, Outcome, 
 	if r.Key != "" {
 		return tx.settleKey(r, dated, action)
 	}
-	if err := RefuseRetracted(duplicates); err != nil {
+	if err := tx.RefuseRetracted(duplicates); err != nil {
 		return nil, "", err
 	}
 	tx.Audit(r, memory.AuditEntry{Action: action})
 	return r, Created, nil
+}
+
+// alreadySays reports whether a duplicate makes r needless. A fact does not if r begins outside its dates.
+func (tx *Tx) alreadySays(duplicate, r *store.Record) bool {
+	if !isStatement(&duplicate.Memory) {
+		return true
+	}
+	beginsLater := tx.Waits(duplicate) && r.At.Before(duplicate.At)
+	endsSooner := validity.HasEnded(&duplicate.Memory, r.At) && !r.Until.Equal(duplicate.Until)
+	return tx.IsCurrent(duplicate) && !beginsLater && !endsSooner
 }
 
 // prolong keeps a fact for as long as its duplicate was meant to be kept.
@@ -77,11 +88,11 @@ func DescribeChange(before, after *memory.Memory) string {
 }
 
 // RefuseRetracted returns an error if any of a text's duplicates was retracted.
-func RefuseRetracted(duplicates []*store.Record) error {
+func (tx *Tx) RefuseRetracted(duplicates []*store.Record) error {
 	for _, r := range duplicates {
 		if r.Status == memory.Retracted {
 			return Conflict("that was retracted as %s on %s%s; if it is true after all, 'loam restore %[1]s' brings it back",
-				r.ID, r.RetiredAt.Format(time.DateOnly), WhyRetired(r))
+				r.ID, tx.Day(r.RetiredAt), WhyRetired(r))
 		}
 	}
 	return nil
@@ -121,26 +132,30 @@ func (tx *Tx) settleKey(r *store.Record, dated bool, action memory.Action) (*sto
 		if _, err := tx.Hold(tx.Snap.ByKey(r.Shard(), true, r.Key)); err != nil {
 			return nil, "", err
 		}
-		ended, following = neighbours(r, dated, tx.shard(r.Shard()).byKey[r.Key])
+		ended, following = tx.neighbours(r.At, dated, tx.shard(r.Shard()).byKey[r.Key])
 	}
 	same := slices.IndexFunc(ended, func(v *store.Record) bool { return v.Text == r.Text })
 	if same >= 0 && following != nil {
-		tx.confirm(ended[same], r.At)
+		if dated {
+			tx.confirm(ended[same], r.At)
+		}
 		return ended[same], Duplicate, nil
 	}
-	if err := RefuseRetracted(tx.Duplicates(r)); err != nil {
+	if err := tx.RefuseRetracted(tx.Duplicates(r)); err != nil {
 		return nil, "", err
 	}
 
 	outcome := Created
+	displaced := slices.IndexFunc(ended, tx.IsCurrent)
 	switch {
-	case following != nil:
+	case following != nil && !tx.Waits(following):
 		r.Status = memory.Superseded
-		r.Until = following.At
 		r.RetiredAt = tx.Time
-	case holder != nil && r.Expired(tx.Time):
-		return nil, "", Conflict("that has expired already, and would leave the key %s with no value; retract %s instead", r.Key, holder.ID)
-	case holder != nil:
+		endBy(r, following.At)
+	case displaced >= 0 && r.Expired(tx.Time):
+		return nil, "", Conflict("that has expired already, and would leave the key %s with no value; retract %s instead",
+			r.Key, ended[displaced].ID)
+	case displaced >= 0:
 		outcome = Superseded
 	}
 	tx.Audit(r, memory.AuditEntry{Action: action})
@@ -158,17 +173,17 @@ func (tx *Tx) settleKey(r *store.Record, dated bool, action memory.Action) (*sto
 	return r, outcome, nil
 }
 
-// neighbours returns the versions that r cuts short, and the one that follows r, if any.
-// A record without a date of its own follows them all.
-func neighbours(r *store.Record, dated bool, versions []*store.Record) (ended []*store.Record, following *store.Record) {
+// neighbours returns the versions that a new one from start cuts short, and the one that follows it, if any.
+// A version without a date of its own follows all those that have begun.
+func (tx *Tx) neighbours(start time.Time, dated bool, versions []*store.Record) (ended []*store.Record, following *store.Record) {
 	for _, v := range versions {
 		switch {
 		case !v.Status.Current() && !wasEverTrue(v):
-		case dated && v.At.After(r.At):
+		case v.At.After(start) && (dated || tx.Waits(v)):
 			if following == nil || v.At.Before(following.At) {
 				following = v
 			}
-		case v.Status.Current() || v.Until.IsZero() || v.Until.After(r.At):
+		case v.Status.Current() || v.Until.IsZero() || v.Until.After(start):
 			ended = append(ended, v)
 		}
 	}
@@ -176,7 +191,7 @@ func neighbours(r *store.Record, dated bool, versions []*store.Record) (ended []
 }
 
 func wasEverTrue(r *store.Record) bool {
-	return r.Status != memory.Retracted && (r.Until.IsZero() || r.At.Before(r.Until))
+	return r.Status != memory.Retracted && !validity.IsEmpty(&r.Memory)
 }
 
 // insertVersion links r in after the versions that it ends, and before the one that follows it, if any.
@@ -185,11 +200,7 @@ func (tx *Tx) insertVersion(r *store.Record, ended []*store.Record, following *s
 		tx.Replace(old, r, "")
 	}
 	if following != nil {
-		following.Links = slices.DeleteFunc(following.Links, func(l memory.Link) bool {
-			return l.Type == memory.Supersedes && slices.Contains(IDs(ended), l.To)
-		})
-		tx.Replace(r, following, "")
-		tx.Put(following)
+		tx.handOver(r, ended, following)
 		return
 	}
 	for _, unkeyed := range tx.UnkeyedCopies(r) {

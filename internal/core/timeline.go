@@ -1,6 +1,9 @@
 package core
 
 import (
+	"slices"
+	"time"
+
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -16,18 +19,21 @@ func (tx *Tx) Retire(r *store.Record, status memory.Status, e memory.AuditEntry)
 
 // Replace has next supersede old.
 func (tx *Tx) Replace(old, next *store.Record, reason string) {
-	next.Links = append(next.Links, memory.Link{Type: memory.Supersedes, To: old.ID})
+	link := memory.Link{Type: memory.Supersedes, To: old.ID}
+	if !slices.Contains(next.Links, link) {
+		next.Links = append(next.Links, link)
+	}
 	tx.EndVersion(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
 }
 
-// EndVersion ends old where next begins. An archived memory stays archived, and can still be
-// restored once its key is free.
+// EndVersion ends old where next begins, unless it ends sooner by itself. An archived memory stays
+// archived, and can still be restored once its key is free.
 func (tx *Tx) EndVersion(old, next *store.Record, e memory.AuditEntry) {
-	if old.Status.Current() {
+	if tx.IsCurrent(old) {
 		old.Status = memory.Superseded
 		old.RetiredAt = tx.Time
 	}
-	old.Until = next.At
+	endBy(old, next.At)
 	e.Ref = next.ID
 	tx.Audit(old, e)
 
@@ -39,6 +45,22 @@ func (tx *Tx) EndVersion(old, next *store.Record, e memory.AuditEntry) {
 			next.Audit[i].Time = ended
 		}
 	}
+}
+
+// endBy has r end at a time, unless it ends sooner already.
+func endBy(r *store.Record, end time.Time) {
+	if r.Until.IsZero() || end.Before(r.Until) {
+		r.Until = end
+	}
+}
+
+// handOver has following supersede r, in place of the versions that r has ended.
+func (tx *Tx) handOver(r *store.Record, ended []*store.Record, following *store.Record) {
+	following.Links = slices.DeleteFunc(following.Links, func(l memory.Link) bool {
+		return l.Type == memory.Supersedes && slices.Contains(IDs(ended), l.To)
+	})
+	tx.Replace(r, following, "")
+	tx.Put(following)
 }
 
 // Backdate completes a revision that is dated before its source, and so says that the

@@ -201,7 +201,7 @@ func LastChanged(r *store.Record) time.Time {
 }
 
 // HasEnded reports whether this transaction has made r no longer current.
-func (tx *Tx) HasEnded(r *store.Record) bool { return tx.written[r] && !r.Status.Current() }
+func (tx *Tx) HasEnded(r *store.Record) bool { return tx.written[r] && !tx.IsCurrent(r) }
 
 // PutState writes a state record at the version that was read. One with no Value is deleted.
 func (tx *Tx) PutState(s store.State) { tx.Batch.States = append(tx.Batch.States, s) }

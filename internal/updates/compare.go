@@ -7,6 +7,7 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/claim"
 	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -33,7 +34,7 @@ func ReplacedBy(
 		}
 		fact = core.FirstCurrent(found)
 	}
-	if fact == nil || !core.IsCurrentFact(fact) || !c.Sees(fact) {
+	if fact == nil || fact.Kind != memory.Fact || !validity.InForce(fact, c.Now()) || !c.Sees(fact) {
 		return nil, nil
 	}
 	considered := min(len(neighbours), 2*nearestEachWay)

@@ -45,13 +45,13 @@ func nextBatch(snap store.Snapshot, head store.Head, from cursor, model string, 
 		from = cursor{}
 	}
 	if model == "" {
-		return nextByWords(snap, head, from)
+		return nextByWords(snap, head, from, now)
 	}
 	if from.Model != model {
 		from.Model = model
 		from.Meaning = 0
 	}
-	facts, end, err := factsAfter(snap, head, from.Meaning)
+	facts, end, err := factsAfter(snap, head, from.Meaning, now)
 	if err != nil {
 		return batch{}, err
 	}
@@ -60,7 +60,7 @@ func nextBatch(snap store.Snapshot, head store.Head, from cursor, model string, 
 		return batch{}, err
 	}
 	if ready == 0 && len(facts) > 0 {
-		b, err := nextByWords(snap, head, from)
+		b, err := nextByWords(snap, head, from, now)
 		b.lacksVectors = true
 		return b, err
 	}
@@ -71,14 +71,14 @@ func nextBatch(snap store.Snapshot, head store.Head, from cursor, model string, 
 	return batch{facts: facts[:ready], to: to, more: end < head.Seq}, nil
 }
 
-func nextByWords(snap store.Snapshot, head store.Head, from cursor) (batch, error) {
-	facts, end, err := factsAfter(snap, head, from.Words)
+func nextByWords(snap store.Snapshot, head store.Head, from cursor, now time.Time) (batch, error) {
+	facts, end, err := factsAfter(snap, head, from.Words, now)
 	from.Words = end
 	return batch{facts: facts, to: from, more: end < head.Seq}, err
 }
 
 // factsAfter returns, in order, the first few current facts after a Seq, and the Seq up to which it looked.
-func factsAfter(snap store.Snapshot, head store.Head, after int64) (facts []*store.Record, end int64, _ error) {
+func factsAfter(snap store.Snapshot, head store.Head, after int64, now time.Time) (facts []*store.Record, end int64, _ error) {
 	const (
 		step       = 128
 		enough     = 128 // the indexes cannot change while a batch is examined, so it is short
@@ -94,7 +94,7 @@ func factsAfter(snap store.Snapshot, head store.Head, after int64) (facts []*sto
 		if err != nil {
 			return nil, after, err
 		}
-		facts = append(facts, slices.DeleteFunc(records, func(r *store.Record) bool { return !core.IsCurrentFact(r) })...)
+		facts = append(facts, slices.DeleteFunc(records, func(r *store.Record) bool { return !core.IsCurrentFact(r, now) })...)
 	}
 	slices.SortFunc(facts, func(a, b *store.Record) int { return cmp.Compare(a.Seq, b.Seq) })
 	return facts, end, nil

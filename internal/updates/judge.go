@@ -142,7 +142,7 @@ func (j *judge) unjudgedOf(snap store.Snapshot, ids []string, readable func(*sto
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := core.Pairs(snap, records, readable)
+	pairs, err := core.Pairs(snap, records, j.kernel.Now(), readable)
 	return slices.DeleteFunc(pairs, func(p core.Pair) bool {
 		isMirror := p.Kind == core.MarkConflict && !core.YieldsTo(p.Fact, p.OtherFact)
 		return isMirror || !j.awaits(p.Mark) || !readable(p.Fact)

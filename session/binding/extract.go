@@ -14,6 +14,7 @@ import (
 	"github.com/loam-memory/loam/internal/llm"
 	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -117,7 +118,9 @@ func (v *view) known(ctx context.Context, said string) ([]fact, error) {
 	}
 	related, err := v.engine.Recall(ctx, v.env.Caller, loam.Query{Text: said, Budget: 1000, Filter: loam.Filter{Scope: v.env.Home.Scope, Kinds: []memory.Kind{memory.Fact}}})
 	for _, r := range related.Results {
-		current = append(current, r.Memory)
+		if validity.IsWithinDates(&r.Memory, time.Now()) { // the model is shown no dates
+			current = append(current, r.Memory)
+		}
 	}
 	known := []fact{}
 	for _, m := range current {

@@ -31,7 +31,7 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	}
 	resumed := len(n.Shown) > 0
 
-	f := &frame{notes: n}
+	f := &frame{notes: n, zone: h.Caller.Zone}
 	told := sayings{}
 	shown, left := 0, 0
 	for i, g := range slices.Concat(pinned, others) {

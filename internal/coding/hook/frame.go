@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -29,6 +31,7 @@ const (
 type frame struct {
 	strings.Builder
 	notes *hookstate.Notes
+	zone  *time.Location
 }
 
 func quote(s string) string {
@@ -45,7 +48,7 @@ func (f *frame) add(heading string, limit int, memories ...memory.Memory) bool {
 	var lines strings.Builder
 	lines.WriteString(heading)
 	for _, m := range memories {
-		fmt.Fprintf(&lines, "- [%s] %s%s: %s\n", m.ID, m.At.Format(time.DateOnly), remarks(m), quote(m.Text))
+		fmt.Fprintf(&lines, "- [%s] %s%s: %s\n", m.ID, dates.FormatDay(m.At, f.zone), f.remarks(m), quote(m.Text))
 	}
 	if f.Len()+lines.Len() > limit {
 		return false
@@ -60,8 +63,11 @@ func (f *frame) add(heading string, limit int, memories ...memory.Memory) bool {
 }
 
 // remarks returns what is said of a memory after its date.
-func remarks(m memory.Memory) string {
+func (f *frame) remarks(m memory.Memory) string {
 	var said string
+	if period := validity.Describe(&m, time.Now(), f.zone); period != "" {
+		said += ", " + period
+	}
 	if m.Kind == memory.Episode && m.Speaker != "" {
 		said += ", said by " + quote(m.Speaker)
 	}

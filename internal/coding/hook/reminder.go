@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -26,7 +28,7 @@ func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 		return "", nil
 	}
 	answer, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Text: query, Strict: true, Limit: 30, Filter: loam.Filter{Scope: h.Scope}})
-	f := &frame{notes: n}
+	f := &frame{notes: n, zone: h.Caller.Zone}
 	told := sayings{}
 	places := 0
 	for _, g := range groupsOf(answer.Results) {
@@ -59,6 +61,6 @@ func (h *Hook) worthTelling(ctx context.Context, m memory.Memory, prompt string)
 	}
 	return !slices.ContainsFunc(cited(m.Text, nil), func(id string) bool {
 		source, err := h.Engine.Get(ctx, h.Caller, id)
-		return err == nil && !source.Status.Current()
+		return err == nil && (!source.Status.Current() || validity.HasEnded(&source, time.Now()))
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -132,7 +133,8 @@ func (s *Set) addVersions(c *core.Call, snap store.Snapshot, ids []string) error
 		}
 		noRoom := s.held.Keep(c.Ctx, named[0])
 		versions, err := core.Walk(snap, named, core.Predecessors, func(parent *store.Record) bool {
-			if noRoom != nil || s.Has(parent.ID) || parent.Status.Current() || !c.MayErase(parent.Shard()) {
+			isCurrent := validity.StatusAt(parent, c.Now()).Current()
+			if noRoom != nil || s.Has(parent.ID) || isCurrent || !c.MayErase(parent.Shard()) {
 				return false
 			}
 			noRoom = s.held.Keep(c.Ctx, parent)

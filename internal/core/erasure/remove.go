@@ -44,11 +44,19 @@ func removeRecords(tx *core.Tx, set *Set) (Traces, error) {
 	// What was set aside as damaged has no Seq, and is not in its shard any more.
 	tx.Batch.Erase = slices.DeleteFunc(slices.Clone(set.Records), func(r *store.Record) bool { return r.Seq == 0 })
 	tx.Batch.Forget = true
+	for _, r := range tx.Batch.Erase {
+		if err := tx.Withdraw(r, func(other *store.Record) bool { return !set.Has(other.ID) }); err != nil {
+			return Traces{}, err
+		}
+	}
 	var traces Traces
 	quotes := newQuoteFinder(tx, set)
 	err := core.Scan(tx.Snap, core.EveryShard, func(r *store.Record) error {
 		if set.Has(r.ID) {
 			return nil
+		}
+		if held := tx.Held(r.ID); held != nil { // Withdraw may have changed it
+			r = held
 		}
 		// Out of the caller's reach a link must still go, but a guess at a text must not be answered.
 		inReach := tx.MayExport(r.Shard())

@@ -24,7 +24,22 @@ type Filter struct {
 	KnownAt time.Time
 	// AsOf, if set, selects the memories that were true at that time: At <= AsOf < Until.
 	AsOf time.Time
+	// Period applies unless AsOf is set. It goes by KnownAt if that is set, and otherwise by Now.
+	Period Period
 }
+
+// A Period says which facts a filter allows, of those that have not begun or have ended.
+type Period uint8
+
+// The periods.
+const (
+	// AnyPeriod allows them all.
+	AnyPeriod Period = iota
+	// NoWaitingValues leaves out a fact that has not begun, if it is a key's value or replaces another fact.
+	NoWaitingValues
+	// WithinDates leaves them all out.
+	WithinDates
+)
 
 // Narrow reports whether f selects by more than status and expiry.
 func (f Filter) Narrow() bool {
@@ -42,6 +57,9 @@ type Matcher struct {
 	now, after, before  int64
 	knownAt, asOf       int64
 	hasAsOf, hasKnownAt bool
+	period              Period
+	// wantsOutgoing says that a fact which is stored as superseded can pass as a current one.
+	wantsOutgoing bool
 }
 
 // Matcher prepares f for the docs of v.
@@ -53,7 +71,9 @@ func (v View) Matcher(f Filter) *Matcher {
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
 		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
 		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
+		period: f.Period,
 	}
+	m.wantsOutgoing = m.statuses&(1<<Active|1<<Contested) != 0
 	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 {
 		m.docs = 0
 	}
@@ -74,13 +94,14 @@ func mask[T comparable](all, allowed []T) (bits uint8) {
 
 // Might is a quick first test. If it returns false, the doc does not pass the filter.
 func (m *Matcher) Might(d *Doc) bool {
-	return m.kinds>>d.Kind&1 != 0 && (m.statuses>>d.Status&1 != 0 || m.hasKnownAt)
+	return m.kinds>>d.Kind&1 != 0 &&
+		(m.statuses>>d.Status&1 != 0 || m.hasKnownAt || m.wantsOutgoing && d.Status == Superseded && d.Kind.canEnd())
 }
 
 // Possible returns false if the index's totals show that no doc can pass the filter.
 func (m *Matcher) Possible() bool {
 	for status, n := range m.x.Totals.Status {
-		if n > 0 && (m.statuses>>status&1 != 0 || m.hasKnownAt) {
+		if n > 0 && (m.statuses>>status&1 != 0 || m.hasKnownAt || m.wantsOutgoing && Status(status) == Superseded) {
 			return m.docs > 0
 		}
 	}
@@ -103,18 +124,41 @@ func (m *Matcher) Match(doc int) bool {
 			return false
 		}
 	}
-	until := l.until
-	if m.hasKnownAt {
-		held := phase{until: never, status: Active}
-		for _, p := range m.x.phases[l.first:l.end] {
-			if p.from <= m.knownAt {
-				held = p
-			}
-		}
-		until = held.until
-		if d.recordedAt > m.knownAt || m.statuses>>held.status&1 == 0 {
-			return false
-		}
+	held := phase{until: l.until, status: m.x.Docs[doc].Status}
+	present := m.now
+	switch {
+	case m.hasKnownAt && d.recordedAt > m.knownAt:
+		return false
+	case m.hasKnownAt:
+		held = m.x.phaseAt(l, m.knownAt)
+		present = m.knownAt
+	case held.status == Superseded && present < held.until && l.first < l.end:
+		held.interim = m.x.phases[l.end-1].interim
+	default:
+		held.interim = held.status
 	}
-	return !m.hasAsOf || d.At <= m.asOf && m.asOf < until
+	status := held.status
+	if present < held.until {
+		status = held.interim
+	}
+	if m.statuses>>status&1 == 0 {
+		return false
+	}
+	if m.hasAsOf {
+		return d.At <= m.asOf && m.asOf < held.until
+	}
+	return m.period == AnyPeriod || m.allowsPeriod(doc, held.until, present)
 }
+
+// allowsPeriod reports whether the filter's Period lets a doc through.
+func (m *Matcher) allowsPeriod(doc int, until, present int64) bool {
+	traits := m.x.Marks[doc].Traits
+	waits := traits&postdated != 0 && m.x.Details[doc].At > present
+	if m.period == NoWaitingValues {
+		return !waits || traits&replaces == 0
+	}
+	return !waits && (present < until || !m.x.Docs[doc].Kind.canEnd())
+}
+
+// canEnd reports whether memories of a kind hold only within their dates.
+func (k Kind) canEnd() bool { return k == fact || k == working }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/vector"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -91,6 +92,9 @@ type Session struct {
 type Mention struct {
 	Doc      uint32
 	From, To int32
+	// FromOwnDay says that the days are counted from the doc's UTC day, as "yesterday" is. In a time
+	// zone where the doc is from another day, they move with it.
+	FromOwnDay bool
 }
 
 // A Kind is a position in [memory.Kinds].
@@ -101,7 +105,9 @@ type Status uint8
 
 // The kinds and statuses that ranking tells apart.
 const (
+	fact    Kind = 0
 	Episode Kind = 1
+	working Kind = 3
 
 	Active     Status = 0
 	Contested  Status = 1
@@ -117,10 +123,12 @@ type Traits uint8
 
 // The traits.
 const (
-	Asks     Traits = 1 << iota // it ends with a question
-	Dated                       // it has a time phrase
-	Pinned                      // it is pinned
-	Embedded                    // it has been embedded with the index's model
+	Asks      Traits = 1 << iota // it ends with a question
+	Dated                        // it has a time phrase
+	Pinned                       // it is pinned
+	Embedded                     // it has been embedded with the index's model
+	postdated                    // it is a fact that was dated in the future when it was recorded
+	replaces                     // it is a key's value, or took the place of another memory
 )
 
 // Day returns the number of t's UTC day.
@@ -150,9 +158,12 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	if asks(r.Text) {
 		mark.Traits |= Asks
 	}
-	for _, m := range dates.Mentions(r.Text, r.At) {
+	if validity.IsPostdated(&r.Memory) {
+		mark.Traits |= postdated
+	}
+	if mentions := mentionsIn(uint32(doc), r); len(mentions) > 0 {
 		mark.Traits |= Dated
-		x.Mentions = append(x.Mentions, Mention{Doc: uint32(doc), From: Day(m.From), To: Day(m.To)})
+		x.Mentions = append(x.Mentions, mentions...)
 	}
 	if r.Kind == memory.Episode && r.Session != "" {
 		d.Session = x.session(r.User, r.Session)
@@ -174,6 +185,21 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	return doc
 }
 
+// mentionsIn returns the dates that a record's text speaks of.
+func mentionsIn(doc uint32, r *store.Record) []Mention {
+	found := dates.Mentions(r.Text, r.At)
+	var dayLater []dates.Mention
+	if slices.ContainsFunc(found, func(m dates.Mention) bool { return m.Relative }) {
+		dayLater = dates.Mentions(r.Text, r.At.AddDate(0, 0, 1))
+	}
+	var mentions []Mention
+	for i, m := range found {
+		fromOwnDay := len(dayLater) == len(found) && Day(dayLater[i].From) == Day(m.From)+1
+		mentions = append(mentions, Mention{Doc: doc, From: Day(m.From), To: Day(m.To), FromOwnDay: fromOwnDay})
+	}
+	return mentions
+}
+
 // update records what can change about a memory.
 func (x *Index) update(doc int, r *store.Record) {
 	d := &x.Docs[doc]
@@ -181,7 +207,10 @@ func (x *Index) update(doc int, r *store.Record) {
 	detail := &x.Details[doc]
 	d.Status = statusOf(r.Status)
 	mark.Importance = uint8(r.Importance)
-	mark.Traits &^= Pinned
+	mark.Traits &^= Pinned | replaces
+	if r.Key != "" || len(validity.Predecessors(r)) > 0 {
+		mark.Traits |= replaces
+	}
 	if r.Pinned {
 		mark.Traits |= Pinned
 	}

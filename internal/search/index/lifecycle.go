@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -19,6 +20,8 @@ type lifecycle struct {
 type phase struct {
 	from, until int64
 	status      Status
+	// interim is the status that callers see before until. It differs from status for an outgoing version.
+	interim Status
 }
 
 const never = math.MaxInt64
@@ -33,9 +36,11 @@ func microsOrNever(t time.Time) int64 {
 func (x *Index) addLifecycle(r *store.Record) uint32 {
 	l := lifecycle{until: microsOrNever(r.Until), expiresAt: microsOrNever(r.ExpiresAt), first: uint32(len(x.phases))}
 	held := phase{until: never, status: Active}
+	var trail validity.Trail
 	for _, e := range r.Audit {
 		p := phase{from: e.Time.UnixMicro(), until: microsOrNever(e.Until), status: statusOf(e.Status)}
-		if p.status != held.status || p.until != held.until {
+		p.interim = statusOf(trail.Follow(&r.Memory, e))
+		if p.status != held.status || p.until != held.until || p.interim != held.interim {
 			x.phases = append(x.phases, p)
 			held = p
 		}
@@ -46,6 +51,23 @@ func (x *Index) addLifecycle(r *store.Record) uint32 {
 	}
 	x.lifecycles = append(x.lifecycles, l)
 	return uint32(len(x.lifecycles) - 1)
+}
+
+// phaseAt returns what the store held of a lifecycle at a time.
+func (x *Index) phaseAt(l *lifecycle, knownAt int64) phase {
+	held := phase{until: never, status: Active}
+	for _, p := range x.phases[l.first:l.end] {
+		if p.from <= knownAt {
+			held = p
+		}
+	}
+	return held
+}
+
+// IsOutgoing reports whether a doc is stored as superseded, but only from a date that has not come yet.
+func (x *Index) IsOutgoing(doc int, now time.Time) bool {
+	l := &x.lifecycles[x.Details[doc].lifecycle]
+	return now.UnixMicro() < l.until && l.first < l.end && x.phases[l.end-1].interim != x.phases[l.end-1].status
 }
 
 // RecordedAt returns when the store learned of a doc.

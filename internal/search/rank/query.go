@@ -20,6 +20,8 @@ type Query struct {
 	Text string
 	// Now is the time that "yesterday" counts from.
 	Now time.Time
+	// Zone is the time zone whose days the query speaks of. Nil means UTC.
+	Zone *time.Location
 	// User is the person asking. "I" in the query refers to this speaker, and to the speaker "user".
 	User string
 	// Literal takes Text as plain words: no dates, speakers or near spellings.
@@ -51,6 +53,7 @@ type parsedQuery struct {
 	length      int      // the number of terms, including function words
 	speakers    []string // the terms that name speakers
 	days        []days   // the dates that the query mentions
+	zone        *time.Location
 	asksWhen    bool
 	onlyNames   bool // every word names a speaker
 	unrelated   bool // apart from dates, the query has several words and no memory contains any of them
@@ -64,7 +67,7 @@ type days struct{ from, to int32 }
 const maxTerms = 128
 
 func parseQuery(q Query, views []index.View) parsedQuery {
-	var r parsedQuery
+	r := parsedQuery{zone: q.Zone}
 	terms := text.Terms(q.Text)
 	r.length = len(terms)
 	// relative has a key for each word of the query's dates. The value says whether the date is
@@ -72,7 +75,7 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 	relative := map[string]bool{}
 	inDate := func(term string) bool { _, ok := relative[term]; return ok }
 	if !q.Literal {
-		mentions := dates.Mentions(q.Text, q.Now)
+		mentions := dates.Mentions(q.Text, dates.WallClock(q.Now, q.Zone))
 		r.days, r.asksWhen = daysOf(mentions, views), asksWhen(terms)
 		for _, m := range mentions {
 			for _, t := range text.Terms(q.Text[m.Start:m.End]) {

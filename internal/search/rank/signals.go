@@ -2,7 +2,9 @@ package rank
 
 import (
 	"slices"
+	"time"
 
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/index"
 )
 
@@ -22,12 +24,14 @@ const (
 	Contested                // it is disputed
 	Superseded               // an earlier version of it matched the query
 	Salience                 // it is important, used or new
+	Period                   // it has ended, or has not begun
 	numSignals
 )
 
 func (s Signal) String() string {
 	return [...]string{
 		"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience",
+		"period",
 	}[s]
 }
 
@@ -49,9 +53,15 @@ func (s *Shares) scale(signal Signal, factor float32) {
 	}
 }
 
-// WithSalience applies the last signal, which needs the memory's stored row.
+// WithSalience applies the signal that needs the memory's stored row.
 func (s Shares) WithSalience(salience float64) Shares {
 	s.scale(Salience, prior(float32(salience)))
+	return s
+}
+
+// OutsideDates lowers the score of a fact that has ended, or has not begun.
+func (s Shares) OutsideDates() Shares {
+	s.scale(Period, outsideDatesFactor)
 	return s
 }
 
@@ -86,7 +96,7 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 	if d.Kind != index.Episode {
 		shares[Fact] = m.factBoost.of(s.scores[doc])
 	}
-	if m.dateScore > 0 && (m.within(mark.Day, 0) || s.mentionsDays[uint32(doc)]) {
+	if m.dateScore > 0 && (m.within(s, int(doc), 0) || s.mentionsDays[uint32(doc)]) {
 		shares[Words] = max(0, shares[Words]-m.dateScore)
 		shares[Date] = m.dateScore
 	}
@@ -194,15 +204,31 @@ func (l factBoost) of(sum score) float32 {
 }
 
 func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
-	if m.within(s.Marks[doc].Day, graceDays) || s.mentionsDays[doc] {
+	if m.within(s, int(doc), graceDays) || s.mentionsDays[doc] {
 		return 1 + dateBoost
 	}
 	return 1
 }
 
-// within reports whether day is one of the query's days, or at most grace days after one.
-func (m *Matches) within(day, grace int32) bool {
-	return slices.ContainsFunc(m.days, func(d days) bool { return d.from <= day && day < d.to+grace })
+// within reports whether a doc is from one of the query's days, or from at most grace days after one.
+func (m *Matches) within(s *shard, doc int, grace int32) bool {
+	utcDay := s.Marks[doc].Day
+	return slices.ContainsFunc(m.days, func(d days) bool {
+		if utcDay < d.from-1 || utcDay > d.to+grace { // no time zone moves a date by more than a day
+			return false
+		}
+		day := m.localDay(s, doc)
+		return d.from <= day && day < d.to+grace
+	})
+}
+
+// localDay returns the day that a doc is from, in the query's time zone.
+func (m *Matches) localDay(s *shard, doc int) int32 {
+	if m.zone == nil {
+		return s.Marks[doc].Day
+	}
+	at := dates.In(time.UnixMicro(s.Details[doc].At), m.zone)
+	return index.Day(dates.WallClock(at, at.Location()))
 }
 
 // matchWithoutWords scores the memories that match the query's dates. If the query is only a name,
@@ -220,7 +246,7 @@ func (m *Matches) matchWithoutWords(docs int) {
 		}
 		for doc := range s.Docs {
 			mark := &s.Marks[doc]
-			if (m.within(mark.Day, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.mentionsDays[uint32(doc)] {
+			if (m.within(s, doc, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.mentionsDays[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
 			}
 		}
@@ -246,6 +272,11 @@ func (m *Matches) docsMentioningDays(s *shard) map[uint32]bool {
 	var mentionsDays map[uint32]bool
 	for _, d := range m.days {
 		for _, said := range s.Mentions {
+			if said.FromOwnDay && said.From <= d.to && d.from <= said.To {
+				shift := m.localDay(s, int(said.Doc)) - s.Marks[said.Doc].Day
+				said.From += shift
+				said.To += shift
+			}
 			if said.From < d.to && d.from < said.To && said.To-said.From <= d.to-d.from+graceDays {
 				if mentionsDays == nil {
 					mentionsDays = map[uint32]bool{}

@@ -48,7 +48,9 @@ const (
 	whenBoost    = 0.4
 
 	contestedFactor = 0.7
-	salienceBoost   = 0.25
+	// A fact that has ended, or has not begun, ranks below an equal match that holds now.
+	outsideDatesFactor = 0.5
+	salienceBoost      = 0.25
 )
 
 // mostContext is the largest factor by which neighbours and session can multiply the best turn's score.

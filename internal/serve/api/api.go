@@ -14,5 +14,6 @@ const (
 	HeaderScope     = "Loam-Scope"
 	HeaderWithin    = "Loam-Within"
 	HeaderShared    = "Loam-Shared"
+	HeaderTimeZone  = "Loam-Time-Zone"
 	HeaderRequestID = "Idempotency-Key"
 )

@@ -81,6 +81,9 @@ func (s *Server) admit(r *http.Request) error {
 		v.caller.Within = within
 	}
 	v.caller.PrivateOnly = v.caller.PrivateOnly || shared != "" && !shares
+	if v.caller.Zone, err = api.ParseZone(r.Header.Get(api.HeaderTimeZone)); err != nil {
+		return err
+	}
 	v.caller.Session = r.Header.Get(api.HeaderSession)
 	v.caller.RequestID = r.Header.Get(api.HeaderRequestID)
 	v.home = core.HomeIn(r.Header.Get(api.HeaderScope), v.caller.Within)
@@ -97,6 +100,12 @@ func (s *Server) admitBrowser(_ http.ResponseWriter, r *http.Request, token stri
 	r = r.Clone(r.Context())
 	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	// The page's script sets this cookie. A zone that is not known here must not lock the browser out.
+	if zone, err := r.Cookie("loam_zone"); err == nil {
+		if _, err := api.ParseZone(zone.Value); err == nil {
+			r.Header.Set(api.HeaderTimeZone, zone.Value)
+		}
 	}
 	// Another site may link to a page, since it cannot read the answer.
 	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" {

@@ -120,6 +120,7 @@ type Headers struct {
 	Within  string `header:"Loam-Within" doc:"Confines this request more narrowly than its key does"`
 	Tenant  string `header:"Loam-Tenant" doc:"The tenant, on a server that has no keys"`
 	Agent   string `header:"Loam-Agent" doc:"The agent, on a server that has no keys"`
+	Zone    string `header:"Loam-Time-Zone" doc:"The user's zone, such as America/Los_Angeles or -08:00. The default is UTC"`
 	Request string `header:"Idempotency-Key" doc:"Makes a write happen once, however often it is sent"`
 }
 

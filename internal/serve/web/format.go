@@ -7,13 +7,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
 var functions = template.FuncMap{
-	"date":     func(t time.Time) string { return t.Format("2 Jan 2006") },
-	"moment":   func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 UTC") },
+	"date":     date,
+	"moment":   moment,
+	"outside":  outside,
 	"clip":     clip,
 	"count":    count,
 	"who":      who,
@@ -21,6 +24,26 @@ var functions = template.FuncMap{
 	"statuses": memory.Statuses,
 	"days":     func(hours float64) string { return fmt.Sprintf("%.1f days", hours/24) },
 }
+
+// date and moment write a time in UTC, in an element that the page's script puts in the browser's time zone.
+func date(t time.Time) template.HTML {
+	return timeElement(t, "day", "2 Jan 2006")
+}
+
+func moment(t time.Time) template.HTML {
+	return timeElement(t, "moment", "2 Jan 2006, 15:04 UTC")
+}
+
+func timeElement(t time.Time, class, layout string) template.HTML {
+	shown := t.Format(layout)
+	if !dates.IsPlainDate(t) {
+		shown = fmt.Sprintf(`<time class="%s" datetime="%s">%s</time>`, class, t.Format(time.RFC3339), shown)
+	}
+	return template.HTML(shown) //nolint:gosec // it holds only a formatted time
+}
+
+// outside returns "waiting" or "ended" for a current fact that is outside its dates, and otherwise "".
+func outside(m memory.Memory) string { return validity.Outside(&m, time.Now()) }
 
 func clip(maxBytes int, s string) string {
 	if len(s) <= maxBytes {

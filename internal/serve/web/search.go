@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -64,7 +65,7 @@ func (v *visit) filter() (f loam.Filter, _ error) {
 		if err != nil {
 			return f, memory.Errorf(memory.ErrInvalid, "the date must be written YYYY-MM-DD")
 		}
-		f.AsOf = day.Add(24*time.Hour - time.Microsecond) // as the day ended
+		f.AsOf = dates.StartOfDay(day.AddDate(0, 0, 1), cmp.Or(v.Caller.Zone, time.UTC)).Add(-time.Microsecond) // as the day ended
 	}
 	return f, nil
 }

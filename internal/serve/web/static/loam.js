@@ -1,6 +1,24 @@
-// Search as you type, and move among the results by keyboard. The pages work without this.
+// Show dates in the browser's time zone, search as you type, and move among the results by keyboard.
+// The pages work without this.
 const form = document.getElementById("search");
 let pending, timer;
+
+// The server needs the zone to know which day "yesterday" is. With no cookie, it goes by UTC.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const keepForSeconds = zone === "UTC" ? 0 : 365 * 24 * 60 * 60;
+document.cookie = `loam_zone=${zone}; path=/; SameSite=Lax; max-age=${keepForSeconds}`;
+
+function showLocalTimes(root) {
+  for (const element of root.querySelectorAll("time")) {
+    const time = new Date(element.dateTime);
+    const month = time.toLocaleString("en-US", { month: "short" });
+    element.textContent = `${time.getDate()} ${month} ${time.getFullYear()}`;
+    if (element.className === "moment") {
+      element.textContent += ", " + time.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit", timeZoneName: "short" });
+    }
+  }
+}
+showLocalTimes(document);
 
 async function search() {
   const fields = [...new FormData(form)].filter(([, value]) => value !== "");
@@ -12,6 +30,7 @@ async function search() {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const results = page.getElementById("results");
     if (!results) return location.assign(address); // signed out, or refused
+    showLocalTimes(results);
     document.getElementById("results").replaceChildren(...results.childNodes);
     document.title = page.title;
     history.replaceState(null, "", address);
