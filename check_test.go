@@ -34,10 +34,7 @@ func TestCheckFindsWhatWasChangedBehindItsBack(t *testing.T) {
 		w := onSQLite(t, loam.Options{})
 		w.supersede(w.store(loam.Draft{Text: "first", Key: "k"}).Memory.ID, loam.Revision{Text: "second"})
 		w.equal(w.problems(), []string{})
-		db, err := sql.Open("sqlite", w.url)
-		w.ok(err)
-		w.ok(errOf(db.Exec(statement)))
-		w.ok(db.Close())
+		w.sql(statement)
 
 		w.equal(w.problems(), want[0])
 		w.ok(w.Repair(w.Context(), ana))
@@ -89,7 +86,7 @@ func TestABackupIsConsistentWhileOthersWrite(t *testing.T) {
 func TestADamagedMemoryIsRefusedUntilItIsAccepted(t *testing.T) {
 	w := onSQLite(t, loam.Options{})
 	id := w.store(loam.Draft{Kind: memory.Episode, Text: "pay 100"}).Memory.ID
-	db := must(sql.Open("sqlite", w.url))
+	db := must(sql.Open("sqlite", w.url+"?_pragma=busy_timeout(60000)"))
 	defer db.Close()
 	must(db.Exec(`UPDATE memories SET text = 'pay 900'`))
 	w.refused(errOf(w.Get(w.Context(), ana, id)), memory.ErrUnavailable, id, "is damaged", "restore a backup")

@@ -190,7 +190,11 @@ func (m *matchedQuery) findPairs(results []Result) (pairs, error) {
 	for i, r := range results {
 		records[i] = m.records[r.ID]
 	}
-	finder := pairFinder{call: m.call, snap: m.snap, views: m.views, filter: m.filter, explain: m.query.Explain, scoreOf: m.scoreOf}
+	finder := pairFinder{call: m.call, snap: m.snap, views: m.views, filter: m.filter, explain: m.query.Explain, strict: m.query.Strict}
+	asksAboutADate := slices.ContainsFunc(m.hits, func(h rank.Hit) bool { return h.Shares[rank.Date] > 0 })
+	if !asksAboutADate { // or else the later of two facts is not the better
+		finder.scoreOf = m.scoreOf
+	}
 	return finder.findPairs(results, records)
 }
 

@@ -37,7 +37,8 @@ type pairFinder struct {
 	views   []index.View
 	filter  index.Filter
 	explain bool
-	// scoreOf returns how well a fact matches the query. It is nil if the query has no text.
+	strict  bool
+	// scoreOf returns how well a fact matches the query. If it is nil, only marks that are shown count.
 	scoreOf func(*store.Record) float64
 }
 
@@ -55,13 +56,13 @@ func (f pairFinder) findPairs(results []Result, records []*store.Record) (pairs,
 		all = append(all, marked...)
 		records = nil
 		for _, p := range marked {
-			if !f.goTogether(p) {
+			switch f.placeOther(p) {
+			case apart:
 				continue
-			}
-			if p.Kind == core.MarkConflict {
-				found.beside[p.Fact.ID] = append(found.beside[p.Fact.ID], p.OtherFact.ID)
-			} else {
+			case above:
 				found.above[p.Fact.ID] = append(found.above[p.Fact.ID], p.OtherFact.ID)
+			case beside:
+				found.beside[p.Fact.ID] = append(found.beside[p.Fact.ID], p.OtherFact.ID)
 			}
 			if known[p.OtherFact.ID] == nil {
 				known[p.OtherFact.ID] = p.OtherFact
@@ -88,20 +89,37 @@ func (f pairFinder) existed(r *store.Record) bool {
 	return passes(f.views, always, r)
 }
 
-// goTogether reports whether the other fact of a pair is to be returned with the marked one.
-func (f pairFinder) goTogether(p core.Pair) bool {
-	if !passes(f.views, f.filter, p.OtherFact) {
-		return false
+// A placing says where the other fact of a pair goes, when the marked one is a result.
+type placing int
+
+const (
+	apart  placing = iota // wherever its own score puts it
+	above                 // just before the marked one
+	beside                // just after it
+)
+
+func (f pairFinder) placeOther(p core.Pair) placing {
+	switch {
+	case !passes(f.views, f.filter, p.OtherFact):
+		return apart
+	case p.Kind == core.MarkUpdate:
+		return above
+	case p.Kind == core.MarkConflict:
+		return beside
+	case f.scoreOf == nil || !core.IsNewer(p.OtherFact, p.Fact):
+		return apart
 	}
-	if p.Kind == core.MarkUpdate || p.Kind == core.MarkConflict {
-		return true
-	}
-	// A weaker mark counts only if the query, too, finds the two facts much alike.
-	if f.scoreOf == nil || !core.IsNewer(p.OtherFact, p.Fact) {
-		return false
-	}
+	// A weaker mark counts only if the query finds the newer fact too.
 	older, newer := f.scoreOf(p.Fact), f.scoreOf(p.OtherFact)
-	return older > newer && newer >= nearlyEqual*older
+	switch {
+	case newer == 0 || newer >= older:
+		return apart
+	case newer >= nearlyEqual*older:
+		return above
+	case f.strict: // it would not be returned otherwise
+		return beside
+	}
+	return apart
 }
 
 // arrange returns at most limit results, with each group of paired facts together at the place and

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -182,9 +183,17 @@ func (w world) ask(q loam.Query) loam.Recalled {
 	if w.embeds {
 		w.embed()
 	}
+	w.findUpdates()
 	answer, err := w.Recall(w.Context(), w.who, q)
 	w.ok(err)
 	return answer
+}
+
+// findUpdates makes the marks that the background job would make in its own time.
+func (w world) findUpdates() {
+	w.Helper()
+	everyone := memory.Caller{Tenant: w.who.Tenant, User: w.who.User}
+	w.ok(core.Of(w.Engine).CatchUp(w.Context(), everyone, core.CatchUp{Scope: "/", Subtree: true, Patience: time.Hour}))
 }
 
 func (w world) texts(q loam.Query) (texts []string) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/promotion/coverage"
 	"github.com/loam-memory/loam/internal/promotion/forge"
 	"github.com/loam-memory/loam/internal/promotion/ledger"
@@ -53,12 +54,21 @@ type revision struct {
 
 func (p *pass) run() error {
 	defer func() { _ = os.RemoveAll(p.scratch) }() // a leftover is harmless: it is only a mirror
-	for _, step := range []func() error{p.open, p.readGit, p.survey, p.review, p.propose, p.archive, p.suggestMerges} {
+	for _, step := range []func() error{p.open, p.readGit, p.findUpdates, p.survey, p.review, p.propose, p.archive, p.suggestMerges} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// findUpdates has the latest facts compared with the others, so that none that they replace is proposed.
+func (p *pass) findUpdates() error {
+	err := p.kernel.CatchUp(p.ctx, p.caller, core.CatchUp{Scope: p.target.Scope, Subtree: true, Patience: time.Minute, Persist: true})
+	if p.DryRun { // which may be on a store that cannot be written
+		return nil
+	}
+	return err
 }
 
 func (p *pass) readGit() (err error) {

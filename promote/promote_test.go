@@ -52,6 +52,17 @@ func TestOnlyWhatMeetsEveryRuleIsProposed(t *testing.T) {
 	w.equal(w.show(branch, "docs/learnings.md"), "# Learnings\n\n"+line("Prices are whole cents", good[0])+line("Workers retry five times", good[1]))
 }
 
+func TestAFactThatASharedOneProbablyReplacesIsNotProposed(t *testing.T) {
+	w := newWorld(t, nil)
+	replaced, kept := w.popular("Workers retry five times"), w.popular("Invoices are due after 30 days")
+	*w.now = w.now.Add(time.Hour)
+	newer := w.fact(loam.Draft{Text: "Workers retry three times", Importance: 1}, 0, 0)
+	w.fact(loam.Draft{Text: "Invoices are due after 60 days", Private: true}, 0, 0)
+	r := w.lint()
+	w.equal([]any{ids(r.Proposed), len(r.Skipped)}, []any{[]string{kept}, 1})
+	w.equal([]string{r.Skipped[0].ID, r.Skipped[0].Reason}, []string{replaced, "probably replaced by " + newer})
+}
+
 func TestWhatIsNeverUsedIsArchived(t *testing.T) {
 	w, ctx := newWorld(t, nil), t.Context()
 	unused := w.fact(loam.Draft{Text: "Unused"}, 0, 0)
@@ -205,7 +216,7 @@ func TestDriftLeavesPeoplesOwnWords(t *testing.T) {
 // The store fails at each of its commits in turn, and the forge is down for one pass of each round.
 func TestACrashAtAnyStepIsRepaired(t *testing.T) {
 	t.Parallel()
-	for n := range int64(7) {
+	for n := range int64(9) {
 		w := newWorld(t, forgetest.GitHub(t))
 		crashing := func() {
 			target := &w.opts.Targets[0]

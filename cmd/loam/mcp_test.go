@@ -45,6 +45,7 @@ type answer struct {
 	loam.Recalled
 	Related, Memories []memory.Memory
 	Audit             []memory.AuditEntry
+	Next              string
 }
 
 func call(t *testing.T, session *sdk.ClientSession, tool string, arguments args) (a answer) {

@@ -101,21 +101,24 @@ func (c *connection) close(ctx context.Context, term *terminal) error {
 	if c.localModel() != nil {
 		embedOwnWrites(ctx, term, c)
 	}
-	c.catchUp(ctx, "", false, 3*time.Second)
+	c.catchUp(ctx, core.CatchUp{Patience: time.Second})
 	return c.engine.Close()
 }
 
-// catchUp spends about so long on the jobs that a server would run in the background: first on what
-// this command wrote, and then on what a read at scope would miss, if scope is not empty. Whatever it
-// cannot do, as on a store that is busy or read-only, stays in the backlog, which doctor reports.
-func (c *connection) catchUp(ctx context.Context, scope string, subtree bool, patience time.Duration) {
+// catchUp does some of the work that a server would do in the background. Whatever it cannot do, as on
+// a store that is busy or read-only, stays in the backlog, which doctor reports.
+func (c *connection) catchUp(ctx context.Context, up core.CatchUp) {
 	if c.isRemote() || !core.Of(c.local.Engine).OnDemand {
 		return
 	}
 	const lastBatch = 500 * time.Millisecond
-	ctx, cancel := context.WithTimeout(ctx, patience+lastBatch)
+	ctx, cancel := context.WithTimeout(ctx, up.Patience+lastBatch)
 	defer cancel()
-	_ = core.Of(c.local.Engine).CatchUp(ctx, c.caller, scope, subtree, time.Now().Add(patience))
+	_ = core.Of(c.local.Engine).CatchUp(ctx, c.caller, up)
+}
+
+func (c *connection) catchUpToRead(ctx context.Context, scope string, subtree bool) {
+	c.catchUp(ctx, core.CatchUp{Scope: scope, Subtree: subtree, Patience: beforeRead})
 }
 
 // beforeRead is how long a read may spend catching up. It is enough for a few hundred facts.

@@ -169,6 +169,9 @@ func (opts *contextOptions) run(ctx context.Context, term *terminal, conn *conne
 	if _, err := chats.Flush(ctx, conn.caller); err != nil { // the summary may have fallen behind
 		return err
 	}
+	if opts.query != "" {
+		conn.catchUpToRead(ctx, conn.workspace.Scope, false)
+	}
 	prompt, err := chats.Context(ctx, conn.caller, opts.query)
 	if err != nil {
 		return err

@@ -23,12 +23,20 @@ var demoHistory string
 
 const demoScope = "repo/acme/shop"
 
-var demoQuestions = []struct{ query, point string }{
-	{"Which database do we use for orders?", "It was MySQL until March. The fact was corrected, so only the new one comes back."},
-	{"Why did checkout go down on 11 March?", `The answer says "yesterday", on the 12th.`},
-	{"What did Priya say about retrying webhooks?", "Her answer never says \"webhook\": the question before it does."},
-	{"get_user_by_id", "Identifiers match however they are spelt."},
-	{"postgress backups", "So do slips of the finger."},
+// A demoQuestion has a point, which is printed under the last of its results.
+type demoQuestion struct {
+	query   string
+	results int
+	point   string
+}
+
+var demoQuestions = []demoQuestion{
+	{"Which database do we use for orders?", 1, "It was MySQL until March. The fact was corrected, so only the new one comes back."},
+	{"Which port does staging listen on?", 2, "Nobody corrected this one. Loam noticed the later fact, and gives the two together."},
+	{"Why did checkout go down on 11 March?", 1, `The answer says "yesterday", on the 12th.`},
+	{"What did Priya say about retrying webhooks?", 1, "Her answer never says \"webhook\": the question before it does."},
+	{"get_user_by_id", 1, "Identifiers match however they are spelt."},
+	{"postgress backups", 1, "So do slips of the finger."},
 }
 
 type demoOptions struct {
@@ -77,6 +85,9 @@ func runDemo(ctx context.Context, term *terminal, s *settings, opts demoOptions)
 	if err != nil {
 		return err
 	}
+	if _, err := d.engine.Upkeep(ctx, d.caller, loam.UpkeepOptions{}); err != nil {
+		return err
+	}
 	if opts.serve {
 		return d.serve(ctx, term, term.logger(s.logLevel), opts.addr)
 	}
@@ -92,7 +103,7 @@ type demoAnswer struct {
 func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error {
 	var answers []demoAnswer
 	for _, q := range demoQuestions {
-		recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: 1})
+		recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: q.results})
 		if err != nil {
 			return err
 		}
@@ -112,8 +123,12 @@ func printDemo(p *printer, created int, answers []demoAnswer, report promote.Rep
 	p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", created)
 	for i, answer := range answers {
 		p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
-		for _, r := range answer.Results {
-			p.memoryParagraph(r.Memory, demoScope, "→ "+demoQuestions[i].point)
+		for j, r := range answer.Results {
+			var point string
+			if j == len(answer.Results)-1 {
+				point = "→ " + demoQuestions[i].point
+			}
+			p.memoryParagraph(r.Memory, demoScope, point)
 		}
 	}
 	if report.Proposals != nil {

@@ -76,7 +76,8 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 		return err
 	}
 
-	conn.catchUp(ctx, h.Scope, false, beforeRead)
+	// Someone who has only hooks needs a long backlog worked off too, but not while a prompt waits.
+	conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != "UserPromptSubmit"})
 	answer, stored, err := h.Run(ctx)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)

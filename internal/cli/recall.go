@@ -52,7 +52,7 @@ func runRecall(ctx context.Context, term *terminal, conn *connection, opts recal
 	if err != nil {
 		return err
 	}
-	conn.catchUp(ctx, query.Scope, query.Subtree, beforeRead)
+	conn.catchUpToRead(ctx, query.Scope, query.Subtree)
 	answer, err := conn.engine.Recall(ctx, conn.caller, query)
 	if err != nil {
 		return err

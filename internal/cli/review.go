@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -44,7 +45,7 @@ until an item is accepted.`,
 
 func runReview(ctx context.Context, term *terminal, conn *connection, opts reviewOptions) error {
 	opts.Scope = conn.workspace.Scope
-	conn.catchUp(ctx, opts.Scope, opts.Subtree, 10*time.Second)
+	conn.catchUp(ctx, core.CatchUp{Scope: opts.Scope, Subtree: opts.Subtree, Patience: 10 * time.Second, Persist: true})
 	review, err := conn.engine.Review(ctx, conn.caller, opts.ReviewQuery)
 	if err != nil {
 		return err

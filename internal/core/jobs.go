@@ -28,8 +28,8 @@ type Job struct {
 	Status func(*Call) (JobStatus, error)
 	// Drain, if set, works off the backlog now. It calls progress before each batch.
 	Drain func(c *Call, progress func(JobStatus)) (JobStatus, error)
-	// CatchUp, if set, does the quick part of the backlog for as long as goOn allows: see [Kernel.CatchUp].
-	CatchUp func(c *Call, scope string, subtree bool, goOn func() bool) error
+	// CatchUp, if set, does the quick part of the backlog: see [Kernel.CatchUp].
+	CatchUp func(*Call, CatchUp) error
 
 	queue *job.Queue // nil unless it runs in the background
 }
@@ -114,21 +114,31 @@ func (k *Kernel) Watch(tenant string) {
 	}
 }
 
+// A CatchUp says how much of the jobs' backlog to work off.
+type CatchUp struct {
+	// Scope and Subtree say what is about to be read. With no Scope, only this process's writes count.
+	Scope   string
+	Subtree bool
+	// Patience is the time after which nothing new is started.
+	Patience time.Duration
+	// Persist has all that time spent even on a backlog that is too long to finish in it.
+	Persist bool
+}
+
 // CatchUp is for a process that is too short-lived to run jobs in the background. It does the work that
-// this process's writes have caused, and then any that a read at scope would miss, unless scope is empty.
-// It calls no outside service, and starts nothing new after the deadline.
-func (k *Kernel) CatchUp(ctx context.Context, caller memory.Caller, scope string, subtree bool, deadline time.Time) error {
+// this process's writes have caused, and then any that a read would miss. It calls no outside service.
+func (k *Kernel) CatchUp(ctx context.Context, caller memory.Caller, up CatchUp) error {
 	c, err := k.Begin(ctx, caller, "catch up", memory.Reader)
 	if err != nil {
 		return err
 	}
 	defer c.End()
-	if scope, err = CleanScope(scope); err != nil {
+	if up.Scope, err = CleanScope(up.Scope); err != nil {
 		return err
 	}
 	for _, j := range k.Jobs() {
 		if j.CatchUp != nil {
-			err = errors.Join(err, j.CatchUp(c, scope, subtree, func() bool { return time.Now().Before(deadline) }))
+			err = errors.Join(err, j.CatchUp(c, up))
 		}
 	}
 	return err

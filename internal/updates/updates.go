@@ -210,29 +210,6 @@ func (f *finder) drain(c *core.Call, progress func(core.JobStatus)) (core.JobSta
 	return status, err
 }
 
-// catchUp examines what this process wrote, and then what the caller would read at a scope.
-func (f *finder) catchUp(c *core.Call, scope string, subtree bool, goOn func() bool) error {
-	shards := f.takeDue(c.Tenant)
-	if scope != "" {
-		err := c.View(func(snap store.Snapshot) error {
-			heads, err := c.VisibleShards(snap, scope, subtree)
-			for _, h := range slices.DeleteFunc(heads, holdsNoFacts) {
-				shards = append(shards, h.Shard)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	for _, shard := range shards {
-		if err := f.finish(c, shard, func(int) bool { return goOn() }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // factShards returns the heads of all the tenant's shards that can hold facts.
 func factShards(c *core.Call) (heads []store.Head, err error) {
 	err = c.View(func(snap store.Snapshot) error {

@@ -111,19 +111,11 @@ func leadOf(c *Claim, i int, neighbours []Neighbour, rarity Rarity) float64 {
 }
 
 func (p pair) judge(howClose, howFarAhead float64, rarity Rarity) Finding {
-	s := p.measure(rarity)
-	s[lead] = howFarAhead
-	// A model makes much of names and numbers, so the same sentence with others may not be the nearest.
-	swapsPlainWords := slices.ContainsFunc(p.swaps, func(s swap) bool { return !s.isValue() && !s.isName() })
-	if s[otherValue] > 0 && !swapsPlainWords {
-		s[lead] = max(howFarAhead, mostLead/2)
-	}
-	m := &byWords
+	s := p.measure(howClose, howFarAhead, rarity)
+	f := Finding{Score: byWords.score(s)}
 	if howClose != NoCloseness {
-		m = &byMeaning
-		s[closeness] = howClose
+		f.Score = byMeaning.score(s)
 	}
-	f := Finding{Score: m.score(s)}
 	switch {
 	case s[overlap] == 0 && howClose < usualCloseness:
 	case p.repeats(howClose):

@@ -14,6 +14,7 @@ const (
 	negation                   // it denies or forbids
 	addition                   // it says that the fact stands beside others
 	manyValued                 // it is a relation that can hold of several things at once
+	extreme                    // it picks one out of several, as "oldest" does
 	soleRole                   // it names a job that one person has at a time
 	liking                     // it says what someone likes or uses, in words that mean much the same
 	reason                     // it starts an explanation
@@ -38,6 +39,7 @@ var cuePhrases = map[cue]string{
 	manyValued: `allergic, allergy, intolerant, like, likes, love, loves, enjoy, enjoys, hate, hates, dislike, dislikes, speak, speaks,
 		visited, depend, depends, support, supports, available, include, includes, contain, contains, know, knows, collect, collects,
 		interested, afraid, subscribe, subscribes, volunteer, volunteers, friend, means`,
+	extreme:    `only, most, best, oldest, newest, latest, lowest, highest, minimum, maximum, least, up to, main, primary, default`,
 	soleRole:   `owns, owner, leads, lead, maintains, maintainer, manages, manager, responsible, charge, contact, chairs, heads`,
 	liking:     `prefer, prefers, preferred, preference, like, likes, want, wants, love, loves, enjoy, enjoys, use, uses, using`,
 	reason:     `because, so, since, which`,
@@ -87,6 +89,12 @@ func spell(words []word) string {
 		spelled[i] = w.lower
 	}
 	return strings.Join(spelled, " ")
+}
+
+// isEvent reports whether a claim opens with a verb in the past, as an entry in a log does.
+// "Moved to Lyon" is left out, since it says how things now are.
+func (c *Claim) isEvent() bool {
+	return len(c.words) > 1 && strings.HasSuffix(c.words[0].lower, "ed") && c.words[1].lower != "to" && c.words[1].lower != "from"
 }
 
 // opposites are function words that a search can do without, but that turn a claim around.

@@ -26,6 +26,7 @@ const (
 	eachSaysMore                 // they line up, but each has words that the other lacks
 	additive                     // the newer says that it stands beside others
 	notExclusive                 // they share a relation that can hold of several things, such as an allergy
+	twoEvents                    // each reports something that was done, to different things
 	length                       // they say enough to be judged
 	verbosity                    // they say so much that their being alike means little
 	numSignals
@@ -54,8 +55,8 @@ func newPair(older, newer *Claim) pair {
 	}
 }
 
-// measure returns the signals that the words alone give.
-func (p pair) measure(rarity Rarity) signals {
+// measure returns the pair's signals.
+func (p pair) measure(howClose, howFarAhead float64, rarity Rarity) signals {
 	changed := hasCue(p.newer.words, change)
 	hasWordsOfChange := changed || hasCue(p.newer.words, present)
 	wordSwaps := slices.DeleteFunc(slices.Clone(p.swaps), swap.isValue)
@@ -83,9 +84,16 @@ func (p pair) measure(rarity Rarity) signals {
 	s[otherQualifier] = one(qualified && (len(p.swaps) > 1 || p.denies))
 	s[eachSaysMore] = p.frame * float64(min(3, len(p.lost), len(p.gained)))
 	s[additive] = one(hasCue(p.newer.words, addition))
-	s[notExclusive] = one(!changed && !p.denies && p.sharesManyValued())
+	s[notExclusive] = one(!changed && !p.denies && !hasCue(p.newer.head, extreme) && p.sharesManyValued())
+	s[twoEvents] = one(p.reportsTwoEvents())
 	s[length] = size
 	s[verbosity] = max(0, size-math.Log(usualTerms))
+	s[closeness] = max(0, howClose)
+	s[lead] = howFarAhead
+	// A model makes much of names and numbers, so the same sentence with others may not be the nearest.
+	if s[otherValue] > 0 && !slices.ContainsFunc(wordSwaps, func(s swap) bool { return !s.isName() }) {
+		s[lead] = max(howFarAhead, mostLead/2)
+	}
 	return s
 }
 
@@ -100,6 +108,19 @@ func (p pair) differsInValueAlone(wordSwaps []swap) bool {
 		return false
 	}
 	return len(wordSwaps) == 0 || len(p.swaps) == 1 && (!p.swaps[0].opens && !p.swaps[0].identifies || hasCue(p.older.words, soleRole))
+}
+
+// reportsTwoEvents reports whether the claims are like "Fixed the login bug" and "Fixed the search bug".
+func (p pair) reportsTwoEvents() bool {
+	if !p.older.isEvent() || !p.newer.isEvent() {
+		return false
+	}
+	for _, w := range p.older.words[1:] {
+		if w.role != filler && w.stem != p.older.words[0].stem {
+			return !p.newer.has(w)
+		}
+	}
+	return true
 }
 
 func (p pair) sharesManyValued() bool {

@@ -14,8 +14,8 @@ func (m *model) score(s signals) float64 {
 	return score
 }
 
-// The weights are a logistic regression on the tuning pairs, each among the other facts of its scope.
-// docs/benchmarks.md gives the method, and the figures on other pairs.
+// The weights are a logistic regression on model-written pairs, each placed among the other facts of its
+// scope. After changing a signal or a weight, compare the figures of bench/updates on its tuning set.
 var (
 	byMeaning = model{bias: -7.3, weights: signals{
 		closeness:      3.5,
@@ -34,6 +34,7 @@ var (
 		eachSaysMore:   -2.3,
 		additive:       -5.2,
 		notExclusive:   -7.5,
+		twoEvents:      -7.5,
 		length:         1.6,
 		verbosity:      -5.1,
 	}}
@@ -53,6 +54,7 @@ var (
 		eachSaysMore:   -1.8,
 		additive:       -7.9,
 		notExclusive:   -7.3,
+		twoEvents:      -7.5,
 		length:         1.8,
 		verbosity:      -4.8,
 	}}
@@ -61,7 +63,7 @@ var (
 const (
 	// The scores from which a pair is taken for an update, and for two facts on one topic.
 	replacesAt  = -0.2
-	sameTopicAt = -3.0
+	sameTopicAt = -3.5
 	// repeatCloseness is the least closeness of two claims that say the same in other words.
 	repeatCloseness = 0.8
 

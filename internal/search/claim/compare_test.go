@@ -1,0 +1,69 @@
+package claim
+
+import (
+	"strings"
+	"testing"
+)
+
+func relationOf(older, newer string, closeness float64) Relation {
+	rarity := RarityAmong(2, func(string) int { return 2 })
+	return Compare(Parse(newer), []Neighbour{{Claim: Parse(older), Closeness: closeness}}, rarity)[0].Relation
+}
+
+func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
+	for _, c := range []struct {
+		older, newer string
+		replaces     bool
+	}{
+		{"Staging listens on port 8080", "Staging listens on port 9090", true},
+		{"Mia works at Initech", "Mia works at Globex now", true},
+		{"Deploys are allowed on Fridays", "Deploys are not allowed on Fridays", true},
+		{"The nightly export goes to S3", "We moved the nightly export to GCS", true},
+		{"Priya owns the billing service", "Tomas owns the billing service", true},
+		{"The oldest React that we support is 17", "The oldest React that we support is 18", true},
+		{"Switched the session cache to Redis", "Switched the session cache to Valkey", true},
+		{"Der Testserver läuft auf Port 8080", "Der Testserver läuft auf Port 9090", true},
+
+		{"The billing service listens on port 8080", "The search service listens on port 9090", false},
+		{"Mia is allergic to peanuts", "Mia is allergic to shellfish", false},
+		{"Mia plays the cello", "Mia also plays the piano", false},
+		{"Access tokens expire after 15 minutes", "Refresh tokens expire after 30 days", false},
+		{"Fixed the login bug", "Fixed the search bug", false},
+		{"Added retries to the orders API", "Added paging to the orders API", false},
+		{"Ticket 12 is closed", "Ticket 13 is closed", false},
+		{"Prices are whole cents", "Lunch is at noon", false},
+	} {
+		if got := relationOf(c.older, c.newer, NoCloseness) == Replaces; got != c.replaces {
+			t.Errorf("%q replaces %q: got %t", c.newer, c.older, got)
+		}
+	}
+}
+
+func TestClosenessAloneNeverMakesARepeat(t *testing.T) {
+	for _, c := range []struct {
+		older, newer string
+		repeats      bool
+	}{
+		{"User prefers dark mode", "The user likes dark mode", true},
+		{"User prefers dark mode", "User prefers a dark theme", true},
+		{"User prefers dark mode", "User prefers light mode", false},
+		{"Staging listens on port 8080", "Staging listens on port 9090", false},
+		{"The limit went from 5 to 10", "The limit went from 10 to 5", false},
+		{"Deploys are allowed on Fridays", "Deploys are never allowed on Fridays", false},
+	} {
+		if got := relationOf(c.older, c.newer, 0.95) == Repeats; got != c.repeats {
+			t.Errorf("%q repeats %q: got %t", c.newer, c.older, got)
+		}
+	}
+}
+
+func FuzzAnyTwoTextsCanBeCompared(f *testing.F) {
+	f.Add("", "too")
+	f.Add("the 1", strings.Repeat("no longer, 数据 a-b ", 200))
+	f.Add("\xff.", "the the")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if relationOf(a, b, NoCloseness) == Replaces && len(sharedTerms(Parse(a), Parse(b))) == 0 {
+			t.Errorf("%q replaces %q, though they share no word", b, a)
+		}
+	})
+}
