@@ -104,6 +104,8 @@ func (f pairFinder) placeOther(p core.Pair) placing {
 		return apart
 	case p.Kind == core.MarkUpdate:
 		return above
+	case p.Kind == core.MarkConflict && core.IsUndated(p.Fact) && !core.IsUndated(p.OtherFact):
+		return above // the import's date is the later, so it would otherwise pass for the newer fact
 	case p.Kind == core.MarkConflict:
 		return beside
 	case f.scoreOf == nil || !core.IsNewer(p.OtherFact, p.Fact):

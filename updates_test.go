@@ -70,6 +70,9 @@ func TestAnUndatedImportIsNeverTheNewerFact(t *testing.T) {
 		results := w.ask(loam.Query{Text: "9090"}).Results
 		w.equal(len(results), 2)
 		w.equal([][]string{results[0].Newer, results[1].Newer, results[1].Conflicts}, [][]string{{}, {}, {decided}})
+		decidedFirst := []string{"Staging listens on port 9090", "Staging listens on port 8080"}
+		w.equal(w.texts(loam.Query{Text: "8080"}), decidedFirst)
+		w.equal(w.texts(loam.Query{}), decidedFirst)
 		w.equal(w.waiting(), []string{"conflict: Staging listens on port 8080 | Staging listens on port 9090"})
 	})
 }

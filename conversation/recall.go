@@ -56,7 +56,7 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 			label += " (probably replaced by " + strings.Join(r.Newer, ", ") + ")"
 		}
 		if len(r.Conflicts) > 0 {
-			label += " (may conflict with " + strings.Join(r.Conflicts, ", ") + ")"
+			label += " (may conflict with " + strings.Join(r.Conflicts, ", ") + "; the dates do not tell which is newer)"
 		}
 		l := line{Memory: r.Memory, text: fmt.Sprintf("\n- %s %s: %s", dates.FormatDay(r.At, caller.Zone), label, indent(r.Text))}
 		l.cost = m.kernel.CountTokens(l.text)

@@ -28,6 +28,17 @@ func TestHooksGiveAnOutdatedFactOnlyWithTheNewerOne(t *testing.T) {
 	equal(t, toldLines(c.hook("SessionStart", "s2", args{"source": "startup"})), want)
 }
 
+func TestAHookDoesNotPassAnUndatedImportOffAsTheNewerFact(t *testing.T) {
+	c := newCoder(t)
+	decided := c.remember("Staging listens on port 9090", "--at", "2025-06-01")
+	write(t, c.home, "old.jsonl", `{"id": "111111111111", "text": "Staging listens on port 8080"}`)
+	run[struct{}](t, c.home, "import", "old.jsonl", "--scope", "repo/shop")
+	told := toldLines(c.hook("SessionStart", "s1", args{"source": "startup"}))
+	equal(t, len(told), 2)
+	equal(t, told[0], "- ["+decided+"] 2025-06-01, may conflict with 111111111111 (the dates do not tell which is newer): "+
+		`"Staging listens on port 9090"`)
+}
+
 func TestNearDuplicatesTakeOnePlaceInAHook(t *testing.T) {
 	c := newCoder(t)
 	for _, text := range []string{"User prefers dark mode", "The user likes dark mode", "The user wants dark mode"} {

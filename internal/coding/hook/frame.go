@@ -81,7 +81,7 @@ func (f *frame) remarks(m memory.Memory) string {
 		said += ", probably replaced by " + strings.Join(m.Newer, " and ")
 	}
 	if len(m.Conflicts) > 0 {
-		said += ", may conflict with " + strings.Join(m.Conflicts, " and ")
+		said += ", may conflict with " + strings.Join(m.Conflicts, " and ") + " (the dates do not tell which is newer)"
 	}
 	return said
 }

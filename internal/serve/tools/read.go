@@ -26,7 +26,9 @@ func recall() Tool {
 		Description: "Search what you and the team's other agents have remembered. Ask a plain question or give keywords, " +
 			"identifiers, names or dates. With no query, returns the most salient current facts. " +
 			"Check each result's dates: it holds only from at to until. " +
-			"One with newer has probably been replaced by those facts. One marked cut is a passage: inspect it for the rest.",
+			"One with newer has probably been replaced by those facts. " +
+			"One with conflicts may disagree with those, and the dates do not tell which is newer. " +
+			"One marked cut is a passage: inspect it for the rest.",
 		Schema: objectSchema(map[string]Schema{
 			"query":  stringSchema("A question or some words"),
 			"scope":  stringSchema("Default: this repository's. A read sees the scope and its ancestors"),
