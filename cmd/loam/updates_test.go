@@ -83,3 +83,14 @@ func TestAnAgentSettlesWhatItsNewFactSeemsToReplace(t *testing.T) {
 		equal(t, run[loam.Review](t, home, append(flags, "review", "--scope", "team")...).Items, []loam.ReviewItem{})
 	}
 }
+
+func TestInspectGivesAnOutdatedFactWithTheNewerOne(t *testing.T) {
+	c := newCoder(t)
+	old := c.remember("Staging listens on port 8080", "--at", "2026-01-05")
+	newer := c.remember("Staging listens on port 9090", "--at", "2026-02-05")
+	session := connect(t, command(c.home, binary, "mcp", "--scope", "repo/shop"), "")
+	inspected := call(t, session, "inspect", args{"id": old})
+	equal(t, inspected.Memory.Newer, []string{newer})
+	equal(t, len(inspected.Related), 1)
+	equal(t, inspected.Related[0].Text, "Staging listens on port 9090")
+}

@@ -25,6 +25,8 @@ type inspection struct {
 	Memory   memory.Memory       `json:"memory,omitzero"`
 	Memories []excerpt           `json:"memories"`
 	Audit    []memory.AuditEntry `json:"audit"`
+	// Related holds the facts that probably replace the memory, or conflict with it.
+	Related []excerpt `json:"related,omitempty"`
 	// Omitted counts the versions and changes that come after this page, and NextOffset is where they start.
 	Omitted    int    `json:"omitted,omitempty"`
 	NextOffset int    `json:"next_offset,omitempty"`
@@ -58,20 +60,47 @@ func inspect() Tool {
 		asked := slices.IndexFunc(history.Memories, func(m memory.Memory) bool {
 			return strings.EqualFold(m.ID, strings.TrimSpace(args.ID))
 		})
-		if asked >= 0 && args.Offset == 0 {
-			result.Memory = history.Memories[asked]
+		if err != nil || asked < 0 || args.Offset > 0 {
+			return result, err
 		}
-		return result, err
+		result.Memory = history.Memories[asked]
+		return withMarks(ctx, env, result)
 	})
+}
+
+// withMarks adds the marks of an inspected fact, which a history lacks, and the facts that they name.
+func withMarks(ctx context.Context, env Env, result inspection) (inspection, error) {
+	if result.Memory.Kind != memory.Fact || !result.Memory.Status.Current() {
+		return result, nil
+	}
+	marked, err := env.Engine.Get(ctx, env.Caller, result.Memory.ID)
+	if err != nil {
+		return result, err
+	}
+	result.Memory = marked
+	for _, id := range slices.Concat(marked.Newer, marked.Conflicts) {
+		other, err := env.Engine.Get(ctx, env.Caller, id)
+		if errors.Is(err, memory.ErrNotFound) { // it has just been erased
+			continue
+		}
+		if err != nil {
+			return result, err
+		}
+		result.Related = append(result.Related, excerpts(other)...)
+	}
+	return result, nil
 }
 
 // inspectAlone answers for a memory whose lineage is too large to read in one request.
 func inspectAlone(ctx context.Context, env Env, id string) (inspection, error) {
 	m, err := env.Engine.Get(ctx, env.Caller, id)
-	return inspection{
+	if err != nil {
+		return inspection{}, err
+	}
+	return withMarks(ctx, env, inspection{
 		Memory: m, Memories: []excerpt{}, Audit: []memory.AuditEntry{},
 		Note: "The history is too large to read at once. Inspect the ids in links for earlier versions.",
-	}, err
+	})
 }
 
 // An item is one version or one change, as an index into a history's Memories or Audit.
