@@ -94,3 +94,13 @@ func TestInspectGivesAnOutdatedFactWithTheNewerOne(t *testing.T) {
 	equal(t, len(inspected.Related), 1)
 	equal(t, inspected.Related[0].Text, "Staging listens on port 9090")
 }
+
+func TestAnAgentIsWarnedBeforeItEndsAFactForTheWholeTeam(t *testing.T) {
+	t.Parallel()
+	session := connect(t, command(t.TempDir(), binary, "mcp", "--scope", "repo/shop"), "")
+	old := call(t, session, "remember", args{"text": "The CI runs on Jenkins", "scope": "/"}).Memory.ID
+	advice := call(t, session, "remember", args{"text": "The CI runs on Buildkite"}).Next
+	if want := old + " is in the wider scope /, so superseding it ends it outside repo/shop too."; !strings.Contains(advice, want) {
+		t.Errorf("%q lacks %q", advice, want)
+	}
+}

@@ -89,7 +89,10 @@ func printRelated(p *printer, stored memory.Memory, related []memory.Memory) {
 	}
 	if len(replaced) > 0 {
 		p.printf("\nIt seems to replace:\n")
-		p.memoryLines(replaced)
+		for _, m := range replaced {
+			p.memoryLine(m)
+			printReachWarning(p, m, stored)
+		}
 		if len(replaced) == 1 {
 			p.printf("If it does:    loam supersede %s --by %s\n", replaced[0].ID, stored.ID)
 		} else {
@@ -100,6 +103,13 @@ func printRelated(p *printer, stored memory.Memory, related []memory.Memory) {
 	if len(others) > 0 {
 		p.printf("\nRelated; if one is now wrong, 'loam supersede' or 'loam retract' it:\n")
 		p.memoryLines(others)
+	}
+}
+
+// printReachWarning says so if superseding old would take it from readers who cannot see by.
+func printReachWarning(p *printer, old, by memory.Memory) {
+	if warning := tools.ReachWarning(old, by); warning != "" {
+		p.printf("%*s%s\n", textColumn, "", p.paint(yellow, p.wrap(warning, textColumn)))
 	}
 }
 

@@ -87,6 +87,7 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 	}
 	if item.Kind != loam.ReviewContested { // its disputes have been printed with it
 		p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(why, textColumn)))
+		printReachWarning(p, item.Memories[0], item.Memories[1])
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/policy"
 )
 
 type rememberArgs struct {
@@ -63,13 +64,29 @@ func SeemsReplaced(related, by memory.Memory) bool {
 	return slices.Contains(related.Newer, by.ID) || slices.Contains(related.Conflicts, by.ID)
 }
 
+// ReachWarning returns a warning if a fact has readers who cannot see the one that would replace it, and else "".
+// Superseding it would leave those readers with neither fact.
+func ReachWarning(old, by memory.Memory) string {
+	switch {
+	case by.Private && !old.Private:
+		return fmt.Sprintf("%s is shared and %s is private, so superseding it takes it from everyone else.", old.ID, by.ID)
+	case old.Scope != by.Scope && policy.ScopeContains(old.Scope, by.Scope):
+		return fmt.Sprintf("%s is in the wider scope %s, so superseding it ends it outside %s too.", old.ID, old.Scope, by.Scope)
+	}
+	return ""
+}
+
 // adviceOn tells an agent how to settle the facts that a new one seems to replace. It may return "".
 func adviceOn(stored memory.Memory, related []memory.Memory) string {
 	var advice []string
 	for _, m := range related {
-		if SeemsReplaced(m, stored) {
-			advice = append(advice, fmt.Sprintf(`This seems to replace %s. If so, call revise with action "supersede", ids [%[1]q] and by %q.`,
-				m.ID, stored.ID))
+		if !SeemsReplaced(m, stored) {
+			continue
+		}
+		advice = append(advice, fmt.Sprintf(`This seems to replace %s. If so, call revise with action "supersede", ids [%[1]q] and by %q.`,
+			m.ID, stored.ID))
+		if warning := ReachWarning(m, stored); warning != "" {
+			advice = append(advice, warning, "If it still holds for others, leave it.")
 		}
 	}
 	if len(advice) == 0 {
