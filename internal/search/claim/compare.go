@@ -121,6 +121,7 @@ func (p pair) judge(howClose, howFarAhead float64, rarity Rarity) Finding {
 	case p.repeats(howClose):
 		f.Relation = Repeats
 		f.Reason = "they say the same in other words"
+	case howClose == NoCloseness && p.listsTwoThingsInUse():
 	case f.Score >= replacesAt:
 		f.Relation = Replaces
 		f.Reason = p.explain(s)
@@ -151,6 +152,15 @@ func (p pair) repeats(howClose float64) bool {
 	// likely a synonym if the word that describes it stays, as in "dark mode" and "dark theme".
 	isNewValue := func(s swap) bool { return !s.described && !slices.ContainsFunc(s.older, isLiking) }
 	return p.frame < 0.6 || !slices.ContainsFunc(p.swaps, isNewValue)
+}
+
+// listsTwoThingsInUse reports whether the claims are like "We use npm" and "We use Prettier for formatting".
+// They share only a verb such as "use", nothing says that one ends the other, and they are more than a word apart.
+func (p pair) listsTwoThingsInUse() bool {
+	sharesAThing := slices.ContainsFunc(p.older.words, func(w word) bool { return w.role != filler && !isLiking(w) && p.newer.has(w) })
+	sharesTheVerb := slices.ContainsFunc(p.older.words, func(w word) bool { return isLiking(w) && p.newer.has(w) })
+	saysChange := hasCue(p.newer.words, change|present)
+	return sharesTheVerb && !sharesAThing && !saysChange && max(len(p.lost), len(p.gained)) > 1
 }
 
 // reordersValues reports whether the same names or numbers come in another order, as they do in

@@ -23,6 +23,7 @@ func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
 		{"The oldest React that we support is 17", "The oldest React that we support is 18", true},
 		{"Switched the session cache to Redis", "Switched the session cache to Valkey", true},
 		{"Der Testserver läuft auf Port 8080", "Der Testserver läuft auf Port 9090", true},
+		{"We use npm", "We use pnpm", true},
 
 		{"The billing service listens on port 8080", "The search service listens on port 9090", false},
 		{"Mia is allergic to peanuts", "Mia is allergic to shellfish", false},
@@ -31,6 +32,8 @@ func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
 		{"Fixed the login bug", "Fixed the search bug", false},
 		{"Added retries to the orders API", "Added paging to the orders API", false},
 		{"Ticket 12 is closed", "Ticket 13 is closed", false},
+		{"We use npm", "We use Prettier for formatting", false},
+		{"We use npm", "We use TypeScript in strict mode", false},
 		{"Prices are whole cents", "Lunch is at noon", false},
 	} {
 		if got := relationOf(c.older, c.newer, NoCloseness) == Replaces; got != c.replaces {
