@@ -91,6 +91,14 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 	}
 }
 
+// printSettled prints an item's facts as they now are. Both are superseded if a copy of the newer took the older's key.
+func printSettled(term *terminal, item loam.ReviewItem) {
+	term.out.memoryLines(item.Memories)
+	if len(item.Memories) == 2 && item.Memories[1].Status == memory.Superseded {
+		term.notef("'loam history %s' shows the version that now holds", item.Memories[1].ID)
+	}
+}
+
 // A settleFunc is an engine's Accept or Dismiss.
 type settleFunc func(e engine, ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)
 
@@ -108,7 +116,7 @@ func newSettleCommand(g *globals, name, short string, settle settleFunc) *cobra.
 			}
 			return g.term.print(settled, func() {
 				for _, item := range settled.Items {
-					g.term.out.memoryLines(item.Memories)
+					printSettled(g.term, item)
 				}
 			})
 		}),
