@@ -45,15 +45,15 @@ func (t tally) add(measure string, isTrue bool) {
 
 func reportQuality(setups []setup, pairs set, printMisses bool) {
 	var tallies []tally
-	heading := "| |"
+	var names []string
 	for _, s := range setups {
 		t := tally{}
 		s.measurePairs(pairs, t, printMisses)
 		s.measureNotes(t)
 		tallies = append(tallies, t)
-		heading += " " + s.name + " |"
+		names = append(names, s.name)
 	}
-	fmt.Printf("%s\n|%s\n", heading, strings.Repeat("---|", 1+len(setups)))
+	fmt.Printf("| | %s |\n|%s\n", strings.Join(names, " | "), strings.Repeat("---|", 1+len(setups)))
 	for _, measure := range measures {
 		fmt.Printf("| %s |", measure)
 		for _, t := range tallies {

@@ -37,7 +37,7 @@ class Call(Generic[T]):
         headers = {"Idempotency-Key": secrets.token_hex(16).encode(), "Content-Type": b"application/json"}
         try:
             for name, value in caller.items():
-                header = "Idempotency-Key" if name == "idempotency_key" else f"Loam-{name.title()}"
+                header = "Idempotency-Key" if name == "idempotency_key" else "Loam-" + name.title().replace("_", "-")
                 headers[header] = header_value(name, json.dumps(value) if name == "shared" else value)
             query = json.loads(_encode({name: value for name, value in self.query.items() if value is not None}))
             content = b"" if self.body is None else _encode(self.body)

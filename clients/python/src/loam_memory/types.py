@@ -25,6 +25,7 @@ class Caller(TypedDict, total=False):
     shared: bool
     tenant: str
     agent: str
+    time_zone: str
     idempotency_key: str
 
 
@@ -243,6 +244,14 @@ class TimeToPromotion(TypedDict):
     facts: int
     median_hours: float
     p90_hours: float
+
+
+class JobStatus(TypedDict):
+    name: str
+    done: int
+    backlog: int
+    error: NotRequired[str]
+    failing_since: NotRequired[str]
 
 
 class Stats(TypedDict):
