@@ -263,6 +263,7 @@ class Stats(TypedDict):
     by_scope: dict[str, int]
     by_status: dict[str, int]
     model: NotRequired[str]
+    jobs: NotRequired[list[JobStatus]]
     weeks: NotRequired[list[Week]]
     time_to_promotion: NotRequired[TimeToPromotion]
 
