@@ -31,6 +31,7 @@ func operations(w world, id string) map[string]operation {
 		"SupersedeBy": {memory.Writer, true, func() error { return errOf(w.SupersedeBy(ctx, who, id, id, "")) }},
 		"Accept":      {memory.Writer, true, func() error { return errOf(w.Accept(ctx, who, []string{id}, "")) }},
 		"Dismiss":     {memory.Writer, true, func() error { return errOf(w.Dismiss(ctx, who, []string{id}, "")) }},
+		"Profile":     {memory.Reader, false, func() error { return errOf(w.Profile(ctx, who, loam.ProfileQuery{Scope: api})) }},
 		"Review":      {memory.Reader, false, func() error { return errOf(w.Review(ctx, who, loam.ReviewQuery{Scope: api})) }},
 		"Fork":        {memory.Writer, true, func() error { return errOf(w.Fork(ctx, who, id, next)) }},
 		"Merge":       {memory.Writer, true, func() error { return errOf(w.Merge(ctx, who, []string{id, id}, next)) }},

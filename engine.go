@@ -22,6 +22,7 @@ import (
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/erasure"
+	"github.com/loam-memory/loam/internal/learn"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -40,6 +41,7 @@ type Options struct {
 	Reranker embedding.Reranker
 	// LanguageModel, if set, is asked in the background about each pair of facts of which one may
 	// replace the other, private ones included. Its verdict then stands in place of the rules' guess.
+	// It also reads the episodes that are to be learned from: see [Draft.Learn].
 	LanguageModel chat.Model
 	// ApplyVerdicts has a fact superseded, without review, when LanguageModel finds that a fact of the
 	// same scope and owner replaces or repeats it. The audit trail names the model, and
@@ -98,6 +100,7 @@ func New(s store.Store, opts Options) *Engine {
 		Logger:      opts.Logger,
 		Clock:       opts.Now,
 	})
+	k.AddJob(learn.Job(k, opts.LanguageModel)) // first, since the others work on the facts that it makes
 	if opts.Embedder != nil {
 		k.AddJob(embeddingJob(k))
 	}

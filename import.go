@@ -26,6 +26,8 @@ type ImportOptions struct {
 	// DateOrder, "dmy" or "mdy", says how to read a date such as 03/04/2024.
 	// Without it, such a line is rejected.
 	DateOrder string
+	// Learn does for each new private episode what [Draft.Learn] does.
+	Learn bool
 }
 
 // Imported is what became of a file's lines.
@@ -92,7 +94,7 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	}
 
 	// One batch is committed while the next is read.
-	writer := &lineWriter{Call: c, result: &result, displaced: map[string]bool{}, growth: map[store.Shard]int{}}
+	writer := &lineWriter{Call: c, result: &result, learns: opts.Learn, displaced: map[string]bool{}, growth: map[store.Shard]int{}}
 	reader := &lineReader{Call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
 	var commitErr error
 	var committing sync.WaitGroup
@@ -117,6 +119,7 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 type lineWriter struct {
 	*core.Call
 	result *Imported
+	learns bool
 	// displaced holds the ids of memories that this import has superseded.
 	displaced map[string]bool
 	// growth counts the memories added to each shard.
@@ -146,6 +149,7 @@ func (w *lineWriter) commit(lines []*line) error {
 		if err := tx.Load(memories...); err != nil {
 			return err
 		}
+		var lessons []*memory.Memory
 		for i, l := range lines {
 			if l.err != nil {
 				outcomes[i] = lineOutcome{err: l.err}
@@ -156,7 +160,11 @@ func (w *lineWriter) commit(lines []*line) error {
 				return err
 			}
 			outcomes[i] = lineOutcome{created, err}
+			if created && err == nil && w.learns && l.Private {
+				lessons = append(lessons, &l.Memory)
+			}
 		}
+		tx.QueueLessons(lessons...)
 		return nil
 	})
 	if err == nil {

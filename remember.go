@@ -38,6 +38,9 @@ type Draft struct {
 	// DerivedFrom names the memories that this one was made from, such as episodes. What
 	// is derived from something private must be private too.
 	DerivedFrom []string `json:"derived_from,omitempty"`
+	// Learn has private facts learned from this, in the background. It applies only to an episode whose
+	// speaker is "user", or the caller's user.
+	Learn bool `json:"learn,omitempty"`
 }
 
 // Remembered is what became of a draft.
@@ -121,6 +124,7 @@ func (d Draft) prepare(c *core.Call) (*core.Pending, error) {
 		return nil, err
 	}
 	p.Reason = reason
+	p.Learn = d.Learn
 	return p, nil
 }
 
@@ -128,6 +132,7 @@ func (d Draft) prepare(c *core.Call) (*core.Pending, error) {
 func remember(c *core.Call, memories []*core.Pending, arguments ...any) ([]Remembered, error) {
 	written, err := c.WriteOnce(arguments, func(tx *core.Tx) (core.Effect, error) {
 		var effect core.Effect
+		var lessons []*memory.Memory
 		if err := tx.Load(memories...); err != nil {
 			return effect, err
 		}
@@ -142,9 +147,13 @@ func remember(c *core.Call, memories []*core.Pending, arguments ...any) ([]Remem
 			if outcome != core.Duplicate {
 				r.Audit[0].Reason = m.Reason
 			}
+			if outcome != core.Duplicate && m.Learn {
+				lessons = append(lessons, &r.Memory)
+			}
 			effect.Records = append(effect.Records, r)
 			effect.Outcomes = append(effect.Outcomes, outcome)
 		}
+		tx.QueueLessons(lessons...)
 		return effect, nil
 	})
 	if err != nil {

@@ -54,10 +54,11 @@ const (
 	ReviewDuplicate ReviewKind = "duplicate" // they probably say the same
 	ReviewConflict  ReviewKind = "conflict"  // they probably disagree, and their dates do not tell which is newer
 	ReviewContested ReviewKind = "contested" // someone has disputed the fact
+	ReviewShare     ReviewKind = "share"     // it is an instruction that was learned, which its owner may want to share
 )
 
-// Review lists what waits for a decision, latest first: likely updates, likely duplicates and
-// contested facts. It holds only facts that the caller may read, its private ones included.
+// Review lists what waits for a decision, latest first: likely updates, likely duplicates, contested facts
+// and learned instructions. It holds only facts that the caller may read, its private ones included.
 func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery) (Review, error) {
 	c, err := e.kernel.Begin(ctx, caller, "review", memory.Reader)
 	if err != nil {
@@ -76,7 +77,11 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 			return err
 		}
 		disputed, err := contestedItems(c, snap, views, f, limit+1)
-		items = append(append(items[:0], marked...), disputed...)
+		if err != nil {
+			return err
+		}
+		offers, err := shareItems(c, snap, views, limit+1)
+		items = append(items[:0], slices.Concat(marked, disputed, offers)...)
 		return err
 	})
 	if err != nil {

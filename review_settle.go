@@ -16,13 +16,14 @@ import (
 // Accept does what some items of a [Review] propose, in one transaction, and returns the items with their
 // memories as they now are. The first fact of a pair is superseded by the second, as
 // [Engine.SupersedeBy] does it. A contested fact is superseded by the fact that contests it, or
-// retracted if no fact does.
+// retracted if no fact does. A learned instruction is superseded by a shared copy.
 func (e *Engine) Accept(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "accept", items, reason, accept)
 }
 
 // Dismiss says that some items of a [Review] are wrong, in one transaction, and returns them.
-// The two facts of a pair are never paired again. A contested fact is resolved.
+// The two facts of a pair are never paired again. A contested fact is resolved, and a learned
+// instruction stays private.
 func (e *Engine) Dismiss(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "dismiss", items, reason, dismiss)
 }
@@ -74,7 +75,7 @@ func (e *Engine) settle(
 	for i, id := range items {
 		size := 1 + strings.Count(id, "-")
 		if size == 1 {
-			kinds[i] = ReviewContested
+			kinds[i] = cmp.Or(kinds[i], ReviewContested)
 		}
 		settled.Items[i] = ReviewItem{ID: core.CleanID(id), Kind: cmp.Or(kinds[i], ReviewUpdate), Memories: memories[:size:size], Reason: reason}
 		memories = memories[size:]
@@ -82,8 +83,11 @@ func (e *Engine) settle(
 	return settled, nil
 }
 
-// itemKind returns the kind of the mark between an item's facts, or "" if they have none.
+// itemKind returns the kind of an item that is an offer to share or has a mark, and otherwise "".
 func itemKind(tx *core.Tx, facts []*store.Record) (ReviewKind, error) {
+	if len(facts) == 1 && isShareable(facts[0]) {
+		return ReviewShare, nil
+	}
 	pairs, err := core.Pairs(tx.Snap, facts, tx.Time, func(r *store.Record) bool { return core.ByID(facts)[r.ID] != nil })
 	if len(pairs) == 0 || !pairs[0].Kind.IsShown() {
 		return "", err
@@ -103,6 +107,9 @@ func itemFacts(tx *core.Tx, item string) ([]*store.Record, error) {
 func accept(tx *core.Tx, facts []*store.Record, reason string) error {
 	if len(facts) == 2 {
 		return acceptPair(tx, facts[0], facts[1], reason)
+	}
+	if isShareable(facts[0]) {
+		return share(tx, facts[0], reason)
 	}
 	contested, err := contestedFact(tx, facts[0])
 	if err != nil {
@@ -144,6 +151,9 @@ func dismiss(tx *core.Tx, facts []*store.Record, reason string) error {
 			}
 		}
 		return tx.Dismiss(facts[0], facts[1], reason)
+	}
+	if isShareable(facts[0]) {
+		return keepPrivate(tx, facts[0], reason)
 	}
 	contested, err := contestedFact(tx, facts[0])
 	if err != nil {

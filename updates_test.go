@@ -167,5 +167,5 @@ func TestRelatedNamesWhatANewFactReplacesBeforeTheJobHasRun(t *testing.T) {
 	stored := w.store(loam.Draft{Text: onActions}).Memory
 	related := must(w.Related(w.Context(), ana, stored))
 	w.equal([]any{len(related), related[0].ID, related[0].Newer}, []any{1, older, []string{stored.ID}})
-	w.equal(must(w.Upkeep(w.Context(), ana, loam.UpkeepOptions{})).Jobs[0], loam.JobStatus{Name: "updates", Done: 2})
+	w.equal(must(w.Upkeep(w.Context(), ana, loam.UpkeepOptions{})).Jobs[1], loam.JobStatus{Name: "updates", Done: 2})
 }

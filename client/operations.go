@@ -115,6 +115,12 @@ func (c *Client) SupersedeBy(ctx context.Context, caller memory.Caller, id, by, 
 	return callForMemory(ctx, c, caller, request{path: memoryPath(id, "/supersede-by"), body: body})
 }
 
+// Profile is [loam.Engine.Profile].
+func (c *Client) Profile(ctx context.Context, caller memory.Caller, q loam.ProfileQuery) (loam.Profile, error) {
+	query := parameters(api.Filter{Scope: q.Scope}, map[string]any{"budget": q.Budget})
+	return call[loam.Profile](ctx, c, caller, request{path: "profile", query: query})
+}
+
 // Review is [loam.Engine.Review].
 func (c *Client) Review(ctx context.Context, caller memory.Caller, q loam.ReviewQuery) (loam.Review, error) {
 	query := parameters(api.Filter{Scope: q.Scope, Subtree: q.Subtree}, map[string]any{"limit": q.Limit})
@@ -177,6 +183,7 @@ func (c *Client) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		"private_unscoped": opts.PrivateUnscoped,
 		"private":          opts.Private,
 		"date_order":       opts.DateOrder,
+		"learn":            opts.Learn,
 	})
 	return call[loam.Imported](ctx, c, caller, request{path: "import", query: query, body: file})
 }

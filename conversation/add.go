@@ -86,6 +86,7 @@ func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 	if skip > 0 || t.Messages[0].Role == chat.Tool {
 		number = max(0, number-1)
 	}
+	var lessons []*memory.Memory
 	for _, e := range l.encode(t, number, skip)[skip:] {
 		masked, err := l.tx.Add(e, "")
 		if err != nil {
@@ -94,6 +95,10 @@ func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 		added.IDs = append(added.IDs, e.ID)
 		added.Masked = append(added.Masked, masked...)
 		l.End = cursor{Episode: l.End.Episode + 1, Turn: number + 1}
+		lessons = append(lessons, &e)
+	}
+	if l.window.Learn {
+		l.tx.QueueLessons(lessons...)
 	}
 	return added, nil
 }

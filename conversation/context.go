@@ -12,7 +12,7 @@ import (
 // A Context is what to tell the model of the conversation so far.
 type Context struct {
 	// Messages is ready to send, after the instructions and before the new message: the
-	// summary and what was recalled, each as a system message, and then the latest turns.
+	// profile, the summary and what was recalled, each as a system message, and then the latest turns.
 	Messages []chat.Message `json:"messages"`
 	// Summary is the whole summary, of which Messages may have only a part.
 	Summary string `json:"summary,omitempty"`
@@ -43,14 +43,26 @@ func (m *Memory) Context(ctx context.Context, caller memory.Caller, query string
 		recent, err = l.recent()
 		return err
 	})
-	if err != nil || m.window.Strategy == None {
+	if err != nil {
 		return c, err
+	}
+	if m.window.Learn {
+		profile, ids, err := m.profileMessage(ctx, caller, scope, m.window.Budget/2)
+		if err != nil {
+			return Context{}, err
+		}
+		c.Messages = append(c.Messages, profile...)
+		c.Recalled = ids
+		c.Tokens = m.cost(profile...)
+	}
+	if m.window.Strategy == None {
+		return c, nil
 	}
 	found, err := m.recall(ctx, caller, scope, query)
 	if err != nil {
 		return Context{}, err
 	}
-	m.compose(&c, recent, found)
+	m.compose(&c, recent, found.without(c.Recalled))
 	return c, nil
 }
 
@@ -102,16 +114,17 @@ func (l *log) recent() (recent []rendered, _ error) {
 	return recent, nil
 }
 
-// compose divides the budget and fills in c. In order of priority, the budget goes to the last
+// compose divides what the profile has left of the budget, and fills in c. In order of priority, the budget goes to the last
 // turn, the summary (up to a quarter), recalled memories, and earlier turns. What one part does not
 // use is available to the others.
 func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 	summary := func(text string) chat.Message { return chat.Message{Role: chat.System, Content: summaryHeading + text} }
+	budget := m.window.Budget - c.Tokens
 	forSummary := 0
 	if c.Summary != "" {
-		forSummary = min(m.cost(summary(c.Summary)), m.summaryBudget()+m.cost(summary("")), m.window.Budget/2)
+		forSummary = min(m.cost(summary(c.Summary)), m.summaryBudget()+m.cost(summary("")), budget/2)
 	}
-	window, inWindow, left := m.fitTurns(recent, found, forSummary)
+	window, inWindow, left := m.fitTurns(recent, found, budget, forSummary)
 
 	recall, ids := m.recalledMessage(found, inWindow, left-forSummary)
 	left -= m.cost(recall...)
@@ -121,23 +134,25 @@ func (m *Memory) compose(c *Context, recent []rendered, found recalled) {
 	}
 	c.Messages = append(c.Messages, recall...)
 	c.Messages = append(c.Messages, window...)
-	c.Recalled = ids
+	c.Recalled = append(c.Recalled, ids...)
 	c.Tokens = m.cost(c.Messages...)
 }
 
 // fitTurns returns the messages of the turns that fit, oldest first, the ids of their episodes,
 // and what is left of the budget. It leaves room for the summary and for what was recalled,
 // unless the last turn needs that.
-func (m *Memory) fitTurns(recent []rendered, found recalled, forSummary int) (window []chat.Message, inWindow map[string]bool, left int) {
+func (m *Memory) fitTurns(
+	recent []rendered, found recalled, budget, forSummary int,
+) (window []chat.Message, inWindow map[string]bool, left int) {
 	inWindow = map[string]bool{}
-	left = m.window.Budget
+	left = budget
 	forRecall := 0
 	for i, r := range recent {
 		last := i == 0
 		room := left - forSummary - forRecall
 		switch {
 		case r.cost <= room || last && r.cost <= left: // it goes in whole
-		case last || room >= minCutTokens && (r.uncovered || r.cost > m.window.Budget):
+		case last || room >= minCutTokens && (r.uncovered || r.cost > budget):
 			// Reserve up to half of the room for earlier turns that the summary does not cover.
 			kept := min(uncoveredCost(recent[i+1:]), room/2, max(0, room-minCutTokens))
 			r.messages = m.cutTurn(r.messages, room-kept)
@@ -153,7 +168,7 @@ func (m *Memory) fitTurns(recent []rendered, found recalled, forSummary int) (wi
 		for _, id := range r.ids {
 			inWindow[id] = true
 		}
-		forRecall = min(found.cost(inWindow), 2*m.window.Budget/3)
+		forRecall = min(found.cost(inWindow), 2*budget/3)
 	}
 	return window, inWindow, left
 }

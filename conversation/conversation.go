@@ -52,6 +52,9 @@ type Window struct {
 	Budget int `json:"budget,omitempty"`
 	// Recent is how many turns [RollingSummary] keeps word for word; the default is 4.
 	Recent int `json:"recent,omitempty"`
+	// Learn has private facts learned from what the user says, in the conversation's scope. It also puts
+	// the user's profile in every context, where it takes up to half of the budget.
+	Learn bool `json:"learn,omitempty"`
 }
 
 // Options configure a [Memory]. The zero value works.
@@ -113,6 +116,7 @@ func (m *Memory) With(w Window) (*Memory, error) {
 	w.Strategy = cmp.Or(w.Strategy, m.window.Strategy)
 	w.Budget = cmp.Or(w.Budget, m.window.Budget)
 	w.Recent = cmp.Or(w.Recent, m.window.Recent)
+	w.Learn = w.Learn || m.window.Learn
 	switch {
 	case w.Strategy != None && w.Strategy != Truncation && w.Strategy != RollingSummary:
 		return nil, memory.Errorf(memory.ErrInvalid, "%w: %.40q; use none, truncation or rolling_summary",

@@ -19,7 +19,8 @@ type receipt struct {
 }
 
 // TakeBack removes the last message and returns it, or [memory.ErrNotFound] if there is
-// none. It is retracted: recall leaves it out, and its history remains.
+// none. It is retracted: recall leaves it out, and its history remains. So are the facts that were
+// learned from it alone.
 func (m *Memory) TakeBack(ctx context.Context, caller memory.Caller) (taken chat.Message, err error) {
 	var request string
 	if caller.RequestID != "" {
@@ -74,6 +75,9 @@ func (l *log) takeBack(request string) (message turn, _ error) {
 		l.TookBack.Episodes = append(l.TookBack.Episodes, e.n)
 	}
 	l.tx.Retract("taken back", message.ids()...)
+	if err := l.tx.Unlearn(message.ids()...); err != nil {
+		return nil, err
+	}
 	if message[0].n < l.Folded.Episode {
 		l.tx.Retract("a message in it was taken back", l.Summary)
 		l.resetSummary()

@@ -159,6 +159,7 @@ func (h fixture) reads() []request {
 		get("/v1/memories", "", "?scope=large&limit=1000"),
 		get("/v1/memories", "", "?scope=versions&all=true&limit=1000"),
 		get("/v1/review", "", "?scope=/&subtree=true&limit=1000"),
+		get("/v1/profile", "", "?scope=tiny&budget=1000000"),
 		get("/v1/stats", "", ""),
 		get("/v1/export", "", "?of_user=ana"),
 		post(small, "/v1/recall", "", object{"query": "w1", "scope": "large", "limit": 1000}),

@@ -19,7 +19,7 @@ import (
 )
 
 // replyTokens is how long a reply may need to be, apart from the model's thinking.
-const replyTokens = 500
+const replyTokens = 1000
 
 // Options configure a model. The zero value works with a service that has one model and no keys.
 type Options struct {

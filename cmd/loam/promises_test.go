@@ -77,6 +77,8 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	do("eval", "questions.jsonl")
 	do("erase", first, "--yes")
 	ports := []string{do("remember", "Staging is on port 80"), do("remember", "Staging is on port 81"), do("remember", "Staging is on port 82")}
+	do("remember", "I prefer tabs over spaces", "--private")
+	do("profile")
 	do("recall", "staging")
 	do("review")
 	do("review dismiss", ports[0]+"-"+ports[1], "--reason", "there are two")

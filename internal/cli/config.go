@@ -30,6 +30,7 @@ type config struct {
 	Session     string `yaml:"session"`
 	Log         string `yaml:"log"`
 	Capture     string `yaml:"capture"`
+	Learn       string `yaml:"learn"`
 	KeepSecrets bool   `yaml:"keep_secrets"`
 
 	Embedder              string `yaml:"embedder"`

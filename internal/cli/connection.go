@@ -8,6 +8,7 @@ import (
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/learn"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -95,9 +96,10 @@ func engineOptions(term *terminal, s *settings, mode embedMode) (loam.Options, e
 	return opts, nil
 }
 
-// close embeds what the command wrote, if the model runs in this process, looks for the facts that it
-// replaces, and closes the engine. To leave that work to the backlog, close the engine itself.
+// close learns from what the command wrote, embeds it if the model runs in this process, looks for the facts
+// that it replaces, and closes the engine. To leave that work to the backlog, close the engine itself.
 func (c *connection) close(ctx context.Context, term *terminal) error {
+	c.catchUp(ctx, core.CatchUp{Job: learn.JobName, Patience: 3 * time.Second, Persist: true})
 	if c.localModel() != nil {
 		embedOwnWrites(ctx, term, c)
 	}

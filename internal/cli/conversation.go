@@ -71,6 +71,7 @@ func conversationSubcommand(g *globals, work conversationRun, cmd *cobra.Command
 		func(s conversation.Strategy) { window.Strategy = s })
 	intFlag(cmd, &window.Budget, "budget", math.MaxInt32, "the most `tokens` of context (default 4000)")
 	intFlag(cmd, &window.Recent, "recent", math.MaxInt32, "the `number` of turns that rolling_summary keeps word for word (default 4)")
+	cmd.Flags().BoolVar(&window.Learn, "learn", false, "learn from what the user says, and put their profile in the context")
 
 	cmd.RunE = g.inWorkspace(func(ctx context.Context, conn *connection, args []string) error {
 		if conn.caller.Session == "" {
@@ -169,9 +170,7 @@ func (opts *contextOptions) run(ctx context.Context, term *terminal, conn *conne
 	if _, err := chats.Flush(ctx, conn.caller); err != nil { // the summary may have fallen behind
 		return err
 	}
-	if opts.query != "" {
-		conn.catchUpToRead(ctx, conn.workspace.Scope, false)
-	}
+	conn.catchUpToRead(ctx, conn.workspace.Scope, false)
 	prompt, err := chats.Context(ctx, conn.caller, opts.query)
 	if err != nil {
 		return err

@@ -81,6 +81,7 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 	answer, stored, err := h.Run(ctx)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)
+		conn.catchUp(ctx, core.CatchUp{Patience: beforeRead}) // so that the next prompt need not wait for the learning
 	}
 	if answer != "" {
 		output := map[string]string{"hookEventName": h.Name, "additionalContext": answer}
@@ -109,6 +110,7 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	h.Scope = conn.workspace.Scope
 	h.Destination = hookDestination(conn)
 	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
+	h.Learn = s.learns()
 	h.CaptureScope = h.Scope
 	if conn.workspace.Personal { // its scope is the root, which every repository reads
 		h.CaptureScope = chatScopes + string(importer.ClaudeCode)

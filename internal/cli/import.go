@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,8 +33,8 @@ func newImportCommand(g *globals) *cobra.Command {
 
 The format is recognised by content: rows of JSON or CSV, Markdown, ChatGPT and Claude
 exports, Claude Code transcripts, mem0, engram, rig-memory-mcp, and the reference MCP
-memory server. Conversations become private episodes. Good rows are kept, and bad
-ones are named. Importing again adds nothing.`,
+memory server. Conversations become private episodes, and are learned from unless the
+setting learn is false. Good rows are kept, and bad ones are named. Importing again adds nothing.`,
 		Example: `  loam import CLAUDE.md docs/notes --dry-run
   loam import ~/Downloads/chatgpt-export.zip ~/.claude/projects
   loam import notes.csv --scope repo/acme/api --date-order dmy
@@ -64,6 +65,9 @@ type importRun struct {
 	opts      importOptions
 	workspace workspace.Workspace
 	conn      *connection // nil in a dry run
+
+	// hasChats says that the path being imported has transcripts or chat exports.
+	hasChats bool
 
 	total importTotal
 	errs  []error
@@ -134,6 +138,7 @@ func (run *importRun) importPath(ctx context.Context, path string) error {
 		return err
 	}
 	run.total.Skipped = append(run.total.Skipped, source.Skipped...)
+	run.hasChats = slices.ContainsFunc(source.Files, func(f importer.File) bool { return f.Format.IsChat() })
 	var size int64
 	for _, file := range source.Files {
 		size += file.Size
@@ -183,5 +188,6 @@ func (run *importRun) send(ctx context.Context, rows io.Reader) (loam.Imported, 
 		PrivateUnscoped: run.workspace.Personal,
 		Private:         run.opts.private,
 		DateOrder:       run.opts.dateOrder,
+		Learn:           run.hasChats && run.settings.learns(),
 	})
 }

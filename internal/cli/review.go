@@ -26,7 +26,8 @@ func newReviewCommand(g *globals) *cobra.Command {
 
 On a terminal it shows one item at a time, and takes a single key. Otherwise it
 lists them, for 'loam review accept' and 'loam review dismiss'. Nothing changes
-until an item is accepted.`,
+until an item is accepted. It also offers to share the instructions that were
+learned from what you said.`,
 		Example: `  loam review
   loam review --scope / --subtree --json`,
 		RunE: g.inWorkspace(func(ctx context.Context, conn *connection, _ []string) error {
@@ -74,6 +75,7 @@ var itemTitles = map[loam.ReviewKind]string{
 	loam.ReviewDuplicate: "likely duplicate",
 	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
 	loam.ReviewContested: "contested",
+	loam.ReviewShare:     "an instruction that you could share",
 }
 
 func printItem(p *printer, item loam.ReviewItem, scope string) {
@@ -94,8 +96,8 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 // printSettled prints an item's facts as they now are. Both are superseded if a copy of the newer took the older's key.
 func printSettled(term *terminal, item loam.ReviewItem) {
 	term.out.memoryLines(item.Memories)
-	if len(item.Memories) == 2 && item.Memories[1].Status == memory.Superseded {
-		term.notef("'loam history %s' shows the version that now holds", item.Memories[1].ID)
+	if last := item.Memories[len(item.Memories)-1]; last.Status == memory.Superseded {
+		term.notef("'loam history %s' shows the version that now holds", last.ID)
 	}
 }
 

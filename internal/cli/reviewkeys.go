@@ -62,6 +62,9 @@ func askAbout(ctx context.Context, term *terminal, item loam.ReviewItem, scope s
 	p := term.out
 	printItem(p, item, scope)
 	keys, prompt := "adsq", "[a]ccept the dispute, [d]ismiss it, [s]kip, [q]uit: "
+	if item.Kind == loam.ReviewShare {
+		prompt = "[a]ccept: share it with the team, [d]ismiss: keep it private, [s]kip, [q]uit: "
+	}
 	if len(item.Memories) == 2 {
 		diff := wordDiff(p, item.Memories[0].Text, item.Memories[1].Text)
 		p.printf("\n%*s%s\n", textColumn, "", indentLaterLines(diff, textColumn))

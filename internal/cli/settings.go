@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/loam-memory/loam/internal/coding/workspace"
+
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -39,6 +41,9 @@ func addSettingFlags(flags *pflag.FlagSet) {
 	flags.String("log", "", `least level to log: debug, info, warn or error (default "warn")`)
 }
 
+// learns reports whether facts are learned from captured and imported conversations.
+func (s *settings) learns() bool { return workspace.IsOn(cmp.Or(s.Learn, "on")) }
+
 // overridable returns the settings that a variable, or a flag of that name, can set.
 func (s *settings) overridable() map[string]*string {
 	return map[string]*string{
@@ -52,6 +57,7 @@ func (s *settings) overridable() map[string]*string {
 		"session":            &s.Session,
 		"log":                &s.Log,
 		"capture":            &s.Capture,
+		"learn":              &s.Learn,
 		"embedder":           &s.Embedder,
 		"embedder_model":     &s.EmbedderModel,
 		"embedder_api_key":   &s.EmbedderAPIKey,

@@ -39,6 +39,7 @@ func (s *settings) unsaved() ([]setup.Setting, error) {
 	add("tenant", s.explicitTenant, saved.Tenant, "")
 	add("user", s.explicitUser, saved.User, "")
 	add("capture", current.Capture, saved.Capture, "")
+	add("learn", current.Learn, saved.Learn, "")
 	add("embedder", current.Embedder, saved.Embedder, withoutCredentials(current.Embedder))
 	add("embedder_model", current.EmbedderModel, saved.EmbedderModel, "")
 	add("embedder_api_key", current.EmbedderAPIKey, saved.EmbedderAPIKey, hidden)

@@ -14,8 +14,8 @@ func newUpkeepCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use:   "upkeep",
 		Short: "Work off the background jobs' backlog now",
-		Long: `Work off the backlog of the background jobs now: embedding, finding updates, asking
-the language model about them if there is one, and scrubbing what was erased.
+		Long: `Work off the backlog of the background jobs now: learning, embedding, finding updates,
+asking the language model about them if there is one, and scrubbing what was erased.
 
 It applies no retention and opens no pull request. The exit status is 1 if a job fails.`,
 		Example: "  loam upkeep",

@@ -116,6 +116,8 @@ func (k *Kernel) Watch(tenant string) {
 
 // A CatchUp says how much of the jobs' backlog to work off.
 type CatchUp struct {
+	// Job names the only job to catch up with, if it is set.
+	Job string
 	// Scope and Subtree say what is about to be read. With no Scope, only this process's writes count.
 	Scope   string
 	Subtree bool
@@ -137,7 +139,7 @@ func (k *Kernel) CatchUp(ctx context.Context, caller memory.Caller, up CatchUp) 
 		return err
 	}
 	for _, j := range k.Jobs() {
-		if j.CatchUp != nil {
+		if j.CatchUp != nil && (up.Job == "" || up.Job == j.Name) {
 			err = errors.Join(err, j.CatchUp(c, up))
 		}
 	}

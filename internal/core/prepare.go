@@ -22,6 +22,8 @@ type Pending struct {
 	Masked []string
 	// Reason is for its first audit entry.
 	Reason string
+	// Learn has it queued for learning, if it is stored.
+	Learn bool
 }
 
 // Prepare is the one way in for a new memory: defaults, checks, then masking.

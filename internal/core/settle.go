@@ -90,7 +90,7 @@ func DescribeChange(before, after *memory.Memory) string {
 // RefuseRetracted returns an error if any of a text's duplicates was retracted.
 func (tx *Tx) RefuseRetracted(duplicates []*store.Record) error {
 	for _, r := range duplicates {
-		if r.Status == memory.Retracted {
+		if IsRejected(r) {
 			return Conflict("that was retracted as %s on %s%s; if it is true after all, 'loam restore %[1]s' brings it back",
 				r.ID, tx.Day(r.RetiredAt), WhyRetired(r))
 		}

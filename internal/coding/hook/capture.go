@@ -113,6 +113,7 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 		}
 		drafts = append(drafts, loam.Draft{
 			Scope: s.Scope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref,
+			Learn: h.Learn,
 		})
 	}
 	if len(drafts) == 0 {

@@ -36,6 +36,8 @@ type Hook struct {
 	// Capture says that what is said may be stored, in CaptureScope.
 	Capture      bool
 	CaptureScope string
+	// Learn says that facts may be learned from what is captured.
+	Learn bool
 	// Destination is whose memory Engine and Caller reach.
 	Destination hookstate.Destination
 	// Notes are the conversation's, from [Event.OpenNotes].

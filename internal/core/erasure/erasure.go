@@ -1,6 +1,6 @@
 // Package erasure destroys memories for good. It goes in three steps:
 //
-//  1. A [Set] selects the records, with their earlier versions and the summaries made from them.
+//  1. A [Set] selects the records, with their earlier versions, and the summaries and learned facts made from them.
 //  2. [Remove] plans one transaction that deletes them, takes their traces off the records
 //     that stay, leaves tombstones, and notes that a scrub is pending.
 //  3. After the commit, [Scrub] clears the text out of the index caches and the store's files.
@@ -64,12 +64,12 @@ func Select(c *core.Call, snap store.Snapshot, req Request, inReach func(store.S
 	if err := set.addVersions(c, snap, req.IDs); err != nil {
 		return nil, err
 	}
-	var summaries []*store.Record
+	var followers []*store.Record
 	err := core.Scan(snap, core.EveryShard, func(r *store.Record) error {
 		selected := len(req.IDs) == 0 && req.Covers(r.Scope) && (req.User == "" || r.User == req.User)
 		spared := req.User != "" && core.IsShared(r.Shard()) && !req.Shared
-		// A summary follows its sources, which may come later in the scan.
-		mayFollow := r.Kind == memory.Summary && (inReach(r.Shard()) || c.Role == memory.Admin)
+		// Its sources may come later in the scan.
+		mayFollow := followsItsSources(r) && (inReach(r.Shard()) || c.Role == memory.Admin)
 		switch {
 		case selected && spared && c.Reaches(r.Scope):
 			set.Spared = append(set.Spared, r)
@@ -79,23 +79,23 @@ func Select(c *core.Call, snap store.Snapshot, req Request, inReach func(store.S
 			return nil
 		}
 		if mayFollow {
-			summaries = append(summaries, r)
+			followers = append(followers, r)
 		}
 		return set.held.Keep(c.Ctx, r)
 	})
-	set.addSummaries(summaries)
+	set.addFollowers(followers)
 	set.Spared = slices.DeleteFunc(set.Spared, func(r *store.Record) bool { return set.Has(r.ID) })
 	return set, err
 }
 
-// SelectPrivate returns those of the caller's private memories in a scope that pass, with their summaries.
+// SelectPrivate returns those of the caller's private memories in a scope that pass, with what was made from them.
 func SelectPrivate(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*Set, error) {
 	snap, err := core.WithRemains(tx.Snap)
 	if err != nil {
 		return nil, err
 	}
 	set := new(Set)
-	var summaries []*store.Record
+	var followers []*store.Record
 	for r, err := range snap.Changes(store.Shard{Scope: scope, Owner: memory.Owner{User: tx.User}}, 0) {
 		if err != nil {
 			return nil, err
@@ -103,8 +103,8 @@ func SelectPrivate(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*
 		switch {
 		case pass(&r.Memory):
 			set.Add(r, "")
-		case r.Kind == memory.Summary:
-			summaries = append(summaries, r)
+		case followsItsSources(r):
+			followers = append(followers, r)
 		default:
 			continue
 		}
@@ -112,7 +112,7 @@ func SelectPrivate(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*
 			return nil, err
 		}
 	}
-	set.addSummaries(summaries)
+	set.addFollowers(followers)
 	return set, nil
 }
 
@@ -148,6 +148,24 @@ func (s *Set) addVersions(c *core.Call, snap store.Snapshot, ids []string) error
 		}
 	}
 	return nil
+}
+
+// followsItsSources reports whether a record is erased with the memories that it was made from.
+func followsItsSources(r *store.Record) bool {
+	return r.Kind == memory.Summary || core.Evidence(r) != nil
+}
+
+// addFollowers adds the summaries of anything in the set, and the learned facts whose evidence is all in it.
+func (s *Set) addFollowers(followers []*store.Record) {
+	var summaries []*store.Record
+	for _, r := range followers {
+		if r.Kind == memory.Summary {
+			summaries = append(summaries, r)
+		} else if !slices.ContainsFunc(core.Evidence(r), func(id string) bool { return !s.Has(id) }) {
+			s.Add(r, "")
+		}
+	}
+	s.addSummaries(summaries)
 }
 
 // addSummaries adds the summaries made from anything in the set, and those made from them.

@@ -53,6 +53,10 @@ var (
 	MarkCursor = local("memory.marks.cursor")
 	// VerdictLease says which process is asking a language model about marks.
 	VerdictLease = local("memory.marks.lease")
+	// Lesson is some episodes that wait to be learned from, by a random id.
+	Lesson = local("memory.lesson")
+	// LessonLease says which process is asking a language model about lessons.
+	LessonLease = local("memory.lesson.lease")
 	// JobFailure is a job's last error, by the job's name. It is deleted when the job succeeds.
 	JobFailure = local("job.failure")
 )

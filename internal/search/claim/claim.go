@@ -142,6 +142,11 @@ func newWord(t text.Term, startsSentence bool) word {
 // Terms returns the stems of the claim's content words. The caller must not change them.
 func (c *Claim) Terms() []string { return c.terms }
 
+// Restates reports whether two claims have the same content words, and both deny or both affirm them.
+func (c *Claim) Restates(other *Claim) bool {
+	return slices.Equal(c.terms, other.terms) && hasCue(c.words, negation) == hasCue(other.words, negation)
+}
+
 func (c *Claim) hasTerm(term string) bool {
 	_, found := slices.BinarySearch(c.terms, term)
 	return found

@@ -32,6 +32,7 @@ type Engine interface {
 	Resolve(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)
 	Restore(ctx context.Context, c memory.Caller, id, reason string) (memory.Memory, error)
 
+	Profile(context.Context, memory.Caller, loam.ProfileQuery) (loam.Profile, error)
 	Review(context.Context, memory.Caller, loam.ReviewQuery) (loam.Review, error)
 	Accept(ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)
 	Dismiss(ctx context.Context, c memory.Caller, items []string, reason string) (loam.Review, error)

@@ -51,6 +51,7 @@ var attempts = map[string]attempt{
 	"POST /v1/repair":                  {memory.Admin, "", ""},
 	"POST /v1/upkeep":                  {memory.Admin, "", ""},
 
+	"GET /v1/profile":                     {memory.Reader, "?scope=api", ""},
 	"GET /v1/review":                      {memory.Reader, "?scope=api", ""},
 	"POST /v1/review/accept":              {memory.Writer, "", `{"items":["{id}-{other}"]}`},
 	"POST /v1/review/dismiss":             {memory.Writer, "", `{"items":["{id}-{other}"]}`},

@@ -18,6 +18,7 @@ type Window struct {
 	Strategy string `query:"strategy" doc:"none, truncation or rolling_summary, which is the default"`
 	Budget   int    `query:"budget" doc:"The most tokens of context; default 4000"`
 	Recent   int    `query:"recent" doc:"The turns that rolling_summary keeps word for word; default 4"`
+	Learn    bool   `query:"learn" doc:"Learn from what the user says, and put their profile in the context"`
 }
 
 func (w Window) window() Window { return w }
@@ -35,6 +36,7 @@ func handleConversation[In interface{ window() Window }, Out any](s *Server, res
 		w := (*in).window()
 		m, err := s.conversations.With(conversation.Window{
 			Scope: v.home.Resolve(w.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent,
+			Learn: w.Learn,
 		})
 		if err != nil {
 			return out, err

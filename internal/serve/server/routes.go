@@ -20,6 +20,7 @@ func (s *Server) routes(mux *http.ServeMux) {
 	s.writeRoutes(rest)
 	s.revisionRoutes(rest)
 	s.reviewRoutes(rest)
+	s.profileRoute(rest)
 	s.conversationRoutes(rest)
 	s.upkeepRoutes(rest)
 	s.transferRoutes(rest)
@@ -235,6 +236,21 @@ func (s *Server) revisionRoutes(rest *router) {
 		role:    memory.Writer, verb: "restore",
 	}, func(ctx context.Context, v *visit, in *bodyByID[api.ReasonRequest]) (api.MemoryResponse, error) {
 		return memoryResponse(s.engine.Restore(ctx, v.caller, in.ID, in.Body.Reason))
+	})
+}
+
+type profileInput struct {
+	Headers
+	Scope  string `query:"scope"`
+	Budget int    `query:"budget" doc:"The most tokens of text; default 1000"`
+}
+
+func (s *Server) profileRoute(rest *router) {
+	handle(rest, route{
+		name: "profile", pattern: "GET /v1/profile",
+		summary: "List the user's standing instructions and personal facts",
+	}, func(ctx context.Context, v *visit, in *profileInput) (loam.Profile, error) {
+		return s.engine.Profile(ctx, v.caller, loam.ProfileQuery{Scope: v.home.Resolve(in.Scope), Budget: in.Budget})
 	})
 }
 

@@ -21,6 +21,7 @@ type importInput struct {
 	PrivateUnscoped bool   `query:"private_unscoped" doc:"Make those rows private"`
 	Private         bool   `query:"private" doc:"Make every row private"`
 	DateOrder       string `query:"date_order" enum:"dmy,mdy"`
+	Learn           bool   `query:"learn" doc:"Learn private facts from the private episodes that the user said"`
 	RawBody         []byte `contentType:"application/octet-stream"`
 }
 
@@ -46,7 +47,7 @@ func (s *Server) transferRoutes(rest *router) {
 		summary: "Store the memories in a JSON Lines, JSON or CSV file",
 		role:    memory.Writer, verb: "import", large: true, takesFile: true,
 	}, func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
-		opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder}
+		opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder, Learn: in.Learn}
 		opts.Scope, opts.PrivateUnscoped = v.home.Place(in.Scope, in.PrivateUnscoped)
 		return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
 	})

@@ -97,7 +97,7 @@ var actionLabels = map[memory.Action]string{
 	memory.ActionRemember: "Remembered", memory.ActionImport: "Imported", memory.ActionConfirm: "Confirmed", memory.ActionSet: "Changed",
 	memory.ActionSupersede: "Corrected", memory.ActionFork: "Forked", memory.ActionMerge: "Merged", memory.ActionRetract: "Retracted",
 	memory.ActionContest: "Contested", memory.ActionResolve: "Resolved", memory.ActionRestore: "Restored", memory.ActionArchive: "Archived",
-	memory.ActionPromote: "Promoted to the docs", memory.ActionDismiss: "Kept beside a similar fact",
+	memory.ActionPromote: "Promoted to the docs", memory.ActionDismiss: "Kept as it is",
 }
 
 // timeline returns the events, newest first. A revision has an audit entry on the old memory and

@@ -56,6 +56,11 @@ class Operations:
         return Call("related", {"text": text, "scope": scope, "key": key, "id": id}, pick="memories")
 
     @operation
+    def profile(self, *, scope: str = "", budget: int = 1000) -> Call[t.Profile]:
+        """Return the user's standing instructions and personal facts, within a budget of tokens."""
+        return Call("profile", query={"scope": scope, "budget": budget})
+
+    @operation
     def stats(self) -> Call[t.Stats]:
         """Count what the caller may read."""
         return Call("stats")

@@ -88,6 +88,7 @@ class Details(Revision, total=False):
     kind: Kind
     speaker: str
     derived_from: list[str]
+    learn: bool
 
 
 class Draft(Details):
@@ -147,6 +148,11 @@ class Memory(TypedDict, total=False):
     newer: list[str]
     conflicts: list[str]
     duplicates: list[str]
+
+
+class Profile(TypedDict):
+    memories: list[Memory]
+    omitted: NotRequired[int]
 
 
 class ReviewItem(TypedDict):
@@ -275,6 +281,7 @@ class Window(TypedDict, total=False):
     strategy: Literal["rolling_summary", "truncation", "none"]
     budget: int
     recent: int
+    learn: bool
 
 
 class Function(TypedDict):
