@@ -46,6 +46,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser and l
 	go run ./bench -turns 200
 	go run ./bench -growth 100
 	go run ./bench/updates -model $(MODEL) -set tuning
+	go run ./bench/replay -model $(MODEL) -set tuning
 
 record: ## Adds what is new to the records in compat/, and writes docs/commands.md
 	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/testkit/compat
@@ -68,6 +69,7 @@ bench: test-model
 	go run ./bench/updates -model $(MODEL)
 	go run ./bench/updates -model $(MODEL) -facts 10000,100000
 	go run ./bench/updates -model $(MODEL) -overhead
+	go run ./bench/replay -model $(MODEL)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
