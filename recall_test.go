@@ -113,6 +113,23 @@ func TestAFactIsNotBuriedByChatAboutIt(t *testing.T) {
 	})
 }
 
+func TestAFactLeadsChatThatMatchesOnlyALittleBetter(t *testing.T) {
+	withAndWithoutAModel(t, func(w world) {
+		const fact = "Thumbnails render lazily"
+		w.note(fact, "Invoices are sent monthly")
+		w.chat("s", w.Now(), "user: gallery thumbnails flicker", "assistant: Gallery thumbnails flicker less now", "user: they do")
+		w.first("gallery thumbnails flicker while photos render slowly during scrolling", fact)
+	})
+}
+
+func TestALearnedFactRanksBelowASimilarOneThatWasStored(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		w.store(loam.Draft{Text: "Nobody enjoys linting", Tags: []string{"learned"}})
+		w.note("Ruff handles linting in CI") // longer, so that its words alone score less
+		w.equal(w.recall("linting"), []string{"Ruff handles linting in CI", "Nobody enjoys linting"})
+	})
+}
+
 func TestAWeakFactDoesNotBeatTheTurnThatAnswers(t *testing.T) {
 	withAndWithoutAModel(t, func(w world) {
 		w.note("The cache is in Redis", "The cache has no owner", "Invoices are sent monthly", "Lunch is at noon")

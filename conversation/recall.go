@@ -27,7 +27,7 @@ type line struct {
 }
 
 func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query string) (found recalled, _ error) {
-	if strings.TrimSpace(query) == "" {
+	if strings.TrimSpace(query) == "" || text.IsSmallTalk(query) {
 		return nil, nil
 	}
 	const usualLine = 25 // a low estimate of the tokens in a recalled line
@@ -38,13 +38,16 @@ func (m *Memory) recall(ctx context.Context, caller memory.Caller, scope, query 
 	})
 	weights, longest := text.Weights(query), max(48, m.window.Budget/8)
 	fits := func(s string) bool { return m.kernel.CountTokens(s) <= longest }
-	for _, r := range answer.Results {
+	for _, r := range core.WithoutChatter(answer.Results, func(r loam.Result) memory.Memory { return r.Memory }) {
 		if !fits(r.Text) {
 			r.Text = text.Passage(r.Text, weights, fits)
 		}
 		label := r.Speaker
 		if r.Kind != memory.Episode {
 			label = strings.TrimSpace(r.ID + " " + r.Key)
+		}
+		if core.IsUnverified(r.Memory) {
+			label += " (unverified)"
 		}
 		if period := validity.Describe(&r.Memory, m.kernel.Now(), caller.Zone); period != "" {
 			label += " (" + period + ")"
@@ -78,8 +81,8 @@ func (found recalled) cost(inWindow map[string]bool) (total int) {
 	return total
 }
 
-// recalledMessage returns one message that lists the best results that fit the budget, in order of
-// time, and their ids. It returns nil if none fits.
+// recalledMessage returns one message that lists the best results that fit the budget, and their
+// ids. Facts come before turns, and each are in order of time. It returns nil if none fits.
 func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budget int) ([]chat.Message, []string) {
 	var chosen [][]line // a fact is kept or dropped together with those that probably replace it
 	left := budget - m.cost(chat.Message{Content: recallHeading})
@@ -98,7 +101,7 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 		var content strings.Builder
 		var ids []string
 		content.WriteString(recallHeading)
-		for _, l := range slices.SortedStableFunc(slices.Values(slices.Concat(chosen...)), byTime) {
+		for _, l := range slices.SortedStableFunc(slices.Values(slices.Concat(chosen...)), factsFirst) {
 			content.WriteString(l.text)
 			ids = append(ids, l.ID)
 		}
@@ -107,6 +110,17 @@ func (m *Memory) recalledMessage(found recalled, inWindow map[string]bool, budge
 		}
 	}
 	return nil, nil
+}
+
+func factsFirst(a, b line) int {
+	aIsTurn, bIsTurn := a.Kind == memory.Episode, b.Kind == memory.Episode
+	switch {
+	case aIsTurn == bIsTurn:
+		return byTime(a, b)
+	case aIsTurn:
+		return 1
+	}
+	return -1
 }
 
 func byTime(a, b line) int {

@@ -123,13 +123,43 @@ func (c *coder) exchange(session, prompt, reply string) string {
 
 func TestOldPromptsAndOutdatedRepliesAreNotInjected(t *testing.T) {
 	c := newCoder(t)
-	id := c.remember("We deploy on Tuesdays")
+	id := c.remember("We deploy the shop on Tuesdays")
 	for range 2 {
-		c.exchange("s1", "how do we deploy", "We deploy on Tuesdays ["+id+"]")
+		c.exchange("s1", "how do we deploy the shop", "We deploy the shop on Tuesdays ["+id+"]")
 	}
-	equal(t, []int{len(c.stored("episode")), strings.Count(c.exchange("s2", "how do we deploy", "Hm"), "\n- [")}, []int{4, 2})
+	equal(t, len(c.stored("episode")), 4)
+	equal(t, strings.Count(c.exchange("s2", "how do we deploy the shop", "Hm"), "\n- ["), 2)
 	run[struct{}](t, c.home, "retract", id, "--reason", "wrong")
-	equal(t, c.exchange("s3", "how do we deploy", "Hm"), "")
+	equal(t, c.exchange("s3", "how do we deploy the shop", "Hm"), "")
+}
+
+func TestSmallTalkBringsNothingAndIsNeverInjected(t *testing.T) {
+	c := newCoder(t)
+	c.remember("The workers continue after a restart, so do not stop them")
+	c.exchange("s1", "continue", "Sounds good, thanks a lot!")
+	for _, prompt := range []string{"continue", "ok, please stop", "sounds good lot"} {
+		equal(t, c.hook("UserPromptSubmit", "s2", args{"prompt": prompt}), "")
+	}
+}
+
+func TestAReplyIsUnverifiedAndFollowsTheFact(t *testing.T) {
+	c := newCoder(t)
+	c.remember("Integration tests run with nextest")
+	c.exchange("s1", "tell me about testing", "Integration tests run locally on a laptop with cargo")
+	lines := strings.Split(c.exchange("s2", "run integration tests locally on my laptop", "Hm"), "\n")
+	if len(lines) != 5 {
+		t.Fatalf("got %q, want two memories", lines)
+	}
+	equal(t, strings.HasSuffix(lines[2], `: "Integration tests run with nextest"`), true)
+	equal(t, strings.HasSuffix(lines[3], `"assistant", unverified: "Integration tests run locally on a laptop with cargo"`), true)
+}
+
+func TestWhatWasLearnedTakesOnePlace(t *testing.T) {
+	c := newCoder(t)
+	c.exchange("s1", "That was slow. From now on write shell scripts in POSIX sh.", "Understood")
+	c.raw("", "upkeep")
+	told := c.exchange("s2", "write shell scripts", "Hm")
+	equal(t, []any{strings.Count(told, "POSIX sh"), strings.Contains(told, "said by")}, []any{1, false})
 }
 
 func TestWhatIsSaidElsewhereStaysOutOfARepository(t *testing.T) {
@@ -201,7 +231,7 @@ func TestAHookNeverFailsAndLogsWhy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer silent.Close()
-	const event = `{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"hi"}`
+	const event = `{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"how do we deploy?"}`
 	for i, test := range [][]string{
 		{"unknown flag", event, "hook", "--bad"},
 		{"unexpected argument", event, "--json", "hook", "x"},
@@ -251,7 +281,7 @@ func TestTheRealModelInjectsLittleThatIsUnrelated(t *testing.T) {
 		}
 	}
 	t.Log(counts)
-	if counts["unrelated"] > 3 || counts["identifier"] < 20 || counts["paraphrase"] < 35 {
+	if counts["unrelated"] > 3 || counts["identifier"] < 20 || counts["paraphrase"] < 50 {
 		t.Error("that is under the floor")
 	}
 }

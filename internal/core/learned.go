@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -14,7 +15,7 @@ import (
 // This file has what the kernel knows of learned facts. Package learn makes them.
 
 // LearnedTag is the tag of a fact that was learned from what its user said.
-const LearnedTag = "learned"
+const LearnedTag = rank.LearnedTag
 
 // Evidence returns the ids of the episodes that a fact was learned from, or nil if it was not learned.
 // A later version keeps the tag, but is the work of whoever revised it.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
@@ -70,6 +71,9 @@ func (f *frame) remarks(m memory.Memory) string {
 	}
 	if m.Kind == memory.Episode && m.Speaker != "" {
 		said += ", said by " + quote(m.Speaker)
+	}
+	if core.IsUnverified(m) {
+		said += ", unverified"
 	}
 	if m.Key != "" {
 		said += ", on " + quote(m.Key)

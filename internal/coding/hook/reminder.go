@@ -8,35 +8,44 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
-// mostReminded is how many memories one prompt may bring up.
-const mostReminded = 3
+// How many facts, and how many turns or summaries, one prompt may bring up.
+const (
+	mostFactsReminded = 5
+	mostChatReminded  = 3
+)
 
-// remind tells of the few memories that plainly bear on the prompt.
+// remind tells of the few memories that plainly bear on the prompt: facts first, and then chat.
 func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 	const longestQuery = 2000 // a question comes before or after what is pasted, and seldom inside it
 	query := strings.TrimSpace(h.Prompt)
 	if len(query) > longestQuery {
 		query = strings.ToValidUTF8(query[:longestQuery/2]+"\n"+query[len(query)-longestQuery/2:], "")
 	}
-	if query == "" {
+	if query == "" || text.IsSmallTalk(query) {
 		return "", nil
 	}
 	answer, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Text: query, Strict: true, Limit: 30, Filter: loam.Filter{Scope: h.Scope}})
-	f := &frame{notes: n, zone: h.Caller.Zone}
-	told := sayings{}
-	places := 0
-	for _, g := range groupsOf(answer.Results) {
-		if places == mostReminded || told.repeats(g) || !h.worthTelling(ctx, g[0], query) {
-			continue
+	var facts, chat []group
+	for _, g := range groupsOf(core.WithoutChatter(answer.Results, func(r loam.Result) memory.Memory { return r.Memory })) {
+		if isChat(g[0]) {
+			chat = append(chat, g)
+		} else {
+			facts = append(facts, g)
 		}
-		told.add(g)
-		places++
+	}
+	told := sayings{}
+	chosen := h.choose(ctx, facts, mostFactsReminded, query, told)
+	chosen = append(chosen, h.choose(ctx, chat, mostChatReminded, query, told)...)
+
+	f := &frame{notes: n, zone: h.Caller.Zone}
+	for _, g := range chosen {
 		if g.isAmong(n.Shown) {
 			continue
 		}
@@ -48,10 +57,24 @@ func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 	return f.close(), err
 }
 
+// isChat reports whether a memory is a turn of a conversation, or a summary of one.
+func isChat(m memory.Memory) bool { return m.Kind == memory.Episode || m.Kind == memory.Summary }
+
+// choose returns the first groups that are worth telling and repeat nothing, and adds them to told.
+func (h *Hook) choose(ctx context.Context, groups []group, most int, prompt string, told sayings) (chosen []group) {
+	for _, g := range groups {
+		if len(chosen) < most && !told.repeats(g) && h.worthTelling(ctx, g[0], prompt) {
+			told.add(g)
+			chosen = append(chosen, g)
+		}
+	}
+	return chosen
+}
+
 // worthTelling passes over what was said in this conversation, an old prompt that asks or
 // only repeats the new one, and a reply that rested on a memory which no longer holds.
 func (h *Hook) worthTelling(ctx context.Context, m memory.Memory, prompt string) bool {
-	if m.Kind == memory.Fact || m.Kind == memory.Working {
+	if !isChat(m) {
 		return true
 	}
 	news, asked := text.Weights(excerpt(m.Text, prompt, excerptBytes)), text.Weights(prompt)

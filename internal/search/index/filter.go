@@ -161,4 +161,4 @@ func (m *Matcher) allowsPeriod(doc int, until, present int64) bool {
 }
 
 // canEnd reports whether memories of a kind hold only within their dates.
-func (k Kind) canEnd() bool { return k == fact || k == working }
+func (k Kind) canEnd() bool { return k == Fact || k == working }

@@ -105,7 +105,7 @@ type Status uint8
 
 // The kinds and statuses that ranking tells apart.
 const (
-	fact    Kind = 0
+	Fact    Kind = 0
 	Episode Kind = 1
 	working Kind = 3
 

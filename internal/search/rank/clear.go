@@ -10,13 +10,105 @@ import (
 // Clear returns the hits that are clearly relevant to the query, rather than merely the best
 // available. A hit qualifies if it shares a rare code identifier with the query, or if its words
 // and its meaning together are close enough.
+//
+// More is asked of a turn than of a fact, since chat is worded as prompts are. Once one turn qualifies,
+// less is asked of the others in its conversation: the cause of a bug comes some turns after its symptom.
+// Less is then asked of facts too, so that a wrong reply does not come without the fact that contradicts it.
 func (m *Matches) Clear(hits []Hit) []Hit {
-	type evidence struct {
-		weight float32
-		terms  int
-		code   bool
+	type conversation struct{ view, session int }
+	conversationOf := func(h Hit) conversation { return conversation{h.View, int(m.shards[h.View].Docs[h.Doc].Session)} }
+	c := m.closeness
+	factBar := likeness{cosine: m.clearFactCosine(), cover: clearFactCover}
+	turnBar := likeness{cosine: c.chanceBest + clearTurnMargin*c.spread, cover: clearTurnCover}
+	nearbyBar := likeness{cosine: c.chanceBest + nearbyTurnMargin*c.spread, cover: clearTurnCover}
+
+	terms := m.sharedTerms(hits)
+	relevant := map[conversation]bool{}
+	for i, h := range hits {
+		if in := conversationOf(h); in.session != 0 && m.reaches(h, terms[i], turnBar) {
+			relevant[in] = true
+		}
 	}
-	found := make([]evidence, len(hits))
+	if len(relevant) > 0 {
+		factBar = likeness{cosine: min(factBar.cosine, nearbyBar.cosine), cover: factBesideTurnCover}
+	}
+	var kept []Hit
+	for i, h := range hits {
+		bar := factBar
+		if relevant[conversationOf(h)] {
+			bar = nearbyBar
+		} else if m.isTurn(h) {
+			bar = turnBar
+		}
+		if m.reaches(h, terms[i], bar) {
+			kept = append(kept, h)
+		}
+	}
+	return kept
+}
+
+func (m *Matches) isTurn(h Hit) bool { return m.shards[h.View].Docs[h.Doc].Kind == index.Episode }
+
+// reaches reports whether a hit reaches the bar's cosine, with credit for the terms that it shares
+// with the query. A hit without a vector must reach the bar's cover instead.
+func (m *Matches) reaches(h Hit, terms shared, bar likeness) bool {
+	cosine, cover := m.Cosine(h), m.clearCover(terms, m.isTurn(h))
+	switch {
+	case terms.code:
+		return true
+	case cosine == unembedded:
+		return cover >= bar.cover
+	}
+	return cosine+clearCoverWorth*cover*m.closeness.spread >= bar.cosine
+}
+
+// clearFactCosine returns the least cosine at which a fact is clearly relevant. One fact can be close
+// by chance, but several seldom are. So if the closest few are close on average, each of them qualifies.
+// Turns and learned facts play no part in this, so that capturing chat does not move the bar.
+func (m *Matches) clearFactCosine() float32 {
+	closest := newTopK(topicFacts, unembedded)
+	var facts int
+	var sum float32
+	for view, s := range m.shards {
+		passes := s.Matcher(m.among)
+		for doc, cosine := range s.cosines {
+			if cosine == unembedded || s.Docs[doc].Kind == index.Episode || !passes.Match(doc) || s.isLearned(doc) {
+				continue
+			}
+			facts++
+			sum += cosine
+			if c := (candidate{score: cosine, view: int32(view), doc: int32(doc)}); closest.wants(c) {
+				closest.add(c)
+			}
+		}
+	}
+	c := m.closeness
+	if facts < 2*topicFacts { // too few to have topics
+		return c.chanceBest + fewFactsMargin*c.spread
+	}
+	chanceBest := c.chanceBestOf(float64(pseudoCount + facts))
+	alone := chanceBest + clearFactMargin*c.spread
+	var closeMean float32
+	for _, fact := range closest.held {
+		closeMean += fact.score / topicFacts
+	}
+	// A vague query is somewhat close to every fact, which says nothing for the closest.
+	vagueness := sum/float32(facts) - c.chance
+	if closeMean-vaguenessCost*vagueness < chanceBest+topicMargin*c.spread {
+		return alone
+	}
+	return min(alone, closest.floor())
+}
+
+// shared describes the terms of the query that a doc holds, apart from speakers' names.
+type shared struct {
+	weight float32
+	terms  int
+	code   bool
+}
+
+func (m *Matches) sharedTerms(hits []Hit) []shared {
+	found := make([]shared, len(hits))
 	for view, s := range m.shards {
 		for _, t := range m.terms {
 			s.postings = s.AppendPostings(s.postings[:0], t.text)
@@ -32,21 +124,15 @@ func (m *Matches) Clear(hits []Hit) []Hit {
 			}
 		}
 	}
-	var kept []Hit
-	for i, h := range hits {
-		cover := m.cover(&score{covered: found[i].weight})
-		// A single shared word is often a coincidence. It counts only if it is the one meaningful word of a
-		// query of at least three terms.
-		if found[i].terms == 0 || found[i].terms == 1 && (cover < 1 || m.length < 3) {
-			cover = 0
-		}
-		enough := cover >= clearCover
-		if cosine := m.Cosine(h); cosine != unembedded {
-			enough = (cosine-m.closeness.chanceBest)/m.closeness.spread+clearCoverWorth*cover >= clearMargin
-		}
-		if enough || found[i].code {
-			kept = append(kept, h)
-		}
+	return found
+}
+
+// clearCover returns the share of the query that some terms cover. A single shared word is often a
+// coincidence. It counts only for a fact, and as the one meaningful word of a query of at least three terms.
+func (m *Matches) clearCover(s shared, isTurn bool) float32 {
+	cover := m.cover(&score{covered: s.weight})
+	if s.terms == 0 || s.terms == 1 && (isTurn || cover < 1 || m.length < 3) {
+		return 0
 	}
-	return kept
+	return cover
 }

@@ -22,6 +22,7 @@ import (
 type Matches struct {
 	parsedQuery
 	shards []*shard
+	among  index.Filter // the memories that the query is about
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
 	factBoost    factBoost
@@ -34,6 +35,7 @@ type Matches struct {
 type shard struct {
 	index.View
 	speakers     index.SymbolSet
+	learned      *index.Matcher  // passes the facts that were learned from chat
 	mentionsDays map[uint32]bool // the docs whose text mentions the query's dates
 
 	scores   []score   // by doc
@@ -60,11 +62,12 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Match scores q against the shards, with term statistics summed over them all.
 func Match(q Query, views []index.View) *Matches {
-	m := &Matches{parsedQuery: parseQuery(q, views)}
+	m := &Matches{parsedQuery: parseQuery(q, views), among: q.Among}
 	var docs, length, sessions, sessionLength int64
 	for _, v := range views {
 		s := shardPool.Get().(*shard)
 		s.View, s.speakers = v, v.Speakers(m.speakers...)
+		s.learned = v.Matcher(index.Filter{Now: q.Now, Tags: []string{LearnedTag}})
 		s.scores, s.sessions = resize(s.scores, len(v.Docs)), resize(s.sessions, len(v.Sessions))
 		m.shards = append(m.shards, s)
 		docs += int64(len(v.Docs))
@@ -91,9 +94,21 @@ func Match(q Query, views []index.View) *Matches {
 		}
 	}
 	turn := score{math.Float32frombits(best.own), math.Float32frombits(best.covered)}
+	var closestTurn float32
 	// A query that is only a date or a name has no meaning to compare.
 	if q.Meaning.Vector != nil && (m.totalWeight > 0 || m.days == nil && !m.onlyNames) {
-		turn = m.addMeaning(q, turn)
+		turn, closestTurn = m.addMeaning(q, turn)
+	}
+	var leaders []Hit
+	if turn.own > 0 {
+		leaders = m.leadingFacts()
+	}
+	if closestTurn > 0 {
+		turn.covered = m.coverByMeaning(turn.covered, closestTurn)
+	}
+	for _, h := range leaders { // covering as much as the best turn earns the whole factBoost
+		sum := &m.shards[h.View].scores[h.Doc]
+		sum.covered = max(sum.covered, turn.covered)
 	}
 	if bestSession > 0 {
 		m.sessionScale = sessionWeight * turn.own / bestSession
@@ -116,6 +131,7 @@ func (m *Matches) Release() {
 		clear(s.sessions)
 		s.View = index.View{}
 		s.speakers = nil
+		s.learned = nil
 		s.mentionsDays = nil
 		s.matched = s.matched[:0]
 		s.cosines = s.cosines[:0]

@@ -17,8 +17,18 @@ type closeness struct {
 	best         float32 // the highest cosine
 	// chanceBest is about the highest cosine to expect by chance among this many memories.
 	chanceBest float32
-	// spread is the model's standard deviation of cosines between unrelated texts.
-	spread float32
+	// chance and spread are the model's mean and standard deviation of cosines between unrelated texts.
+	chance, spread float32
+}
+
+// pseudoCount is how many made-up cosines at chance level the statistics start from, so that they are
+// usable in a nearly empty store.
+const pseudoCount = 16
+
+// chanceBestOf returns about the highest of n cosines between unrelated texts.
+func (c closeness) chanceBestOf(n float64) float32 {
+	// The best of n draws from a normal distribution lies about sqrt(2 ln n) deviations out.
+	return c.chance + luckShare*float32(math.Sqrt(2*math.Log(n)))*c.spread
 }
 
 func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosine-c.floor) }
@@ -26,9 +36,6 @@ func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosin
 // measure fills in each shard's cosines, and works out their distribution over the docs that pass
 // among.
 func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
-	// Start from a few made-up cosines at chance level, so that the mean and deviation are usable in a
-	// nearly empty store.
-	const pseudoCount = 16
 	n := float64(pseudoCount)
 	sum := float64(pseudoCount * q.Chance)
 	squares := float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread))
@@ -55,17 +62,17 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	}
 	mean := sum / n
 	deviation := max(float32(math.Sqrt(max(0, squares/n-mean*mean))), q.Spread/4)
-	// The best of n draws from a normal distribution lies about sqrt(2 ln n) deviations out.
-	luck := luckShare * float32(math.Sqrt(2*math.Log(n)))
-	return closeness{
+	c := closeness{
 		floor: float32(mean) + meaningFloor*deviation, scale: meaningWeight / deviation,
-		best: best, chanceBest: q.Chance + luck*q.Spread, spread: q.Spread,
+		best: best, chance: q.Chance, spread: q.Spread,
 	}
+	c.chanceBest = c.chanceBestOf(n)
+	return c
 }
 
 // addMeaning adds each doc's closeness in meaning to its word score. turn holds the highest scores
-// among the turns, and is returned updated.
-func (m *Matches) addMeaning(q Query, turn score) score {
+// among the turns, and is returned updated. closestTurn is the highest score of a turn for meaning alone.
+func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32) {
 	c := m.measure(q.Meaning, q.Among)
 	m.closeness = c
 	// A doc that shares no word with the query matches only if its cosine is at least entry. If even
@@ -76,7 +83,6 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 	if onTopic {
 		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.chanceBest-2*(c.best-c.chanceBest))
 	}
-	var closestTurn float32
 	for _, s := range m.shards {
 		named := m.docsWithIdentifier(s)
 		s.matched = s.matched[:0]
@@ -107,10 +113,7 @@ func (m *Matches) addMeaning(q Query, turn score) score {
 			}
 		}
 	}
-	if closestTurn > 0 {
-		turn.covered = m.coverByMeaning(turn.covered, closestTurn)
-	}
-	return turn
+	return turn, closestTurn
 }
 
 // cover returns the share of the query's words that a doc holds, by weight.

@@ -25,13 +25,14 @@ const (
 	Superseded               // an earlier version of it matched the query
 	Salience                 // it is important, used or new
 	Period                   // it has ended, or has not begun
+	Learned                  // it was learned from chat, and nobody chose to store it
 	numSignals
 )
 
 func (s Signal) String() string {
 	return [...]string{
 		"words", "meaning", "neighbours", "session", "fact", "speaker", "date", "when", "contested", "superseded", "salience",
-		"period",
+		"period", "learned",
 	}[s]
 }
 
@@ -94,6 +95,7 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 		shares[Session] = m.sessionScale * s.sessions[d.Session].score
 	}
 	if d.Kind != index.Episode {
+		shares.scale(Learned, s.learnedFactor(int(doc))) // before the boost, which keeps it ahead of chat
 		shares[Fact] = m.factBoost.of(s.scores[doc])
 	}
 	if m.dateScore > 0 && (m.within(s, int(doc), 0) || s.mentionsDays[uint32(doc)]) {
@@ -174,10 +176,24 @@ func (s *shard) speakerFactor(mark *index.Mark) float32 {
 	return 1
 }
 
+// LearnedTag marks the facts that were learned from chat.
+const LearnedTag = "learned"
+
+func (s *shard) isLearned(doc int) bool { return s.learned.Possible() && s.learned.Match(doc) }
+
+// learnedFactor lowers a learned fact. It is worded as prompts are, so it would otherwise crowd out
+// the facts that somebody chose to store.
+func (s *shard) learnedFactor(doc int) float32 {
+	if s.isLearned(doc) {
+		return learnedShare
+	}
+	return 1
+}
+
 // A factBoost keeps chat from burying facts. Facts are what a reader wants first, but they have no
 // neighbours or session to add to their score. A fact that covers as much of the query as any turn
-// does gains the most that a turn can score, and one that covers less gains little. If no turn
-// matches, the boost is zero.
+// does gains the most that a turn can score, and one that covers less gains little, unless it is one of
+// the [Matches.leadingFacts]. If no turn matches, the boost is zero.
 type factBoost struct{ full, perCovered float32 }
 
 // newFactBoost returns the boost for a query, given the highest scores among the turns.

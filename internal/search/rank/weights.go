@@ -26,12 +26,32 @@ const (
 	rareTermDocs = 5
 	rareNameDocs = 2
 
-	// A clear match has a cosine at least clearMargin standard deviations above the best that chance
-	// would give. Containing all of the query's words counts as clearCoverWorth standard deviations. A
-	// memory without a vector is a clear match if it contains clearCover of the query's words.
-	clearMargin     = 1.5
-	clearCoverWorth = 2
-	clearCover      = 0.5
+	// A clear match has a cosine that is some standard deviations above the best that chance would give.
+	// Containing all of the query's words counts as clearCoverWorth standard deviations.
+	clearFactMargin  = 2.5
+	fewFactsMargin   = 1.5 // replaces clearFactMargin where there are too few facts to have topics
+	clearTurnMargin  = 3.3
+	nearbyTurnMargin = 1.5 // if some turn is a clear match: for facts, and for the rest of its conversation
+	clearCoverWorth  = 2
+	// A memory without a vector is a clear match if it contains this share of the query's words.
+	clearFactCover      = 0.4
+	clearTurnCover      = 0.5
+	factBesideTurnCover = 0.2 // replaces clearFactCover if some turn is a clear match
+	// The closest topicFacts facts are all clear matches if their mean cosine is topicMargin standard
+	// deviations above that best. vaguenessCost of the query's closeness to all facts is taken off first.
+	topicFacts    = 5
+	topicMargin   = 0.15
+	vaguenessCost = 0.7
+
+	// The best mostLeadingFacts facts go ahead of every turn, unless a turn's cosine is turnLead standard
+	// deviations above theirs. Containing all of the query's words counts as leadCoverWorth of those.
+	// Without vectors, the turn must contain turnCoverLead more of the query's words.
+	mostLeadingFacts = 3
+	turnLead         = 3.0
+	leadCoverWorth   = 4
+	turnCoverLead    = 0.15
+	// learnedShare is how much of its score for words and meaning a learned fact keeps.
+	learnedShare = 0.7
 
 	// The share of its score that a turn lends to the turns around it.
 	lendNext     = 0.25

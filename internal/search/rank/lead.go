@@ -1,0 +1,76 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/loam-memory/loam/internal/search/index"
+)
+
+// A likeness is how like the query one doc is, apart from its conversation.
+type likeness struct {
+	cosine float32
+	cover  float32 // the share of the query's words that it holds, by weight
+}
+
+func (m *Matches) likenessOf(view, doc int) likeness {
+	return likeness{cosine: m.Cosine(Hit{View: view, Doc: doc}), cover: m.cover(&m.shards[view].scores[doc])}
+}
+
+// outdoes reports whether a turn is so much more like the query than a fact is, that the fact is
+// unlikely to be the answer. A small lead means nothing, since chat is worded as prompts are.
+func (m *Matches) outdoes(turn, fact likeness) bool {
+	coverLead := turn.cover - fact.cover
+	if turn.cosine == unembedded || fact.cosine == unembedded {
+		return coverLead > turnCoverLead
+	}
+	return (turn.cosine-fact.cosine)/m.closeness.spread+leadCoverWorth*coverLead > turnLead
+}
+
+// leadingFacts returns the few best facts, which go ahead of every turn. It returns none if some turn
+// outdoes them all, or if the query asks about a date or a speaker, since those point to turns.
+func (m *Matches) leadingFacts() []Hit {
+	if m.days != nil || slices.ContainsFunc(m.terms, func(t term) bool { return t.name }) {
+		return nil
+	}
+	leaders := m.bestFacts()
+	if len(leaders) == 0 {
+		return nil
+	}
+	facts := make([]likeness, len(leaders))
+	for i, h := range leaders {
+		facts[i] = m.likenessOf(h.View, h.Doc)
+	}
+	for view, s := range m.shards {
+		passes := s.Matcher(m.among)
+		for _, doc := range s.matched {
+			turn := m.likenessOf(view, int(doc))
+			outdoesAll := !slices.ContainsFunc(facts, func(fact likeness) bool { return !m.outdoes(turn, fact) })
+			if outdoesAll && s.Docs[doc].Kind == index.Episode && passes.Match(int(doc)) {
+				return nil
+			}
+		}
+	}
+	return leaders
+}
+
+// bestFacts returns the facts that score highest for their words and meaning.
+func (m *Matches) bestFacts() []Hit {
+	best := newTopK(mostLeadingFacts, 0)
+	for view, s := range m.shards {
+		if s.Totals.SessionLength == s.Totals.Length { // it holds only turns
+			continue
+		}
+		passes := s.Matcher(m.among)
+		for _, doc := range s.matched {
+			own := s.scores[doc].own
+			if own < best.floor() || s.Docs[doc].Kind != index.Fact {
+				continue
+			}
+			c := candidate{score: own * s.learnedFactor(int(doc)), at: s.Details[doc].At, view: int32(view), doc: int32(doc)}
+			if best.wants(c) && passes.Match(int(doc)) {
+				best.add(c)
+			}
+		}
+	}
+	return best.hits()
+}
