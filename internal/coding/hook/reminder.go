@@ -72,7 +72,7 @@ func (h *Hook) choose(ctx context.Context, groups []group, most int, prompt stri
 }
 
 // worthTelling passes over what was said in this conversation, an old prompt that asks or
-// only repeats the new one, and a reply that rested on a memory which no longer holds.
+// only repeats the new one, and a turn that gave or rested on a memory which no longer holds.
 func (h *Hook) worthTelling(ctx context.Context, m memory.Memory, prompt string) bool {
 	if !isChat(m) {
 		return true
@@ -82,8 +82,21 @@ func (h *Hook) worthTelling(ctx context.Context, m memory.Memory, prompt string)
 	if m.Session == h.Session || len(news) == 0 || m.Speaker == "user" && strings.HasSuffix(m.Text, "?") {
 		return false
 	}
+	if m.Speaker == "user" {
+		return !h.taughtWhatEnded(ctx, m)
+	}
 	return !slices.ContainsFunc(cited(m.Text, nil), func(id string) bool {
 		source, err := h.Engine.Get(ctx, h.Caller, id)
 		return err == nil && (!source.Status.Current() || validity.HasEnded(&source, time.Now()))
 	})
+}
+
+// taughtWhatEnded reports whether a fact was learned from an episode, and has since been retracted or replaced.
+func (h *Hook) taughtWhatEnded(ctx context.Context, episode memory.Memory) bool {
+	ended := loam.Filter{
+		Scope: episode.Scope, Tags: []string{core.LearnedTag}, Statuses: []memory.Status{memory.Retracted, memory.Superseded},
+		After: episode.At, Before: episode.At.Add(time.Microsecond), // a learned fact has its evidence's date
+	}
+	page, err := h.Engine.List(ctx, h.Caller, loam.Listing{Filter: ended})
+	return err == nil && len(page.Memories) > 0
 }

@@ -20,7 +20,7 @@ var wordLists = map[string]string{
 	"illness": `diabetes|asthma|arthritis|adhd|autism|dyslexia|dementia|alzheimers|parkinsons|epilepsy|ibs|eczema|migraines|insomnia|
 		tinnitus|anxiety|blood pressure|cholesterol|disease|syndrome|allergy|allergies|intolerance|phobia|fear of`,
 	"relative": `wife|husband|partner|spouse|fiancee?|girlfriend|boyfriend|ex|son|daughter|kids?|children|baby|twins|mother|father|
-		mum|mom|dad|parents|sister|brother|grand\w+|aunt|uncle|niece|nephew|\w+.in.laws?|dogs?|cats?|puppy|kitten|terrier|spaniel|labrador|flatmates?|roommates?`,
+		mum|mom|dad|parents|sister|brother|grand\w+|aunt|uncle|niece|nephew|\w+.in.laws?|dogs?|cats?|puppy|kitten|terrier|spaniel|labrador|collie|flatmates?|roommates?`,
 	"belonging": `name|surname|birthday|anniversary|pronouns|time ?zone|address|age|job|role|title|employer|manager|boss|salary|income|rent|
 		budget|scholarship|pension|shifts|hours|day off|commute|diet|favou?rite \w+|first language|native language|mother tongue|degree|major|
 		house|home|flat|apartment|kitchen|garden|oven|car|bike|phone|laptop|machine|workstation|editor|shell|os|browser|keyboard|
@@ -40,10 +40,10 @@ type grammar struct {
 	bullet, sentenceEnd, abbreviation, clauseEnd               *regexp.Regexp
 	opensIdly, opensRequest, opensCorrection                   *regexp.Regexp
 
-	question, supposes, aboutNow, leansOnContext, qualifies, task, plainOpening *regexp.Regexp
-	instruction, noInstruction, standingCase, command, ban, forGood, fromNowOn  *regexp.Regexp
-	personal, passing, aboutOwn, aboutTheUser                                   *regexp.Regexp
-	teamFact, teamTask, correction, noRequest                                   *regexp.Regexp
+	question, tagQuestion, supposes, aboutNow, leansOnContext, qualifies, task, plainOpening *regexp.Regexp
+	instruction, noInstruction, standingCase, command, order, generally, fromNowOn           *regexp.Regexp
+	personal, passing, aboutOwn, aboutTheUser                                                *regexp.Regexp
+	teamFact, teamTask, correction, noRequest                                                *regexp.Regexp
 }
 
 // anyOf compiles a form from its alternatives. A line break in one, with the tabs after it, is only layout.
@@ -71,7 +71,7 @@ func (g *grammar) addLayout() {
 		Base directory for this skill|# AGENTS\.md|# Context from my IDE)`)
 	g.openingTag = anyOf(`(?m)^\s*<([a-zA-Z][\w-]*)(?: [^>\n]*)?>`)
 	g.fenced = anyOf("(?s)```.*?(?:```|$)", `(?s)~~~.*?(?:~~~|$)`, `(?s)""".*?(?:"""|$)`)
-	g.longQuotation = anyOf(`"[^"]{45,}"`, `“[^”]{45,}”`, `«[^»]{45,}»`)
+	g.longQuotation = anyOf(`\B"(?:[^"\s]+\s+){3,}[^"]*"`, `“(?:[^”\s]+\s+){3,}[^”]*”`, `«[^»]{20,}»`)
 	g.introducesPaste = anyOf(
 		`(?i)\b(?:wrote|writes|said|says|sent|replied|reads|posted|asked|texted|emailed|told me|got|pasting|pasted|below|following|
 			heres|here's|here is|here it is|issue|ticket|readme|docs|comment|review|email|mail|message|letter|text|draft|bio|post|article|
@@ -80,7 +80,7 @@ func (g *grammar) addLayout() {
 		`\b(?:this|these|it)\b[^\n.]{0,40}\?\s*\n`,
 	)
 	g.introducesOwn = anyOf(`(?i)\b(?:remember|keep in mind|rules?|about me|myself|prefer\w*|things|{always}|for future reference)\b`)
-	g.opensDocument = anyOf(`^(?:#{1,4} |---|From: |Subject: |Dear |(?:Hi|Hello|Hey) [A-Z]\w+,\s*$|On .* wrote:|Traceback|diff --git)`)
+	g.opensDocument = anyOf(`^(?:#{1,4} |---|From: |Subject: |Dear |(?:Hi|Hello|Hey) [A-Z]\w+,\s*$|On .* wrote:|Traceback|diff -+git)`)
 	g.machineLine = anyOf(
 		`^(?:\t|  |>|\$ |//|/\*|\* @|#|[+|{}\[<]|\d{4}-\d\d-\d\d|\d\d?:\d\d)`,
 		`^(?i:error|warning|warn|info|debug|fatal|panic|note|help|hint|fail|failed|npm err|todo)\b\S*[:!]`,
@@ -92,17 +92,18 @@ func (g *grammar) addLayout() {
 	g.sentenceEnd = anyOf(`[.!?]+(?:[\s.!]+|$)`)
 	g.abbreviation = anyOf(`(?i)\b(?:e\.g|i\.e|vs|etc|mr|mrs|ms|dr|st|approx)\.$`)
 	g.clauseEnd = anyOf(`(?:[,;:]| -| –| ?—)\s+`, `(?i)\s+((?:so|but|because|since|and (?:now )?(?:i|we|my|also|please|always|never|from now)|
-		and (?:can|could|what|how))\b)`)
+		and (?:can|could|what|how|this|today))\b)`)
 }
 
 func (g *grammar) addOpenings() {
 	g.opensIdly = anyOf(`^(?i:ok|okay|oh|ah|hm+|um|er|ugh|well|so|but|and|also|plus|then|now|right|yes|yeah|yep|sure|great|good|fine|thanks|thank you|
 		hey|hi|hello|btw|by the way|anyway|please|pls|kindly|honestly|in fact|seriously|just so you know|for context|fyi|heads up|
-		important|reminder|one more thing|because|since|as(?: you know)?|sorry|lol|again)(?:[\s.!]+|$)`)
+		important|reminder|one more thing|because|since|as you know|personally|sorry|lol|again)(?:[\s.!]+|$)`)
 	g.opensRequest = anyOf(
-		`^(?i:(?:can you |could you |i want you to |i need you to |just )?(?:please )?(?:remember|note|keep in mind|bear in mind|
-			do(?:n['’]?t| not) forget|make a note)(?: of)?(?: that| this)?(?: for (?:later|next time|the future))?)(?:[\s.!]+|$)`,
-		`^(?i:for (?:future reference|the record|next time|the future)|(?:new |house )?rule)(?:[\s.!]+|$)`,
+		`^(?i:(?:(?:can|could|would) (?:you|u) |i want you to |i need you to |just )?(?:please )?(?:remember|note|memori[sz]e|save this|
+			(?:keep|bear)(?: it)? in mind|do(?:n['’]?t| not)(?: let me)? forget|make a note(?: somewhere)?|(?:jot|write|note) this down)
+			(?: of)?(?: that| this)?(?: for (?:me|later(?: sessions)?|next time|the future))?)(?:[\s.!]+|$)`,
+		`^(?i:for (?:future reference|the record|your (?:records|notes)|next time|the future)|(?:new |house )?rule)(?:[\s.!]+|$)`,
 	)
 	g.opensCorrection = anyOf(
 		`^(?i:(?:god |certainly )?(?:no+|nope|nah|not)|wrong|incorrect|not quite|not true|correction|change of plans?|update)[\s.!]*$`,
@@ -119,6 +120,7 @@ func (g *grammar) addContext() {
 			does|doesnt|did|didnt|can|cant|could|couldnt|would|wouldnt|should|shouldnt|shall|will|any(?: \w+)? (?:ideas?|tips|suggestions?))\b`,
 		`^(?:do|dont|have|has) (?:you|i|we|they)\b`,
 	)
+	g.tagQuestion = anyOf(`^(?:(?:that )?right|correct|no|yes|yeah|true|remember|(?:is|isnt|dont|do|arent) (?:it|we|i))$`)
 	g.supposes = anyOf(`^(?:if (?:i|we|my)|suppose|supposing|imagine|say|lets say|assume (?:i|we)|hypothetically|maybe|perhaps|i wish|unless)\b`,
 		`\b(?:said|says|told me|thinks|claims|wrote)$`)
 	g.aboutNow = anyOf(
@@ -149,10 +151,16 @@ func (g *grammar) addInstructions() {
 		`^we (?:always|never|only ever) \w+ .`,
 		`\b(?:must|should|has to|have to) (?:always|never) \w`,
 		`^(?:every|all|any|each) .* (?:must|should|has to|have to|needs? to) \w`,
+		`^(?:every|any(?:thing)?) (?:[\w-]+ ){1,6}(?:needs|gets|goes|is off limits)\b`,
+		`^(?:[\w-]+ ){0,2}[\w-]+[^s]s (?:must|are not to|always (?:get|go|need)) \w`,
+		`^nothing (?:goes|gets|is (?:ever )?to) \w`,
+		`^when \S.* (?:always|never|(?:dont|do not) ever) {command} \S`,
+		`^when \S.* (?:dont|do not) ever \w`,
+		`^(?:can you )?make it a (?:habit|rule)\b`,
 		`^(?:call me|address me as|refer to me as) \w`,
 		`^(?:keep|make) (?:your |all )?(?:answers|replies|responses|explanations|commit messages|commits|prs) \w`,
-		`^stop \w+ing .*\b(?:answers|replies|responses|messages|comments|commits|every|all the time|me)\b`,
-		`^ask(?: me)?(?: first)? before \w+ing`,
+		`^(?:stop|quit) \w+ing .*\b(?:answers|replies|responses|messages|comments|commits|every|all the time|me)\b`,
+		`^ask(?: me)?(?: first)? before (?:you |\w+ing)`,
 	)
 	// These only look like instructions, as "never mind" and "always the same error" do.
 	g.noInstruction = anyOf(`^(?:never|always) (?:ever|too|so|really|sure|before|more|once)$`, `^(?:we )?(?:always|never) (?:mind|the|a|an|been|had|have|has|did|does|was|is|could|can|heard|seen|knew|thought|got|
@@ -160,9 +168,13 @@ func (g *grammar) addInstructions() {
 	g.standingCase = anyOf(`^(?:whenever|every time|each time|any ?time|for every|for each new|before every|after every|
 		when(?: you| i ask| i say| writing| adding| giving))\b`)
 	g.command = anyOf(`^\S+ \S+ \S+.* {command} \S`)
-	g.ban = anyOf(`^(?:stop|no|dont|do not|ask) \S`)
 	g.fromNowOn = anyOf(`^(?:from now on|from here on|going forward|in (?:the )?future|henceforth|as a rule|by default)$`)
-	g.forGood = anyOf(`\b(?:ever|permanently|for good)$`)
+	g.order = anyOf(`^(?:{command}|stop|quit|no|set|drop|log|cite|pin|sort|copy|save|you can \w+) \S`, `\b(?:is|are) (?:banned|forbidden|off limits)\b`)
+	g.generally = anyOf(
+		`\b(?:ever|forever|permanently|for good|anywhere|no exceptions|in general|as a matter of course|(?:every|each|any) time|whenever|
+			whatever you|all future|any later|(?:anything|everything) you|(?:any|every) [\w-]+ (?:you|u)|a habit)\b`,
+		`\bbefore you (?:commit|push|merge|open|tell|say|install|add an?|delete|change any|touch any)\b(?: [^t]|$|,)`,
+	)
 }
 
 func (g *grammar) addPersonal() {
@@ -194,12 +206,27 @@ func (g *grammar) addPersonal() {
 		`^(?:my|our)(?: [\w-]+){0,2} {belonging}(?: {adverb})* (?:is|are|has no|has an?|runs) \S`,
 		`^\w+ (?:is(?: {adverb})*(?: an?)? {condition}|has(?: [\w-]+){0,2} {illness})\b`,
 		`^i (?:spent|worked) (?:for )?\S+ years (?:as|at|in) \w`,
+		`^(?:i|ive|im) .*\b(?:for a living|since (?:birth|childhood|i was|(?:19|20)\d\d)|for (?:\w+ )?(?:years|decades)|all my life|long.term|
+			full.time|part.time|every (?:{day}))\b`,
+		`^(?:my|our) .*\b(?:every (?:other )?{day}|days a week|was born|were born)\b`,
+		`^(?:my|our)(?: [\w-]+){1,3} (?:is|has) (?:an? [\w-]+ ?\w|\d)`,
+		`^(?:i|we) (?:keep|own|run|lead|coach|grow|have) (?:an? |the |\d+ |{number} )(?:[\w-]+ ){0,3}(?:kitchen|farm|shop|business|bakery|cafe|
+			team|group|lab|allotment|garden|ewes|sheep|hens|chickens|horses?|bees|mortgage)\b`,
+		`^(?:i|we) (?:dont|do not) (?:own an?|work (?:on )?\w+days)\b`,
+		`^(?:i am|im) (?:on an? .*(?:mac\w*|pc|laptop|thinkpad|iphone|android)|on (?:linux|windows|macos|ubuntu)|the (?:only|youngest|eldest|oldest) )`,
 		`^(?:everyone|everybody|people|friends) calls? me \w`,
 		// What they like.
 		`^(?:i|ive|i have)(?: {adverb})* (?:love|adore|hate|loathe|detest|despise|like|dislike|enjoy|prefer|(?:cant|cannot) (?:stand|bear|abide)|
 			(?:dont|do not)(?: {adverb})? (?:like|enjoy|care for)) \w`,
 		`^(?:ive|i have)(?: always| never)? (?:liked|loved|hated|preferred|enjoyed) \w`,
 		`^(?:[\w-]+ ){1,3}(?:gives? me (?:a rash|hives|migraines|heartburn|headaches)|makes? me (?:sick|ill|gag|itch)|(?:is|are) my favou?rite)\b`,
+		`\b(?:(?:is|are|been) my (?:all.time |absolute )?favou?rites?|my (?:strong )?preference|my (?:kind|idea|cup) of|(?:not|more) my thing|
+			to my taste|i have a soft spot)\b`,
+		`^(?:i am |im )?(?:not )?(?:an? )?(?:big |huge |much of a )?(?:fan of|not into) \w`,
+		`^(?:ive |i have )?never been (?:an? [\w -]+ person|into|a fan of|keen on)\b`,
+		`^i (?:tend to|pretty much only) (?:like|prefer|favou?r|avoid) \w`,
+		`^i find (?:[^t]\S* ){1,5}(?:unbearable|annoying|boring|distracting|disgusting|stressful)\b`,
+		`^(?:id|i would) (?:rather|sooner) .* than \w`,
 		`^(?:id|i would) (?:always|generally|usually) (?:rather|sooner|prefer) \w`,
 	)
 	// These fit a personal form, but are about the matter in hand, or will soon pass.
@@ -207,11 +234,14 @@ func (g *grammar) addPersonal() {
 		`\b(?:love|adore|hate|like|dislike|enjoy|prefer|stand|use|eat|drink|at|of|gave up|given up|quit)
 			 (?:{it}|the|your|you|how|what|where|when|both|either|option|number|version|to (?:ask|say|bother)|on|my life|myself|everything|everyone)\b`,
 		`^(?:i am|im)(?: {adverb})* (?:an? (?:bit|little|lot|tad|few|couple|total|complete|mess|wreck|idiot|fool|moron|genius|zombie|disaster|
-			terrible|horrible|bad|goner|dummy|hour|minute|day|week)|a \w+ (?:late|behind|early|away|short))\b`,
+			terrible|horrible|bad|goner|dummy|fraud|failure|hour|minute|day|week)|a \w+ (?:late|behind|early|away|short))\b`,
 		`\b(?:is|are)(?: {adverb})* (?:\w+ing|not \w+ing|here|there|back|home|asleep|awake|up|out|off|on|over|down|late|sick|ill|mad|upset|angry|
 			tired|fine|ok|okay|right|wrong|dead|broken|slow|full|empty|gone|done|stuck|flat|dirty|a mess|about to|gonna|so|too|at \d+%)\b`,
 		`\b(?:has|have) (?:to|been|just|got to|an? (?:cold|fever|cough|question|meeting|test|appointment|party|game))\b`,
 		`^i (?:gave up|give up|quit)$`,
+		`^(?:my|our) (?:[\w-]+ )?(?:code|build|tests?|branch|pr|commit|script|query|function|change|patch|output|result|draft|essay|question|
+			guess|point|problem|issue|mistake|fault|head|brain|flight|train|meeting|appointment|order|inbox|battery|day|week|answer)\b`,
+		`\b(?:is|has) an? (?:bit|little|lot|nightmare|disaster|joke|pain|bug|typo|error)\b`,
 		`^i (?:think|want|might|could|should|wish|need|hope|keep|see)\b`,
 		`\b(?:fan|fan too|allergic|a mix of .*)$`,
 	)

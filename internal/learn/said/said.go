@@ -67,7 +67,7 @@ func KindOf(fact string) Kind {
 // MayState reports whether a message has any words of the user's own that are not a question or small talk.
 func MayState(message string) bool {
 	return slices.ContainsFunc(sentences(OwnWords(message)), func(s sentence) bool {
-		return slices.ContainsFunc(s.stated(), func(c clause) bool { return strings.Contains(c.simple, " ") })
+		return slices.ContainsFunc(s.clauses, func(c clause) bool { return !c.asks && strings.Contains(c.simple, " ") })
 	})
 }
 
@@ -82,12 +82,17 @@ type opening struct {
 // opening, such as "No.", returns that for the next one.
 func (s sentence) statement(before opening) (Statement, opening) {
 	opened := before
-	clauses := s.stated()
+	clauses := s.clauses
 	saysMore := false
 	for i, c := range clauses {
 		opened.corrects = opened.corrects || c.corrects
 		opened.requests = opened.requests || c.requests
 		if c.simple == "" {
+			continue
+		}
+		if c.asks {
+			saysMore = true
+			opened = opening{}
 			continue
 		}
 		if forms().supposes.MatchString(c.simple) {
@@ -102,7 +107,7 @@ func (s sentence) statement(before opening) (Statement, opening) {
 			opened = opening{corrects: opened.corrects}
 		}
 	}
-	if saysMore || s.asks {
+	if saysMore {
 		return Statement{}, opening{}
 	}
 	return Statement{}, opened
@@ -112,7 +117,7 @@ func (s sentence) statement(before opening) (Statement, opening) {
 func kindOf(clauses []clause, opened opening) Kind {
 	f, c := forms(), clauses[0].simple
 	rest := c
-	if len(clauses) > 1 {
+	if len(clauses) > 1 && !clauses[1].asks {
 		rest += ", " + clauses[1].raw
 	}
 	isAboutNow := f.aboutNow.MatchString(c) || f.leansOnContext.MatchString(c)
@@ -122,7 +127,7 @@ func kindOf(clauses []clause, opened opening) Kind {
 	case f.instruction.MatchString(c) && !f.noInstruction.MatchString(c),
 		opened.instructs && !f.qualifies.MatchString(c),
 		f.standingCase.MatchString(c) && f.command.MatchString(rest),
-		len(clauses) > 1 && f.forGood.MatchString(clauses[1].raw) && f.ban.MatchString(c):
+		f.order.MatchString(c) && f.generally.MatchString(rest):
 		return Instruction
 	case f.personal.MatchString(c) && !f.passing.MatchString(c):
 		return Personal
@@ -145,7 +150,7 @@ func (s sentence) quote(clauses []clause, first int, kind Kind) string {
 	for last+1 < len(clauses) && clauses[last+1].end-clauses[first].start <= mostBytes {
 		next := clauses[last+1].simple
 		isTask := f.aboutNow.MatchString(next) || kind != Instruction && f.task.MatchString(next) && !f.instruction.MatchString(next)
-		if isTask {
+		if isTask || clauses[last+1].asks {
 			break
 		}
 		last++
@@ -156,7 +161,7 @@ func (s sentence) quote(clauses []clause, first int, kind Kind) string {
 	for first > 0 && f.qualifies.MatchString(clauses[first-1].simple) && clauses[last].end-clauses[first-1].start <= 2*mostBytes {
 		first--
 	}
-	text := strings.TrimRight(s.text[clauses[first].start:clauses[last].end], " .!,;:")
+	text := strings.TrimRight(s.text[clauses[first].start:clauses[last].end], " .!?,;:")
 	return capitalise(text)
 }
 

@@ -6,8 +6,6 @@ import "strings"
 type sentence struct {
 	text    string
 	clauses []clause
-	// asks says that it ends in a question mark.
-	asks bool
 }
 
 // A clause is a part of a sentence between commas or conjunctions.
@@ -17,6 +15,8 @@ type clause struct {
 	// raw is all its words as [simplify] gives them, and simple is those from start on.
 	raw, simple string
 	opening
+	// asks says that it is a question, or part of one.
+	asks bool
 }
 
 func sentences(text string) (all []sentence) {
@@ -38,7 +38,6 @@ func sentences(text string) (all []sentence) {
 
 func newSentence(text string) sentence {
 	s := sentence{text: strings.TrimSpace(text)}
-	s.asks = strings.HasSuffix(strings.TrimRight(s.text, "!"), "?")
 	from := 0
 	for _, gap := range forms().clauseEnd.FindAllStringSubmatchIndex(s.text, -1) {
 		s.addClause(from, gap[0])
@@ -48,6 +47,7 @@ func newSentence(text string) sentence {
 		}
 	}
 	s.addClause(from, len(s.text))
+	s.markQuestions()
 	return s
 }
 
@@ -69,18 +69,26 @@ func (s *sentence) addClause(start, end int) {
 	s.clauses = append(s.clauses, c)
 }
 
-// stated returns the clauses that come before the sentence's question, if it has one. People often leave out
-// the question mark, and often state something first: "I'm vegan, what should I cook".
-func (s sentence) stated() []clause {
-	for i, c := range s.clauses {
-		if forms().question.MatchString(c.simple) && !forms().standingCase.MatchString(c.simple) {
-			return s.clauses[:i]
+// markQuestions notes which clauses ask something. People often leave out the question mark, and often state
+// something in the same sentence: "I'm vegan, what should I cook".
+func (s *sentence) markQuestions() {
+	f := forms()
+	endsInMark := strings.HasSuffix(strings.TrimRight(s.text, "!"), "?")
+	isAsking := false
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		opensQuestion := f.question.MatchString(c.simple) && !f.standingCase.MatchString(c.simple)
+		isAsking = opensQuestion || isAsking && endsInMark
+		c.asks = isAsking
+	}
+	last := &s.clauses[len(s.clauses)-1]
+	isPoliteRequest := len(s.clauses) == 1 && last.requests && !strings.HasPrefix(last.raw, "remember")
+	if endsInMark && !isAsking && !isPoliteRequest {
+		last.asks = true
+		for i := range s.clauses { // "we always squash, right?" asks about all of it
+			s.clauses[i].asks = s.clauses[i].asks || f.tagQuestion.MatchString(last.raw)
 		}
 	}
-	if s.asks { // as in "we always squash, right?"
-		return nil
-	}
-	return s.clauses
 }
 
 var apostrophes = strings.NewReplacer("'", "", "’", "", "*", "")
