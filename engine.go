@@ -64,7 +64,7 @@ type Options struct {
 	// Logger hears of trouble that fails no operation, never of a memory's text.
 	// By default nothing is logged.
 	Logger *slog.Logger
-	// Now is the clock. The default is [time.Now].
+	// Now is the clock, which background jobs read too. The default is [time.Now].
 	Now func() time.Time
 }
 

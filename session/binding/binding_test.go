@@ -99,7 +99,7 @@ func TestAnEffectIDWritesOnceAcrossRestarts(t *testing.T) {
 
 func TestAnEffectIDOutlivesRetention(t *testing.T) {
 	s, now := inmem.New(), time.Now()
-	w := local(t, loam.New(s, loam.Options{Now: func() time.Time { return now }}))
+	w := local(t, loam.New(s, loam.Options{EmbedOnDemand: true, Now: func() time.Time { return now }}))
 	for _, n := range []session.Note{{ID: "e1", Text: "vegan"}, {ID: "e2", Text: "fish"}, {ID: "e1", Text: "vegan"}} {
 		r := w.start(dietSpec, binding.Options{})
 		n.Key = "diet"
