@@ -164,13 +164,23 @@ func (d *draft) add(f *fact, waiting []*fact) (reason string, _ error) {
 		page = ""
 	}
 	if page == "" || !d.insert(page, found.Nearest, line) {
-		page = path.Join(d.dir, learningsPage)
-		d.appendLearning(page, line)
+		page = d.addLearning(line)
 	}
 	d.markProposed(f, false)
 	d.proposed = append(d.proposed, item(f.Memory, page, reason))
 	d.log = append(d.log, "Add "+f.ID)
 	return "", nil
+}
+
+// addLearning adds a line that belongs under no heading of the docs, and returns the page that has it.
+func (d *draft) addLearning(line string) string {
+	if d.isOneFile() {
+		d.appendToLearningsSection(d.dir, line)
+		return d.dir
+	}
+	page := path.Join(d.dir, learningsPage)
+	d.appendLearning(page, line)
+	return page
 }
 
 // line returns the Markdown for a fact: its text, polished if that is configured, and its marker.

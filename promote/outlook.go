@@ -16,7 +16,7 @@ import (
 // An Outlook is what the next pass of [Lint] is likely to do, judged without the docs.
 type Outlook struct {
 	// Near lists the facts that have been used, meet at least one threshold and are not in the docs,
-	// most used first. An item with no reason meets every threshold.
+	// most used first. An item with no reason meets every threshold, which under a preset may take no use.
 	Near []Item
 	// Ageing lists the facts that are due to be archived within two weeks, soonest first.
 	Ageing []Item
@@ -39,7 +39,7 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 		return o, err
 	}
 	for _, f := range p.candidates {
-		if reason, near := p.shortfall(f); near && f.Hits > 0 && p.entries[f.ID].Status == "" {
+		if reason, near := p.shortfall(f); near && (f.Hits > 0 || reason == "") && p.entries[f.ID].Status == "" {
 			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, maxItemChars), Reason: reason})
 		}
 	}

@@ -80,6 +80,25 @@ func (ps pages) appendLearning(path, text string) {
 	ps.addItem(path, bytes.Count(bytes.TrimRight(ps[path], " \t\r\n"), []byte("\n"))+1, text)
 }
 
+// appendToLearningsSection adds a list item under a page's Learnings heading, which it adds if need be.
+func (ps pages) appendToLearningsSection(path, text string) {
+	for _, s := range coverage.Sections(ps[path]) {
+		if strings.EqualFold(s.Heading, "Learnings") {
+			ps.addItem(path, s.End, text)
+			return
+		}
+	}
+	if len(bytes.TrimSpace(ps[path])) > 0 {
+		ps.edit(path, func(lines []string, newline string) []string {
+			if !blank(lines[len(lines)-1]) {
+				lines = append(lines, newline)
+			}
+			return append(lines, "## Learnings"+newline)
+		})
+	}
+	ps.appendLearning(path, text)
+}
+
 // addItem adds a list item after a line, joining any list that ends there.
 func (ps pages) addItem(path string, after int, text string) {
 	ps.edit(path, func(lines []string, newline string) []string {

@@ -56,6 +56,8 @@ type linter struct {
 	needs    memory.Role
 	polisher *polisher
 	report   Report
+	// trustsImportance says that an important fact needs no hits.
+	trustsImportance bool
 }
 
 func (l *linter) do(work func(*core.Editor) error) error {
@@ -66,6 +68,8 @@ func (l *linter) prepare(tx *core.Editor) (err error) {
 	switch {
 	case len(l.Targets) == 0:
 		return memory.Errorf(memory.ErrInvalid, "there are no docs to promote into; name a target")
+	case l.Preset != "" && l.Preset != soloPreset:
+		return memory.Errorf(memory.ErrInvalid, "there is no preset %q; the only one is %s", l.Preset, soloPreset)
 	case l.MinImportance < 0 || l.MinImportance > 5 || l.MinHits < 0 || l.MinAgents < 0:
 		return memory.Errorf(memory.ErrInvalid, "a threshold is negative, or the importance is over 5")
 	}
@@ -83,10 +87,22 @@ func (l *linter) prepare(tx *core.Editor) (err error) {
 	return err
 }
 
-const day = 24 * time.Hour
+const (
+	day        = 24 * time.Hour
+	soloPreset = "solo"
+	// important is the importance that a fact has only if someone chose to raise it.
+	important = 4
+)
 
 func (l *linter) setDefaults() {
-	l.MinImportance = cmp.Or(l.MinImportance, 4)
+	if l.Preset == soloPreset {
+		l.trustsImportance = l.MinHits == 0 && l.MinAgents == 0
+		l.MinImportance = cmp.Or(l.MinImportance, 3)
+		l.MinHits = cmp.Or(l.MinHits, 2)
+		l.MinAgents = cmp.Or(l.MinAgents, 1)
+		l.ArchiveAfter = cmp.Or(l.ArchiveAfter, -1) // one person can go months without needing a fact
+	}
+	l.MinImportance = cmp.Or(l.MinImportance, important)
 	l.MinHits = cmp.Or(l.MinHits, 5)
 	l.MinAgents = cmp.Or(l.MinAgents, 3)
 	l.Since = cmp.Or(l.Since, l.kernel.Store.Created())

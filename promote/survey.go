@@ -69,7 +69,9 @@ func (p *pass) survey() error {
 			}
 			m := validity.Seen(r, tx.Time)
 			p.trackPopular(m)
-			near := p.current(m) && (r.Importance >= p.MinImportance || r.Hits >= min(p.MinHits, p.MinAgents))
+			// Every fact has the usual importance, so that alone does not make one a near miss when working alone.
+			standsOut := r.Importance >= p.MinImportance && (p.Preset != soloPreset || r.Importance >= important)
+			near := p.current(m) && (standsOut || r.Hits >= min(p.MinHits, p.MinAgents))
 			if _, known := p.entries[r.ID]; !near && !known && p.base.marked[r.ID] == "" && p.tip.marked[r.ID] == "" {
 				return nil
 			}
@@ -85,7 +87,7 @@ func (p *pass) survey() error {
 		}); err != nil {
 			return err
 		}
-		if facts > 0 && !used {
+		if facts > 0 && !used && p.Preset != soloPreset {
 			p.warn("no agent has reported a use in %s, so nothing can be promoted and all will be archived in time; "+
 				"have them call mark_used", p.target.Scope)
 		}
@@ -165,10 +167,11 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	if f.Importance < p.MinImportance {
 		short = append(short, fmt.Sprintf("importance %d of %d", f.Importance, p.MinImportance))
 	}
-	if f.Hits < p.MinHits {
+	needsHits := !p.trustsImportance || f.Importance < important
+	if needsHits && f.Hits < p.MinHits {
 		short = append(short, fmt.Sprintf("%d of %d hits", f.Hits, p.MinHits))
 	}
-	if len(f.agents) < p.MinAgents {
+	if needsHits && len(f.agents) < p.MinAgents {
 		short = append(short, fmt.Sprintf("used by %d of %d agents", len(f.agents), p.MinAgents))
 	}
 	near = len(short) < 3

@@ -49,10 +49,20 @@ func branchOf(scope string) string {
 type location struct {
 	repo  *gitrepo.Repo
 	forge *forge.Client // nil if there is none
-	dir   string        // the folder of the docs, relative to the top of the repository
+	dir   string        // the folder of the docs, or their one file, relative to the top of the repository
 	via   string        // see ledger.Entry.Via
 	// scratch is a folder to delete afterwards.
 	scratch string
+}
+
+// isOneFile reports whether the docs are one Markdown file, and not a folder of them.
+func (p *pass) isOneFile() bool {
+	for name := range p.base.pages {
+		if name != p.dir {
+			return false
+		}
+	}
+	return gitrepo.IsMarkdown(p.dir)
 }
 
 // open finds the target's repository and forge. A checkout with no forge is worked on in place,
@@ -65,7 +75,7 @@ func (p *pass) open() (err error) {
 		if t.Docs == "" {
 			return memory.Errorf(memory.ErrInvalid, "the target names neither a repository nor a folder of docs")
 		}
-		if s.repo, s.dir, err = gitrepo.Local(p.ctx, t.Docs); err != nil {
+		if s.repo, s.dir, err = gitrepo.LocalDocs(p.ctx, t.Docs); err != nil {
 			return err
 		}
 		if t.Forge == "" {

@@ -18,6 +18,7 @@ import (
 type lintOptions struct {
 	target        targetConfig
 	dryRun        bool
+	preset        string
 	minImportance int
 	minHits       int
 	minAgents     int
@@ -35,13 +36,16 @@ func newLintCommand(g *globals) *cobra.Command {
 The proposal is a branch under loam/, and with --forge, a pull request; your working
 tree is never touched. Without --docs, the targets are those in config.yaml.`,
 		Example: `  loam lint --docs docs --dry-run
+  loam lint --docs AGENTS.md --preset solo
   LOAM_FORGE_TOKEN=… loam lint --docs docs --forge github`,
 		RunE: g.inWorkspace(func(ctx context.Context, conn *connection, _ []string) error {
 			return runLint(ctx, g.term, conn, opts)
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.target.Docs, "docs", "", "`folder` of Markdown in a git checkout, for this scope's facts")
+	flags.StringVar(&opts.target.Docs, "docs", "", "`folder` of Markdown, or one Markdown file, in a git checkout, for this scope's facts")
+	choiceFlag(cmd, "preset", []string{"solo"}, "use the thresholds of this `name`: solo, for working alone",
+		func(preset string) { opts.preset = preset })
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show the diff, and change nothing")
 	choiceFlag(cmd, "forge", []string{"github", "gitea", "forgejo"},
 		"open a pull request at the origin, on this `kind` of forge: github, gitea or forgejo",
@@ -91,7 +95,8 @@ func lintPass(ctx context.Context, term *terminal, conn *connection, opts lintOp
 
 // forServer refuses the flags that a server would ignore.
 func (opts lintOptions) forServer(s *settings) (promote.Options, error) {
-	for _, name := range []string{"docs", "forge", "base", "min-importance", "min-hits", "min-agents", "since", "archive-after"} {
+	ignored := []string{"docs", "forge", "base", "preset", "min-importance", "min-hits", "min-agents", "since", "archive-after"}
+	for _, name := range ignored {
 		if s.flagGiven(name) {
 			return promote.Options{}, usagef("a server lints by its own config.yaml, so --%s needs --store", name)
 		}
@@ -115,6 +120,7 @@ func (opts lintOptions) forStore(s *settings, home core.Home) (promote.Options, 
 	case len(pass.Targets) == 0 || target.Forge != "" || target.Base != "":
 		return pass, usagef("say where the docs are, with --docs or under lint in %s", s.configFile())
 	}
+	pass.Preset = cmp.Or(opts.preset, pass.Preset)
 	pass.MinImportance = cmp.Or(opts.minImportance, pass.MinImportance)
 	pass.MinHits = cmp.Or(opts.minHits, pass.MinHits)
 	pass.MinAgents = cmp.Or(opts.minAgents, pass.MinAgents)

@@ -17,6 +17,7 @@ import (
 // lintConfig is the lint section of the config file. Its numbers are kept as they were typed.
 type lintConfig struct {
 	Schedule      string `yaml:"schedule"`
+	Preset        string `yaml:"preset"`
 	MinImportance string `yaml:"min_importance"`
 	MinHits       string `yaml:"min_hits"`
 	MinAgents     string `yaml:"min_agents"`
@@ -57,6 +58,7 @@ func (s *settings) readLintOptions() (promote.Options, error) {
 // options checks the section. A relative folder of docs with no repository is taken to be in home.
 func (c lintConfig) options(home string) (promote.Options, error) {
 	opts := promote.Options{Polish: promote.Polish{URL: c.Polish.URL, Model: c.Polish.Model, APIKey: env("polish_api_key")}}
+	opts.Preset = c.Preset
 	for i, t := range c.Targets {
 		if t.Scope == "" {
 			return opts, fmt.Errorf("target %d has no scope", i+1)

@@ -31,7 +31,7 @@ type Finding struct {
 	// Nearest is the passage that decided the verdict or, for a new fact, the closest passage. It is
 	// zero if no passage is at all close.
 	Nearest Passage
-	// Fits says that the fact would belong in the section that contains Nearest.
+	// Fits says that there is strong evidence that the fact belongs in the section that contains Nearest.
 	Fits bool
 }
 
@@ -107,6 +107,8 @@ func (d *Docs) Check(ctx context.Context, fact string) (Finding, error) {
 	if slices.ContainsFunc(all, func(f Finding) bool { return f.Verdict == New }) {
 		best.Verdict = New
 	}
+	fitting := slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return !f.Fits })
+	best.Fits = 2*len(fitting) >= len(all)
 	return best, nil
 }
 
@@ -172,7 +174,11 @@ func (d *Docs) checkSentence(ctx context.Context, sentence string, fact, anteced
 				verdict = Covered
 			}
 		}
-		fits := verdict != New || closeness[i] >= alike || text.Alike(sentence, e.Heading+" "+e.Text)
+		isFar := d.model != nil && closeness[i] < alike
+		if verdict == Conflict && (isFar || !isAboutTheSame(fact, passage, subject)) {
+			verdict = New
+		}
+		fits := verdict != New || d.belongsBeside(fact, passage, subject, overlap[i], closeness[i])
 		if verdict == Covered {
 			return Finding{Covered, e.Passage, true}, nil
 		}
@@ -202,8 +208,10 @@ func (d *Docs) checkPairs(ctx context.Context, fact statement, candidates []int,
 			if !compound && !refersBack {
 				continue
 			}
-			verdict, err := d.judge(ctx, fact, parse(d.entries[j-1].Text+" "+e.Text), parse(e.subject), 0)
-			if err != nil || verdict == Covered || verdict == Conflict && refersBack {
+			passage, subject := parse(d.entries[j-1].Text+" "+e.Text), parse(e.subject)
+			verdict, err := d.judge(ctx, fact, passage, subject, 0)
+			conflicts := verdict == Conflict && refersBack && isAboutTheSame(fact, passage, subject)
+			if err != nil || verdict == Covered || conflicts {
 				pair := d.entries[j-1].Passage
 				pair.Text += " " + e.Text
 				return Finding{verdict, pair, true}, err

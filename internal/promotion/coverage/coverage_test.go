@@ -195,7 +195,7 @@ Never commit lock files.
 		}
 	}
 	for fact, want := range map[string]Finding{
-		"The mailer's port is firewalled.": {New, Passage{"a.md", 2, "Mailer", "Listens on port 2525."}, true},
+		"The mailer's port is firewalled.": {New, Passage{"a.md", 2, "Mailer", "Listens on port 2525."}, false},
 		"Tabs are preferred.":              {},
 	} {
 		if f, _ := d.Check(t.Context(), fact); f != want {

@@ -32,7 +32,7 @@ func (d *Docs) judge(ctx context.Context, fact, passage, subject statement, clos
 	differs := len(added) < len(missing) || opposed(fact, passage) || reversed(fact, passage) || valueMisassigned(fact, passage) ||
 		permits(fact, passage) || permits(passage, fact) || added.has("only") && len(extra) > 0
 	switch {
-	case differs && shared >= 2 && (len(added) == 0 || len(added) == 1 && (shared >= 4 || closeness >= restated)):
+	case differs && shared >= 2 && (len(added) == 0 || len(added) == 1 && (shared >= 4 || shared >= 3 && closeness >= restated)):
 		return Conflict, nil
 	case differs && len(added) == 0 && len(extra) <= 1:
 		return Conflict, nil

@@ -5,6 +5,8 @@ package gitrepo
 import (
 	"context"
 	"os"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/loam-memory/loam/memory"
@@ -22,7 +24,7 @@ func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, "", memory.Errorf(memory.ErrNotFound, "cannot open the folder: %w; check its path", err)
 	} else if !info.IsDir() {
-		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is a file; name the folder that holds it", dir)
+		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is not a Markdown file; name one that ends in .md, or a folder", dir)
 	}
 	r = &Repo{dir: dir}
 	top, err := r.git(ctx, "rev-parse", "--show-toplevel")
@@ -44,6 +46,29 @@ func Local(ctx context.Context, dir string) (r *Repo, sub string, err error) {
 		return nil, "", memory.Errorf(memory.ErrInvalid, "the checkout at %s has no commits; commit the docs first", top)
 	}
 	return r, strings.TrimSuffix(sub, "/"), nil
+}
+
+// LocalDocs is [Local] for a folder, or for one Markdown file, which need not exist yet. A file that
+// is a symbolic link stands for the file that it points to, which must be in the same checkout.
+func LocalDocs(ctx context.Context, docs string) (r *Repo, sub string, err error) {
+	if info, err := os.Stat(docs); !IsMarkdown(docs) || err == nil && info.IsDir() {
+		return Local(ctx, docs)
+	}
+	if r, sub, err = Local(ctx, filepath.Dir(docs)); err != nil {
+		return nil, "", err
+	}
+	sub = path.Join(sub, filepath.Base(docs))
+	if info, err := os.Lstat(docs); err != nil || info.Mode()&os.ModeSymlink == 0 {
+		return r, sub, nil
+	}
+	target, err := filepath.EvalSymlinks(filepath.Join(r.dir, sub))
+	if err == nil {
+		sub, err = filepath.Rel(r.dir, target)
+	}
+	if err != nil || !filepath.IsLocal(sub) || !IsMarkdown(sub) {
+		return nil, "", memory.Errorf(memory.ErrInvalid, "%s is a link, but not to a Markdown file in its checkout; name such a file", docs)
+	}
+	return r, filepath.ToSlash(sub), nil
 }
 
 // Origin returns the URL of the origin remote, or "" if there is none. For a checkout the URL is

@@ -38,7 +38,7 @@ func (r *Repo) list(ctx context.Context, args ...string) (map[string]entry, erro
 }
 
 // Markdown returns the .md and .markdown files under dir in commit, by their path from the
-// top of the repository. It leaves out symbolic links, submodules and files over 4 MiB.
+// top of the repository. dir may also be one such file. It leaves out symbolic links, submodules and files over 4 MiB.
 func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]byte, error) {
 	dir = path.Clean(dir)
 	if dir != "." && !validPath(dir) {
@@ -48,14 +48,14 @@ func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]b
 	if err != nil {
 		return nil, err
 	}
-	entries, err := r.list(ctx, "-r", commit, "--", dir+"/")
+	entries, err := r.list(ctx, "-r", commit, "--", dir)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	var ids []byte
 	for name, e := range entries {
-		if ext := strings.ToLower(path.Ext(name)); (ext == ".md" || ext == ".markdown") && e.regular() && e.size <= maxPage {
+		if IsMarkdown(name) && e.regular() && e.size <= maxPage {
 			names = append(names, name)
 			ids = append(ids, e.id+"\n"...)
 		}
@@ -75,6 +75,12 @@ func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]b
 		out = rest[size+1:]
 	}
 	return files, nil
+}
+
+// IsMarkdown reports whether a file's name is that of a Markdown page.
+func IsMarkdown(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return ext == ".md" || ext == ".markdown"
 }
 
 // validPath reports whether name is a slash path that stays inside a checkout and out of its .git.

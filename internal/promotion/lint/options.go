@@ -8,6 +8,10 @@ import "time"
 type Options struct {
 	Targets []Target
 
+	// Preset names other defaults for the thresholds and ArchiveAfter. The only one is "solo", for someone
+	// who works alone. It proposes a fact of importance 3 that has two hits from any agent, and archives
+	// nothing. Unless MinHits or MinAgents is set, a fact of importance 4 or more needs no hits.
+	Preset string
 	// A fact is proposed once it has at least this importance, this many hits, and hits from
 	// this many distinct agents. The defaults are 4, 5 and 3.
 	MinImportance, MinHits, MinAgents int
@@ -29,10 +33,10 @@ type Options struct {
 type Target struct {
 	// Scope takes its descendants too, unless they have a nearer target. The root takes only itself.
 	Scope string
-	// Repository is a git URL. Without one, Docs is a folder in a checkout, and the branch
+	// Repository is a git URL. Without one, Docs is a path in a checkout, and the branch
 	// is made there, or with a forge, at its origin.
 	Repository string
-	// Docs is the folder of Markdown.
+	// Docs is a folder of Markdown, or one Markdown file, which is created if need be.
 	Docs string
 	// Base is the branch that proposals are for; the default is the repository's own.
 	Base string
