@@ -53,6 +53,7 @@ func operations(w world, id string) map[string]operation {
 		"Lookup":      {memory.Reader, false, func() error { return errOf(w.Lookup(ctx, who, api, "k")) }},
 		"List":        {memory.Reader, false, func() error { return errOf(w.List(ctx, who, loam.Listing{Filter: here})) }},
 		"Stats":       {memory.Reader, false, func() error { return errOf(w.Stats(ctx, who)) }},
+		"Changes":     {memory.Reader, false, func() error { return errOf(w.Changes(ctx, who, loam.ChangeQuery{Scope: api})) }},
 		"Export":      {memory.Reader, false, func() error { return w.Export(ctx, who, io.Discard, loam.Selection{}) }},
 	}
 	for method := range reflect.TypeFor[*loam.Engine]().Methods() {

@@ -84,6 +84,12 @@ func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (
 	return call[loam.History](ctx, c, caller, request{path: memoryPath(id, "/history")})
 }
 
+// Changes is [loam.Engine.Changes].
+func (c *Client) Changes(ctx context.Context, caller memory.Caller, q loam.ChangeQuery) (loam.ChangeLog, error) {
+	query := parameters(api.Filter{Scope: q.Scope, Subtree: q.Subtree}, map[string]any{"since": api.FormatTime(q.Since), "limit": q.Limit})
+	return call[loam.ChangeLog](ctx, c, caller, request{path: "changes", query: query})
+}
+
 // MarkUsed is [loam.Engine.MarkUsed].
 func (c *Client) MarkUsed(ctx context.Context, caller memory.Caller, ids ...string) ([]memory.Memory, error) {
 	return callForMemories(ctx, c, caller, request{path: "used", body: api.UsedRequest{IDs: ids}})

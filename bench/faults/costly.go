@@ -161,6 +161,8 @@ func (h fixture) reads() []request {
 		get("/v1/review", "", "?scope=/&subtree=true&limit=1000"),
 		get("/v1/profile", "", "?scope=tiny&budget=1000000"),
 		get("/v1/stats", "", ""),
+		get("/v1/changes", "", "?scope=/&subtree=true&since=2000-01-01&limit=1000"),
+		get("/v1/changes", "", "?scope=large&since=2000-01-01&limit=1000"),
 		get("/v1/export", "", "?of_user=ana"),
 		post(small, "/v1/recall", "", object{"query": "w1", "scope": "large", "limit": 1000}),
 		post(largest, "/v1/recall", "", object{"query": filler(memory.MaxQueryBytes), "scope": "large", "limit": 1000, "budget": 50_000}),

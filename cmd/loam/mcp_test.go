@@ -246,3 +246,14 @@ func TestASpecShapesTheToolsAndOffersItsSlots(t *testing.T) {
 			[]any{"examples/concierge", true, `{"user:diet":"vegan"}`, true})
 	}
 }
+
+func TestTheRecallToolSelectsByDate(t *testing.T) {
+	c := newCoder(t)
+	for _, day := range []string{"2026-01-05", "2026-02-05", "2026-03-05"} {
+		c.remember("Outage of "+day, "--at", day)
+	}
+	session := connect(t, command(c.home, binary, "mcp", "--scope", "repo/shop"), "")
+	found := call(t, session, "recall", args{"after": "2026-02-05", "before": "2026-03-05"}).Results
+	equal(t, len(found), 1)
+	equal(t, found[0].Text, "Outage of 2026-02-05")
+}

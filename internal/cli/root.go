@@ -50,6 +50,7 @@ Outside a repository they are private to you.`,
 		newResolveCommand(g),
 		newRestoreCommand(g),
 		newHistoryCommand(g),
+		newChangesCommand(g),
 	)
 	addGroup(root, "The store",
 		newImportCommand(g),

@@ -85,3 +85,12 @@ func (x *Index) Became(doc int, status Status) iter.Seq[time.Time] {
 		}
 	}
 }
+
+// LastChanged returns when a doc's status or end last changed, or else when it was recorded.
+func (x *Index) LastChanged(doc int) time.Time {
+	last := x.Details[doc].recordedAt
+	if l := &x.lifecycles[x.Details[doc].lifecycle]; l.first < l.end {
+		last = max(last, x.phases[l.end-1].from)
+	}
+	return time.UnixMicro(last)
+}

@@ -29,12 +29,6 @@ type Filter struct {
 
 // FilterOf is the inverse of [Filter.Parse].
 func FilterOf(f loam.Filter) Filter {
-	format := func(t time.Time) string {
-		if t.IsZero() {
-			return ""
-		}
-		return t.UTC().Format(time.RFC3339Nano)
-	}
 	return Filter{
 		Scope:    f.Scope,
 		Subtree:  f.Subtree,
@@ -42,12 +36,12 @@ func FilterOf(f loam.Filter) Filter {
 		Tags:     f.Tags,
 		OfAgent:  f.Agent,
 		OfUser:   f.User,
-		After:    format(f.After),
-		Before:   format(f.Before),
+		After:    FormatTime(f.After),
+		Before:   FormatTime(f.Before),
 		All:      f.All,
 		Statuses: f.Statuses,
-		AsOf:     format(f.AsOf),
-		KnownAt:  format(f.KnownAt),
+		AsOf:     FormatTime(f.AsOf),
+		KnownAt:  FormatTime(f.KnownAt),
 	}
 }
 
@@ -67,16 +61,16 @@ func (f Filter) Parse(home core.Home) (loam.Filter, error) {
 		parsed.Kinds = append(parsed.Kinds, f.Kind)
 	}
 	err := cmp.Or(
-		parseTime(&parsed.After, "after", f.After),
-		parseTime(&parsed.Before, "before", f.Before),
-		parseTime(&parsed.AsOf, "as_of", f.AsOf),
-		parseTime(&parsed.KnownAt, "known_at", f.KnownAt),
+		ParseTime(&parsed.After, "after", f.After),
+		ParseTime(&parsed.Before, "before", f.Before),
+		ParseTime(&parsed.AsOf, "as_of", f.AsOf),
+		ParseTime(&parsed.KnownAt, "known_at", f.KnownAt),
 	)
 	return parsed, err
 }
 
-// parseTime parses the value of the field name, unless it is empty.
-func parseTime(into *time.Time, name, value string) error {
+// ParseTime parses the value of the field name, unless it is empty.
+func ParseTime(into *time.Time, name, value string) error {
 	if value == "" {
 		return nil
 	}
@@ -86,4 +80,12 @@ func parseTime(into *time.Time, name, value string) error {
 	}
 	*into = t
 	return nil
+}
+
+// FormatTime is the inverse of [ParseTime].
+func FormatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
 }

@@ -20,6 +20,7 @@ type Engine interface {
 	Get(ctx context.Context, c memory.Caller, id string) (memory.Memory, error)
 	Lookup(ctx context.Context, c memory.Caller, scope string, keys ...string) ([]memory.Memory, error)
 	History(ctx context.Context, c memory.Caller, id string) (loam.History, error)
+	Changes(context.Context, memory.Caller, loam.ChangeQuery) (loam.ChangeLog, error)
 	MarkUsed(ctx context.Context, c memory.Caller, ids ...string) ([]memory.Memory, error)
 	Set(ctx context.Context, c memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error)
 

@@ -21,6 +21,7 @@ func (s *Server) routes(mux *http.ServeMux) {
 	s.revisionRoutes(rest)
 	s.reviewRoutes(rest)
 	s.profileRoute(rest)
+	s.overviewRoutes(rest)
 	s.conversationRoutes(rest)
 	s.upkeepRoutes(rest)
 	s.transferRoutes(rest)

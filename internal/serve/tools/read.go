@@ -17,6 +17,7 @@ type recallArgs struct {
 	Limit, Budget int
 	Kind          memory.Kind
 	Tags          []string
+	After, Before string
 	AsOf          string `json:"as_of"`
 }
 
@@ -36,10 +37,13 @@ func recall() Tool {
 			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
 			"kind":   stringSchema("", "fact", "episode", "summary", "working"),
 			"tags":   listSchema("Only memories with all of these tags"),
+			"after":  stringSchema("Only those dated on or after this date"),
+			"before": stringSchema("Only those dated before this date"),
 			"as_of":  stringSchema("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
-		f, err := api.Filter{Scope: args.Scope, Kind: args.Kind, Tags: args.Tags, AsOf: args.AsOf}.Parse(env.Home)
+		filter := api.Filter{Scope: args.Scope, Kind: args.Kind, Tags: args.Tags, After: args.After, Before: args.Before, AsOf: args.AsOf}
+		f, err := filter.Parse(env.Home)
 		if err != nil {
 			return nil, err
 		}

@@ -116,6 +116,13 @@ class Operations:
         return Call(_about(id, "/restore"), {"reason": reason}, pick="memory")
 
     @operation
+    def changes(
+        self, *, since: t.Time = "", scope: str = "", subtree: bool = False, limit: int = 50
+    ) -> Call[t.ChangeLog]:
+        """List the facts that were added, corrected and retracted, latest first. The default is the last seven days."""
+        return Call("changes", query={"since": since, "scope": scope, "subtree": subtree, "limit": limit})
+
+    @operation
     def review(self, *, scope: str = "", subtree: bool = False, limit: int = 50) -> Call[t.Review]:
         """List likely updates, likely duplicates and contested facts, latest first."""
         return Call("review", query={"scope": scope, "subtree": subtree, "limit": limit})

@@ -231,6 +231,22 @@ class History(TypedDict):
     damaged: NotRequired[int]
 
 
+class Change(TypedDict):
+    """`replacement` is the fact that corrected `memory`, if the caller may read it."""
+
+    kind: str
+    time: str
+    memory: Memory
+    replacement: NotRequired[Memory]
+    actor: NotRequired[Actor]
+    reason: NotRequired[str]
+
+
+class ChangeLog(TypedDict):
+    changes: list[Change]
+    more: NotRequired[bool]
+
+
 class Erased(TypedDict, total=False):
     erased: Required[int]
     memories: list[Memory]
