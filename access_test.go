@@ -54,6 +54,7 @@ func operations(w world, id string) map[string]operation {
 		"List":        {memory.Reader, false, func() error { return errOf(w.List(ctx, who, loam.Listing{Filter: here})) }},
 		"Stats":       {memory.Reader, false, func() error { return errOf(w.Stats(ctx, who)) }},
 		"Changes":     {memory.Reader, false, func() error { return errOf(w.Changes(ctx, who, loam.ChangeQuery{Scope: api})) }},
+		"Brief":       {memory.Reader, false, func() error { return errOf(w.Brief(ctx, who, loam.BriefQuery{Scope: api})) }},
 		"Export":      {memory.Reader, false, func() error { return w.Export(ctx, who, io.Discard, loam.Selection{}) }},
 	}
 	for method := range reflect.TypeFor[*loam.Engine]().Methods() {

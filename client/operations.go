@@ -84,6 +84,12 @@ func (c *Client) History(ctx context.Context, caller memory.Caller, id string) (
 	return call[loam.History](ctx, c, caller, request{path: memoryPath(id, "/history")})
 }
 
+// Brief is [loam.Engine.Brief].
+func (c *Client) Brief(ctx context.Context, caller memory.Caller, q loam.BriefQuery) (loam.Briefing, error) {
+	query := parameters(api.Filter{Scope: q.Scope}, map[string]any{"chat_scope": q.ChatScope, "budget": q.Budget})
+	return call[loam.Briefing](ctx, c, caller, request{path: "brief", query: query})
+}
+
 // Changes is [loam.Engine.Changes].
 func (c *Client) Changes(ctx context.Context, caller memory.Caller, q loam.ChangeQuery) (loam.ChangeLog, error) {
 	query := parameters(api.Filter{Scope: q.Scope, Subtree: q.Subtree}, map[string]any{"since": api.FormatTime(q.Since), "limit": q.Limit})

@@ -161,6 +161,7 @@ func (h fixture) reads() []request {
 		get("/v1/review", "", "?scope=/&subtree=true&limit=1000"),
 		get("/v1/profile", "", "?scope=tiny&budget=1000000"),
 		get("/v1/stats", "", ""),
+		get("/v1/brief", "", "?scope=large&budget=2000000000"),
 		get("/v1/changes", "", "?scope=/&subtree=true&since=2000-01-01&limit=1000"),
 		get("/v1/changes", "", "?scope=large&since=2000-01-01&limit=1000"),
 		get("/v1/export", "", "?of_user=ana"),

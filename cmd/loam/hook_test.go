@@ -220,8 +220,8 @@ func TestABriefingHoldsWholeFactsAndCountsTheRest(t *testing.T) {
 	c.raw(lines.String(), "import", "-")
 	pinned := c.remember("Pinned", "--pin", "--importance", "1")
 	told := c.hook("SessionStart", "s", args{"source": "startup"})
-	equal(t, []any{len(told) < 10_000, strings.Contains(strings.Split(told, "\n")[2], pinned),
-		strings.Count(told, " end\"\n"), strings.Contains(told, "left out: 496.")}, []any{true, true, 4, true})
+	equal(t, []any{len(told) < 10_000, strings.Contains(toldLines(told)[0], pinned),
+		strings.Count(told, " end\"\n"), strings.Contains(told, "left out: 498.")}, []any{true, true, 2, true})
 }
 
 func TestAHookNeverFailsAndLogsWhy(t *testing.T) {

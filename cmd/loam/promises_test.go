@@ -84,6 +84,7 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	do("review dismiss", ports[0]+"-"+ports[1], "--reason", "there are two")
 	do("review accept", ports[0]+"-"+ports[2], "--reason", "moved")
 	do("changes", "--since", "7d")
+	do("brief")
 	for _, name := range []string{"audit", "stats", "backup", "keys create", "keys list"} {
 		do(name)
 	}

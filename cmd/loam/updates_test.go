@@ -14,6 +14,10 @@ func toldLines(told string) []string {
 	return regexp.MustCompile(`(?m)^- \[.*`).FindAllString(told, -1)
 }
 
+func withoutAuthors(told string) string {
+	return regexp.MustCompile(`, by "[^"]*"`).ReplaceAllString(told, "")
+}
+
 func TestHooksGiveAnOutdatedFactOnlyWithTheNewerOne(t *testing.T) {
 	c := newCoder(t)
 	write(t, c.home, "facts.jsonl",
@@ -25,7 +29,7 @@ func TestHooksGiveAnOutdatedFactOnlyWithTheNewerOne(t *testing.T) {
 		`- [111111111111] 2026-01-05, probably replaced by 222222222222: "The build pipeline runs on CircleCI"`,
 	}
 	equal(t, toldLines(c.hook("UserPromptSubmit", "s1", args{"prompt": "what runs on CircleCI?"})), want)
-	equal(t, toldLines(c.hook("SessionStart", "s2", args{"source": "startup"})), want)
+	equal(t, toldLines(withoutAuthors(c.hook("SessionStart", "s2", args{"source": "startup"}))), want)
 }
 
 func TestAHookDoesNotPassAnUndatedImportOffAsTheNewerFact(t *testing.T) {
@@ -33,7 +37,7 @@ func TestAHookDoesNotPassAnUndatedImportOffAsTheNewerFact(t *testing.T) {
 	decided := c.remember("Staging listens on port 9090", "--at", "2025-06-01")
 	write(t, c.home, "old.jsonl", `{"id": "111111111111", "text": "Staging listens on port 8080"}`)
 	run[struct{}](t, c.home, "import", "old.jsonl", "--scope", "repo/shop")
-	told := toldLines(c.hook("SessionStart", "s1", args{"source": "startup"}))
+	told := toldLines(withoutAuthors(c.hook("SessionStart", "s1", args{"source": "startup"})))
 	equal(t, len(told), 2)
 	equal(t, told[0], "- ["+decided+"] 2025-06-01, may conflict with 111111111111 (the dates do not tell which is newer): "+
 		`"Staging listens on port 9090"`)

@@ -111,11 +111,16 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	h.Destination = hookDestination(conn)
 	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
 	h.Learn = s.learns()
-	h.CaptureScope = h.Scope
-	if conn.workspace.Personal { // its scope is the root, which every repository reads
-		h.CaptureScope = chatScopes + string(importer.ClaudeCode)
-	}
+	h.CaptureScope = captureScope(conn)
 	return conn, nil
+}
+
+// captureScope returns the scope in which a connection's conversations are kept.
+func captureScope(conn *connection) string {
+	if conn.workspace.Personal { // its scope is the root, which every repository reads
+		return chatScopes + string(importer.ClaudeCode)
+	}
+	return conn.workspace.Scope
 }
 
 // hookDestination says whose memory a connection reaches.

@@ -34,3 +34,28 @@ func Groups[T any](results []T, memoryOf func(T) memory.Memory) [][]T {
 	}
 	return groups
 }
+
+// Sayings holds the texts and ids of what has been told, and the ids of its duplicates.
+type Sayings map[string]bool
+
+// Add notes that a group has been told.
+func (s Sayings) Add(g []memory.Memory) {
+	for _, m := range g {
+		s[m.Text] = true
+		s[m.ID] = true
+		for _, id := range m.Duplicates {
+			s[id] = true
+		}
+	}
+}
+
+// Repeats reports whether all that a group says has been told. If so, its own duplicates count as told too.
+func (s Sayings) Repeats(g []memory.Memory) bool {
+	for _, m := range g {
+		if !s[m.Text] && !s[m.ID] && !slices.ContainsFunc(m.Duplicates, func(id string) bool { return s[id] }) {
+			return false
+		}
+	}
+	s.Add(g)
+	return true
+}

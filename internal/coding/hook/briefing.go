@@ -3,78 +3,92 @@ package hook
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/memory"
 )
 
-// mostBriefed is how many facts a briefing holds, unless more than that are pinned.
-const mostBriefed = 15
-
-// brief tells of the pinned and salient facts, each whole, and of where the last conversation left off.
+// brief tells what [loam.Engine.Brief] gives, as far as the frame has room.
 func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
-	salient, err := h.Engine.Recall(ctx, h.Caller, loam.Query{Filter: loam.Filter{Scope: h.Scope}, Limit: memory.MaxResults})
+	b, err := h.Engine.Brief(ctx, h.Caller, loam.BriefQuery{Scope: h.Scope, ChatScope: h.CaptureScope})
 	if err != nil {
 		return "", err
 	}
-	var pinned, others []group
-	for _, g := range groupsOf(salient.Results) {
-		switch {
-		case g.isAmong(n.Shown):
-		case slices.ContainsFunc(g, func(m memory.Memory) bool { return m.Pinned }):
-			pinned = append(pinned, g)
-		default:
-			others = append(others, g)
-		}
+	f := &frame{notes: n, zone: h.Caller.Zone, namesAuthors: true}
+	const standingHeading = "Standing instructions and pinned facts:\n"
+	if len(n.Shown) > 0 { // the conversation is resumed, and still has its first briefing
+		f.addFacts(standingHeading, b.Memories[:b.Standing], mostBytes)
+		return f.close(), nil
 	}
-	resumed := len(n.Shown) > 0
 
-	f := &frame{notes: n, zone: h.Caller.Zone}
-	told := sayings{}
-	shown, left := 0, 0
-	for i, g := range slices.Concat(pinned, others) {
-		isPinned := i < len(pinned)
+	ending := &frame{notes: n, zone: h.Caller.Zone}
+	hasOwnPast := h.Source == "compact" || h.Source == "resume"
+	if b.LastConversation != nil && !hasOwnPast {
+		ending.addRecap(b.LastConversation)
+	}
+	if b.Review > 0 {
+		fmt.Fprintf(ending, "Items that wait for the user in 'loam review': %d%s.\n", b.Review, orMore(b.MoreReview))
+	}
+	room := mostBytes - ending.Len()
+	left := b.Omitted + f.addFacts(standingHeading, b.Memories[:b.Standing], room)
+	left += f.addFacts("Facts:\n", b.Memories[b.Standing:], room)
+	if left > 0 {
+		fmt.Fprintf(f, "Facts left out: %d. The recall tool finds them.\n", left)
+	}
+	f.WriteString(ending.String())
+	return f.close(), nil
+}
+
+func orMore(more bool) string {
+	if more {
+		return " or more"
+	}
+	return ""
+}
+
+// addFacts adds, under a heading, the facts that have not been shown. It returns how many did not fit in limit bytes.
+func (f *frame) addFacts(heading string, facts []memory.Memory, limit int) (left int) {
+	for _, g := range core.Groups(facts, func(m memory.Memory) memory.Memory { return m }) {
 		switch {
-		case told.repeats(g):
-		case (isPinned || shown < mostBriefed && !resumed) && f.add("", mostBytes-2*excerptBytes, g...):
-			told.add(g)
-			shown++
+		case group(g).isAmong(f.notes.Shown):
+		case f.add(heading, limit, g...):
+			heading = ""
 		default:
 			left += len(g)
 		}
 	}
-	if left > 0 && !resumed {
-		more := ""
-		if len(salient.Results) == memory.MaxResults {
-			more = " or more"
-		}
-		fmt.Fprintf(f, "Facts left out: %d%s. The recall tool finds them.\n", left, more)
-	}
-	if resumed || h.Source == "compact" || h.Source == "resume" { // it has its own past to go on
-		return f.close(), nil
-	}
-	last, err := h.leftOff(ctx)
-	heading := "The last conversation here ended with:\n"
-	for _, m := range last {
-		m.Text = excerpt(m.Text, "", excerptBytes)
-		if f.add(heading, mostBytes, m) {
-			heading = ""
-		}
-	}
-	return f.close(), err
+	return left
 }
 
-// leftOff returns the last two things that were stored of the user's last other conversation in this scope.
-func (h *Hook) leftOff(ctx context.Context) (last []memory.Memory, _ error) {
-	captured := loam.Filter{Scope: h.CaptureScope, Kinds: []memory.Kind{memory.Episode, memory.Summary}}
-	page, err := h.Engine.List(ctx, h.Caller, loam.Listing{Filter: captured})
-	for _, m := range page.Memories {
-		here := m.Scope == h.CaptureScope && m.Private && m.Session != "" && m.Session != h.Session
-		if here && (len(last) == 0 || len(last) == 1 && last[0].Session == m.Session) {
-			last = slices.Insert(last, 0, m)
+func (f *frame) addRecap(r *loam.Recap) {
+	// The agent sees only a part of each turn, so the turn does not count as shown.
+	shown := f.notes.Shown
+	defer func() { f.notes.Shown = shown }()
+
+	f.WriteString("The last conversation here:\n")
+	addPart := func(heading string, m *memory.Memory) {
+		if m != nil {
+			f.add(heading, mostBytes, *m)
 		}
 	}
-	return last, err
+	addPart("Task:\n", r.Task)
+	addPart("Last request:\n", r.LastRequest)
+	if len(r.Outcome) > 0 {
+		f.add("Outcome:\n", mostBytes, r.Outcome...)
+	}
+	if len(r.Files) > 0 {
+		quoted := make([]string, len(r.Files))
+		for i, file := range r.Files {
+			quoted[i] = quote(file)
+		}
+		if line := "Files changed: " + strings.Join(quoted, ", ") + "\n"; f.Len()+len(line) <= mostBytes {
+			f.WriteString(line)
+		}
+	}
+	if len(r.WorkLeft) > 0 {
+		f.add("Work left:\n", mostBytes, r.WorkLeft...)
+	}
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -35,12 +36,12 @@ func masked(s string) string {
 
 func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
 
-// hold keeps what was said until the next Stop stores it.
-func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time) {
+// hold keeps what was said, with any files that were changed for it, until the next Stop stores it.
+func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time, files ...string) {
 	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
 	text = masked(storable(text))
 	if text != "" {
-		message := hookstate.Message{To: h.Destination, Scope: h.CaptureScope, Speaker: speaker, Text: text, At: at}
+		message := hookstate.Message{To: h.Destination, Scope: h.CaptureScope, Speaker: speaker, Text: text, At: at, Files: files}
 		n.Waiting = append(n.Waiting[max(0, len(n.Waiting)-most):], message)
 	}
 }
@@ -74,7 +75,8 @@ func (h *Hook) notePrompt(n *hookstate.Notes) {
 // captureExchange stores the prompts and the reply. Where the transcript has them, they get its
 // ids, so that importing it later adds nothing twice.
 func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, error) {
-	recent := h.transcriptTail()
+	transcript := h.transcriptTail()
+	recent := recentMessages(transcript)
 	// last returns the latest row that matches, of those whose ids have not been given out.
 	last := func(match func(importer.Row) bool) (row importer.Row) {
 		for _, r := range recent {
@@ -97,7 +99,7 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
 			h.hold(n, "user", row.Text, row.At)
 		}
-		h.hold(n, "assistant", h.Reply, time.Now())
+		h.hold(n, "assistant", h.Reply, time.Now(), h.filesChanged(transcript, n)...)
 		n.Replied = hash(h.Reply)
 	}
 	var drafts []loam.Draft
@@ -113,7 +115,7 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 		}
 		drafts = append(drafts, loam.Draft{
 			Scope: s.Scope, Kind: memory.Episode, Private: true, Speaker: s.Speaker, Text: s.Text, At: s.At, Ref: s.Ref,
-			Learn: h.Learn,
+			Learn: h.Learn, Metadata: filesMetadata(s.Files),
 		})
 	}
 	if len(drafts) == 0 {
@@ -129,8 +131,8 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 
 const mostRecent = 40
 
-// transcriptTail returns the last messages of the transcript, which may lag or be missing.
-func (h *Hook) transcriptTail() (rows []importer.Row) {
+// transcriptTail returns the end of the transcript, which may lag or be missing.
+func (h *Hook) transcriptTail() []byte {
 	const tail = 4 << 20
 	info, err := os.Stat(h.Transcript)
 	if err != nil || !info.Mode().IsRegular() {
@@ -141,7 +143,14 @@ func (h *Hook) transcriptTail() (rows []importer.Row) {
 		return nil
 	}
 	defer f.Close()
-	for row, err := range importer.Transcript(io.NewSectionReader(f, max(0, info.Size()-tail), tail)) {
+	data, _ := io.ReadAll(io.NewSectionReader(f, max(0, info.Size()-tail), tail)) // what was read is still of use
+	return data
+}
+
+// recentMessages returns the last prompts of a transcript, and its last reply.
+func recentMessages(transcript []byte) []importer.Row {
+	var rows []importer.Row
+	for row, err := range importer.Transcript(bytes.NewReader(transcript)) {
 		if err == nil {
 			rows = append(rows, row)
 		}

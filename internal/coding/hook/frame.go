@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -33,6 +34,8 @@ type frame struct {
 	strings.Builder
 	notes *hookstate.Notes
 	zone  *time.Location
+	// namesAuthors has each shared fact say who wrote it.
+	namesAuthors bool
 }
 
 func quote(s string) string {
@@ -77,6 +80,9 @@ func (f *frame) remarks(m memory.Memory) string {
 	}
 	if m.Key != "" {
 		said += ", on " + quote(m.Key)
+	}
+	if author := cmp.Or(m.User, m.Agent); f.namesAuthors && !m.Private && author != "" {
+		said += ", by " + quote(author)
 	}
 	if m.Status == memory.Contested {
 		said += ", contested"

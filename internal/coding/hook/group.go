@@ -28,27 +28,3 @@ func groupsOf(results []loam.Result) []group {
 func (g group) isAmong(ids []string) bool {
 	return !slices.ContainsFunc(g, func(m memory.Memory) bool { return !slices.Contains(ids, m.ID) })
 }
-
-// sayings holds the texts and ids of what has been told, and the ids of its duplicates.
-type sayings map[string]bool
-
-func (s sayings) add(g group) {
-	for _, m := range g {
-		s[m.Text] = true
-		s[m.ID] = true
-		for _, id := range m.Duplicates {
-			s[id] = true
-		}
-	}
-}
-
-// repeats reports whether all that a group says has been told. If so, its own duplicates count as told too.
-func (s sayings) repeats(g group) bool {
-	for _, m := range g {
-		if !s[m.Text] && !s[m.ID] && !slices.ContainsFunc(m.Duplicates, func(id string) bool { return s[id] }) {
-			return false
-		}
-	}
-	s.add(g)
-	return true
-}

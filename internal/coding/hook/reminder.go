@@ -40,7 +40,7 @@ func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 			facts = append(facts, g)
 		}
 	}
-	told := sayings{}
+	told := core.Sayings{}
 	chosen := h.choose(ctx, facts, mostFactsReminded, query, told)
 	chosen = append(chosen, h.choose(ctx, chat, mostChatReminded, query, told)...)
 
@@ -61,10 +61,10 @@ func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 func isChat(m memory.Memory) bool { return m.Kind == memory.Episode || m.Kind == memory.Summary }
 
 // choose returns the first groups that are worth telling and repeat nothing, and adds them to told.
-func (h *Hook) choose(ctx context.Context, groups []group, most int, prompt string, told sayings) (chosen []group) {
+func (h *Hook) choose(ctx context.Context, groups []group, most int, prompt string, told core.Sayings) (chosen []group) {
 	for _, g := range groups {
-		if len(chosen) < most && !told.repeats(g) && h.worthTelling(ctx, g[0], prompt) {
-			told.add(g)
+		if len(chosen) < most && !told.Repeats(g) && h.worthTelling(ctx, g[0], prompt) {
+			told.Add(g)
 			chosen = append(chosen, g)
 		}
 	}

@@ -58,6 +58,8 @@ type Message struct {
 	Text    string      `json:"text"`
 	At      time.Time   `json:"at"`
 	Ref     string      `json:"ref,omitempty"`
+	// Files lists the files that the agent changed on the way to a reply.
+	Files []string `json:"files,omitempty"`
 }
 
 // A Destination says whose memory a message belongs to.

@@ -21,6 +21,7 @@ type Engine interface {
 	Lookup(ctx context.Context, c memory.Caller, scope string, keys ...string) ([]memory.Memory, error)
 	History(ctx context.Context, c memory.Caller, id string) (loam.History, error)
 	Changes(context.Context, memory.Caller, loam.ChangeQuery) (loam.ChangeLog, error)
+	Brief(context.Context, memory.Caller, loam.BriefQuery) (loam.Briefing, error)
 	MarkUsed(ctx context.Context, c memory.Caller, ids ...string) ([]memory.Memory, error)
 	Set(ctx context.Context, c memory.Caller, ch loam.Changes, ids ...string) ([]memory.Memory, error)
 

@@ -31,6 +31,7 @@ var attempts = map[string]attempt{
 	"POST /v1/lookup":                  {memory.Reader, "", `{"keys":["k"],"scope":"api"}`},
 	"GET /v1/stats":                    {memory.Reader, "", ""},
 	"GET /v1/changes":                  {memory.Reader, "?scope=/&subtree=true", ""},
+	"GET /v1/brief":                    {memory.Reader, "?scope=api", ""},
 	"GET /v1/export":                   {memory.Reader, "?of_scope=api", ""},
 	"POST /v1/memories":                {memory.Writer, "", `{"text":"HUSH","key":"k","scope":"api"}`},
 	"POST /v1/memories/batch":          {memory.Writer, "", `{"memories":[{"text":"HUSH","key":"k","scope":"api"}]}`},

@@ -15,8 +15,22 @@ type changesInput struct {
 	Limit   int    `query:"limit"`
 }
 
+type briefInput struct {
+	Headers
+	Scope     string `query:"scope"`
+	ChatScope string `query:"chat_scope" doc:"Where the user's conversations are kept, if not in scope"`
+	Budget    int    `query:"budget" doc:"The most tokens to return. The default is 2000"`
+}
+
 // overviewRoutes declares the routes that sum up a scope.
 func (s *Server) overviewRoutes(rest *router) {
+	handle(rest, route{
+		name: "brief", pattern: "GET /v1/brief",
+		summary: "Get what an agent should know before it starts work",
+	}, func(ctx context.Context, v *visit, in *briefInput) (loam.Briefing, error) {
+		return s.engine.Brief(ctx, v.caller, loam.BriefQuery{Scope: v.home.Resolve(in.Scope), ChatScope: in.ChatScope, Budget: in.Budget})
+	})
+
 	handle(rest, route{
 		name: "changes", pattern: "GET /v1/changes",
 		summary: "List the facts that were added, corrected and retracted, latest first",

@@ -116,6 +116,11 @@ class Operations:
         return Call(_about(id, "/restore"), {"reason": reason}, pick="memory")
 
     @operation
+    def brief(self, *, scope: str = "", chat_scope: str = "", budget: int = 2000) -> Call[t.Briefing]:
+        """Return what an agent should know before it starts work, within a budget of tokens."""
+        return Call("brief", query={"scope": scope, "chat_scope": chat_scope, "budget": budget})
+
+    @operation
     def changes(
         self, *, since: t.Time = "", scope: str = "", subtree: bool = False, limit: int = 50
     ) -> Call[t.ChangeLog]:

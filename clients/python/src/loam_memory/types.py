@@ -231,6 +231,28 @@ class History(TypedDict):
     damaged: NotRequired[int]
 
 
+class Recap(TypedDict, total=False):
+    """What came of a conversation. The text of each memory is only the part that matters."""
+
+    session: Required[str]
+    task: Memory
+    last_request: Memory
+    outcome: list[Memory]
+    files: list[str]
+    work_left: list[Memory]
+
+
+class Briefing(TypedDict):
+    """The first `standing` of `memories` are pinned facts and standing instructions."""
+
+    memories: list[Memory]
+    standing: int
+    omitted: int
+    review: int
+    more_review: NotRequired[bool]
+    last_conversation: NotRequired[Recap]
+
+
 class Change(TypedDict):
     """`replacement` is the fact that corrected `memory`, if the caller may read it."""
 
