@@ -119,6 +119,7 @@ linters:
           files:
             - "${base-path}/*.go"
             - "${base-path}/internal/updates/**"
+            - "${base-path}/internal/briefing/**"
             - "${base-path}/internal/learn/**"
             - "!$test"
           list-mode: lax
@@ -135,6 +136,7 @@ linters:
             - github.com/loam-memory/loam/internal/importer
             - github.com/loam-memory/loam/internal/promotion/ledger
             - github.com/loam-memory/loam/internal/updates
+            - github.com/loam-memory/loam/internal/briefing
             - github.com/loam-memory/loam/internal/learn
             - github.com/loam-memory/loam/chat
           deny:

@@ -53,6 +53,7 @@ type ChangeKind string
 const (
 	ChangeAdded     ChangeKind = "added"
 	ChangeCorrected ChangeKind = "corrected" // it was superseded, or merged into another
+	ChangeShared    ChangeKind = "shared"    // it was private, and a shared copy replaced it
 	ChangeRetracted ChangeKind = "retracted"
 	ChangeContested ChangeKind = "contested"
 	ChangeResolved  ChangeKind = "resolved"
@@ -234,6 +235,9 @@ func presentChanges(c *core.Call, snap store.Snapshot, entries []changeEntry) ([
 		if e.kind == ChangeCorrected && shown[e.Ref] != nil {
 			change.Replacement = shown[e.Ref]
 			size += meter.Size(change.Replacement)
+			if change.Memory.Private && !change.Replacement.Private && change.Memory.Text == change.Replacement.Text {
+				change.Kind = ChangeShared
+			}
 		}
 		changes = append(changes, change)
 		if size > meter.MaxBytes/2 {

@@ -96,3 +96,11 @@ func TestChangesRevealNothingThatTheCallerCannotRead(t *testing.T) {
 		}
 	})
 }
+
+func TestSharingAFactIsNoCorrection(t *testing.T) {
+	w := newWorld(t, "inmem:", loam.Options{})
+	id := w.store(loam.Draft{Text: "Use tabs", Private: true}).Memory.ID
+	w.pass(30 * day)
+	w.supersede(id, loam.Revision{Text: "Use tabs", Private: new(false)})
+	w.equal(w.changes(loam.ChangeQuery{}), []string{`ana shared "Use tabs" to "Use tabs"`})
+}
