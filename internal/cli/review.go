@@ -89,6 +89,8 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 	}
 	if item.Kind != loam.ReviewContested { // its disputes have been printed with it
 		p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(why, textColumn)))
+	}
+	if item.Kind != loam.ReviewContested && len(item.Memories) == 2 {
 		printReachWarning(p, item.Memories[0], item.Memories[1])
 	}
 }
