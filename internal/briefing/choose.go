@@ -4,7 +4,6 @@ package briefing
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/loam-memory/loam/internal/learn/said"
 	"github.com/loam-memory/loam/memory"
@@ -66,34 +65,9 @@ func Choose(candidates []*Candidate, budget int) (standing, others []memory.Memo
 	return standing, others
 }
 
-// isInstruction reports whether a fact is tagged as a standing instruction, or opens with one. Many facts
-// describe something and then say "must" or "never", and those are not instructions.
+// isInstruction reports whether a fact is tagged as a standing instruction, or opens with one.
 func isInstruction(m memory.Memory) bool {
-	if slices.Contains(m.Tags, string(said.Instruction)) {
-		return true
-	}
-	fact := opening(m.Text)
-	if !hasEarlyCue(fact) {
-		return false
-	}
-	statements := said.Durable(fact)
-	if len(statements) == 0 || statements[0].Kind != said.Instruction {
-		return false
-	}
-	start := strings.Index(strings.ToLower(fact), strings.ToLower(statements[0].Text))
-	return 0 <= start && start <= len("from now on, please ")
-}
-
-// instructionCues are words of which an instruction has one near its start.
-var instructionCues = strings.Fields("always never don't don’t dont not no from please must should avoid prefer stop " +
-	"when whenever every use keep going future")
-
-// hasEarlyCue is a quick first test of whether a fact opens with an instruction. The full one is too slow for every candidate.
-func hasEarlyCue(fact string) bool {
-	words := strings.Fields(strings.ToLower(fact))
-	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool {
-		return slices.Contains(instructionCues, strings.Trim(word, ",:"))
-	})
+	return slices.Contains(m.Tags, string(said.Instruction)) || said.OpensWithInstruction(m.Text)
 }
 
 // A choice is the candidates that have been chosen so far, and the tokens that are left.

@@ -245,7 +245,9 @@ func prepare(tx *core.Tx, m memory.Memory) (*core.Pending, error) {
 func tagsOf(f extract.Fact) []string {
 	kind := said.Kind(f.Kind)
 	if f.Kind == "" { // the model did not say
-		kind = said.KindOf(f.Quote)
+		if stated := said.Durable(f.Quote); len(stated) > 0 {
+			kind = stated[0].Kind
+		}
 	}
 	if kind == said.Instruction || kind == said.Personal {
 		return []string{core.LearnedTag, string(kind)}

@@ -52,18 +52,6 @@ func Durable(message string) []Statement {
 	return found
 }
 
-// KindOf returns the kind of a stored fact, going by its first sentence.
-func KindOf(fact string) Kind {
-	fact = strings.ToValidUTF8(fact[:min(len(fact), mostBytes)], "")
-	if forms().aboutTheUser.MatchString(simplify(fact)) {
-		return Personal
-	}
-	if found := Durable(fact); len(found) > 0 {
-		return found[0].Kind
-	}
-	return Other
-}
-
 // MayState reports whether a message has any words of the user's own that are not a question or small talk.
 func MayState(message string) bool {
 	return slices.ContainsFunc(sentences(OwnWords(message)), func(s sentence) bool {

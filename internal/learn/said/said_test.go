@@ -64,7 +64,8 @@ func TestNothingIsTakenFromTheRest(t *testing.T) {
 func TestAStoredFactsKindIsReadFromItsText(t *testing.T) {
 	for text, want := range map[string]Kind{
 		"Never deploy on Fridays": Instruction, "User prefers dark mode": Personal, "I live in Oslo": Personal,
-		"Orders are in PostgreSQL": Other,
+		"Orders are in PostgreSQL": Other, "Call me Ana": Instruction,
+		"The cache is in Redis. Keys must have a prefix": Other, "Jobs are retried, so never send mail from one": Other,
 	} {
 		if got := KindOf(text); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
