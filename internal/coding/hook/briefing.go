@@ -17,7 +17,7 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	f := &frame{notes: n, zone: h.Caller.Zone, namesAuthors: true}
+	f := &frame{notes: n, zone: h.Caller.Zone, namesAuthors: true, hasStanding: b.Standing > 0}
 	const standingHeading = "Standing instructions and pinned facts:\n"
 	if len(n.Shown) > 0 { // the conversation is resumed, and still has its first briefing
 		f.addFacts(standingHeading, b.Memories[:b.Standing], mostBytes)
