@@ -92,6 +92,12 @@ func TestARetractedFactIsNotLearnedAgain(t *testing.T) {
 	})
 }
 
+func TestAStatementWhoseSecretWasMaskedIsNotLearned(t *testing.T) {
+	w := onSQLite(t, loam.Options{})
+	w.say("Remember that the staging password is [REDACTED]. Never push to main")
+	w.equal(textsOf(w.learned()), []string{"Never push to main"})
+}
+
 func TestAnImportIsLearnedFromOnlyIfAskedAndOnlyOnce(t *testing.T) {
 	w := onSQLite(t, loam.Options{})
 	load := func(text string, learn bool) {

@@ -13,6 +13,7 @@ import (
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/learn/extract"
 	"github.com/loam-memory/loam/internal/learn/said"
+	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/internal/search/claim"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/rank"
@@ -101,6 +102,9 @@ func read(c *core.Call, id string, model chat.Model) ([]finding, error) {
 	}
 	var findings []finding
 	for _, f := range facts {
+		if redact.IsMasked(f.Text) { // what it had to say is gone
+			continue
+		}
 		stated := claim.Parse(f.Text)
 		if !slices.ContainsFunc(rejected, func(text string) bool { return stated.Restates(claim.Parse(text)) }) {
 			findings = append(findings, finding{Fact: f, episode: id, by: by})

@@ -11,6 +11,9 @@ import "strings"
 // mask stands where a secret was.
 const mask = "[REDACTED]"
 
+// IsMasked reports whether [Text] has replaced a secret in s.
+func IsMasked(s string) bool { return strings.Contains(s, mask) }
+
 // Text replaces each secret in s with [REDACTED], and names each one that it
 // found, such as "github token". It takes linear time, allocates nothing when
 // s is clean, and finds nothing in its own output.
