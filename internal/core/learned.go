@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -31,6 +32,9 @@ func Evidence(r *store.Record) (ids []string) {
 	}
 	return ids
 }
+
+// HasMaskedSecret reports whether a secret was taken out of a text before it was stored.
+func HasMaskedSecret(text string) bool { return redact.IsMasked(text) }
 
 // A Lesson is some episodes of one user that wait to be learned from. Its JSON is a stored format.
 type Lesson struct {

@@ -13,7 +13,6 @@ import (
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/learn/extract"
 	"github.com/loam-memory/loam/internal/learn/said"
-	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/internal/search/claim"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/rank"
@@ -102,7 +101,7 @@ func read(c *core.Call, id string, model chat.Model) ([]finding, error) {
 	}
 	var findings []finding
 	for _, f := range facts {
-		if redact.IsMasked(f.Text) { // what it had to say is gone
+		if core.HasMaskedSecret(f.Text) { // what it had to say is gone
 			continue
 		}
 		stated := claim.Parse(f.Text)
