@@ -31,6 +31,7 @@ func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
 		{"Access tokens expire after 15 minutes", "Refresh tokens expire after 30 days", false},
 		{"Fixed the login bug", "Fixed the search bug", false},
 		{"Added retries to the orders API", "Added paging to the orders API", false},
+		{"Run the tests with make check", "From now on, write the test first", false},
 		{"Ticket 12 is closed", "Ticket 13 is closed", false},
 		{"We use npm", "We use Prettier for formatting", false},
 		{"We use npm", "We use TypeScript in strict mode", false},

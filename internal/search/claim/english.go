@@ -11,6 +11,7 @@ type cue uint16
 const (
 	change     cue = 1 << iota // it says that something is not as it was
 	present                    // it sets the present against the past, as a new and separate fact may too
+	newRule                    // it opens a rule, which is as often new as changed
 	negation                   // it denies or forbids
 	addition                   // it says that the fact stands beside others
 	manyValued                 // it is a relation that can hold of several things at once
@@ -24,7 +25,7 @@ const (
 
 // cuePhrases lists the words and phrases of each cue, as they are written.
 var cuePhrases = map[cue]string{
-	change: `no longer, any more, anymore, any longer, instead, rather than, in favor, in favour, used to, from now on, going forward,
+	change: `no longer, any more, anymore, any longer, instead, rather than, in favor, in favour, used to,
 		these days, nowadays, again, taken over, took over, takes over, gave up, given up, stepped down, shut down, cut back,
 		pushed back, brought forward, rolled back, went live, turned off, turned on, got rid, phased out, handed over,
 		moved, switched, changed, migrated, replaced, replaces, renamed, upgraded, downgraded, relocated, transferred, ported,
@@ -32,6 +33,7 @@ var cuePhrases = map[cue]string{
 		doubled, halved, postponed, rescheduled, reverted, updated, stopped, quit, dropped, ditched, cancelled, canceled, removed,
 		retired, deprecated, decommissioned, discontinued, abandoned, ended, sold, resigned, promoted, became, lifted, fixed`,
 	present: `now, since, started, recently, currently, finally, launched, adopted, finished, last week, last month`,
+	newRule: `from now on, going forward`,
 	negation: `no longer, not, no, never, none, nobody, nothing, cannot, can't, don't, doesn't, isn't, aren't,
 		won't, mustn't, shouldn't, hasn't, haven't,
 		banned, forbidden, stop, avoid, prohibited, disabled`,
@@ -73,7 +75,7 @@ func markCues(words []word) {
 			}
 			for j := range phrase {
 				phrase[j].cues = cues
-				if cues&(change|present|negation|addition) != 0 {
+				if cues&(change|present|newRule|negation|addition) != 0 {
 					phrase[j].role = filler
 				}
 			}
