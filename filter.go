@@ -26,6 +26,8 @@ type Filter struct {
 	Tags  []string
 	// Agent and User select by author.
 	Agent, User string
+	// Session selects what was written in one conversation.
+	Session string
 	// After and Before bound a memory's At. After is inclusive, and Before is not.
 	After, Before time.Time
 
@@ -56,7 +58,7 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 	}
 	compiled := index.Filter{
 		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
-		After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
+		Session: strings.TrimSpace(f.Session), After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
 	}
 	switch {
 	case len(f.Statuses) > 0:

@@ -63,8 +63,8 @@ const (
 )
 
 // Remember stores a draft, durably, unless it repeats a memory of the same scope
-// and owner. A fact repeats a current one whose text differs only in letter case,
-// spacing or a final full stop, or with a key, not at all. An episode repeats one
+// and owner. A fact repeats a current one whose text differs only in spacing, a final full stop, or
+// letter case that carries no meaning (it does in "-d" and "5 Mb"). With a key, it must not differ at all. An episode repeats one
 // with the same session, ref and text.
 //
 // A keyed draft supersedes the memory that holds its key, unless it is dated before

@@ -50,6 +50,7 @@ func (e *Engine) settle(
 	}
 	kinds := make([]ReviewKind, len(items))
 	written, err := c.WriteOnce([]any{operation, items, reason}, func(tx *core.Tx) (effect core.Effect, err error) {
+		var answered meter.Tally // many items can name one large fact
 		for i, item := range items {
 			facts, err := itemFacts(tx, item)
 			if err != nil {
@@ -62,8 +63,11 @@ func (e *Engine) settle(
 				return effect, err
 			}
 			effect.Records = append(effect.Records, facts...)
+			if err := answered.Add(ctx, facts...); err != nil {
+				return effect, err
+			}
 		}
-		return effect, new(meter.Tally).Add(ctx, effect.Records...) // many items can name one large fact
+		return effect, nil
 	})
 	if err != nil {
 		return Review{}, err

@@ -120,6 +120,18 @@ func TestAnAgentRemembersRecallsAndInspects(t *testing.T) {
 	}
 }
 
+func TestArgumentsThatAClientQuotesAreReadForWhatTheyMean(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	session := connect(t, command(home, binary, "mcp", "--scope", "team"), "")
+	id := call(t, session, "remember", args{"text": "42", "tags": `["a","b"]`, "importance": "4", "private": "True"}).Memory.ID
+	call(t, session, "remember", args{"text": "42 again", "tags": "a, c", "importance": ""})
+	call(t, session, "mark_used", args{"ids": id})
+	m := run[struct{ Memory memory.Memory }](t, home, "show", id).Memory
+	equal(t, []any{m.Text, m.Tags, m.Importance, m.Private, m.Hits}, []any{"42", []string{"a", "b"}, 4, true, 1})
+	equal(t, len(call(t, session, "recall", args{"query": "42", "limit": "1", "tags": "c"}).Results), 1)
+}
+
 func TestAnAgentRevises(t *testing.T) {
 	t.Parallel()
 	reviseOverMCP(t)
@@ -159,7 +171,7 @@ func TestMisuseIsAToolErrorThatAModelCanActOn(t *testing.T) {
 	session := connect(t, command(t.TempDir(), binary, "mcp"), "")
 	for want, params := range map[string]*sdk.CallToolParams{
 		"the text is blank":                     {Name: "remember"},
-		"tags must be of type array of strings": {Name: "remember", Arguments: args{"text": "x", "tags": "a"}},
+		"tags must be of type array of strings": {Name: "remember", Arguments: args{"text": "x", "tags": 7}},
 		`unknown field "user"; remember takes`:  {Name: "remember", Arguments: args{"text": "x", "user": "bo"}},
 		"the limit is 1 MiB":                    {Name: "remember", Arguments: args{"text": strings.Repeat("x", 5<<20)}},
 		"retract takes no text": {Name: "revise",

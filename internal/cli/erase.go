@@ -24,8 +24,9 @@ type eraseOptions struct {
 func newEraseCommand(g *globals) *cobra.Command {
 	var opts eraseOptions
 	cmd := &cobra.Command{
-		Use:   "erase (ID... | --of-user USER | --of-scope SCOPE)",
-		Short: "Destroy memories for good",
+		Use:        "erase (ID... | --of-user USER | --of-scope SCOPE)",
+		SuggestFor: []string{"forget", "delete", "remove"},
+		Short:      "Destroy memories for good",
 		Long: `Destroy memories for good, after a preview and a confirmation. Their text is then in
 no file that Loam owns; backups and exports are yours to deal with.
 

@@ -78,6 +78,7 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	timeFlag(cmd, &f.Before, "before", past, "only memories from before this `time`")
 	cmd.Flags().StringVar(&f.Agent, "of-agent", "", "only what this `agent` wrote")
 	cmd.Flags().StringVar(&f.User, "of-user", "", "only what was written for this `user`")
+	cmd.Flags().StringVar(&f.Session, "of-session", "", "only what was written in this `conversation`")
 	cmd.Flags().BoolVar(&f.Subtree, "subtree", false, "include the scopes below")
 	cmd.Flags().BoolVar(&f.All, "all", false, "include superseded, retracted and archived memories")
 	momentFlag(cmd, &f.AsOf, "as-of", "what was true at this `time`, by what is known today")

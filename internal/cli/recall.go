@@ -22,8 +22,9 @@ type recallOptions struct{ loam.Query }
 func newRecallCommand(g *globals) *cobra.Command {
 	var opts recallOptions
 	cmd := &cobra.Command{
-		Use:   "recall [QUERY]",
-		Short: "Find the memories that answer a question",
+		Use:        "recall [QUERY]",
+		SuggestFor: []string{"search", "find", "query", "ask"},
+		Short:      "Find the memories that answer a question",
 		Long: `Find the memories that answer a question, in this scope and those above it.
 
 A query is plain words, with no syntax. Speakers and dates in it count. Without

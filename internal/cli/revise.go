@@ -77,8 +77,9 @@ func newSupersedeCommand(g *globals) *cobra.Command {
 	var opts revisionOptions
 	var by string
 	cmd := &cobra.Command{
-		Use:   "supersede ID TEXT",
-		Short: "Replace a fact that has changed, and keep the old one as history",
+		Use:        "supersede ID TEXT",
+		SuggestFor: []string{"edit", "update", "correct", "replace"},
+		Short:      "Replace a fact that has changed, and keep the old one as history",
 		Example: `  loam supersede 7hq2m4x9c1ab "Orders are in PostgreSQL 16" --reason "migrated" --at 2026-03-02
   loam supersede 7hq2m4x9c1ab "I prefer tabs" --private=false   # share a private fact
   loam supersede 7hq2m4x9c1ab --by 9d3kfe02wq7t                 # a stored fact replaces it`,

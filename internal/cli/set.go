@@ -25,6 +25,7 @@ func newSetCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "set ID...",
 		Short: "Change memories' importance, pin, tags or expiry",
+		Long:  "Change memories' importance, pin, tags or expiry. An ID of - reads ids from standard input.",
 		Example: `  loam set 7hq2m4x9c1ab --importance 5 --pin
   loam set 7hq2m4x9c1ab --add-tag ops --expires never --pin=false`,
 		Args:              argCount(1, unlimited),
@@ -43,10 +44,14 @@ func newSetCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func runSet(ctx context.Context, term *terminal, conn *connection, opts setOptions, ids []string) error {
+func runSet(ctx context.Context, term *terminal, conn *connection, opts setOptions, args []string) error {
 	s := conn.settings
 	if !slices.ContainsFunc([]string{"importance", "pin", "tag", "add-tag", "remove-tag", "expires"}, s.flagGiven) {
 		return usagef("nothing to set; give --importance, --pin, --tag or --expires")
+	}
+	ids, err := term.readIDs(args)
+	if err != nil {
+		return err
 	}
 	changes := loam.Changes{
 		Importance: ifGiven(s, "importance", opts.importance),

@@ -15,8 +15,9 @@ type statusOptions struct {
 func newRetractCommand(g *globals) *cobra.Command {
 	var opts statusOptions
 	cmd := &cobra.Command{
-		Use:   "retract ID...",
-		Short: "Say that facts were never true",
+		Use:        "retract ID...",
+		SuggestFor: []string{"forget", "delete", "remove"},
+		Short:      "Say that facts were never true",
 		Long: `Say that facts were never true. They stay in the history; 'loam erase' destroys.
 
 An ID of - reads ids from standard input, or lines that start with one. All are

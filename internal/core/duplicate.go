@@ -38,7 +38,7 @@ func Repeats(m, old *memory.Memory) bool {
 	case old.Key != "":
 		return m.Text == old.Text
 	}
-	return Normalize(m.Text) == Normalize(old.Text)
+	return SaysTheSame(m.Text, old.Text)
 }
 
 // Normalize returns a text without its letter case, spacing or final full stop.
@@ -107,7 +107,7 @@ func (tx *Tx) UnkeyedCopies(r *store.Record) []*store.Record {
 	var copies []*store.Record
 	for _, old := range tx.shard(r.Shard()).byDigest[r.Digest] {
 		current := old.Status.Current() && !old.Expired(tx.Time)
-		if old != r && current && old.Key == "" && old.Kind == r.Kind && Normalize(old.Text) == Normalize(r.Text) {
+		if old != r && current && old.Key == "" && old.Kind == r.Kind && SaysTheSame(old.Text, r.Text) {
 			copies = append(copies, old)
 		}
 	}

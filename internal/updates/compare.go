@@ -115,6 +115,8 @@ func pairOf(a, b *store.Record, f claim.Finding) (p core.Pair, isPair bool) {
 	p.Reason = f.Reason
 	cameTogether := !isOrdered && a.RecordedAt.Equal(b.RecordedAt)
 	switch {
+	case f.Relation == claim.Repeats && a.Digest == b.Digest && !core.SaysTheSame(a.Text, b.Text):
+		return p, false // they differ in letter case that matters, which a claim does not keep
 	case f.Relation == claim.Repeats:
 		p.Kind = core.MarkDuplicate
 	case f.Relation == claim.Unrelated, cameTogether && f.Score < sameBatchMargin:

@@ -15,8 +15,8 @@ type Filter struct {
 	Statuses []memory.Status
 	Kinds    []memory.Kind
 	// Tags selects the memories that have all of these tags, in any letter case.
-	Tags        []string
-	Agent, User string
+	Tags                 []string
+	Agent, User, Session string
 	// After and Before select the memories for which After <= At < Before.
 	After, Before time.Time
 	// KnownAt, if set, takes each memory as the store held it at that time. Statuses and AsOf then
@@ -43,21 +43,21 @@ const (
 
 // Narrow reports whether f selects by more than status and expiry.
 func (f Filter) Narrow() bool {
-	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" ||
+	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" || f.Session != "" ||
 		!f.After.IsZero() || !f.Before.IsZero() || !f.KnownAt.IsZero() || !f.AsOf.IsZero()
 }
 
 // A Matcher is a filter compiled for one index.
 type Matcher struct {
-	x                   *Index
-	docs                int
-	kinds, statuses     uint8 // a bit for each that is allowed
-	tags                []SymbolSet
-	agent, user         Symbol
-	now, after, before  int64
-	knownAt, asOf       int64
-	hasAsOf, hasKnownAt bool
-	period              Period
+	x                    *Index
+	docs                 int
+	kinds, statuses      uint8 // a bit for each that is allowed
+	tags                 []SymbolSet
+	agent, user, session Symbol
+	now, after, before   int64
+	knownAt, asOf        int64
+	hasAsOf, hasKnownAt  bool
+	period               Period
 	// wantsOutgoing says that a fact which is stored as superseded can pass as a current one.
 	wantsOutgoing bool
 }
@@ -67,14 +67,14 @@ func (v View) Matcher(f Filter) *Matcher {
 	m := &Matcher{
 		x: v.Index, docs: v.Len,
 		kinds: mask(memory.Kinds(), f.Kinds), statuses: mask(memory.Statuses(), f.Statuses),
-		agent: v.symbol(agentName, f.Agent), user: v.symbol(userName, f.User),
+		agent: v.symbol(agentName, f.Agent), user: v.symbol(userName, f.User), session: v.symbol(writtenIn, f.Session),
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
 		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
 		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
 		period: f.Period,
 	}
 	m.wantsOutgoing = m.statuses&(1<<Active|1<<Contested) != 0
-	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 {
+	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 || f.Session != "" && m.session == 0 {
 		m.docs = 0
 	}
 	for _, tag := range f.Tags {
@@ -116,7 +116,7 @@ func (m *Matcher) Match(doc int) bool {
 	d := &m.x.Details[doc]
 	l := &m.x.lifecycles[d.lifecycle]
 	if l.expiresAt <= m.now || d.At < m.after || d.At >= m.before ||
-		m.agent != 0 && d.agent != m.agent || m.user != 0 && d.user != m.user {
+		m.agent != 0 && d.agent != m.agent || m.user != 0 && d.user != m.user || m.session != 0 && d.session != m.session {
 		return false
 	}
 	for _, tagged := range m.tags {

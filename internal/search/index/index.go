@@ -79,6 +79,7 @@ type Detail struct {
 	// Previous and Next are the turns beside it in its session, or -1.
 	Previous, Next    int32
 	Tags, agent, user Symbol
+	session           Symbol
 	lifecycle         uint32 // an index into lifecycles, or 0 for a memory with no end, expiry or change of status
 }
 
@@ -155,6 +156,7 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	d := Doc{Length: uint16(min(length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
 	mark := Mark{Day: Day(r.At), Speaker: x.speaker(r.Speaker)}
 	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
+	detail.session, _ = x.intern(writtenIn, r.Session)
 	if asks(r.Text) {
 		mark.Traits |= Asks
 	}

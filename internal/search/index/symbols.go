@@ -6,7 +6,7 @@ import (
 	"github.com/loam-memory/loam/internal/search/text"
 )
 
-// A Symbol stands for a speaker, agent, user or set of tags in one index. The
+// A Symbol stands for a speaker, agent, user, session or set of tags in one index. The
 // zero Symbol is for none.
 type Symbol uint32
 
@@ -21,6 +21,7 @@ const (
 	speakerWord = "\x06" // maps a word to the speakers whose name contains it
 	tagWord     = "\x07" // maps a word to the tag sets that contain it
 	wholeTag    = "\x08" // maps a tag to the tag sets that contain it
+	writtenIn   = "\x09" // the session in which a memory of any kind was written
 )
 
 func isName(term string) bool { return term[0] < ' ' }

@@ -12,36 +12,38 @@ import (
 
 // Filter is [loam.Filter] as a body's fields or a URL's parameters. Times may be plain dates.
 type Filter struct {
-	Scope    string          `json:"scope,omitempty" query:"scope" doc:"Read with its ancestors. The default is the key's scope, or /"`
-	Subtree  bool            `json:"subtree,omitempty" query:"subtree"`
-	Kind     memory.Kind     `json:"kind,omitempty" query:"kind"`
-	Kinds    []memory.Kind   `json:"kinds,omitempty" query:"kinds,explode" doc:"Any of these"`
-	Tags     []string        `json:"tags,omitempty" query:"tags,explode" doc:"All of these"`
-	OfAgent  string          `json:"of_agent,omitempty" query:"of_agent"`
-	OfUser   string          `json:"of_user,omitempty" query:"of_user"`
-	After    string          `json:"after,omitempty" query:"after"`
-	Before   string          `json:"before,omitempty" query:"before"`
-	All      bool            `json:"all,omitempty" query:"all" doc:"Every status"`
-	Statuses []memory.Status `json:"statuses,omitempty" query:"statuses,explode" doc:"Any of these"`
-	AsOf     string          `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
-	KnownAt  string          `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
+	Scope     string          `json:"scope,omitempty" query:"scope" doc:"Read with its ancestors. The default is the key's scope, or /"`
+	Subtree   bool            `json:"subtree,omitempty" query:"subtree"`
+	Kind      memory.Kind     `json:"kind,omitempty" query:"kind"`
+	Kinds     []memory.Kind   `json:"kinds,omitempty" query:"kinds,explode" doc:"Any of these"`
+	Tags      []string        `json:"tags,omitempty" query:"tags,explode" doc:"All of these"`
+	OfAgent   string          `json:"of_agent,omitempty" query:"of_agent"`
+	OfUser    string          `json:"of_user,omitempty" query:"of_user"`
+	OfSession string          `json:"of_session,omitempty" query:"of_session"`
+	After     string          `json:"after,omitempty" query:"after"`
+	Before    string          `json:"before,omitempty" query:"before"`
+	All       bool            `json:"all,omitempty" query:"all" doc:"Every status"`
+	Statuses  []memory.Status `json:"statuses,omitempty" query:"statuses,explode" doc:"Any of these"`
+	AsOf      string          `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
+	KnownAt   string          `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
 }
 
 // FilterOf is the inverse of [Filter.Parse].
 func FilterOf(f loam.Filter) Filter {
 	return Filter{
-		Scope:    f.Scope,
-		Subtree:  f.Subtree,
-		Kinds:    f.Kinds,
-		Tags:     f.Tags,
-		OfAgent:  f.Agent,
-		OfUser:   f.User,
-		After:    FormatTime(f.After),
-		Before:   FormatTime(f.Before),
-		All:      f.All,
-		Statuses: f.Statuses,
-		AsOf:     FormatTime(f.AsOf),
-		KnownAt:  FormatTime(f.KnownAt),
+		Scope:     f.Scope,
+		Subtree:   f.Subtree,
+		Kinds:     f.Kinds,
+		Tags:      f.Tags,
+		OfAgent:   f.Agent,
+		OfUser:    f.User,
+		OfSession: f.Session,
+		After:     FormatTime(f.After),
+		Before:    FormatTime(f.Before),
+		All:       f.All,
+		Statuses:  f.Statuses,
+		AsOf:      FormatTime(f.AsOf),
+		KnownAt:   FormatTime(f.KnownAt),
 	}
 }
 
@@ -54,6 +56,7 @@ func (f Filter) Parse(home core.Home) (loam.Filter, error) {
 		Tags:     f.Tags,
 		Agent:    f.OfAgent,
 		User:     f.OfUser,
+		Session:  f.OfSession,
 		All:      f.All,
 		Statuses: f.Statuses,
 	}

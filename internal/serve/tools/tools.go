@@ -77,7 +77,7 @@ func define[A any](t Tool, handle func(context.Context, Env, A) (any, error)) To
 		var args A
 		var parsed any
 		if json.Unmarshal(arguments, &parsed) == nil {
-			arguments, _ = json.Marshal(parsed) // 4.0 is an integer to JSON Schema, but not to Go
+			arguments, _ = json.Marshal(t.unquote(parsed)) // 4.0 is an integer to JSON Schema, but not to Go
 		}
 		if len(arguments) > 0 {
 			dec := json.NewDecoder(bytes.NewReader(arguments))

@@ -38,6 +38,7 @@ class Filter(TypedDict, total=False):
     tags: list[str]
     of_agent: str
     of_user: str
+    of_session: str
     after: Time
     before: Time
     all: bool
