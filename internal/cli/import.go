@@ -79,6 +79,7 @@ type importRun struct {
 	// What the report warns of.
 	otherOwners  map[string]bool // other users who own private rows
 	madePrivate  int             // plain rows that were taken for someone's private text
+	notes        []string        // what was left out of pages, and why
 	partialFiles []string        // files that are one page of a longer list
 }
 
@@ -138,6 +139,7 @@ func (run *importRun) importPath(ctx context.Context, path string) error {
 		return err
 	}
 	run.total.Skipped = append(run.total.Skipped, source.Skipped...)
+	run.notes = append(run.notes, source.Notes...)
 	run.hasChats = slices.ContainsFunc(source.Files, func(f importer.File) bool { return f.Format.IsChat() })
 	var size int64
 	for _, file := range source.Files {

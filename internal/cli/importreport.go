@@ -139,6 +139,9 @@ func (run *importRun) noteWarnings() {
 	if len(t.Skipped) > 0 {
 		term.notef("skipped %s: %s", count(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
 	}
+	for _, note := range run.notes {
+		term.notef("%s", note)
+	}
 	if len(t.Ignored) > 0 {
 		term.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
 	}

@@ -52,6 +52,8 @@ func (run *importRun) yieldRows(
 	opts := importer.Options{
 		Format:    file.Format,
 		Name:      file.Name,
+		Place:     file.Place,
+		Note:      func(message string) { run.notes = append(run.notes, message) },
 		DateOrder: dates.Order(run.opts.dateOrder),
 		Ignored:   func(field string) { run.total.ignore(field) },
 		Partial:   func() { run.partialFiles = append(run.partialFiles, file.Name) },

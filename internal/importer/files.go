@@ -27,6 +27,7 @@ const maxArchiveDepth = 2
 type File struct {
 	Name   string
 	Format Format
+	Place  Place
 	// Size is -1 if it is unknown.
 	Size int64
 	// Open may be called once.
@@ -39,6 +40,8 @@ type Source struct {
 	Files []File
 	// Skipped names the files in a folder or archive that are not to be imported.
 	Skipped []string
+	// Notes tell of references that were not followed.
+	Notes []string
 
 	unpacked uint64
 	cleanups []func()
@@ -49,7 +52,17 @@ func (s *Source) Folder(dir string, format Format) error {
 	if err := s.walk(os.DirFS(dir), filepath.ToSlash(dir), 0); err != nil {
 		return err
 	}
-	return s.choose(format)
+	if err := s.choose(format); err != nil {
+		return err
+	}
+	top := path.Clean(filepath.ToSlash(dir)) + "/"
+	for i, file := range s.Files {
+		if file.Format == Markdown {
+			s.Files[i].Place = placeOnDisk(file.Name, strings.TrimPrefix(file.Name, top))
+		}
+	}
+	s.followReferences(filepath.ToSlash(dir))
+	return nil
 }
 
 // File adds the file that in reads, which is closed when the source is. Its size is -1 if it is unknown.
@@ -70,6 +83,14 @@ func (s *Source) File(name string, in io.ReadCloser, size int64, format Format) 
 	found, r := Recognise(buffered, name)
 	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
 	s.Files = []File{{Name: filepath.ToSlash(name), Format: cmp.Or(format, found), Size: size, Open: open}}
+	if file := &s.Files[0]; file.Format == Markdown && size >= 0 && name != "-" {
+		fromTop := path.Base(file.Name)
+		if filepath.IsLocal(name) {
+			fromTop = file.Name
+		}
+		file.Place = placeOnDisk(name, fromTop)
+		s.followReferences(path.Dir(file.Name))
+	}
 	return nil
 }
 
@@ -86,7 +107,8 @@ func (s *Source) walk(fsys fs.FS, root string, depth int) error {
 		if err != nil {
 			return err
 		}
-		hidden := at != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || entry.Name() == "__MACOSX")
+		hidden := at != "." && isHidden(entry.Name())
+		hidden = hidden || isBesideRules(at)
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
@@ -98,12 +120,26 @@ func (s *Source) walk(fsys fs.FS, root string, depth int) error {
 		switch {
 		case entry.Type().IsRegular() && ext == ".zip" && depth < maxArchiveDepth:
 			return s.addArchive(fsys, at, name, depth+1)
-		case entry.Type().IsRegular() && slices.Contains([]string{".json", ".jsonl", ".md", ".markdown"}, ext):
+		case entry.Type().IsRegular() && (ext == ".json" || ext == ".jsonl" || isPageName(at)):
 			return s.addFile(fsys, at, name, depth)
 		}
 		s.Skipped = append(s.Skipped, name)
 		return nil
 	})
+}
+
+// isHidden reports whether a search passes over a file or folder of this name.
+func isHidden(name string) bool {
+	if name == ".cursor" || name == ".claude" || name == ".cursorrules" {
+		return false
+	}
+	return name[0] == '.' || name == "node_modules" || name == "__MACOSX"
+}
+
+// isBesideRules reports whether a path is something other than instructions in a coding assistant's folder.
+func isBesideRules(at string) bool {
+	parent, name := path.Base(path.Dir(at)), path.Base(at)
+	return (parent == ".cursor" || parent == ".claude") && name != "rules" && name != "CLAUDE.md"
 }
 
 // addArchive adds the files of the archive at a path of fsys.
@@ -138,7 +174,7 @@ func (s *Source) addFile(fsys fs.FS, at, name string, depth int) error {
 		return nil
 	}
 	open := func() (io.ReadCloser, error) { return fsys.Open(at) }
-	s.Files = append(s.Files, File{Name: name, Format: format, Size: info.Size(), Open: open})
+	s.Files = append(s.Files, File{Name: name, Format: format, Size: info.Size(), Place: placeAt(at), Open: open})
 	return nil
 }
 

@@ -53,6 +53,10 @@ type Options struct {
 	Format Format
 	// Name is the path of the file, with slashes. Markdown rows refer to it.
 	Name string
+	// Place is the file's [File.Place].
+	Place Place
+	// Note, if set, is told of a page, or a part of one, that is left out.
+	Note func(message string)
 	// DateOrder settles dates such as 03/05/2024, which are otherwise refused.
 	DateOrder dates.Order
 	// Ignored, if set, is called once with the name of each column or field that
@@ -60,6 +64,12 @@ type Options struct {
 	Ignored func(field string)
 	// Partial, if set, is called if the file is one page of a list, and says that another follows.
 	Partial func()
+}
+
+func (o Options) note(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
 }
 
 // A parser reads the rows of one file.

@@ -22,12 +22,10 @@ var (
 	listMarker = regexp.MustCompile(`\A\s*(?:[-*+]|\d+[.)])[ \t]*`)
 	// pastedMarker is a bullet or heading mark before a no-break space, as text from a web page has.
 	pastedMarker = regexp.MustCompile(`(?m)^( *(?:[-*+]|\d+[.)]|#{1,6}))\x{a0}`)
-	endComment   = regexp.MustCompile(`(?m)[ \t]*<!--[^>]*-->[ \t]*$`)
-	// pointer is a line that only leads elsewhere: an import, an image, or an entry of a table of contents.
-	pointer    = regexp.MustCompile(`\A(?:(?:@\S+|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[[^\]]*\]\(#[^)]*\))\s*)+\z`)
-	indexEntry = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
-	// exportedPrivate is how Loam's own page ends a private fact.
-	exportedPrivate = regexp.MustCompile(`\*\(\d{4}-\d\d-\d\d, (?:pinned, )?private, [^()]*\)\*\z`)
+	indexEntry   = regexp.MustCompile(`\A\[[^\]]*\]\([^):]*\.md\)`)
+	// exportStamp is how Loam's own page ends a fact: its date, some notes, and its id.
+	exportStamp = regexp.MustCompile(`\*\(\d{4}-\d\d-\d\d, (?:[^()]*, )?[0-9a-z]{12,13}\)\*\z`)
+	drawing     = regexp.MustCompile(`(?m)^excalidraw-plugin:`)
 )
 
 // A page is a Markdown file, and the facts found in it so far.
@@ -38,7 +36,17 @@ type page struct {
 	template   memory.Memory // what every row of the page has
 	isChat     bool          // the page is a saved chat, and its rows are private episodes
 	headings   [7]string     // by level; the title is level 0
-	lead       string        // the paragraph that introduces the list being read
+	isDecision bool          // the page is a decision record
+	isExport   bool          // the page has lines that Loam exported
+	condition  string        // where, or whether, the page's facts hold
+	marks      []tagMark     // that have not been reached yet
+	tags       []openTag
+	label      string // a line in bold that serves as a heading
+	intro      string // a line that introduces the next heading
+	introLine  int
+	labelLine  int
+	lead       string // the paragraph that introduces the block being read
+	inList     bool   // the last block was a list item
 	facts      []fact
 	texts      []byte // of the facts, end to end
 	factIsOpen bool   // a code block would belong to the last fact
@@ -61,17 +69,31 @@ func readPage(in *input, opts Options) (parser, error) {
 		return nil, memory.Errorf(memory.ErrInvalid, "the page is binary, or text in an unknown encoding; save it as UTF-8")
 	}
 	p := &page{name: opts.Name, source: in.data, starts: []int{0}}
-	p.template.Private = strings.HasSuffix(strings.ToLower(p.name), ".local.md")
+	p.template.Private = isPrivateName(p.name) || opts.Place.Private
 	if isSavedChat(p.name, p.source) {
 		p.isChat = true
 		p.template.Kind = memory.Episode
 		p.template.Private = true
 	}
-	if err := p.takeFrontMatter(opts.DateOrder); err != nil {
+	if strings.HasSuffix(p.name, ".excalidraw.md") || drawing.Match(p.source[:min(len(p.source), 512)]) {
+		opts.note("left out %s, which is a drawing", p.name)
+		return p, nil
+	}
+	front, err := p.takeFrontMatter(opts.DateOrder)
+	if err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "front matter: %w", err)
 	}
 	if bytes.ContainsRune(p.source, '\u00a0') {
 		p.source = pastedMarker.ReplaceAll(p.source, []byte("$1 "))
+	}
+	p.source = withoutHidden(p.source)
+	if !p.isChat {
+		for _, dead := range p.takeStatus(front.Status) {
+			opts.note("left out a decision in %s, whose status is %.80q", p.name, dead)
+		}
+		p.takePlace(opts.Place, front.globs)
+		p.takeName(opts.Place)
+		p.takeTags()
 	}
 	p.starts = slices.Grow(p.starts, bytes.Count(p.source, []byte("\n"))+1)
 	for line := range bytes.Lines(p.source) {
@@ -79,6 +101,9 @@ func readPage(in *input, opts Options) (parser, error) {
 	}
 	if err := p.findFacts(); err != nil {
 		return nil, memory.Errorf(memory.ErrInvalid, "%w", err)
+	}
+	if p.isExport {
+		opts.note("left out the facts that Loam exported to %s: that page is for reading; to move memories, export JSON Lines", p.name)
 	}
 	return p, nil
 }
@@ -96,9 +121,6 @@ func (p *page) next() (Row, error) {
 	row := Row{Memory: p.template, Line: int(f.line), MadePrivate: p.isChat}
 	row.Text = string(p.texts[f.start:end])
 	row.Ref = fmt.Sprint(p.name, ":", f.line)
-	if strings.HasSuffix(row.Text, ")*") && exportedPrivate.MatchString(row.Text) {
-		row.Private = true
-	}
 	return row, nil
 }
 
@@ -108,7 +130,7 @@ func (p *page) findFacts() error {
 	var last ast.Node
 	err := markdown.EachBlock(p.source, func(next ast.Node) {
 		if last != nil {
-			p.block(last, p.line(next), next.Kind() == ast.KindList)
+			p.block(last, p.line(next), next.Kind())
 		}
 		last = next
 	})
@@ -116,7 +138,7 @@ func (p *page) findFacts() error {
 		return err
 	}
 	if last != nil {
-		p.block(last, len(p.starts), false)
+		p.block(last, len(p.starts), ast.KindDocument)
 	}
 	if p.tooLarge() {
 		return errRepeats
@@ -124,53 +146,116 @@ func (p *page) findFacts() error {
 	return nil
 }
 
-// block takes the facts of n, which ends before the line end.
-func (p *page) block(n ast.Node, end int, beforeList bool) {
+// block takes the facts of n, which ends before the line end. Next is the kind of what follows it.
+func (p *page) block(n ast.Node, end int, next ast.NodeKind) {
 	from := p.line(n)
 	source := p.lines(from, end)
+	p.followTags(from)
+	isList := n.Kind() == ast.KindList || n.Kind() == ast.KindListItem
+	if p.inList && !isList {
+		p.lead, p.label = "", ""
+	}
+	p.inList = n.Kind() == ast.KindListItem
 	switch n := n.(type) {
 	case *ast.List: // its items come next
 		return
 	case *ast.ListItem:
 		marker := listMarker.FindString(source)
-		p.add(from, p.lead, strings.ReplaceAll(source[len(marker):], "\n"+strings.Repeat(" ", len(marker)), "\n"))
-		if !beforeList {
-			return // the lead holds for the list's other items
-		}
+		p.add(from, shownText(strings.ReplaceAll(source[len(marker):], "\n"+strings.Repeat(" ", len(marker)), "\n")))
+		return // the lead holds for the list's other items
 	case *ast.Heading:
 		p.heading(n)
+	case *ast.ThematicBreak:
+		p.label = ""
 	case *tables.Table:
 		p.table(n)
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		if p.factIsOpen {
 			p.texts = append(p.texts, "\n\n"+source...)
 		} else {
-			p.add(from, "", "\n\n"+source)
+			p.add(from, "\n\n"+source)
 		}
 	case *ast.Paragraph, *ast.Blockquote:
-		if beforeList && strings.HasSuffix(strings.TrimRight(source, "*_"), ":") {
-			p.lead = source + " "
-			return
-		}
-		p.add(from, "", source)
+		p.paragraph(from, source, next)
+		return
 	case *ast.HTMLBlock:
-		p.add(from, "", strings.TrimSpace(markdown.Tags.ReplaceAllString(source, "")))
+		p.paragraph(from, markdown.Tags.ReplaceAllString(source, ""), next)
+		return
 	}
 	p.lead = ""
+}
+
+// paragraph takes a paragraph as a fact, as a label for the block that follows it, or as both.
+func (p *page) paragraph(line int, source string, next ast.NodeKind) {
+	text := strings.TrimSpace(shownText(source))
+	if text == "" || pointer.MatchString(source) || pointer.MatchString(text) {
+		p.factIsOpen = false
+		return
+	}
+	introduces := next == ast.KindList || next == tables.KindTable || next == ast.KindParagraph || next == ast.KindBlockquote
+	isField := p.isDecision && recordField.MatchString(text) && !endsInColon(text) && strings.Contains(text, ":")
+	switch {
+	case next == ast.KindHeading && endsInColon(text) && !p.isChat:
+		p.intro, p.introLine = text, line
+	case !introduces || isField || p.isChat && !endsInColon(text):
+		if emphasised.MatchString(text) {
+			p.label = ""
+		}
+		p.add(line, text)
+		p.lead = ""
+	case next != ast.KindList && emphasised.MatchString(text) && !sentenceEnd.MatchString(text):
+		if !p.factIsOpen && p.label != "" { // the last label has labelled nothing, so it is a statement
+			statement := p.label
+			p.label = ""
+			p.add(p.labelLine, statement)
+		}
+		p.label, p.labelLine = withoutEmphasis(text), line
+		p.factIsOpen = false
+	case next == ast.KindList || endsInColon(text):
+		if emphasised.MatchString(text) && p.factIsOpen {
+			p.label = ""
+		}
+		lead, isFact := listLead(text)
+		if isFact {
+			p.add(line, text)
+			p.lead = ""
+		}
+		p.lead += lead
+	default:
+		p.add(line, text)
+		p.lead = ""
+	}
 }
 
 // heading puts h before the facts that follow it.
 func (p *page) heading(h *ast.Heading) {
 	title := strings.Join(strings.Fields(string(h.Lines().Value(p.source))), " ")
 	if p.isChat && h.Level == 4 { // Aider writes each line of a prompt as such a heading
-		p.add(p.line(h), "", title)
+		p.add(p.line(h), title)
 		return
 	}
+	p.takeIntro(h.Level)
 	clear(p.headings[h.Level:])
+	p.label = ""
 	if !strings.HasSuffix(title, ".md") {
-		p.headings[h.Level] = title
+		p.headings[h.Level] = withoutEmphasis(shownText(title))
 	}
 	p.factIsOpen = false
+}
+
+// takeIntro makes the line before a heading govern it, if the heading starts a subsection. Otherwise the line is a fact.
+func (p *page) takeIntro(level int) {
+	intro := p.intro
+	p.intro = ""
+	if intro == "" {
+		return
+	}
+	if level == 1 || strings.Join(p.headings[level:], "") != "" {
+		p.add(p.introLine, intro)
+		return
+	}
+	intro = strings.TrimSuffix(withoutEmphasis(intro), ":")
+	p.headings[level-1] = strings.TrimPrefix(p.headings[level-1]+" › "+intro, " › ")
 }
 
 // table takes each row as a fact, with the names of its columns.
@@ -186,31 +271,37 @@ func (p *page) table(t *tables.Table) {
 			}
 			column, cell = column.NextSibling(), cell.NextSibling()
 		}
-		p.add(p.line(row), "", strings.Join(cells, "; "))
+		p.add(p.line(row), shownText(strings.Join(cells, "; ")))
 	}
 }
 
-// add records a fact made of the current headings, lead and body, unless body says nothing itself.
-func (p *page) add(line int, lead, body string) {
+// add records a fact made of body and, before it, whatever governs it, unless body says nothing itself.
+func (p *page) add(line int, body string) {
 	if p.tooLarge() {
 		return
 	}
-	if strings.Contains(body, "<!--") {
-		body = endComment.ReplaceAllString(body, "")
-	}
 	isIndexEntry := path.Base(p.name) == "MEMORY.md" && indexEntry.MatchString(body)
-	p.factIsOpen = strings.TrimSpace(body) != "" && !pointer.MatchString(body) && !isIndexEntry
+	isExported := strings.HasSuffix(body, ")*") && exportStamp.MatchString(body) ||
+		body == "There are none." && p.headings[1] == "Facts"
+	p.isExport = p.isExport || isExported
+	saysNothing := strings.TrimSpace(body) == "" || pointer.MatchString(body) || isIndexEntry
+	isLeftOut := isExported || p.isDecision && p.isBesideDecision(body)
+	p.factIsOpen = !saysNothing && !isLeftOut
 	if !p.factIsOpen {
 		return
 	}
-	text := lead + body
-	trail := slices.DeleteFunc(slices.Clone(p.headings[:]), func(h string) bool { return h == "" })
+	text := p.lead + body
+	trail := slices.Clone(p.headings[:])
+	for _, tag := range p.tags {
+		trail = append(trail, tag.label)
+	}
+	trail = slices.DeleteFunc(append(trail, p.label), func(h string) bool { return h == "" })
 	trail = slices.Compact(trail)
 	if len(trail) > 0 {
 		text = strings.TrimSuffix(strings.Join(trail, " › "), ":") + ": " + text
 	}
 	p.facts = append(p.facts, fact{line: int32(line), start: int32(len(p.texts))})
-	p.texts = append(p.texts, strings.TrimSpace(text)...)
+	p.texts = append(p.texts, strings.TrimSpace(p.condition+text)...)
 }
 
 func (p *page) tooLarge() bool { return len(p.texts) > maxRecordBytes }

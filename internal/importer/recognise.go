@@ -47,16 +47,21 @@ func Recognise(r io.Reader, name string) (Format, io.Reader) {
 	head, _ := io.ReadAll(text) // it reads from memory
 	head = bytes.TrimSpace(head)
 	isJSON := hasAnyPrefix(head, "{") || startsList(head)
-	if !isJSON && isMarkdown(head, strings.ToLower(path.Ext(name))) {
+	if path.Base(name) == ".cursorrules" || !isJSON && isMarkdown(head, strings.ToLower(path.Ext(name))) {
 		return Markdown, r
 	}
 	return recogniseJSON(head), r
 }
 
+// isPageName reports whether a file's name is that of a Markdown page or a Cursor rule.
+func isPageName(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdc", ".cursorrules"}, strings.ToLower(path.Ext(name)))
+}
+
 // isMarkdown reports whether a file that begins with head, and has the extension ext, is a Markdown page.
 func isMarkdown(head []byte, ext string) bool {
 	switch ext {
-	case ".md", ".markdown":
+	case ".md", ".markdown", ".mdc":
 		return true
 	case ".csv", ".tsv", ".json", ".jsonl":
 		return false
