@@ -11,7 +11,7 @@ import (
 
 var (
 	emphasised  = regexp.MustCompile(`\A(?:\*{1,3}([^*\n]+)\*{1,3}|_{1,3}([^_\n]+)_{1,3})(:?)\z`)
-	sentenceEnd = regexp.MustCompile(`[.!?。!?][*_"')]*\z`)
+	sentenceEnd = regexp.MustCompile(`[.!?。\x{ff01}\x{ff1f}][*_"')]*\z`)
 	sentenceGap = regexp.MustCompile(`[.!?]\s+\p{Lu}|。.`)
 	pointsAhead = regexp.MustCompile(`(?i)\b(?:following|follows|these|below)\b`)
 	// listCue is a word by which a paragraph speaks of the list that follows it.
@@ -30,7 +30,7 @@ func withoutEmphasis(label string) string { return emphasised.ReplaceAllString(l
 
 func endsInColon(text string) bool {
 	text = strings.TrimRight(text, "*_")
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, ":")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "\uff1a") // the full-width colon
 }
 
 // asLead returns a label as it stands before a fact.

@@ -32,6 +32,7 @@ func TestAFactKeepsWhatGovernsIt(t *testing.T) {
 		{"decisions.md", "## A\nStatus: rejected\n\nKafka.\n## B\nStatus: accepted\n\nSQS.", "decisions › B: SQS."},
 		{"q.md", "# Q\n## Decision\n### Option B\nSQS.", "Q › Decision › Option B: SQS."},
 		{"CLAUDE.md", "# Rules\nNever:\n## Git\n- Push", "Rules › Never › Git: Push"},
+		{"CLAUDE.md", "禁止\uff1a\n- Push", "禁止\uff1a Push"},
 		{"facts.md", "# Facts\n\n## /\n\n- Use pnpm *(2026-01-02, private, 7hq2m4x9c1ab)*", ""},
 	} {
 		var texts []string
