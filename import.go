@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/importer"
@@ -28,6 +29,12 @@ type ImportOptions struct {
 	DateOrder string
 	// Learn does for each new private episode what [Draft.Learn] does.
 	Learn bool
+	// DryRun reports what the import would do, and stores nothing.
+	DryRun bool
+	// Sections says that the input is in the form in which the loam command sends Markdown pages, and
+	// the parts of a large file. Prune then archives the facts whose lines their page no longer has.
+	Sections bool
+	Prune    bool
 }
 
 // Imported is what became of a file's lines.
@@ -43,6 +50,27 @@ type Imported struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// Scopes counts the memories created in each scope.
 	Scopes map[string]int `json:"scopes,omitempty"`
+	// DryRun says that nothing was stored.
+	DryRun bool `json:"dry_run,omitempty"`
+
+	// The rest are set only with [ImportOptions.Sections].
+
+	// Changed counts the facts that were superseded because their line was changed.
+	Changed int `json:"changed,omitempty"`
+	// Removed lists the facts that their page no longer says, and that nobody has decided on.
+	Removed []RemovedLine `json:"removed,omitempty"`
+	// Behind names the pages that were left out because a newer copy has been imported from another clone.
+	Behind []string `json:"behind,omitempty"`
+	// Began is when the import began, by the engine's clock.
+	Began time.Time `json:"began,omitzero"`
+}
+
+// A RemovedLine is a fact that its page no longer says. Unless it was archived, it waits for a [Review].
+type RemovedLine struct {
+	ID       string `json:"id"`
+	Ref      string `json:"ref"`
+	Text     string `json:"text"`
+	Archived bool   `json:"archived,omitempty"`
 }
 
 // A Rejection is a line that was not imported.
@@ -75,7 +103,7 @@ const (
 // Only an admin may import ids, authors, uses or history. After an error, the
 // result counts what was stored before it.
 func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, opts ImportOptions) (Imported, error) {
-	result := Imported{Rejected: []Rejection{}, Scopes: map[string]int{}}
+	result := Imported{Rejected: []Rejection{}, Scopes: map[string]int{}, DryRun: opts.DryRun}
 	c, err := e.kernel.Begin(ctx, caller, "import", memory.Writer)
 	if err != nil {
 		return result, err
@@ -87,15 +115,31 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		}
 	}
 
+	writer := &lineWriter{
+		Call: c, opts: opts, result: &result,
+		displaced: map[string]bool{}, growth: map[store.Shard]int{}, previewed: map[previewedFact]bool{},
+	}
+	reader := &lineReader{Call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
+	if opts.Sections {
+		err = importSections(r, reader, writer)
+	} else {
+		err = importRows(r, reader, writer)
+	}
+	result.Ignored = reader.ignored
+	if err == nil && !opts.DryRun {
+		c.WarmIndexes(writer.growth)
+	}
+	return result, err
+}
+
+func importRows(r io.Reader, reader *lineReader, writer *lineWriter) error {
 	// Read as plain rows, another tool's file would lose who may see what.
 	format, r := importer.Recognise(r, ".jsonl")
 	if format != importer.Rows {
-		return result, core.Invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
+		return core.Invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
 	}
 
 	// One batch is committed while the next is read.
-	writer := &lineWriter{Call: c, result: &result, learns: opts.Learn, displaced: map[string]bool{}, growth: map[store.Shard]int{}}
-	reader := &lineReader{Call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
 	var commitErr error
 	var committing sync.WaitGroup
 	readErr := reader.readBatches(r, func(batch []*line) bool {
@@ -107,23 +151,35 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		return true
 	})
 	committing.Wait()
-	result.Ignored = reader.ignored
-	if err := cmp.Or(commitErr, readErr); err != nil {
-		return result, err
-	}
-	c.WarmIndexes(writer.growth)
-	return result, nil
+	return cmp.Or(commitErr, readErr)
 }
 
 // A lineWriter is the side of an import that writes.
 type lineWriter struct {
 	*core.Call
 	result *Imported
-	learns bool
+	opts   ImportOptions
+	// began, if the lines are a later part of a file, is when its first part was imported.
+	began time.Time
 	// displaced holds the ids of memories that this import has superseded.
 	displaced map[string]bool
 	// growth counts the memories added to each shard.
 	growth map[store.Shard]int
+	// previewed holds the facts that a dry run would have stored so far, which its later batches cannot find in the store.
+	previewed map[previewedFact]bool
+}
+
+type previewedFact struct {
+	shard  store.Shard
+	digest int64
+}
+
+// write commits what plan puts in a transaction. In a dry run it only plans.
+func (w *lineWriter) write(plan func(*core.Tx) error) error {
+	if w.opts.DryRun {
+		return w.View(func(snap store.Snapshot) error { return plan(w.NewTx(snap)) })
+	}
+	return w.Write(plan)
 }
 
 // A lineOutcome says whether a line was stored as a new memory, or why it was rejected.
@@ -142,7 +198,7 @@ func (w *lineWriter) commit(lines []*line) error {
 		}
 	}
 	outcomes := make([]lineOutcome, len(lines))
-	err := w.Write(func(tx *core.Tx) error {
+	err := w.write(func(tx *core.Tx) error {
 		if _, err := tx.Hold(tx.Snap.ByID(ids...)); err != nil {
 			return err
 		}
@@ -160,7 +216,7 @@ func (w *lineWriter) commit(lines []*line) error {
 				return err
 			}
 			outcomes[i] = lineOutcome{created, err}
-			if created && err == nil && w.learns && l.Private {
+			if created && err == nil && w.opts.Learn && l.Private {
 				lessons = append(lessons, &l.Memory)
 			}
 		}
@@ -183,7 +239,7 @@ func (w *lineWriter) count(lines []*line, outcomes []lineOutcome) {
 		case outcome.err != nil:
 			w.result.Rejected = append(w.result.Rejected, Rejection{Line: l.number, Reason: outcome.err.Error()})
 		case l.state != nil:
-		case outcome.created:
+		case outcome.created && !w.previewed[previewedFact{l.Shard(), l.Digest}]:
 			w.result.Created++
 			w.result.Scopes[l.Scope]++
 			w.result.Masked += len(l.Masked)
@@ -193,7 +249,13 @@ func (w *lineWriter) count(lines []*line, outcomes []lineOutcome) {
 			w.result.Duplicates++
 		}
 	}
-	if len(created) > 0 {
+	if w.opts.DryRun {
+		for i, l := range lines {
+			if outcomes[i].created && l.isPageFact() {
+				w.previewed[previewedFact{l.Shard(), l.Digest}] = true
+			}
+		}
+	} else if len(created) > 0 {
 		w.Publish(memory.EventWritten, string(memory.ActionImport), created...)
 	}
 }
@@ -262,7 +324,8 @@ func (w *lineWriter) isOutdated(l *line, duplicate, holder *store.Record) bool {
 		return !duplicate.Status.Current()
 	}
 	datedAfterItsEnd := !l.At.IsZero() && !l.At.Before(duplicate.Until)
-	return !datedAfterItsEnd && !l.Predates(holder) && !w.displaced[duplicate.ID]
+	byEarlierPart := !w.began.IsZero() && !duplicate.RetiredAt.Before(w.began)
+	return !datedAfterItsEnd && !l.Predates(holder) && !w.displaced[duplicate.ID] && !byEarlierPart
 }
 
 // planState adds a state record, unless the store or the batch has it already.

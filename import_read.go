@@ -44,6 +44,9 @@ type lineReader struct {
 	// ordinals counts the rows so far with each content.
 	ordinals map[[16]byte]uint32
 	buf      []byte
+	// repeats is that of the [importer.Section] being read, and linesBefore counts the rows of the sections before it.
+	repeats     map[int]uint32
+	linesBefore int
 }
 
 // readBatches hands the lines of r to emit in batches, until emit returns false.
@@ -92,12 +95,12 @@ func rowSize(row *importer.Row) int {
 // read takes what the importer yields. A bad row becomes a line with an error; any other error ends the import.
 func (lr *lineReader) read(row importer.Row, err error) (*line, error) {
 	if bad, ok := errors.AsType[*importer.RowError](err); ok {
-		return &line{number: bad.Line, err: errors.New(bad.Reason)}, nil
+		return &line{number: lr.linesBefore + bad.Line, err: errors.New(bad.Reason)}, nil
 	}
 	if err := cmp.Or(err, lr.Ctx.Err()); err != nil {
 		return nil, err
 	}
-	l := &line{number: row.Line}
+	l := &line{number: lr.linesBefore + row.Line}
 	if row.State != nil {
 		l.state, l.err = lr.readState(row.State)
 	} else {
@@ -245,7 +248,7 @@ func (lr *lineReader) deriveID(m *core.Pending, row importer.Row) string {
 	}
 	sum := sha256.Sum256(lr.buf)
 	content := [16]byte(sum[:])
-	sum = sha256.Sum256(binary.BigEndian.AppendUint32(content[:], lr.ordinals[content]))
+	sum = sha256.Sum256(binary.BigEndian.AppendUint32(content[:], lr.repeats[row.Line]+lr.ordinals[content]))
 	lr.ordinals[content]++
 	return memory.IDFrom([8]byte(sum[:]))
 }

@@ -55,10 +55,11 @@ const (
 	ReviewConflict  ReviewKind = "conflict"  // they probably disagree, and their dates do not tell which is newer
 	ReviewContested ReviewKind = "contested" // someone has disputed the fact
 	ReviewShare     ReviewKind = "share"     // it is an instruction that was learned, which its owner may want to share
+	ReviewRemoved   ReviewKind = "removed"   // the page that it was imported from no longer says it
 )
 
-// Review lists what waits for a decision, latest first: likely updates, likely duplicates, contested facts
-// and learned instructions. It holds only facts that the caller may read, its private ones included.
+// Review lists what waits for a decision, latest first: likely updates, likely duplicates, contested facts,
+// removed lines and learned instructions. It holds only facts that the caller may read, its private ones included.
 func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery) (Review, error) {
 	c, err := e.kernel.Begin(ctx, caller, "review", memory.Reader)
 	if err != nil {
@@ -81,7 +82,11 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 			return err
 		}
 		offers, err := shareItems(c, snap, views, limit+1)
-		items = append(items[:0], slices.Concat(marked, disputed, offers)...)
+		if err != nil {
+			return err
+		}
+		removed, err := removedItems(c, snap, views, limit+1)
+		items = append(items[:0], slices.Concat(marked, disputed, offers, removed)...)
 		return err
 	})
 	if err != nil {

@@ -17,13 +17,14 @@ import (
 // memories as they now are. The first fact of a pair is superseded by the second, as
 // [Engine.SupersedeBy] does it. A contested fact is superseded by the fact that contests it, or
 // retracted if no fact does. A learned instruction is superseded by a shared copy.
+// A fact whose line was removed from its page is archived.
 func (e *Engine) Accept(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "accept", items, reason, accept)
 }
 
 // Dismiss says that some items of a [Review] are wrong, in one transaction, and returns them.
 // The two facts of a pair are never paired again. A contested fact is resolved, and a learned
-// instruction stays private.
+// instruction stays private. A fact whose line was removed is kept for good.
 func (e *Engine) Dismiss(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "dismiss", items, reason, dismiss)
 }
@@ -87,10 +88,13 @@ func (e *Engine) settle(
 	return settled, nil
 }
 
-// itemKind returns the kind of an item that is an offer to share or has a mark, and otherwise "".
+// itemKind returns the kind of an item that is an offer to share, is a removed line or has a mark, and otherwise "".
 func itemKind(tx *core.Tx, facts []*store.Record) (ReviewKind, error) {
 	if len(facts) == 1 && isShareable(facts[0]) {
 		return ReviewShare, nil
+	}
+	if len(facts) == 1 && isRemovedItem(facts[0]) {
+		return ReviewRemoved, nil
 	}
 	pairs, err := core.Pairs(tx.Snap, facts, tx.Time, func(r *store.Record) bool { return core.ByID(facts)[r.ID] != nil })
 	if len(pairs) == 0 || !pairs[0].Kind.IsShown() {
@@ -114,6 +118,9 @@ func accept(tx *core.Tx, facts []*store.Record, reason string) error {
 	}
 	if isShareable(facts[0]) {
 		return share(tx, facts[0], reason)
+	}
+	if isRemovedItem(facts[0]) {
+		return archiveRemoved(tx, facts[0], reason)
 	}
 	contested, err := contestedFact(tx, facts[0])
 	if err != nil {
@@ -158,6 +165,9 @@ func dismiss(tx *core.Tx, facts []*store.Record, reason string) error {
 	}
 	if isShareable(facts[0]) {
 		return keepPrivate(tx, facts[0], reason)
+	}
+	if isRemovedItem(facts[0]) {
+		return keepRemoved(tx, facts[0], reason)
 	}
 	contested, err := contestedFact(tx, facts[0])
 	if err != nil {

@@ -196,7 +196,20 @@ func (c *Client) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 		"private":          opts.Private,
 		"date_order":       opts.DateOrder,
 		"learn":            opts.Learn,
+		"dry_run":          opts.DryRun,
+		"sections":         opts.Sections,
+		"prune":            opts.Prune,
 	})
+	if opts.DryRun { // an older server would ignore the option, and store the file
+		probe := request{path: "import", query: parameters(nil, map[string]any{"dry_run": true}), body: []byte("\n")}
+		answer, err := call[loam.Imported](ctx, c, caller, probe)
+		if err != nil {
+			return loam.Imported{}, err
+		}
+		if !answer.DryRun {
+			return loam.Imported{}, memory.Errorf(memory.ErrInvalid, "the server is too old for a dry run of an import; upgrade it")
+		}
+	}
 	return call[loam.Imported](ctx, c, caller, request{path: "import", query: query, body: file})
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,6 +23,7 @@ type importOptions struct {
 	dateOrder string
 	private   bool
 	dryRun    bool
+	prune     bool
 }
 
 func newImportCommand(g *globals) *cobra.Command {
@@ -34,7 +36,10 @@ func newImportCommand(g *globals) *cobra.Command {
 The format is recognised by content: rows of JSON or CSV, Markdown, ChatGPT and Claude
 exports, Claude Code transcripts, mem0, engram, rig-memory-mcp, and the reference MCP
 memory server. Conversations become private episodes, and are learned from unless the
-setting learn is false. Good rows are kept, and bad ones are named. Importing again adds nothing.`,
+setting learn is false. Good rows are kept, and bad ones are named. Importing again adds nothing.
+
+If a Markdown page was edited since its last import, a changed line supersedes what it
+said. A removed line is reported and waits in 'loam review', or is archived with --prune.`,
 		Example: `  loam import CLAUDE.md docs/notes --dry-run
   loam import ~/Downloads/chatgpt-export.zip ~/.claude/projects
   loam import notes.csv --scope repo/acme/api --date-order dmy
@@ -54,7 +59,8 @@ setting learn is false. Good rows are kept, and bad ones are named. Importing ag
 	choiceFlag(cmd, "date-order", []string{"dmy", "mdy"}, "the `order` of a date such as 03/04/2024: dmy or mdy",
 		func(order string) { opts.dateOrder = order })
 	cmd.Flags().BoolVar(&opts.private, "private", false, "make every row private")
-	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what the files hold and where it would go, and store nothing")
+	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what would be added, changed and removed, and store nothing")
+	cmd.Flags().BoolVar(&opts.prune, "prune", false, "archive the facts whose lines were removed from a Markdown page")
 	return cmd
 }
 
@@ -64,7 +70,9 @@ type importRun struct {
 	settings  *settings
 	opts      importOptions
 	workspace workspace.Workspace
-	conn      *connection // nil in a dry run
+	conn      *connection
+	pages     pageQueue
+	origins   map[string]string // the remote of each repository that a page is in, by its top folder
 
 	// hasChats says that the path being imported has transcripts or chat exports.
 	hasChats bool
@@ -91,24 +99,37 @@ func runImport(ctx context.Context, term *terminal, s *settings, opts importOpti
 		total:        newImportTotal(opts.dryRun),
 		repositories: map[string]*workspace.Workspace{},
 		captureOff:   map[string]bool{},
+		origins:      map[string]string{},
 		otherOwners:  map[string]bool{},
 	}
 	run.workspace, err = findWorkspace(ctx, s, ".")
 	if err != nil {
 		return err
 	}
-	if !opts.dryRun {
-		run.conn, err = connect(ctx, term, s)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, run.conn.close(ctx, term)) }()
+	if opts.dryRun && s.Server == "" && storeIsMissing(s) { // a dry run must not create one
+		empty := *s
+		empty.Store = "inmem:"
+		s = &empty
 	}
+	run.conn, err = connect(ctx, term, s)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if opts.dryRun {
+			err = errors.Join(err, run.conn.engine.Close())
+		} else {
+			err = errors.Join(err, run.conn.close(ctx, term))
+		}
+	}()
 
 	for _, path := range paths {
 		if err := run.importPath(ctx, path); err != nil {
 			run.errs = append(run.errs, fmt.Errorf("%s: %w", path, err))
 		}
+	}
+	if err := run.sendPages(ctx); err != nil {
+		run.errs = append(run.errs, err)
 	}
 	if !opts.dryRun {
 		run.pinScopes(ctx)
@@ -149,15 +170,30 @@ func (run *importRun) importPath(ctx context.Context, path string) error {
 	defer bar.end()
 	counter := &byteCounter{report: func(n int64) { bar.set(n, size) }}
 
-	switch {
-	case run.opts.dryRun:
-		run.preview(run.rows(ctx, source.Files, counter))
-		return ctx.Err()
-	case source.Files[0].Format == importer.Rows:
+	if source.Files[0].Format == importer.Rows && !run.opts.dryRun {
 		return run.storeRowsFile(ctx, source.Files[0], counter)
-	default:
-		return run.storeRows(ctx, run.rows(ctx, source.Files, counter))
 	}
+	var others []importer.File
+	for _, file := range source.Files {
+		if file.Format != importer.Markdown || path == "-" {
+			others = append(others, file)
+		} else if err := run.queuePage(ctx, file, counter); err != nil {
+			return err
+		}
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	return run.storeRows(ctx, run.rows(ctx, others, counter))
+}
+
+// fitsOneRequest reports whether a file is so short that it cannot pass a server's limits on
+// bytes or rows. The reader that it returns reads all the file.
+func fitsOneRequest(file io.Reader) (bool, io.Reader) {
+	const short = 512 << 10
+	var start bytes.Buffer
+	_, err := io.CopyN(&start, file, short)
+	return errors.Is(err, io.EOF), io.MultiReader(&start, file)
 }
 
 // storeRowsFile imports a file of plain rows. If it can, it sends the file whole, because the engine
@@ -171,25 +207,34 @@ func (run *importRun) storeRowsFile(ctx context.Context, file importer.File, cou
 	recognised, content := importer.Recognise(io.TeeReader(in, counter), ".jsonl")
 	makesPrivate, content := importer.MakesPrivate(content, importer.Options{DateOrder: dates.Order(run.opts.dateOrder)})
 
-	// Two kinds of file are converted here instead. The engine would refuse one that only --format
+	fits := true
+	if run.conn.isRemote() {
+		fits, content = fitsOneRequest(content)
+	}
+
+	// Three kinds of file are converted here instead. The engine would refuse one that only --format
 	// says is rows. And it does not report which rows it makes private, which the user must be told.
-	if recognised != importer.Rows || makesPrivate {
+	// And a server takes a long file only in parts.
+	if recognised != importer.Rows || makesPrivate || !fits {
 		file.Open = func() (io.ReadCloser, error) { return io.NopCloser(content), nil }
 		return run.storeRows(ctx, run.rows(ctx, []importer.File{file}, io.Discard))
 	}
-	result, err := run.send(ctx, content)
+	result, err := run.send(ctx, content, false)
 	run.total.Formats[importer.Rows] += result.Created + result.Duplicates
 	run.total.add(result, func(line int) rowOrigin { return rowOrigin{&file, line} })
 	return err
 }
 
 // send gives rows to the engine. Those that name no scope go to the workspace.
-func (run *importRun) send(ctx context.Context, rows io.Reader) (loam.Imported, error) {
+func (run *importRun) send(ctx context.Context, rows io.Reader, inSections bool) (loam.Imported, error) {
 	return run.conn.engine.Import(ctx, run.conn.caller, rows, loam.ImportOptions{
 		Scope:           run.workspace.Scope,
 		PrivateUnscoped: run.workspace.Personal,
 		Private:         run.opts.private,
 		DateOrder:       run.opts.dateOrder,
 		Learn:           run.hasChats && run.settings.learns(),
+		DryRun:          run.opts.dryRun,
+		Sections:        inSections,
+		Prune:           run.opts.prune,
 	})
 }

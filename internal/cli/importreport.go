@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -23,7 +22,6 @@ type importTotal struct {
 	Formats map[importer.Format]int `json:"formats"`
 	// Skipped names the files in folders and archives that were not read.
 	Skipped  []string        `json:"skipped,omitempty"`
-	DryRun   bool            `json:"dry_run,omitempty"`
 	Samples  []memory.Memory `json:"samples,omitempty"`
 	Rejected []rejection     `json:"rejected"`
 }
@@ -35,10 +33,9 @@ type rejection struct {
 
 func newImportTotal(dryRun bool) importTotal {
 	return importTotal{
-		Imported: loam.Imported{Scopes: map[string]int{}},
+		Imported: loam.Imported{Scopes: map[string]int{}, DryRun: dryRun},
 		Formats:  map[importer.Format]int{},
 		Rejected: []rejection{},
-		DryRun:   dryRun,
 	}
 }
 
@@ -49,8 +46,13 @@ func (t *importTotal) add(r loam.Imported, originOf func(line int) rowOrigin) {
 	t.Masked += r.Masked
 	t.MoreRejected += r.MoreRejected
 	t.ignore(r.Ignored...)
-	for scope, n := range r.Scopes {
-		t.Scopes[scope] += n
+	t.Changed += r.Changed
+	t.Removed = append(t.Removed, r.Removed...)
+	t.Behind = append(t.Behind, r.Behind...)
+	if !t.DryRun {
+		for scope, n := range r.Scopes {
+			t.Scopes[scope] += n
+		}
 	}
 	for _, bad := range r.Rejected {
 		t.reject(originOf(bad.Line), bad.Reason)
@@ -82,26 +84,24 @@ func (t *importTotal) rejectionError() error {
 	}
 }
 
-// preview counts rows, and keeps the first few of each format as samples, with their secrets masked.
-func (run *importRun) preview(rows iter.Seq2[rowOrigin, importer.Row]) {
+// preview counts a row, and keeps the first few of each format as samples, with their secrets masked.
+func (run *importRun) preview(format importer.Format, row importer.Row) {
 	const samplesPerFormat = 3
 	// With no scope here, a server chooses one by the key. The preview shows what it does for a key that is not confined.
 	home := core.HomeIn()
 	if run.workspace.Scope != "" {
 		home = run.workspace.Home
 	}
-	for from, row := range rows {
-		if row.State != nil {
-			continue
-		}
-		row.Scope, row.Private = home.Place(policy.NormalizeScope(row.Scope), row.Private || run.opts.private)
-		row.Kind = cmp.Or(row.Kind, memory.Fact)
-		run.total.Scopes[row.Scope]++
-		if run.total.Formats[from.file.Format] <= samplesPerFormat {
-			row.Text, _ = redact.Text(row.Text)
-			row.Metadata = nil
-			run.total.Samples = append(run.total.Samples, row.Memory)
-		}
+	if row.State != nil {
+		return
+	}
+	row.Scope, row.Private = home.Place(policy.NormalizeScope(row.Scope), row.Private || run.opts.private)
+	row.Kind = cmp.Or(row.Kind, memory.Fact)
+	run.total.Scopes[row.Scope]++
+	if run.total.Formats[format] <= samplesPerFormat {
+		row.Text, _ = redact.Text(row.Text)
+		row.Metadata = nil
+		run.total.Samples = append(run.total.Samples, row.Memory)
 	}
 }
 
@@ -109,7 +109,7 @@ func (run *importRun) printReport() {
 	t := &run.total
 	run.noteRejections()
 	run.noteWarnings()
-	if len(run.errs) > 0 && len(t.Scopes)+t.Created+t.Duplicates+len(t.Rejected) == 0 {
+	if len(run.errs) > 0 && len(t.Scopes)+t.Created+t.Duplicates+len(t.Rejected)+len(t.Removed) == 0 {
 		return // nothing was read, and the error says why
 	}
 	if t.DryRun {
@@ -117,7 +117,35 @@ func (run *importRun) printReport() {
 	} else {
 		printImportSummary(run.term.out, t)
 	}
+	printPageChanges(run.term.out, t)
 	printChatScopes(run.term.out, t)
+}
+
+// printPageChanges says what became of the lines that were changed in pages, or removed from them.
+func printPageChanges(p *printer, t *importTotal) {
+	superseded, archived, waiting := "superseded", "archived", "kept for 'loam review', or for --prune unless pinned"
+	if t.DryRun {
+		superseded, archived, waiting = "would supersede", "would be archived", "would wait in 'loam review'"
+	}
+	if t.Changed > 0 {
+		p.printf("%s %s the earlier wording.\n", count(t.Changed, "changed line", "changed lines"), superseded)
+	}
+	printRemoved(p, slices.DeleteFunc(slices.Clone(t.Removed), func(l loam.RemovedLine) bool { return !l.Archived }), archived)
+	printRemoved(p, slices.DeleteFunc(slices.Clone(t.Removed), func(l loam.RemovedLine) bool { return l.Archived }), waiting)
+}
+
+func printRemoved(p *printer, lines []loam.RemovedLine, outcome string) {
+	const maxShown = 20
+	if len(lines) == 0 {
+		return
+	}
+	p.printf("%s, %s:\n", count(len(lines), "removed line", "removed lines"), outcome)
+	for _, l := range lines[:min(len(lines), maxShown)] {
+		p.printf("  %s  %s  %s\n", l.ID, sanitise(l.Ref), clip(l.Text, 100))
+	}
+	if len(lines) > maxShown {
+		p.printf("  and %d more, which --json lists\n", len(lines)-maxShown)
+	}
 }
 
 func (run *importRun) noteRejections() {
@@ -142,10 +170,13 @@ func (run *importRun) noteWarnings() {
 	for _, note := range run.notes {
 		term.notef("%s", note)
 	}
+	if len(t.Behind) > 0 {
+		term.notef("left out %s: unchanged here, and a newer copy was imported from another clone", firstFew(t.Behind))
+	}
 	if len(t.Ignored) > 0 {
 		term.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
 	}
-	if t.Masked > 0 {
+	if t.Masked > 0 && !t.DryRun {
 		term.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
 	}
 	var uncaptured []string
@@ -200,7 +231,8 @@ func printImportPreview(p *printer, t *importTotal) {
 		}
 		p.printf("  (%s) %s\n", sanitise(label), clip(strings.TrimPrefix(m.Speaker+": "+m.Text, ": "), 100))
 	}
-	p.printf("Nothing was stored, and duplicates were not looked for.\n")
+	p.printf("Nothing was stored. An import would add %s; %s.\n",
+		count(t.Created, "memory", "memories"), count(t.Duplicates, "duplicate", "duplicates"))
 }
 
 // printChatScopes says how to search the chats that went to a scope of their own.

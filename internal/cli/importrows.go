@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"path/filepath"
 
 	"github.com/loam-memory/loam/internal/coding/workspace"
@@ -82,6 +81,9 @@ func (run *importRun) yieldRows(
 		if file.Format != importer.Rows {
 			run.setScope(ctx, &row, file.Format)
 		}
+		if run.opts.dryRun {
+			run.preview(file.Format, row)
+		}
 		if !yield(rowOrigin{file, row.Line}, row) {
 			return false, nil
 		}
@@ -153,26 +155,6 @@ func (run *importRun) pinScopes(ctx context.Context) {
 	for _, repo := range run.repositories {
 		if repo != nil && run.total.Scopes[repo.Scope] > 0 {
 			_ = repo.Pin(ctx) // a note for each would crowd out the result
-		}
-	}
-}
-
-// storeRows sends rows to the engine as JSON Lines. A store takes them in one stream,
-// and a server in requests that are within its limit.
-func (run *importRun) storeRows(ctx context.Context, rows iter.Seq2[rowOrigin, importer.Row]) error {
-	var batchBytes int64 = math.MaxInt64
-	if run.conn.isRemote() {
-		batchBytes = api.MaxBodyBytes / 4
-	}
-	next, stop := iter.Pull2(rows)
-	defer stop()
-	for {
-		batch := &rowBatch{next: next, bytesLeft: batchBytes, total: &run.total}
-		result, err := run.send(ctx, batch)
-		run.total.add(result, batch.originOf)
-		rowsEnded := batch.bytesLeft > 0
-		if err != nil || rowsEnded {
-			return err
 		}
 	}
 }

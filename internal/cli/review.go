@@ -27,7 +27,8 @@ func newReviewCommand(g *globals) *cobra.Command {
 On a terminal it shows one item at a time, and takes a single key. Otherwise it
 lists them, for 'loam review accept' and 'loam review dismiss'. Nothing changes
 until an item is accepted. It also offers to share the instructions that were
-learned from what you said.`,
+learned from what you said, and to archive the facts whose lines were removed from
+an imported page.`,
 		Example: `  loam review
   loam review --scope / --subtree --json`,
 		RunE: g.inWorkspace(func(ctx context.Context, conn *connection, _ []string) error {
@@ -76,6 +77,7 @@ var itemTitles = map[loam.ReviewKind]string{
 	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
 	loam.ReviewContested: "contested",
 	loam.ReviewShare:     "an instruction that you could share",
+	loam.ReviewRemoved:   "removed from its page",
 }
 
 func printItem(p *printer, item loam.ReviewItem, scope string) {

@@ -65,6 +65,9 @@ func askAbout(ctx context.Context, term *terminal, item loam.ReviewItem, scope s
 	if item.Kind == loam.ReviewShare {
 		prompt = "[a]ccept: share it with the team, [d]ismiss: keep it private, [s]kip, [q]uit: "
 	}
+	if item.Kind == loam.ReviewRemoved {
+		prompt = "[a]ccept: archive it, [d]ismiss: keep it, [s]kip, [q]uit: "
+	}
 	if len(item.Memories) == 2 {
 		diff := wordDiff(p, item.Memories[0].Text, item.Memories[1].Text)
 		p.printf("\n%*s%s\n", textColumn, "", indentLaterLines(diff, textColumn))

@@ -23,6 +23,8 @@ var (
 	Promotion = exported("memory.promotion")
 	// LintBranch is what the last pass of lint left on a branch, by the branch's name.
 	LintBranch = exported("memory.lint")
+	// Page is the ids of the facts that an imported page last gave, by hashes of their shard and of the file's identity.
+	Page = exported("memory.page")
 )
 
 // Local records describe one store, and are left out of exports.

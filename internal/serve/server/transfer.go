@@ -22,6 +22,9 @@ type importInput struct {
 	Private         bool   `query:"private" doc:"Make every row private"`
 	DateOrder       string `query:"date_order" enum:"dmy,mdy"`
 	Learn           bool   `query:"learn" doc:"Learn private facts from the private episodes that the user said"`
+	DryRun          bool   `query:"dry_run" doc:"Report what the import would do, and store nothing"`
+	Sections        bool   `query:"sections" doc:"The body is in the form in which the loam command sends pages and parts of files"`
+	Prune           bool   `query:"prune" doc:"With sections, archive the facts that a page no longer says"`
 	RawBody         []byte `contentType:"application/octet-stream"`
 }
 
@@ -47,7 +50,10 @@ func (s *Server) transferRoutes(rest *router) {
 		summary: "Store the memories in a JSON Lines, JSON or CSV file",
 		role:    memory.Writer, verb: "import", large: true, takesFile: true,
 	}, func(ctx context.Context, v *visit, in *importInput) (loam.Imported, error) {
-		opts := loam.ImportOptions{Private: in.Private, DateOrder: in.DateOrder, Learn: in.Learn}
+		opts := loam.ImportOptions{
+			Private: in.Private, DateOrder: in.DateOrder, Learn: in.Learn,
+			DryRun: in.DryRun, Sections: in.Sections, Prune: in.Prune,
+		}
 		opts.Scope, opts.PrivateUnscoped = v.home.Place(in.Scope, in.PrivateUnscoped)
 		return s.engine.Import(ctx, v.caller, bytes.NewReader(in.RawBody), opts)
 	})
