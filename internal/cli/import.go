@@ -227,7 +227,7 @@ func (run *importRun) storeRowsFile(ctx context.Context, file importer.File, cou
 
 // send gives rows to the engine. Those that name no scope go to the workspace.
 func (run *importRun) send(ctx context.Context, rows io.Reader, inSections bool) (loam.Imported, error) {
-	return run.conn.engine.Import(ctx, run.conn.caller, rows, loam.ImportOptions{
+	result, err := run.conn.engine.Import(ctx, run.conn.caller, rows, loam.ImportOptions{
 		Scope:           run.workspace.Scope,
 		PrivateUnscoped: run.workspace.Personal,
 		Private:         run.opts.private,
@@ -237,4 +237,9 @@ func (run *importRun) send(ctx context.Context, rows io.Reader, inSections bool)
 		Sections:        inSections,
 		Prune:           run.opts.prune,
 	})
+	if err == nil && inSections && result.Began.IsZero() {
+		result.Rejected = nil // it took each section's header for a row
+		err = errors.New("the server is too old to follow a page's edits or to take a file in parts; upgrade it, and import again")
+	}
+	return result, err
 }
