@@ -116,7 +116,8 @@ func (e *Engine) Import(ctx context.Context, caller memory.Caller, r io.Reader, 
 	}
 
 	writer := &lineWriter{
-		Call: c, opts: opts, result: &result,
+		turns: turnIndexes{},
+		Call:  c, opts: opts, result: &result,
 		displaced: map[string]bool{}, growth: map[store.Shard]int{}, previewed: map[previewedFact]bool{},
 	}
 	reader := &lineReader{Call: c, opts: opts, ordinals: map[[16]byte]uint32{}}
@@ -165,6 +166,7 @@ type lineWriter struct {
 	displaced map[string]bool
 	// growth counts the memories added to each shard.
 	growth map[store.Shard]int
+	turns  turnIndexes
 	// previewed holds the facts that a dry run would have stored so far, which its later batches cannot find in the store.
 	previewed map[previewedFact]bool
 }
@@ -203,6 +205,9 @@ func (w *lineWriter) commit(lines []*line) error {
 			return err
 		}
 		if err := tx.Load(memories...); err != nil {
+			return err
+		}
+		if err := w.turns.markRepeats(tx, lines); err != nil {
 			return err
 		}
 		var lessons []*memory.Memory
@@ -264,6 +269,9 @@ func (w *lineWriter) count(lines []*line, outcomes []lineOutcome) {
 func (w *lineWriter) plan(tx *core.Tx, l *line) (created bool, err error) {
 	if l.state != nil {
 		return false, planState(tx, *l.state)
+	}
+	if l.repeatsTurn {
+		return false, nil
 	}
 	if known := tx.Held(l.ID); known != nil {
 		if l.hasOwnID && (known.Text != l.Text || known.Shard() != l.Shard()) {

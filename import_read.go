@@ -33,6 +33,9 @@ type line struct {
 	// verbatim marks a memory that comes with its past, as from an export. It is
 	// stored as it is, and neither repeats nor supersedes another.
 	verbatim bool
+	// repeatsTurn marks a turn that is stored under another session or ref. turnChecked says
+	// that this is decided, so that a transaction that is tried again decides the same.
+	repeatsTurn, turnChecked bool
 }
 
 // A lineReader is the side of an import that checks rows and gives them ids.

@@ -59,6 +59,9 @@ func (m *chatGPTMessage) text() string {
 	for _, part := range m.Content.Parts {
 		texts = append(texts, part.Text)
 	}
+	if m.Author.Role == "assistant" {
+		return WithoutCitations(paragraphs(texts...))
+	}
 	return paragraphs(texts...)
 }
 
@@ -85,19 +88,73 @@ func (c chatGPTConversation) rows() (rows []Row, _ error) {
 
 type claudeConversation struct {
 	UUID, Name string
-	Created    date `json:"created_at"`
-	Messages   []struct {
-		UUID, Sender, Text string
-		Content            blocks
-		Created            date `json:"created_at"`
-	} `json:"chat_messages"`
+	Created    date            `json:"created_at"`
+	Leaf       string          `json:"current_leaf_message_uuid"`
+	Messages   []claudeMessage `json:"chat_messages"`
+}
+
+type claudeMessage struct {
+	UUID, Sender, Text string
+	Parent             string `json:"parent_message_uuid"`
+	Content            blocks
+	Created            date `json:"created_at"`
+}
+
+// shownBranch returns the messages without those that an edit or a retry replaced.
+// Where the export does not name the branch that was shown, it is the one with the latest message.
+func (c claudeConversation) shownBranch() []claudeMessage {
+	const root = "00000000-0000-4000-8000-000000000000" // the parent of a first message, which some exports give as null
+	if len(c.Messages) > 1 && c.Messages[1].Parent != "" {
+		for i := range c.Messages {
+			c.Messages[i].Parent = cmp.Or(c.Messages[i].Parent, root)
+		}
+	}
+	byID := map[string]claudeMessage{}
+	var latest claudeMessage
+	for _, m := range c.Messages {
+		byID[m.UUID] = m
+		if !m.Created.Before(latest.Created.Time) {
+			latest = m
+		}
+	}
+	leaf := latest.UUID
+	if _, ok := byID[c.Leaf]; ok && c.Leaf != "" {
+		leaf = c.Leaf
+	}
+	shown := map[string]bool{}
+	for id := leaf; id != "" && !shown[id]; id = byID[id].Parent {
+		shown[id] = true
+	}
+	// A message is replaced only if its line of parents meets the shown branch. So an export
+	// that has no parents, or a gap in them, loses nothing.
+	children := map[string][]string{}
+	var forks []string
+	for _, m := range c.Messages {
+		if shown[m.UUID] && m.Parent != "" {
+			forks = append(forks, m.Parent)
+		} else if m.Parent != "" {
+			children[m.Parent] = append(children[m.Parent], m.UUID)
+		}
+	}
+	if leaf == c.Leaf {
+		forks = append(forks, leaf)
+	}
+	replaced := map[string]bool{}
+	for i := 0; i < len(forks); i++ {
+		for _, id := range children[forks[i]] {
+			replaced[id] = true
+			forks = append(forks, id)
+		}
+		delete(children, forks[i])
+	}
+	return slices.DeleteFunc(c.Messages, func(m claudeMessage) bool { return replaced[m.UUID] })
 }
 
 func (c claudeConversation) rows() (rows []Row, _ error) {
 	if c.Messages == nil {
 		return nil, lacks("chat_messages")
 	}
-	for _, m := range c.Messages {
+	for _, m := range c.shownBranch() {
 		if m.Sender == "human" {
 			m.Sender = "user"
 		}

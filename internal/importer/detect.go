@@ -22,6 +22,9 @@ func detect(in *input, b *binder) (parser, error) {
 	switch {
 	case isGeminiSession(head):
 		return nil, errGeminiSession
+	case isCodexRollout(head):
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"the file is a Codex session, a format that is not supported; Codex's history.jsonl can be imported, and holds the prompts")
 	case len(head) == 0 || hasAnyPrefix(head, "{") || startsList(head):
 		return &jsonFile{in: in, binder: b}, nil
 	case hasAnyPrefix(head, zipMagic, xlsMagic):
@@ -44,6 +47,20 @@ func detect(in *input, b *binder) (parser, error) {
 			"no text column: line %d has %s; name the column that holds the memories \"text\"", h.line, h.columns())
 	}
 	return nil, memory.Errorf(memory.ErrInvalid, "the file is not JSON Lines, a JSON array, or CSV with a header that has a text column")
+}
+
+// isCodexRollout reports whether head begins with a line of a Codex session, in the present layout or the first.
+func isCodexRollout(head []byte) bool {
+	if !hasAnyPrefix(head, "{") {
+		return false
+	}
+	record, _ := scanJSON(head) // head may end within the record
+	has := func(name string) bool { return slices.ContainsFunc(record.members, named(name)) }
+	isEvent := slices.ContainsFunc(record.members, func(m member) bool {
+		return named("type")(m) && hasAnyPrefix(m.value, `"session_meta"`, `"response_item"`, `"event_msg"`, `"turn_context"`)
+	})
+	isOldHeader := has("id") && has("timestamp") && has("instructions") && !has("content")
+	return !has("text") && (isEvent || isOldHeader)
 }
 
 // firstJSONLine returns the offset of the first line that begins like a JSON

@@ -101,7 +101,7 @@ func open(in *input, opts Options) (parser, error) {
 	case Markdown:
 		return readPage(in, opts)
 	case ClaudeCode:
-		return &transcriptFile{in}, nil
+		return &transcriptFile{in: in}, nil
 	}
 	if opts.Format != Mem0 && opts.Format != Rig { // these wrap small rows in one object, which is scanned up to the limit
 		in.limit = maxRecordBytes

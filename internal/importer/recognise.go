@@ -127,12 +127,22 @@ func formatOf(members []member) Format {
 		return MCPMemory
 	case has("memory") && has("hash", "user_id", "agent_id", "run_id", "userId", "agentId", "runId"):
 		return Mem0
-	case has("exported_at") && has("sessions", "observations"):
+	case has("exported_at") && has("sessions", "observations"), slices.ContainsFunc(members, isEngramList):
 		return Engram
 	case has("content") && has("agent_role", "written_by_agent"):
 		return Rig
 	}
 	return Rows
+}
+
+// isEngramList reports whether m is one of the lists of an engram sync chunk, which has no other mark.
+func isEngramList(m member) bool {
+	if !named("sessions", "observations", "prompts")(m) || !startsList(m.value) {
+		return false
+	}
+	first, _ := scanJSON(bytes.TrimLeft(m.value[1:], jsonSpace)) // the list may be cut short
+	has := func(anyOf ...string) bool { return slices.ContainsFunc(first.members, named(anyOf...)) }
+	return has("project") && has("directory", "started_at") || has("session_id") && has("content")
 }
 
 func named(anyOf ...string) func(member) bool {

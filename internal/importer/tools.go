@@ -53,7 +53,7 @@ type engramRecord struct {
 }
 
 func (e engramExport) rows() (rows []Row, _ error) {
-	if e.Exported.IsZero() && e.Observations == nil {
+	if e.Exported.IsZero() && e.Observations == nil && e.Sessions == nil && e.Prompts == nil {
 		return nil, lacks("observations")
 	}
 	dirs := map[string]string{}
@@ -65,7 +65,7 @@ func (e engramExport) rows() (rows []Row, _ error) {
 		if r.Project != "" {
 			row.Scope = "repo/" + r.Project
 		}
-		if r.Deleted.IsZero() {
+		if r.Deleted.IsZero() && strings.TrimSpace(r.Content) != "" {
 			rows = append(rows, row)
 		}
 	}

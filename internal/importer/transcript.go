@@ -2,11 +2,13 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"iter"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam/memory"
@@ -19,11 +21,17 @@ func Transcript(r io.Reader) iter.Seq2[Row, error] {
 	return Read(r, Options{Format: ClaudeCode})
 }
 
-type transcriptFile struct{ in *input }
+type transcriptFile struct {
+	in      *input
+	pending []Row // made, but not returned yet
+	queue   queue
+	// dir is the latest working folder, for the lines that name none.
+	dir string
+}
 
 func (t *transcriptFile) next() (Row, error) {
 	in := t.in
-	for len(in.peek(1)) > 0 {
+	for len(t.pending) == 0 && len(in.peek(1)) > 0 {
 		var line []byte
 		var ended bool
 		number := in.line
@@ -34,9 +42,8 @@ func (t *transcriptFile) next() (Row, error) {
 			}
 			return nil
 		})
-		var row Row
 		if err == nil && len(bytes.TrimSpace(line)) > 0 {
-			row, err = transcriptLine(bytes.TrimPrefix(line, []byte(bom)))
+			err = t.readLine(bytes.TrimPrefix(line, []byte(bom)), number)
 		}
 		whole := bytes.HasSuffix(bytes.TrimSpace(line), []byte("}"))
 		in.skipLine()
@@ -46,35 +53,111 @@ func (t *transcriptFile) next() (Row, error) {
 		case errors.Is(err, errTooLarge): // an image, or a tool's output
 		case err != nil && !mayBeCut:
 			return Row{}, &RowError{number, err.Error()}
-		case row.Text != "":
-			row.Line = number
-			return row, nil
 		}
 	}
-	return Row{}, io.EOF
+	if len(t.pending) == 0 {
+		t.pending = t.queue.drain()
+	}
+	if len(t.pending) == 0 {
+		return Row{}, io.EOF
+	}
+	row := t.pending[0]
+	t.pending = t.pending[1:]
+	return row, nil
 }
 
-// transcriptLine returns a row without text for a line in which nobody speaks.
-func transcriptLine(data []byte) (Row, error) {
-	var l struct {
-		Type, UUID, SessionID, Cwd                               string
-		Timestamp                                                date
-		IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
-		Message                                                  struct{ Content blocks }
+// A transcriptLine has the fields of every type of line in which somebody speaks.
+type transcriptLine struct {
+	Type, UUID, SessionID, Cwd                               string
+	Timestamp                                                date
+	IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
+
+	// These belong to a line of type user or assistant.
+	Message       struct{ Content json.RawMessage }
+	ToolUseResult json.RawMessage
+
+	// Attachment may be a message that was typed while the agent worked.
+	Attachment struct {
+		Type, CommandMode string
+		Prompt            json.RawMessage
+		IsMeta            bool
+		SourceUUID        string `json:"source_uuid"`
 	}
+
+	// These belong to a line of type queue-operation.
+	Operation string
+	Content   json.RawMessage
+}
+
+// said returns the content of the line's message. It reports false if the line is not a message of either speaker.
+func (l *transcriptLine) said() (content json.RawMessage, ok bool) {
+	if l.IsSidechain || l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage {
+		return nil, false
+	}
+	switch l.Type {
+	case "user", "assistant":
+		return l.Message.Content, true
+	case "attachment":
+		a := l.Attachment
+		return a.Prompt, a.Type == "queued_command" && !a.IsMeta && cmp.Or(a.CommandMode, "prompt") == "prompt"
+	case "queue-operation":
+		return l.Content, true
+	}
+	return nil, false
+}
+
+// readLine adds the rows of a line to those that are pending, or to the queue.
+func (t *transcriptFile) readLine(data []byte, number int) error {
+	var l transcriptLine
 	err := unmarshal(data, &l)
-	isMessage := l.Type == "user" || l.Type == "assistant"
+	t.dir = cmp.Or(l.Cwd, t.dir)
+	content, isMessage := l.said()
 	isBroken := l.Type == "" && !json.Valid(data)
-	isGenerated := l.IsSidechain || l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage
-	if !isMessage && !isBroken || isGenerated {
-		return Row{}, nil
+	if !isMessage && !isBroken {
+		return nil
+	}
+	var message blocks
+	if err == nil && len(content) > 0 {
+		err = unmarshal(content, &message)
 	}
 	if err != nil {
-		return Row{}, err
+		return err
 	}
-	row := turn(l.SessionID, l.UUID, l.Type, Spoken(string(l.Message.Content)), l.Timestamp)
-	row.Dir = l.Cwd
-	return row, nil
+	row := func(ref, speaker, text string) Row {
+		r := turn(l.SessionID, ref, speaker, text, l.Timestamp)
+		r.Dir = t.dir
+		r.Line = number
+		return r
+	}
+	add := func(r Row) {
+		if r.Text != "" {
+			t.pending = append(t.pending, r)
+		}
+	}
+	text := Spoken(string(message))
+	if l.Type == "assistant" {
+		add(row(l.UUID, "assistant", text))
+		return nil
+	}
+
+	text = cmp.Or(text, typedCommand(string(message)))
+	moment := strconv.FormatInt(l.Timestamp.UnixMilli(), 10) // stands in for an id
+	switch {
+	case l.Operation == "enqueue":
+		t.queue.waiting = append(t.queue.waiting, row(QueuedRefPrefix+moment, "user", text))
+	case l.Operation == "popAll": // the user took it back, to edit it
+		t.queue.settle(text)
+	case l.Type == "attachment":
+		t.queue.settle(text)
+		add(row(cmp.Or(l.Attachment.SourceUUID, l.UUID, "typed-"+moment), "user", text))
+	case l.Type == "user":
+		t.queue.settle(text)
+		add(row(l.UUID, "user", text))
+		for i, remark := range append(rejectionReasons(content), typedAnswers(l.ToolUseResult)...) {
+			add(row(cmp.Or(l.UUID, moment)+remarkMark+strconv.Itoa(i+1), "user", remark))
+		}
+	}
+	return nil
 }
 
 // turn returns the row for one message of a conversation.

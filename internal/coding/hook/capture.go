@@ -38,7 +38,7 @@ func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Ap
 
 // hold keeps what was said, with any files that were changed for it, until the next Stop stores it.
 func (h *Hook) hold(n *hookstate.Notes, speaker, text string, at time.Time, files ...string) {
-	const most = 20 // a prompt that is interrupted has no Stop of its own, and a store can be down
+	const most = 200 // a prompt that is interrupted has no Stop of its own, and a store can be down
 	text = masked(storable(text))
 	if text != "" {
 		message := hookstate.Message{To: h.Destination, Scope: h.CaptureScope, Speaker: speaker, Text: text, At: at, Files: files}
@@ -77,17 +77,8 @@ func (h *Hook) notePrompt(n *hookstate.Notes) {
 func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, error) {
 	transcript := h.transcriptTail()
 	recent := recentMessages(transcript)
-	// last returns the latest row that matches, of those whose ids have not been given out.
-	last := func(match func(importer.Row) bool) (row importer.Row) {
-		for _, r := range recent {
-			if match(r) && !slices.Contains(n.Refs, r.Ref) {
-				row = r
-			}
-		}
-		return row
-	}
 	if h.Reply == "" {
-		h.Reply = last(func(r importer.Row) bool { return r.Speaker == "assistant" }).Text
+		h.Reply = lastUnused(n, recent, func(r importer.Row) bool { return r.Speaker == "assistant" }).Text
 	}
 	if !h.Capture {
 		n.Waiting = nil
@@ -96,12 +87,28 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 	}
 	if !n.Withheld && !h.askedElsewhere() && n.Replied != hash(h.Reply) {
 		if !n.Heard {
-			row := last(func(r importer.Row) bool { return r.Speaker == "user" })
+			row := lastUnused(n, recent, func(r importer.Row) bool { return r.Speaker == "user" && !r.IsRemark() })
 			h.hold(n, "user", row.Text, row.At)
 		}
+		h.holdRemarks(n, recent)
 		h.hold(n, "assistant", h.Reply, time.Now(), h.filesChanged(transcript, n)...)
 		n.Replied = hash(h.Reply)
 	}
+	return h.storeWaiting(ctx, n, recent)
+}
+
+// lastUnused returns the latest row that matches, of those whose ids have not been given out.
+func lastUnused(n *hookstate.Notes, recent []importer.Row, match func(importer.Row) bool) importer.Row {
+	for _, row := range slices.Backward(recent) {
+		if match(row) && !slices.Contains(n.Refs, row.Ref) {
+			return row
+		}
+	}
+	return importer.Row{}
+}
+
+// storeWaiting stores the messages that wait for this destination, under the ids that they have in recent.
+func (h *Hook) storeWaiting(ctx context.Context, n *hookstate.Notes, recent []importer.Row) (bool, error) {
 	var drafts []loam.Draft
 	for i := range n.Waiting {
 		s := &n.Waiting[i]
@@ -109,7 +116,9 @@ func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, e
 			continue
 		}
 		if s.Ref == "" {
-			row := last(func(r importer.Row) bool { return r.Speaker == s.Speaker && masked(storable(r.Text)) == s.Text })
+			row := lastUnused(n, recent, func(r importer.Row) bool {
+				return r.Speaker == s.Speaker && masked(storable(r.Text)) == s.Text
+			})
 			s.Ref = cmp.Or(row.Ref, hash(s.Speaker, s.At.UnixNano()))
 			n.Refs = append(n.Refs[max(0, len(n.Refs)-2*mostRecent):], s.Ref)
 		}
@@ -151,7 +160,7 @@ func (h *Hook) transcriptTail() []byte {
 func recentMessages(transcript []byte) []importer.Row {
 	var rows []importer.Row
 	for row, err := range importer.Transcript(bytes.NewReader(transcript)) {
-		if err == nil {
+		if err == nil && !strings.HasPrefix(row.Ref, importer.QueuedRefPrefix) { // a queued message is heard when it is sent
 			rows = append(rows, row)
 		}
 	}

@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,9 +50,6 @@ func (e Event) OpenNotes(ctx context.Context, cacheDir string) (*hookstate.File,
 	if strings.TrimSpace(e.Session) == "" {
 		return nil, errors.New("the event has no session_id")
 	}
-	if e.Name == "SessionStart" {
-		hookstate.DropOld(cacheDir)
-	}
 	return hookstate.Open(ctx, cacheDir, e.Session)
 }
 
@@ -60,12 +58,18 @@ func (e Event) OpenNotes(ctx context.Context, cacheDir string) (*hookstate.File,
 func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
 	h.Caller.Session = h.Session
 	notes := &h.Notes.Notes
+	notes.Session = h.Session
+	notes.Transcript = cmp.Or(h.Transcript, notes.Transcript)
 	switch h.Name {
 	case "SessionStart":
 		if h.Source == "compact" || h.Source == "clear" {
 			notes.Shown = nil
 		}
 		told, err = h.brief(ctx, notes)
+		var unstored error
+		stored, unstored = h.captureUnanswered(ctx)
+		err = errors.Join(err, unstored)
+		defer h.Notes.DropOld()
 	case "UserPromptSubmit":
 		h.notePrompt(notes)
 		told, err = h.remind(ctx, notes)

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,9 @@ const lifetime = 7 * 24 * time.Hour
 
 // Notes are the state of one conversation. Losing them costs a repeated reminder, or an unstored prompt.
 type Notes struct {
+	// Session and Transcript let another conversation's hook store what this one left waiting.
+	Session    string `json:"session,omitempty"`
+	Transcript string `json:"transcript,omitempty"`
 	// Project is the folder in which the conversation began, and CaptureOff whether that
 	// folder refused capture when it was last asked.
 	Project    string `json:"project,omitempty"`
@@ -118,11 +122,17 @@ func open(ctx context.Context, path string) (*File, error) {
 	if _, err := f.lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(data, &f.Notes) != nil {
-		f.Notes = Notes{}
-	}
+	f.Notes = readNotes(path)
 	return f, nil
+}
+
+func readNotes(path string) Notes {
+	var notes Notes
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &notes) != nil {
+		return Notes{}
+	}
+	return notes
 }
 
 // Save replaces the file in one step.
@@ -143,6 +153,33 @@ func (f *File) Close() error {
 		return nil
 	}
 	return f.lock.Close()
+}
+
+// OthersWaiting yields the notes of the other conversations in which messages wait. Each is locked while
+// it is yielded. One that is locked already is passed over, since its own hook is at work.
+func (f *File) OthersWaiting() iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		if f.unusable != nil {
+			return
+		}
+		entries, _ := os.ReadDir(filepath.Dir(f.path))
+		for _, entry := range entries {
+			path := filepath.Join(filepath.Dir(f.path), entry.Name())
+			if path == f.path || filepath.Ext(path) != ".json" || len(readNotes(path).Waiting) == 0 {
+				continue
+			}
+			other := &File{path: path, lock: flock.New(path + ".lock")}
+			if locked, _ := other.lock.TryLock(); !locked {
+				continue
+			}
+			other.Notes = readNotes(path) // they may have changed before the lock was taken
+			more := yield(other)
+			_ = other.Close()
+			if !more {
+				return
+			}
+		}
+	}
 }
 
 // Forget drops the waiting messages that match, from every conversation. The reply to a
@@ -191,14 +228,18 @@ func forgetIn(ctx context.Context, path, file string, matches func(Message) bool
 
 // DropOld deletes the notes of conversations that have been idle for a week. What it cannot
 // delete is tried again the next time.
-func DropOld(cacheDir string) {
+func (f *File) DropOld() {
+	if f.unusable != nil {
+		return
+	}
+	dir := filepath.Dir(f.path)
 	isOld := func(path string) bool {
 		info, err := os.Stat(path)
 		return err != nil || time.Since(info.ModTime()) > lifetime
 	}
-	entries, _ := os.ReadDir(folder(cacheDir))
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		path := filepath.Join(folder(cacheDir), entry.Name())
+		path := filepath.Join(dir, entry.Name())
 		if isOld(path) && isOld(strings.TrimSuffix(path, ".lock")) {
 			_ = os.Remove(path)
 		}
