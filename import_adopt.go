@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/pagediff"
+	"github.com/loam-memory/loam/internal/importer/pagediff"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )

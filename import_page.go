@@ -11,7 +11,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/pagediff"
+	"github.com/loam-memory/loam/internal/importer/pagediff"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
