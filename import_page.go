@@ -20,7 +20,7 @@ import (
 const (
 	reasonFromPage = "a line of a page"
 	reasonChanged  = "its line was changed"
-	reasonPruned   = "its line was removed, and the page was imported with --prune"
+	reasonPruned   = "its line was removed, and the import pruned it"
 )
 
 // A pageState is what a page said in one shard when it was last imported. It holds no text.
