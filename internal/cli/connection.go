@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/loam-memory/loam"
@@ -50,6 +51,9 @@ func connectInWorkspace(ctx context.Context, term *terminal, s *settings, dir st
 		return nil, err
 	}
 	conn.workspace = found
+	if err := settleScope(ctx, term, &conn.workspace, conn.scopeEvidence()); err != nil {
+		return nil, errors.Join(err, conn.engine.Close())
+	}
 	return conn, nil
 }
 

@@ -54,6 +54,7 @@ func (g *globals) inWorkspace(work func(ctx context.Context, conn *connection, a
 		if err != nil {
 			return err
 		}
+		conn.workspace.ClaimPinned(ctx)
 		err = work(ctx, conn, args)
 		return errors.Join(err, conn.close(ctx, g.term))
 	})

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -82,6 +83,12 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)
 		conn.catchUp(ctx, core.CatchUp{Patience: beforeRead}) // so that the next prompt need not wait for the learning
+	}
+	if h.Name == "SessionStart" {
+		conn.workspace.ClaimPinned(ctx)
+	}
+	if doubt := conn.workspace.Doubt; doubt != "" && h.Name == "SessionStart" {
+		answer = strings.TrimSpace(answer + "\n\nTell the user, from Loam: " + doubt)
 	}
 	if answer != "" {
 		output := map[string]string{"hookEventName": h.Name, "additionalContext": answer}

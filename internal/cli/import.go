@@ -84,6 +84,9 @@ type importRun struct {
 	repositories map[string]*workspace.Workspace // nil for a folder that is not in a repository
 	captureOff   map[string]bool
 
+	// otherProjects are the scopes of projects that another tool named, and that are not the current repository.
+	otherProjects map[string]bool
+
 	// What the report warns of.
 	otherOwners  map[string]bool // other users who own private rows
 	madePrivate  int             // plain rows that were taken for someone's private text
@@ -93,14 +96,15 @@ type importRun struct {
 
 func runImport(ctx context.Context, term *terminal, s *settings, opts importOptions, paths []string) (err error) {
 	run := &importRun{
-		term:         term,
-		settings:     s,
-		opts:         opts,
-		total:        newImportTotal(opts.dryRun),
-		repositories: map[string]*workspace.Workspace{},
-		captureOff:   map[string]bool{},
-		origins:      map[string]string{},
-		otherOwners:  map[string]bool{},
+		term:          term,
+		settings:      s,
+		opts:          opts,
+		total:         newImportTotal(opts.dryRun),
+		repositories:  map[string]*workspace.Workspace{},
+		captureOff:    map[string]bool{},
+		origins:       map[string]string{},
+		otherProjects: map[string]bool{},
+		otherOwners:   map[string]bool{},
 	}
 	run.workspace, err = findWorkspace(ctx, s, ".")
 	if err != nil {
@@ -123,6 +127,9 @@ func runImport(ctx context.Context, term *terminal, s *settings, opts importOpti
 		}
 	}()
 
+	if err := settleScope(ctx, term, &run.workspace, run.scopeEvidence()); err != nil {
+		return err
+	}
 	for _, path := range paths {
 		if err := run.importPath(ctx, path); err != nil {
 			run.errs = append(run.errs, fmt.Errorf("%s: %w", path, err))

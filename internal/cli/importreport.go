@@ -109,6 +109,7 @@ func (run *importRun) printReport() {
 	t := &run.total
 	run.noteRejections()
 	run.noteWarnings()
+	run.noteOtherProjects()
 	if len(run.errs) > 0 && len(t.Scopes)+t.Created+t.Duplicates+len(t.Rejected)+len(t.Removed) == 0 {
 		return // nothing was read, and the error says why
 	}
@@ -244,7 +245,7 @@ func printChatScopes(p *printer, t *importTotal) {
 		}
 		what := "These chats"
 		if format == importer.ClaudeCode {
-			what = "Transcripts whose folder is gone, or is no repository,"
+			what = "Transcripts whose folder is in no repository"
 		}
 		p.printf("%s are private, and kept apart from your work. Search them with: loam recall --scope %s QUERY\n", what, scope)
 	}

@@ -107,7 +107,7 @@ func (run *importRun) countRow(row importer.Row, format importer.Format) {
 func (run *importRun) captureIsOff(ctx context.Context, dir string) bool {
 	off, known := run.captureOff[dir]
 	if !known {
-		off = filepath.IsAbs(dir) && !workspace.Captures(ctx, dir, true)
+		off = filepath.IsAbs(dir) && !workspace.Captures(ctx, workspace.Surviving(dir), true)
 		run.captureOff[dir] = off
 	}
 	return off
@@ -125,6 +125,8 @@ func (run *importRun) setScope(ctx context.Context, row *importer.Row, format im
 		row.Scope = repo.Scope
 	} else if format.IsChat() {
 		row.Scope = chatScopes + string(format)
+	} else {
+		run.placeProject(row)
 	}
 }
 
@@ -132,14 +134,15 @@ func (run *importRun) setScope(ctx context.Context, row *importer.Row, format im
 // They are not ancestors of any repository's scope, so a recall in a repository does not read them.
 const chatScopes = "chats/"
 
-// repository returns the workspace of dir, or nil if dir is gone or in no repository that git can read.
+// repository returns the workspace of dir, or nil if dir is in no repository that git can read.
 func (run *importRun) repository(ctx context.Context, dir string) *workspace.Workspace {
 	repo, known := run.repositories[dir]
 	if known || !filepath.IsAbs(dir) {
 		return repo
 	}
-	if isDir(dir) {
-		if found, err := workspace.Find(ctx, dir); err == nil && !found.Personal {
+	if surviving := workspace.Surviving(dir); isDir(surviving) {
+		found, err := workspace.Find(ctx, surviving)
+		if err == nil && !found.Personal && settleScope(ctx, run.term, &found, run.scopeEvidence()) == nil {
 			repo = &found
 		}
 	}

@@ -76,6 +76,7 @@ func runMCP(ctx context.Context, term *terminal, s *settings, opts mcpOptions) (
 		Caller:  conn.caller,
 		Scope:   s.scope,
 		Dir:     dir,
+		Claims:  s.claims(),
 		Store:   s.absoluteBackendName(),
 		Remote:  conn.isRemote(),
 		Version: version(),
@@ -96,6 +97,9 @@ func serveSpec(ctx context.Context, term *terminal, conn *connection, cfg mcp.Co
 	}
 	found, err := findWorkspace(ctx, conn.settings, cfg.Dir)
 	if err != nil {
+		return err
+	}
+	if err := settleScope(ctx, term, &found, conn.scopeEvidence()); err != nil {
 		return err
 	}
 	scope, private := found.Place(spec.Memory.Scope, !spec.Memory.Shared)

@@ -2,7 +2,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,13 +21,19 @@ const scopeSetting = "loam.scope"
 type Workspace struct {
 	core.Home
 
-	// derivedIn is the folder whose repository gave Scope, if it is not yet pinned there.
-	derivedIn string
+	// Doubt, if set, tells the user why Scope may be the wrong one, and how to settle it.
+	Doubt string
+
+	// dir is a folder in the repository, and remote is its origin. Both are empty if git did not give the scope.
+	dir, remote string
+	// derived is the repository that gave Scope, if it is not yet pinned there.
+	derived *repository
+	claims  Claims
 }
 
-// Find returns the workspace of dir. Its scope is git's loam.scope setting, else
-// repo/<owner>/<name> from the origin remote, else repo/<folder>. It fails in
-// a repository that git cannot read, since any guess would misplace memories.
+// Find returns the workspace of dir. Its scope is git's loam.scope setting, or else a name from the
+// origin remote or the folder, which [Workspace.Settle] must confirm. It fails in a repository
+// that git cannot read, since any guess would misplace memories.
 func Find(ctx context.Context, dir string) (Workspace, error) {
 	settings := map[string]string{}
 	listed, _ := git(ctx, dir, "config", "--null", "--get-regexp", `^(loam\.scope|remote\.origin\.url)$`) // fails if there are none
@@ -36,11 +41,11 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 		name, value, _ := strings.Cut(entry, "\n")
 		settings[name] = value
 	}
+	remote := settings["remote.origin.url"]
 	if scope := policy.NormalizeScope(settings[scopeSetting]); scope != "" {
-		return Workspace{Home: core.HomeIn(scope)}, nil
+		return Workspace{Home: core.HomeIn(scope), dir: dir, remote: remote}, nil
 	}
-	// Every worktree of a repository has the same common folder.
-	common, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	repo, err := readRepository(ctx, dir, remote)
 	if err != nil {
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			err = errors.New(strings.TrimSpace(string(exit.Stderr)))
@@ -50,11 +55,42 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 		}
 		return Workspace{}, fmt.Errorf("cannot ask git for this repository's scope, so set --scope or LOAM_SCOPE: %w", err)
 	}
-	if filepath.Base(common) == ".git" {
-		common = filepath.Dir(common)
+	return Workspace{Home: core.HomeIn(repo.usualScope), dir: dir, remote: remote, derived: &repo}, nil
+}
+
+// Unpinned reports whether the workspace is a repository whose scope can still change.
+func (w *Workspace) Unpinned() bool { return w.derived != nil }
+
+// Refresh returns the workspace as git has it now. Another process may have pinned it.
+func (w *Workspace) Refresh(ctx context.Context) (Workspace, error) { return Find(ctx, w.dir) }
+
+// IsCalled reports whether another tool would call this repository by a name, such as "shop" or "acme/shop".
+func (w *Workspace) IsCalled(name string) bool {
+	names := []string{w.Scope, remoteName(w.remote)}
+	if top := topOf(w.dir); w.dir != "" && top != "" {
+		names = append(names, filepath.Base(top))
 	}
-	name := cmp.Or(remoteName(settings["remote.origin.url"]), strings.TrimSuffix(filepath.Base(common), ".git"))
-	return Workspace{Home: core.HomeIn(policy.NormalizeScope("repo/" + name)), derivedIn: dir}, nil
+	return slices.ContainsFunc(names, func(known string) bool {
+		return strings.HasSuffix(strings.ToLower("/"+known), strings.ToLower("/"+name))
+	})
+}
+
+// Surviving returns dir, or if dir was removed from a repository, the nearest folder above it that is still there.
+// A repository at the home folder does not count: it holds dotfiles, and what was removed below it was another project.
+func Surviving(dir string) string {
+	above := dir
+	for {
+		_, err := os.Stat(above)
+		if !errors.Is(err, os.ErrNotExist) || above == filepath.Dir(above) {
+			break
+		}
+		above = filepath.Dir(above)
+	}
+	home, _ := os.UserHomeDir()
+	if top := topOf(above); top == "" || top == filepath.Clean(home) {
+		return dir
+	}
+	return above
 }
 
 // Captures reports whether what is said in dir may be stored, by git's loam.capture setting.
@@ -74,54 +110,60 @@ func IsOn(value string) bool {
 }
 
 // InRepository reports whether dir or a folder above it has a .git entry. It does not run git.
-func InRepository(dir string) bool {
+func InRepository(dir string) bool { return topOf(dir) != "" }
+
+// topOf returns the nearest folder at or above dir that has a .git entry, or "".
+func topOf(dir string) string {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return false
+		return ""
 	}
 	for {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return true
+			return dir
 		}
 		parent := filepath.Dir(dir)
 		if parent == dir {
-			return false
+			return ""
 		}
 		dir = parent
 	}
-}
-
-// remoteName returns "owner/name" from a remote's URL, and never its host or credentials.
-func remoteName(url string) string {
-	path := strings.ReplaceAll(strings.TrimSpace(url), `\`, "/")
-	if _, rest, ok := strings.Cut(path, "://"); ok {
-		_, path, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "/")
-	} else if host, rest, ok := strings.Cut(path, ":"); ok && !strings.Contains(host, "/") {
-		path = rest
-	}
-	path, _, _ = strings.Cut(path, "?")
-	segments := slices.DeleteFunc(strings.Split(path, "/"), func(s string) bool {
-		return slices.Contains([]string{"", ".", "..", "~", ".git", "_git"}, s)
-	})
-	return strings.TrimSuffix(strings.Join(segments[max(0, len(segments)-2):], "/"), ".git")
 }
 
 // Pin saves a derived scope in the repository's git config, so that a renamed
 // remote or a moved folder keeps its memories. It returns what to tell the user,
 // or "" if there was nothing to do.
 func (w *Workspace) Pin(ctx context.Context) string {
-	dir := w.derivedIn
-	if dir == "" {
+	if !w.Unpinned() {
+		w.ClaimPinned(ctx)
 		return ""
 	}
-	w.derivedIn = ""
-	if _, err := git(ctx, dir, "config", "--local", scopeSetting, w.Scope); err != nil {
-		if now, err := Find(ctx, dir); err == nil && now.derivedIn == "" {
+	w.claims.take(w.Scope, w.derived.id)
+	w.derived = nil
+	if now, err := w.Refresh(ctx); err == nil && !now.Unpinned() {
+		return "" // it was pinned meanwhile, and a pinned scope never changes
+	}
+	if _, err := git(ctx, w.dir, "config", "--local", scopeSetting, w.Scope); err != nil {
+		if now, err := w.Refresh(ctx); err == nil && !now.Unpinned() {
 			return "" // another process got there first
 		}
 		return fmt.Sprintf("could not pin this repository's scope, %s, as %s in its git config", w.Scope, scopeSetting)
 	}
 	return fmt.Sprintf("pinned this repository's scope as %s (git config %s)", w.Scope, scopeSetting)
+}
+
+// ClaimPinned records the owner of a scope that the first release pinned. It runs git only if the scope has no owner.
+func (w *Workspace) ClaimPinned(ctx context.Context) {
+	if w.Unpinned() || w.dir == "" || w.claims == "" || w.claims.owner(w.Scope) != "" {
+		return
+	}
+	// A scope that is not the repository's own name was chosen by hand, perhaps to share another's memories.
+	if name := remoteName(w.remote); name != "" && !strings.EqualFold(repoScope(name), w.Scope) {
+		return
+	}
+	if repo, err := readRepository(ctx, w.dir, w.remote); err == nil && strings.EqualFold(repo.firstScope, w.Scope) {
+		w.claims.take(w.Scope, repo.id)
+	}
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {

@@ -19,3 +19,17 @@ func TestRemoteName(t *testing.T) {
 		}
 	}
 }
+
+func TestAddressesOfOneRepositoryAgree(t *testing.T) {
+	for want, urls := range map[string][]string{
+		"repo/acme/api":     {"git@github.com:Acme/API.git", "ssh://git@ssh.github.com:443/acme/api", "github-work:acme/api"},
+		"repo/org/shop/api": {"https://org@dev.azure.com/org/shop/_git/api", "git@ssh.dev.azure.com:v3/org/shop/api"},
+		"repo/pay/api":      {"https://git.example/scm/PAY/api.git", "ssh://git@git.example:7999/pay/api.git"},
+	} {
+		for _, url := range urls {
+			if got := describe("/a/.git", url); got.usualScope != want || got.id != describe("/b/.git", urls[0]).id {
+				t.Errorf("%s is %+v, want %s and the id of %s", url, got, want, urls[0])
+			}
+		}
+	}
+}

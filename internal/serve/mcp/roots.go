@@ -27,6 +27,7 @@ const (
 type workspaceFinder struct {
 	scope, dir string
 	log        *slog.Logger
+	evidence   workspace.Evidence
 
 	mu    sync.Mutex
 	found *workspace.Workspace
@@ -39,6 +40,13 @@ func (f *workspaceFinder) find(ctx context.Context, req *sdk.CallToolRequest) (w
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.found != nil && f.found.Unpinned() {
+		now, err := f.found.Refresh(ctx)
+		if err != nil {
+			return now, nil, err
+		}
+		return f.settle(ctx, now)
+	}
 	if f.found != nil {
 		return *f.found, nil, nil
 	}
@@ -62,8 +70,17 @@ func (f *workspaceFinder) find(ctx context.Context, req *sdk.CallToolRequest) (w
 			break
 		}
 	}
-	f.log.Debug("found the workspace", "scope", f.found.Scope, "personal", f.found.Personal)
-	return *f.found, nil, nil
+	return f.settle(ctx, *f.found)
+}
+
+// settle chooses a workspace's scope, and keeps the workspace for later calls.
+func (f *workspaceFinder) settle(ctx context.Context, found workspace.Workspace) (workspace.Workspace, sdk.InputRequestMap, error) {
+	if err := found.Settle(ctx, f.evidence); err != nil {
+		return found, nil, err
+	}
+	f.found = &found
+	f.log.Debug("found the workspace", "scope", found.Scope, "personal", found.Personal)
+	return found, nil, nil
 }
 
 func (f *workspaceFinder) ask(ctx context.Context, session *sdk.ServerSession) *sdk.ListRootsResult {
@@ -106,5 +123,6 @@ func (f *workspaceFinder) pin(ctx context.Context) string {
 	if f.found == nil {
 		return ""
 	}
+	f.found.Doubt = "" // the write's result has told of it
 	return f.found.Pin(ctx)
 }

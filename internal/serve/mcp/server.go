@@ -27,6 +27,8 @@ type Config struct {
 	Caller memory.Caller
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
 	Scope, Dir string
+	// Claims tells apart the repositories that would have the same scope.
+	Claims workspace.Claims
 	// Remote says that Engine is a server, which has its own rule for a write from outside any repository.
 	Remote bool
 	// Store, if set, is the name of the store that the server reports to [Probe].
@@ -71,6 +73,8 @@ func Handler(configure func(*http.Request) (Config, core.Home)) http.Handler {
 // newServer returns a server that finds its workspace, unless it is given one.
 func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 	s := &server{Config: cfg, workspaces: workspaceFinder{scope: cfg.Scope, dir: cfg.Dir, log: cfg.Logger, found: place}}
+	s.workspaces.evidence = workspace.Evidence{Engine: cfg.Engine, Caller: cfg.Caller, Claims: cfg.Claims}
+	s.workspaces.evidence.Caller.Agent = cmp.Or(cfg.Caller.Agent, "mcp")
 	instructions := tools.Instructions
 	if cfg.Bound != nil {
 		instructions = cfg.Bound.Agent.Instructions()
@@ -152,6 +156,9 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 	}
 	result.StructuredContent = json.RawMessage(data)
 	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	if place.Doubt != "" {
+		result.Content = append(result.Content, &sdk.TextContent{Text: "Tell the user: " + place.Doubt})
+	}
 	if !t.ReadOnly {
 		if note := s.workspaces.pin(ctx); note != "" {
 			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})

@@ -38,6 +38,9 @@ func (s *server) status(ctx context.Context, _ *sdk.ServerSession, _ *statusPara
 			return nil, err
 		}
 	}
+	if err := place.Settle(ctx, s.workspaces.evidence); err != nil {
+		return nil, err
+	}
 	status := Status{Store: s.Store}
 	if !place.Personal {
 		status.Scope = place.Scope

@@ -48,14 +48,18 @@ func remember() Tool {
 			Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key,
 			Tags: args.Tags, Importance: args.Importance, Private: args.Private, Reason: args.Reason,
 		}
-		stored, related, err := Remember(ctx, env.Engine, env.Caller, env.Place(d))
+		d = env.Place(d)
+		if err := env.checkScope(ctx, d.Scope); err != nil {
+			return nil, err
+		}
+		stored, related, err := Remember(ctx, env.Engine, env.Caller, d)
 		return struct {
 			Memory  excerpt      `json:"memory"`
 			Outcome loam.Outcome `json:"outcome"`
 			Masked  []string     `json:"masked,omitempty"`
 			Related []excerpt    `json:"related"`
 			Next    string       `json:"next,omitempty"`
-		}{excerpts(stored.Memory)[0], stored.Outcome, stored.Masked, excerpts(related...), adviceOn(stored.Memory, related)}, err
+		}{excerpts(stored.Memory)[0], stored.Outcome, stored.Masked, excerpts(related...), env.advice(args.Scope, stored, related)}, err
 	})
 }
 
