@@ -73,12 +73,15 @@ type tagMark struct {
 	name   string
 	label  string
 	closes bool
+	// indented says that the tag's line starts with white space.
+	indented bool
 }
 
 // An openTag governs the facts up to its end.
 type openTag struct {
 	tagMark
 	headings [7]string // as they were before it
+	inItem   bool      // it is part of a list item, so the list goes on after it
 }
 
 // takeTags replaces the tags that wrap parts of the page with marks, so that what they hold is read as Markdown.
@@ -118,6 +121,7 @@ func (p *page) takeTagsOfLine(line []byte, number int, closed map[string]bool) [
 			break
 		}
 		mark := tagMark{line: number, name: string(tag[2]), closes: len(tag[1]) > 0}
+		mark.indented = line[0] == ' ' || line[0] == '\t'
 		if mark.name != "details" && mark.name != "summary" {
 			mark.label = strings.ReplaceAll(mark.name, "_", " ") + string(tag[3])
 		}
@@ -153,15 +157,28 @@ func (p *page) followTags(line int) {
 				p.tags[len(p.tags)-1].label = mark.label
 			}
 		case !mark.closes && len(p.tags) < maxOpenTags:
-			p.tags = append(p.tags, openTag{mark, p.headings})
+			inItem := p.inList && mark.indented && len(p.tags) == 0
+			if !inItem {
+				p.endListAtTag()
+			}
+			p.tags = append(p.tags, openTag{tagMark: mark, headings: p.headings, inItem: inItem})
 			p.factIsOpen = false
 		case mark.closes && innermost >= 0:
-			p.headings = p.tags[innermost].headings
+			closed := p.tags[innermost]
+			p.headings = closed.headings
 			p.tags = p.tags[:innermost]
 			p.factIsOpen = false
-			if p.inList && len(p.tags) == 0 {
-				p.lead, p.label = "", ""
+			if !closed.inItem {
+				p.endListAtTag()
 			}
 		}
+	}
+}
+
+// endListAtTag stops a list's lead and label from governing what follows a tag.
+// They still hold if the tag is nested in another that the lead introduced.
+func (p *page) endListAtTag() {
+	if p.inList && len(p.tags) <= p.leadDepth {
+		p.lead, p.label = "", ""
 	}
 }

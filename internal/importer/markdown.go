@@ -46,6 +46,7 @@ type page struct {
 	introLine  int
 	labelLine  int
 	lead       string // the paragraph that introduces the block being read
+	leadDepth  int    // how many tags were open at that paragraph
 	inList     bool   // the last block was a list item
 	facts      []fact
 	texts      []byte // of the facts, end to end
@@ -221,6 +222,7 @@ func (p *page) paragraph(line int, source string, next ast.NodeKind) {
 			p.lead = ""
 		}
 		p.lead += lead
+		p.leadDepth = len(p.tags)
 	default:
 		p.add(line, text)
 		p.lead = ""
