@@ -35,6 +35,17 @@ func readRepository(ctx context.Context, dir, remote string) (repository, error)
 	return describe(filepath.Clean(common), remote), nil
 }
 
+// Origin identifies the origin remote of the repository whose top folder is top, or returns "" if it has none.
+// It is the same for every clone, whichever protocol and letter case that was made with.
+func Origin(ctx context.Context, top string) string {
+	remote, _ := git(ctx, top, "config", "--get", "remote.origin.url") // fails if it is not set
+	repo, err := readRepository(ctx, top, remote)
+	if err != nil || !repo.hasRemote {
+		return ""
+	}
+	return repo.id
+}
+
 func describe(commonDir, remote string) repository {
 	if filepath.Base(commonDir) == ".git" {
 		commonDir = filepath.Dir(commonDir)

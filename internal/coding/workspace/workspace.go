@@ -67,7 +67,7 @@ func (w *Workspace) Refresh(ctx context.Context) (Workspace, error) { return Fin
 // IsCalled reports whether another tool would call this repository by a name, such as "shop" or "acme/shop".
 func (w *Workspace) IsCalled(name string) bool {
 	names := []string{w.Scope, remoteName(w.remote)}
-	if top := topOf(w.dir); w.dir != "" && top != "" {
+	if top := Top(w.dir); w.dir != "" && top != "" {
 		names = append(names, filepath.Base(top))
 	}
 	return slices.ContainsFunc(names, func(known string) bool {
@@ -87,7 +87,7 @@ func Surviving(dir string) string {
 		above = filepath.Dir(above)
 	}
 	home, _ := os.UserHomeDir()
-	if top := topOf(above); top == "" || top == filepath.Clean(home) {
+	if top := Top(above); top == "" || top == filepath.Clean(home) {
 		return dir
 	}
 	return above
@@ -110,10 +110,10 @@ func IsOn(value string) bool {
 }
 
 // InRepository reports whether dir or a folder above it has a .git entry. It does not run git.
-func InRepository(dir string) bool { return topOf(dir) != "" }
+func InRepository(dir string) bool { return Top(dir) != "" }
 
-// topOf returns the nearest folder at or above dir that has a .git entry, or "".
-func topOf(dir string) string {
+// Top returns the nearest folder at or above dir that has a .git entry, or "". It does not run git.
+func Top(dir string) string {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return ""

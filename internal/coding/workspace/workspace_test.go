@@ -33,3 +33,25 @@ func TestAddressesOfOneRepositoryAgree(t *testing.T) {
 		}
 	}
 }
+
+func TestOriginIsTheSameOnlyForClonesOfOneRepository(t *testing.T) {
+	originOf := func(url string) string {
+		dir := t.TempDir()
+		for _, args := range [][]string{{"init"}, {"config", "remote.origin.url", url}} {
+			if _, err := git(t.Context(), dir, args...); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return Origin(t.Context(), dir)
+	}
+	overSSH := originOf("ssh://git@git.example:7999/pay/api.git")
+	if overHTTPS := originOf("https://git.example/scm/PAY/api.git"); overHTTPS != overSSH {
+		t.Errorf("two addresses of one repository give %q and %q", overSSH, overHTTPS)
+	}
+	if originOf("https://other.example/pay/api.git") == overSSH {
+		t.Error("a repository on another host has the same origin")
+	}
+	if got := originOf(""); got != "" {
+		t.Errorf("no remote gives %q", got)
+	}
+}
