@@ -28,6 +28,9 @@ type Filter struct {
 	Agent, User string
 	// Session selects what was written in one conversation.
 	Session string
+	// File selects the facts that are anchored to a path from the top of the repository, to anything inside it,
+	// or to a folder that it is in.
+	File string
 	// After and Before bound a memory's At. After is inclusive, and Before is not.
 	After, Before time.Time
 
@@ -58,7 +61,7 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 	}
 	compiled := index.Filter{
 		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
-		Session: strings.TrimSpace(f.Session), After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
+		File: strings.TrimSuffix(strings.TrimPrefix(f.File, "./"), "/"), Session: strings.TrimSpace(f.Session), After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
 	}
 	switch {
 	case len(f.Statuses) > 0:

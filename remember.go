@@ -38,6 +38,8 @@ type Draft struct {
 	// DerivedFrom names the memories that this one was made from, such as episodes. What
 	// is derived from something private must be private too.
 	DerivedFrom []string `json:"derived_from,omitempty"`
+	// Anchors are made by the loam command, in a checkout.
+	Anchors *memory.Anchors `json:"anchors,omitempty"`
 	// Learn has private facts learned from this, in the background. It applies only to an episode whose
 	// speaker is "user", or the caller's user.
 	Learn bool `json:"learn,omitempty"`
@@ -118,7 +120,7 @@ func (d Draft) prepare(c *core.Call) (*core.Pending, error) {
 	p, err := c.Prepare(memory.Memory{
 		ID: memory.NewID(), Text: d.Text, Scope: d.Scope, Kind: d.Kind, Key: d.Key, Private: d.Private,
 		Tags: d.Tags, Metadata: d.Metadata, Importance: d.Importance, Pinned: d.Pinned, At: d.At, ExpiresAt: d.ExpiresAt,
-		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref, Links: links,
+		Agent: c.Agent, User: c.User, Session: c.Session, Speaker: d.Speaker, Ref: d.Ref, Links: links, Anchors: d.Anchors,
 	})
 	if err != nil {
 		return nil, err

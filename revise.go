@@ -39,6 +39,8 @@ type Revision struct {
 	Tags       *[]string `json:"tags,omitempty"`
 	Importance int       `json:"importance,omitempty"`
 	Pinned     *bool     `json:"pinned,omitempty"`
+	// Anchors, if inherited, are the first source's that has any: its cites, and the names that the new text still has.
+	Anchors *memory.Anchors `json:"anchors,omitempty"`
 }
 
 // Supersede replaces the current memory id in one transaction: a reader sees it or
@@ -197,7 +199,7 @@ func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, source
 	first := sources[0]
 	m := memory.Memory{
 		ID: id, Text: rev.Text, At: cmp.Or(rev.At, awaitedDate(tx, sources)), ExpiresAt: rev.ExpiresAt,
-		Ref: rev.Ref, Metadata: rev.Metadata, Kind: first.Kind, Agent: tx.Agent, User: tx.User, Session: tx.Session,
+		Anchors: rev.Anchors, Ref: rev.Ref, Metadata: rev.Metadata, Kind: first.Kind, Agent: tx.Agent, User: tx.User, Session: tx.Session,
 	}
 	for _, s := range sources {
 		if action != memory.ActionFork {
@@ -206,6 +208,7 @@ func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, source
 		m.Tags = append(m.Tags, s.Tags...)
 		m.Importance = max(m.Importance, s.Importance)
 		m.Pinned = m.Pinned || s.Pinned
+		m.Anchors = cmp.Or(m.Anchors, s.Anchors)
 	}
 	m.Scope = cmp.Or(strings.TrimSpace(rev.Scope), first.Scope)
 	m.Private = valueOr(rev.Private, first.Private)

@@ -22,6 +22,8 @@ type Changes struct {
 	Tags       *[]string `json:"tags,omitempty"`
 	AddTags    []string  `json:"add_tags,omitempty"`
 	RemoveTags []string  `json:"remove_tags,omitempty"`
+	// Anchors replaces a fact's anchors.
+	Anchors *memory.Anchors `json:"anchors,omitempty"`
 	// Reason goes in the audit entry.
 	Reason string `json:"reason,omitempty"`
 }
@@ -63,8 +65,9 @@ func (ch Changes) apply(m *memory.Memory, secrets *core.Masker) (err error) {
 	m.Importance = valueOr(ch.Importance, m.Importance)
 	m.Pinned = valueOr(ch.Pinned, m.Pinned)
 	m.ExpiresAt = valueOr(ch.ExpiresAt, m.ExpiresAt)
+	m.Anchors = cmp.Or(ch.Anchors, m.Anchors)
 	tags := slices.Concat(valueOr(ch.Tags, m.Tags), ch.AddTags)
 	tags = slices.DeleteFunc(tags, func(tag string) bool { return core.HasTag(ch.RemoveTags, strings.TrimSpace(tag)) })
 	m.Tags, err = secrets.Tags(tags)
-	return cmp.Or(err, core.CheckImportance(m.Importance), core.CleanTimes(&m.ExpiresAt))
+	return cmp.Or(err, core.CheckImportance(m.Importance), core.CleanTimes(&m.ExpiresAt), core.CleanAnchors(m))
 }

@@ -57,6 +57,8 @@ type Memory struct {
 	// Ref is the writer's own id for the source: a message id, URL, or file and line.
 	Ref   string `json:"ref,omitempty"`
 	Links []Link `json:"links,omitempty"`
+	// Anchors is what a fact named in the code, if it was stored in a checkout.
+	Anchors *Anchors `json:"anchors,omitempty"`
 
 	// Seq orders the memories of one scope and owner. It rises, with gaps.
 	Seq int64 `json:"seq,omitempty"`
@@ -66,6 +68,9 @@ type Memory struct {
 	Salience float64 `json:"salience,omitempty"`
 	// Contests lists the challenges to a contested memory.
 	Contests []Contest `json:"contests,omitempty"`
+
+	// Stale is filled in by the loam command, for the checkout that it runs in. It is never stored.
+	Stale []Stale `json:"stale,omitempty"`
 
 	// The rest are guesses about a current fact, which a read fills in. Each lists the ids of other
 	// current facts that the caller may read.

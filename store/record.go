@@ -42,6 +42,7 @@ func (r *Record) Clone() *Record {
 	c := *r
 	c.Tags = slices.Clone(r.Tags)
 	c.Metadata = maps.Clone(r.Metadata)
+	c.Anchors = r.Anchors.Clone()
 	c.Links = slices.Clone(r.Links)
 	c.Audit = slices.Clone(r.Audit)
 	return &c

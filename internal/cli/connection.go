@@ -7,6 +7,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/client"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/learn"
@@ -20,6 +21,8 @@ type connection struct {
 	settings *settings
 	// workspace is where operations go when they name no scope. It is set by connectInWorkspace.
 	workspace workspace.Workspace
+	// checkout is the one that engine is used from, or nil. It is set by useCheckout.
+	checkout *anchor.Checkout
 	// local is the same engine if it is a store, and nil if it is a server.
 	local *localEngine
 }
@@ -54,7 +57,14 @@ func connectInWorkspace(ctx context.Context, term *terminal, s *settings, dir st
 	if err := settleScope(ctx, term, &conn.workspace, conn.scopeEvidence()); err != nil {
 		return nil, errors.Join(err, conn.engine.Close())
 	}
+	conn.useCheckout(dir, func() string { return conn.workspace.Scope })
 	return conn, nil
+}
+
+// useCheckout has facts anchored to the code around dir and checked against it, if that is in a checkout.
+func (c *connection) useCheckout(dir string, scope func() string) {
+	c.checkout = anchor.Open(dir, c.settings.cacheDir(), scope)
+	c.engine = checkoutEngine{Engine: anchor.In(c.checkout, c.engine), features: c.engine}
 }
 
 func connectToServer(s *settings) (*connection, error) {

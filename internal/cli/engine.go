@@ -16,6 +16,17 @@ import (
 // An engine is a store that this process has opened, or a server. Commands use both in the same way.
 type engine interface {
 	api.Engine
+	features
+}
+
+// A checkoutEngine is an engine as it is used from a checkout.
+type checkoutEngine struct {
+	api.Engine
+	features
+}
+
+// features are what is built on an engine, which a store and a server provide in different ways.
+type features interface {
 	// Lint makes a pass of promotion. A server refuses any option but DryRun.
 	Lint(context.Context, memory.Caller, promote.Options) (promote.Report, error)
 	// OpenConversations returns the conversations, kept as the window says.

@@ -79,6 +79,7 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	cmd.Flags().StringVar(&f.Agent, "of-agent", "", "only what this `agent` wrote")
 	cmd.Flags().StringVar(&f.User, "of-user", "", "only what was written for this `user`")
 	cmd.Flags().StringVar(&f.Session, "of-session", "", "only what was written in this `conversation`")
+	cmd.Flags().StringVar(&f.File, "file", "", "only facts about this file or folder, given by its `path`")
 	cmd.Flags().BoolVar(&f.Subtree, "subtree", false, "include the scopes below")
 	cmd.Flags().BoolVar(&f.All, "all", false, "include superseded, retracted and archived memories")
 	momentFlag(cmd, &f.AsOf, "as-of", "what was true at this `time`, by what is known today")
@@ -91,6 +92,10 @@ func ifGiven[T any](s *settings, flag string, value T) *T {
 		return &value
 	}
 	return nil
+}
+
+func citeFlag(cmd *cobra.Command, into *[]string) {
+	cmd.Flags().StringArrayVar(into, "cite", nil, "code that shows it, as `PATH[:LINES]`; the fact is stale once that changes (repeatable)")
 }
 
 func reasonFlag(cmd *cobra.Command, into *string) {

@@ -42,6 +42,10 @@ func (g *globals) withEngine(work func(ctx context.Context, conn *connection, ar
 		if err != nil {
 			return err
 		}
+		conn.useCheckout(".", func() string {
+			found, _ := findWorkspace(ctx, g.settings, ".") // then only the facts that have anchors are checked
+			return found.Scope
+		})
 		err = work(ctx, conn, args)
 		return errors.Join(err, conn.close(ctx, g.term))
 	})

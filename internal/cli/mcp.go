@@ -72,15 +72,16 @@ func runMCP(ctx context.Context, term *terminal, s *settings, opts mcpOptions) (
 		term.notef("waiting for an MCP client on standard input; see 'loam mcp --help'")
 	}
 	cfg := mcp.Config{
-		Engine:  conn.engine,
-		Caller:  conn.caller,
-		Scope:   s.scope,
-		Dir:     dir,
-		Claims:  s.claims(),
-		Store:   s.absoluteBackendName(),
-		Remote:  conn.isRemote(),
-		Version: version(),
-		Logger:  logger,
+		Engine:   conn.engine,
+		Caller:   conn.caller,
+		Scope:    s.scope,
+		Dir:      dir,
+		CacheDir: s.cacheDir(),
+		Claims:   s.claims(),
+		Store:    s.absoluteBackendName(),
+		Remote:   conn.isRemote(),
+		Version:  version(),
+		Logger:   logger,
 	}
 	cfg.Caller.Agent = s.Agent // if none is set, the agent is the client's name
 	if s.flagGiven("spec") {

@@ -39,6 +39,9 @@ func statusMark(m memory.Memory) string {
 	case len(m.Newer) > 0:
 		marks = append(marks, "outdated?")
 	}
+	if len(m.Stale) > 0 {
+		marks = append(marks, "stale")
+	}
 	if period := describePeriod(m); period != "" {
 		marks = append(marks, period)
 	}
@@ -110,6 +113,9 @@ func describeDisputes(m memory.Memory, prefix string) []string {
 // describeMarks returns a line for each kind of guess that stands against m.
 func describeMarks(m memory.Memory) []string {
 	var lines []string
+	if len(m.Stale) > 0 {
+		lines = append(lines, describeStale(m)+"; 'loam review' settles it")
+	}
 	if len(m.Newer) > 0 {
 		lines = append(lines, "probably replaced by "+strings.Join(m.Newer, " and ")+"; 'loam review' settles it")
 	}

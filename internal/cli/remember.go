@@ -8,13 +8,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
 
-type rememberOptions struct{ loam.Draft }
+type rememberOptions struct {
+	loam.Draft
+	cites []string
+}
 
 func newRememberCommand(g *globals) *cobra.Command {
 	var opts rememberOptions
@@ -41,6 +45,7 @@ command that settles them.`,
 	intFlag(cmd, &opts.Importance, "importance", 5, "a `number` from 1 to 5 (default 3)")
 	timeFlag(cmd, &opts.At, "at", past, "the `time` when it happened or became true (default now); a future value waits for it")
 	cmd.Flags().StringVar(&opts.Ref, "ref", "", "the `source`: a URL, a file and line, or a message id")
+	citeFlag(cmd, &opts.cites)
 	cmd.Flags().StringVar(&opts.Speaker, "speaker", "", "`name` of who said it")
 	cmd.Flags().BoolVar(&opts.Private, "private", false, "keep it to your user")
 	cmd.Flags().BoolVar(&opts.Pinned, "pin", false, "never age it out")
@@ -56,6 +61,9 @@ func runRemember(ctx context.Context, term *terminal, conn *connection, opts rem
 	}
 	if draft.Kind == memory.Working && conn.caller.Session == "" {
 		return memory.Errorf(memory.ErrIdentityRequired, "a working memory needs a session; name one with --session or LOAM_SESSION")
+	}
+	if draft.Anchors, err = anchor.Cites(ctx, conn.checkout, draft.Kind, draft.Ref, opts.cites); err != nil {
+		return err
 	}
 	draft.Scope, draft.Private = conn.workspace.Place(draft.Scope, draft.Private)
 	stored, related, err := tools.Remember(ctx, conn.engine, conn.caller, draft)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -75,6 +76,7 @@ var itemTitles = map[loam.ReviewKind]string{
 	loam.ReviewUpdate:    "likely update",
 	loam.ReviewDuplicate: "likely duplicate",
 	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
+	anchor.ReviewStale:   "stale in this checkout",
 	loam.ReviewContested: "contested",
 	loam.ReviewShare:     "an instruction that you could share",
 	loam.ReviewRemoved:   "removed from its page",

@@ -12,6 +12,7 @@ import (
 	xterm "golang.org/x/term"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -68,6 +69,9 @@ func askAbout(ctx context.Context, term *terminal, item loam.ReviewItem, scope s
 	if item.Kind == loam.ReviewRemoved {
 		prompt = "[a]ccept: archive it, [d]ismiss: keep it, [s]kip, [q]uit: "
 	}
+	if item.Kind == anchor.ReviewStale {
+		keys, prompt = "adxsq", "[a]ccept, [d]ismiss: it still holds, [x] retract it, [s]kip, [q]uit: "
+	}
 	if len(item.Memories) == 2 {
 		diff := wordDiff(p, item.Memories[0].Text, item.Memories[1].Text)
 		p.printf("\n%*s%s\n", textColumn, "", indentLaterLines(diff, textColumn))
@@ -85,6 +89,8 @@ func settleByKey(ctx context.Context, conn *connection, item loam.ReviewItem, ke
 		_, err = conn.engine.Accept(ctx, conn.caller, []string{item.ID}, "")
 	case 'r':
 		_, err = conn.engine.SupersedeBy(ctx, conn.caller, item.Memories[1].ID, item.Memories[0].ID, "")
+	case 'x':
+		_, err = conn.engine.Retract(ctx, conn.caller, []string{item.Memories[0].ID}, describeStale(item.Memories[0]))
 	case 'd':
 		_, err = conn.engine.Dismiss(ctx, conn.caller, []string{item.ID}, "")
 	}

@@ -43,6 +43,7 @@ Outside a repository they are private to you.`,
 	)
 	addGroup(root, "Corrections",
 		newReviewCommand(g),
+		newVerifyCommand(g),
 		newSupersedeCommand(g),
 		newForkCommand(g),
 		newMergeCommand(g),

@@ -53,6 +53,7 @@ func printAllFields(p *printer, m memory.Memory) {
 	field("key", m.Key)
 	field("status", strings.TrimSuffix(string(m.Status)+", "+describePeriod(m), ", "))
 	field("contested by", strings.Join(describeDisputes(m, ""), "\n"))
+	field("stale", describeStale(m))
 	field("newer", strings.Join(m.Newer, ", "))
 	field("conflicts", strings.Join(m.Conflicts, ", "))
 	field("duplicates", strings.Join(m.Duplicates, ", "))
@@ -71,6 +72,15 @@ func printAllFields(p *printer, m memory.Memory) {
 	field("ref", m.Ref)
 	field("hits", fmt.Sprint(m.Hits))
 	field("salience", fmt.Sprint(m.Salience))
+	if m.Anchors != nil {
+		for _, a := range m.Anchors.Items {
+			if strings.HasPrefix(a.Name, a.Path) {
+				field("anchor", a.Name)
+			} else {
+				field("anchor", a.Name+", in "+a.Path)
+			}
+		}
+	}
 	for _, l := range m.Links {
 		field(string(l.Type), l.To)
 	}

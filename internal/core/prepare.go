@@ -37,6 +37,7 @@ func (c *Call) Prepare(m memory.Memory) (*Pending, error) {
 	m.Newer = nil // these are never stored, but a row that is imported may have come from a read
 	m.Conflicts = nil
 	m.Duplicates = nil
+	m.Stale = nil
 	if m.Kind == memory.Working {
 		m.Private = m.User != ""
 	}
@@ -57,6 +58,9 @@ func (c *Call) Prepare(m memory.Memory) (*Pending, error) {
 		if err := checkMemory(&m); err != nil {
 			return nil, err
 		}
+	}
+	if err := CleanAnchors(&m); err != nil {
+		return nil, err
 	}
 	return &Pending{Record: store.Record{Memory: m, Digest: Digest(&m)}, Masked: secrets.Found}, nil
 }

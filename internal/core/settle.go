@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -84,6 +85,9 @@ func DescribeChange(before, after *memory.Memory) string {
 	compare("pinned", fmt.Sprint(before.Pinned), fmt.Sprint(after.Pinned))
 	compare("tags", fmt.Sprintf("%q", before.Tags), fmt.Sprintf("%q", after.Tags))
 	compare("expires", expiry(before), expiry(after))
+	if !reflect.DeepEqual(before.Anchors, after.Anchors) {
+		changes = append(changes, "anchored afresh")
+	}
 	return strings.Join(changes, ", ")
 }
 

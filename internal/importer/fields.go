@@ -41,10 +41,11 @@ var fields = [...]field{
 	{[]string{"speaker"}, func(r *Row) any { return &r.Speaker }},
 	{[]string{"ref"}, func(r *Row) any { return &r.Ref }},
 	{[]string{"links"}, func(r *Row) any { return &r.Links }},
+	{[]string{"anchors"}, func(r *Row) any { return &r.Anchors }},
 	{[]string{"history"}, func(r *Row) any { return &r.History }},
 	{[]string{"uses"}, func(r *Row) any { return &r.Uses }},
 	{[]string{"state"}, func(r *Row) any { return &r.State }},
-	{[]string{"seq", "hits", "salience", "score", "contests"}, nil},
+	{[]string{"seq", "hits", "salience", "score", "contests", "newer", "conflicts", "duplicates", "stale"}, nil},
 }
 
 // fieldNamed returns the field that name stands for in any case and spacing, or

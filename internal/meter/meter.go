@@ -161,6 +161,12 @@ func Size(m *memory.Memory) int {
 	for name, value := range m.Metadata {
 		size += encodedLen(name) + encodedLen(value)
 	}
+	if m.Anchors != nil {
+		size += encodedLen(m.Anchors.Repository) + encodedLen(m.Anchors.Commit)
+		for _, a := range m.Anchors.Items {
+			size += itemBytes + encodedLen(a.Kind) + encodedLen(a.Name) + encodedLen(a.Path) + encodedLen(a.Hash)
+		}
+	}
 	for _, contest := range m.Contests {
 		size += encodedLen(contest.By) + encodedLen(contest.Reason)
 	}

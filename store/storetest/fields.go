@@ -9,7 +9,7 @@ import (
 )
 
 // derivedFields are the fields of a record that a driver does not store.
-var derivedFields = []string{"Seq", "Hits", "LastUsed", "Salience", "Contests", "Newer", "Conflicts", "Duplicates"}
+var derivedFields = []string{"Seq", "Hits", "LastUsed", "Salience", "Contests", "Newer", "Conflicts", "Duplicates", "Stale"}
 
 // withEveryField gives a value to each stored field of r that has none. So a field that is added
 // to a memory is tested at once, and fails until the driver stores it or it is listed in derivedFields.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/search/dates"
@@ -97,6 +98,9 @@ func (f *frame) remarks(m memory.Memory) string {
 	}
 	if len(m.Conflicts) > 0 {
 		said += ", may conflict with " + strings.Join(m.Conflicts, " and ") + " (the dates do not tell which is newer)"
+	}
+	if len(m.Stale) > 0 {
+		said += ", stale: " + anchor.Describe(m.Stale, quote) + " (check it, then supersede or confirm it with the revise tool)"
 	}
 	return said
 }

@@ -58,6 +58,9 @@ func Find(ctx context.Context, dir string) (Workspace, error) {
 	return Workspace{Home: core.HomeIn(repo.usualScope), dir: dir, remote: remote, derived: &repo}, nil
 }
 
+// Dir returns a folder in the repository, or "" if git did not give the scope.
+func (w *Workspace) Dir() string { return w.dir }
+
 // Unpinned reports whether the workspace is a repository whose scope can still change.
 func (w *Workspace) Unpinned() bool { return w.derived != nil }
 

@@ -3,6 +3,7 @@ package erasure
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
@@ -63,6 +64,9 @@ func Scrub(c *core.Call) error {
 		return nil
 	}
 	err = errors.Join(err, c.Write(sweepMarks), c.Indexes.Purge(c.Ctx))
+	if c.CacheDir != "" {
+		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)))
+	}
 	if scrubber, ok := c.Store.(store.Scrubber); ok {
 		err = errors.Join(err, scrubber.Scrub(c.Ctx))
 	}

@@ -58,12 +58,12 @@ type description struct {
 	Mark
 	Detail
 	until, expiresAt int64
-	names            [4]string
+	names            [5]string
 }
 
 func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase) {
 	d := description{Doc: x.Docs[doc], Mark: x.Marks[doc], Detail: x.Details[doc]}
-	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user} {
+	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user, &d.session} {
 		d.names[i] = names[*s]
 		*s = 0
 	}

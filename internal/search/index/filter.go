@@ -17,6 +17,8 @@ type Filter struct {
 	// Tags selects the memories that have all of these tags, in any letter case.
 	Tags                 []string
 	Agent, User, Session string
+	// File selects the facts that are anchored to a path, to anything inside it, or to a folder that it is in.
+	File string
 	// After and Before select the memories for which After <= At < Before.
 	After, Before time.Time
 	// KnownAt, if set, takes each memory as the store held it at that time. Statuses and AsOf then
@@ -43,7 +45,7 @@ const (
 
 // Narrow reports whether f selects by more than status and expiry.
 func (f Filter) Narrow() bool {
-	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" || f.Session != "" ||
+	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" || f.Session != "" || f.File != "" ||
 		!f.After.IsZero() || !f.Before.IsZero() || !f.KnownAt.IsZero() || !f.AsOf.IsZero()
 }
 
@@ -79,6 +81,9 @@ func (v View) Matcher(f Filter) *Matcher {
 	}
 	for _, tag := range f.Tags {
 		m.tags = append(m.tags, v.symbols(wholeTag, strings.ToLower(tag)))
+	}
+	if f.File != "" {
+		m.tags = append(m.tags, v.about(f.File))
 	}
 	return m
 }

@@ -217,7 +217,7 @@ func (x *Index) update(doc int, r *store.Record) {
 		mark.Traits |= Pinned
 	}
 	x.Totals.Status[d.Status]++
-	detail.Tags = x.tagSet(r.Tags)
+	detail.Tags = x.tagSet(r.Tags, r.Anchors)
 	detail.agent, _ = x.intern(agentName, r.Agent)
 	detail.user, _ = x.intern(userName, r.User)
 	detail.lifecycle = x.addLifecycle(r)

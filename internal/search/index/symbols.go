@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/memory"
 )
 
 // A Symbol stands for a speaker, agent, user, session or set of tags in one index. The
@@ -22,6 +23,8 @@ const (
 	tagWord     = "\x07" // maps a word to the tag sets that contain it
 	wholeTag    = "\x08" // maps a tag to the tag sets that contain it
 	writtenIn   = "\x09" // the session in which a memory of any kind was written
+	atPath      = "\x0a" // maps a path to the tag sets that are anchored to it
+	underPath   = "\x0b" // maps a path to the tag sets that are anchored to it, or to anything inside it
 )
 
 func isName(term string) bool { return term[0] < ' ' }
@@ -66,9 +69,23 @@ func (x *Index) speaker(name string) Symbol {
 	return s
 }
 
-func (x *Index) tagSet(tags []string) Symbol {
-	s, made := x.intern(tagSetName, strings.Join(tags, "\x00"))
+// tagSet returns the symbol for a memory's tags and the paths that it is anchored to, both of which can change.
+func (x *Index) tagSet(tags []string, anchors *memory.Anchors) Symbol {
+	name := strings.Join(tags, "\x00")
+	var paths []string
+	if anchors != nil {
+		for _, a := range anchors.Items {
+			paths = append(paths, a.Path)
+		}
+	}
+	s, made := x.intern(tagSetName, strings.Join(append([]string{name}, paths...), "\x00\x00"))
 	if made {
+		for _, p := range paths {
+			x.listUnder(atPath+p, s)
+			for _, folder := range withFolders(p) {
+				x.listUnder(underPath+folder, s)
+			}
+		}
 		for _, tag := range tags {
 			x.listUnder(wholeTag+strings.ToLower(tag), s)
 			x.listUnderWords(tagWord, tag, s)
@@ -111,3 +128,24 @@ func (x *Index) Speakers(terms ...string) SymbolSet { return x.symbols(speakerWo
 
 // Tagged returns the tag sets in which some tag has the term.
 func (x *Index) Tagged(term string) SymbolSet { return x.symbols(tagWord, term) }
+
+// withFolders returns a path, and the folders that it is in.
+func withFolders(path string) []string {
+	const deepest = 32
+	all := []string{path}
+	for i, c := range path {
+		if c == '/' && len(all) <= deepest {
+			all = append(all, path[:i])
+		}
+	}
+	return all
+}
+
+// about returns the tag sets that are anchored to a path, to anything inside it, or to a folder that it is in.
+func (x *Index) about(path string) SymbolSet {
+	terms := []string{underPath + path}
+	for _, p := range withFolders(path) {
+		terms = append(terms, atPath+p)
+	}
+	return x.symbols("", terms...)
+}

@@ -20,6 +20,7 @@ type Filter struct {
 	OfAgent   string          `json:"of_agent,omitempty" query:"of_agent"`
 	OfUser    string          `json:"of_user,omitempty" query:"of_user"`
 	OfSession string          `json:"of_session,omitempty" query:"of_session"`
+	File      string          `json:"file,omitempty" query:"file" doc:"Facts anchored to this file or folder"`
 	After     string          `json:"after,omitempty" query:"after"`
 	Before    string          `json:"before,omitempty" query:"before"`
 	All       bool            `json:"all,omitempty" query:"all" doc:"Every status"`
@@ -38,6 +39,7 @@ func FilterOf(f loam.Filter) Filter {
 		OfAgent:   f.Agent,
 		OfUser:    f.User,
 		OfSession: f.Session,
+		File:      f.File,
 		After:     FormatTime(f.After),
 		Before:    FormatTime(f.Before),
 		All:       f.All,
@@ -57,6 +59,7 @@ func (f Filter) Parse(home core.Home) (loam.Filter, error) {
 		Agent:    f.OfAgent,
 		User:     f.OfUser,
 		Session:  f.OfSession,
+		File:     f.File,
 		All:      f.All,
 		Statuses: f.Statuses,
 	}

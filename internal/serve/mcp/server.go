@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
@@ -27,6 +28,8 @@ type Config struct {
 	Caller memory.Caller
 	// Scope, if empty, comes from the client's workspace, or else from Dir.
 	Scope, Dir string
+	// CacheDir keeps the slow checks of facts against the code. Only a server that has a Dir makes those.
+	CacheDir string
 	// Claims tells apart the repositories that would have the same scope.
 	Claims workspace.Claims
 	// Remote says that Engine is a server, which has its own rule for a write from outside any repository.
@@ -129,6 +132,10 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 		return result, nil
 	}
 	env := tools.Env{Engine: s.Engine, Caller: s.Caller, Home: s.homeOf(place)}
+	if s.Dir != "" {
+		env.Checkout = anchor.Open(cmp.Or(place.Dir(), s.Dir), s.CacheDir, func() string { return place.Scope })
+		env.Engine = anchor.In(env.Checkout, env.Engine)
+	}
 	if client := req.ClientInfo(); client != nil {
 		env.Caller.Agent = cmp.Or(env.Caller.Agent, strings.Join(strings.Fields(client.Name), " "))
 	}

@@ -12,7 +12,7 @@ func brief(m memory.Memory) memory.Memory {
 	b := memory.Memory{
 		ID: m.ID, Scope: m.Scope, Kind: m.Kind, Key: m.Key, Text: m.Text, Private: m.Private,
 		Tags: m.Tags, At: m.At.Truncate(time.Second), Until: m.Until.Truncate(time.Second), Speaker: m.Speaker, Ref: m.Ref,
-		Contests: m.Contests, Newer: m.Newer, Conflicts: m.Conflicts,
+		Contests: m.Contests, Newer: m.Newer, Conflicts: m.Conflicts, Stale: m.Stale,
 	}
 	if m.Status != memory.Active {
 		b.Status = m.Status

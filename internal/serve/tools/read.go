@@ -18,6 +18,7 @@ type recallArgs struct {
 	Kind          memory.Kind
 	Tags          []string
 	After, Before string
+	File          string
 	AsOf          string `json:"as_of"`
 }
 
@@ -29,6 +30,7 @@ func recall() Tool {
 			"Check each result's dates: it holds only from at to until. " +
 			"One with newer has probably been replaced by those facts. " +
 			"One with conflicts may disagree with those, and the dates do not tell which is newer. " +
+			"One marked stale names code that has changed: check it, then revise or confirm it. " +
 			"One marked cut is a passage: inspect it for the rest.",
 		Schema: objectSchema(map[string]Schema{
 			"query":  stringSchema("A question or some words"),
@@ -37,12 +39,14 @@ func recall() Tool {
 			"budget": {Type: "integer", Minimum: 1, Description: "Most tokens of memories to return; default 2000"},
 			"kind":   stringSchema("", "fact", "episode", "summary", "working"),
 			"tags":   listSchema("Only memories with all of these tags"),
+			"file":   stringSchema("Only facts about this file or folder"),
 			"after":  stringSchema("Only those dated on or after this date"),
 			"before": stringSchema("Only those dated before this date"),
 			"as_of":  stringSchema("A date, such as 2026-03-04: what was true then"),
 		}),
 	}, func(ctx context.Context, env Env, args recallArgs) (any, error) {
 		filter := api.Filter{Scope: args.Scope, Kind: args.Kind, Tags: args.Tags, After: args.After, Before: args.Before, AsOf: args.AsOf}
+		filter.File = args.File
 		f, err := filter.Parse(env.Home)
 		if err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -22,9 +23,9 @@ func revise() Tool {
 			"supersede: it has changed; give the new text, or by if a stored fact already says it. retract: it was never true. " +
 			"merge: two or more say one thing; give the text. fork: add a variant that holds under some condition; give the text. " +
 			"contest: you have evidence against it but are not sure; give by. resolve: a contested one is right after all. " +
-			"dismiss: it is marked as replaced, but both facts hold; give by.",
+			"dismiss: it is marked as replaced, but both facts hold; give by. confirm: it is marked stale, but still holds.",
 		Schema: objectSchema(map[string]Schema{
-			"action": stringSchema("", "supersede", "fork", "merge", "retract", "contest", "resolve", "dismiss"),
+			"action": stringSchema("", "supersede", "fork", "merge", "retract", "contest", "resolve", "dismiss", "confirm"),
 			"ids":    listSchema("The memory's id; several for merge or retract"),
 			"reason": stringSchema("Why, for whoever reads the history"),
 			"text":   stringSchema("The whole new text"),
@@ -52,6 +53,12 @@ func revise() Tool {
 			if dismissed, err = env.Engine.Dismiss(ctx, env.Caller, []string{id + "-" + args.By}, args.Reason); err == nil {
 				result.Memory = dismissed.Items[0].Memories[0]
 			}
+		case memory.ActionConfirm:
+			if inCheckout, ok := env.Engine.(anchor.Engine); ok {
+				result.Memory, err = inCheckout.Confirm(ctx, env.Caller, id, args.Reason)
+			} else {
+				err = memory.Errorf(memory.ErrInvalid, "confirm needs a git checkout, and there is none here")
+			}
 		case memory.ActionFork:
 			result, err = env.Engine.Fork(ctx, env.Caller, id, rev)
 		case memory.ActionMerge:
@@ -66,7 +73,7 @@ func revise() Tool {
 			}
 		default:
 			err = memory.Errorf(memory.ErrInvalid,
-				"unknown action %.40q; use supersede, fork, merge, retract, contest, resolve or dismiss", args.Action)
+				"unknown action %.40q; use supersede, fork, merge, retract, contest, resolve, dismiss or confirm", args.Action)
 		}
 		if len(retracted) == 1 { // the one memory is in result already
 			retracted = nil
@@ -89,7 +96,7 @@ func (args reviseArgs) check() error {
 		problem = "give a reason"
 	case len(args.IDs) > 1 && a != memory.ActionMerge && a != memory.ActionRetract:
 		problem = "only merge and retract take several ids"
-	case args.Text != "" && (a == memory.ActionRetract || a == memory.ActionContest || a == memory.ActionResolve):
+	case args.Text != "" && (a == memory.ActionRetract || a == memory.ActionContest || a == memory.ActionResolve || a == memory.ActionConfirm):
 		problem = string(a) + " takes no text; to give a new one, supersede"
 	case a == memory.ActionDismiss && (args.By == "" || args.Text != ""):
 		problem = "dismiss takes no text; give by, the id of the other fact"

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -30,6 +31,8 @@ type Env struct {
 	Home core.Home
 	// Slots are keys that are always written in the home: anywhere else, an older value would hide them.
 	Slots []string
+	// Checkout is the one that Engine is used from, or nil.
+	Checkout *anchor.Checkout
 }
 
 // A Tool is one thing that a model can do.

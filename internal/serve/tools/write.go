@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -14,7 +15,8 @@ import (
 
 type rememberArgs struct {
 	Text, Scope, Key string
-	Reason           string
+	Reason, Ref      string
+	Cites            []string
 	Kind             memory.Kind
 	Tags             []string
 	Importance       int
@@ -37,6 +39,8 @@ func remember() Tool {
 				"Remembering the key again replaces the value and keeps the history"),
 			"reason": stringSchema("With a key: why the value changed"),
 			"tags":   listSchema(""),
+			"cites":  listSchema("Code that shows it, as PATH or PATH:10-20. It is marked stale if that changes"),
+			"ref":    stringSchema("Its source: a URL, or PATH:LINE"),
 			"importance": {
 				Type: "integer", Minimum: 1, Maximum: 5,
 				Description: "Default 3. Use 4 or 5 for what the team's docs should say",
@@ -46,7 +50,11 @@ func remember() Tool {
 	}, func(ctx context.Context, env Env, args rememberArgs) (any, error) {
 		d := loam.Draft{
 			Text: args.Text, Scope: args.Scope, Kind: args.Kind, Key: args.Key,
-			Tags: args.Tags, Importance: args.Importance, Private: args.Private, Reason: args.Reason,
+			Tags: args.Tags, Importance: args.Importance, Private: args.Private, Reason: args.Reason, Ref: args.Ref,
+		}
+		var err error
+		if d.Anchors, err = anchor.Cites(ctx, env.Checkout, d.Kind, args.Ref, args.Cites); err != nil {
+			return nil, err
 		}
 		d = env.Place(d)
 		if err := env.checkScope(ctx, d.Scope); err != nil {

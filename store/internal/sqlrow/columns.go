@@ -41,6 +41,7 @@ var columns = []column{
 	jsonList("links", func(r *record) *[]memory.Link { return &r.Links }),
 	{name: "audit", encode: (*Codec).encodeAudit, decode: (*Codec).decodeAudit},
 	text("text", func(r *record) *string { return &r.Text }),
+	jsonColumn("anchors", func(r *record) **memory.Anchors { return &r.Anchors }, countSet),
 }
 
 var (
@@ -130,6 +131,13 @@ func jsonColumn[T any](name string, field func(*record) *T, length func(T) int) 
 		encode: func(_ *Codec, r *record) (any, error) { return encodeJSON(field(r), length(*field(r))) },
 		decode: func(_ *Codec, r *record, value any) error { return decodeJSON(value, field(r)) },
 	}
+}
+
+func countSet[T any](pointer *T) int {
+	if pointer == nil {
+		return 0
+	}
+	return 1
 }
 
 func encodeJSON(v any, length int) (any, error) {

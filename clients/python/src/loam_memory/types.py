@@ -39,6 +39,7 @@ class Filter(TypedDict, total=False):
     of_agent: str
     of_user: str
     of_session: str
+    file: str
     after: Time
     before: Time
     all: bool
@@ -57,7 +58,32 @@ class Query(Filter, total=False):
     rerank: bool
 
 
+class Anchor(TypedDict):
+    kind: str
+    name: str
+    path: str
+    bound: NotRequired[bool]
+    defined: NotRequired[bool]
+    hash: NotRequired[str]
+
+
+class Anchors(TypedDict):
+    """What a fact named in the code. The loam command makes them, in a checkout."""
+
+    repository: str
+    commit: NotRequired[str]
+    items: NotRequired[list[Anchor]]
+
+
+class Stale(TypedDict):
+    name: str
+    why: str
+    now: NotRequired[str]
+    other_branch: NotRequired[bool]
+
+
 class _Attributes(TypedDict, total=False):
+    anchors: Anchors
     importance: int
     pinned: bool
     tags: list[str]
@@ -149,6 +175,8 @@ class Memory(TypedDict, total=False):
     newer: list[str]
     conflicts: list[str]
     duplicates: list[str]
+    anchors: Anchors
+    stale: list[Stale]
 
 
 class Profile(TypedDict):

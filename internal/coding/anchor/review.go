@@ -1,0 +1,149 @@
+package anchor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/memory"
+)
+
+// Staleness is the checkout's and not the store's, so its items are added to a review here, and settled here.
+
+// ReviewStale is the kind of a stale fact's item. Its id is the fact's with itemSuffix.
+const (
+	ReviewStale loam.ReviewKind = "stale"
+	itemSuffix                  = "-stale"
+)
+
+// Stale returns the stale facts that are read at a scope or below it, newest first. If the context ends, the rest are left out.
+func (e Engine) Stale(ctx context.Context, caller memory.Caller, scope string) ([]memory.Memory, error) {
+	stale := []memory.Memory{}
+	facts := loam.Listing{Filter: loam.Filter{Scope: scope, Subtree: true, Kinds: []memory.Kind{memory.Fact}}, Limit: memory.MaxResults}
+	for {
+		page, err := e.List(ctx, caller, facts)
+		if err != nil {
+			return stale, err
+		}
+		e.Checkout.Check(ctx, pointersTo(page.Memories)...)
+		stale = append(stale, slices.DeleteFunc(page.Memories, func(m memory.Memory) bool { return m.Stale == nil })...)
+		if page.Next == "" {
+			return stale, ctx.Err()
+		}
+		facts.Cursor = page.Next
+	}
+}
+
+// Review adds an item for each stale fact.
+func (e Engine) Review(ctx context.Context, caller memory.Caller, q loam.ReviewQuery) (loam.Review, error) {
+	review, err := e.Engine.Review(ctx, caller, q)
+	if err != nil || review.More {
+		return review, err
+	}
+	stale, err := e.Stale(ctx, caller, q.Scope)
+	for _, m := range stale {
+		if len(review.Items) == cmp.Or(q.Limit, 50) {
+			review.More = true
+			break
+		}
+		reason := "accepting retracts it, and dismissing confirms it"
+		if corrected := Corrected(m); corrected != "" {
+			reason = "accepting supersedes it with: " + corrected
+		} else if onlyMoved(m.Stale) {
+			reason = "accepting anchors it where its code now is"
+		}
+		review.Items = append(review.Items, itemOf(m, reason))
+	}
+	return review, err
+}
+
+func itemOf(m memory.Memory, reason string) loam.ReviewItem {
+	return loam.ReviewItem{ID: m.ID + itemSuffix, Kind: ReviewStale, Memories: []memory.Memory{m}, Reason: reason}
+}
+
+// Accept supersedes each stale fact with its paths corrected, or else retracts it.
+func (e Engine) Accept(ctx context.Context, caller memory.Caller, items []string, reason string) (loam.Review, error) {
+	return e.settle(ctx, caller, items, reason, e.Engine.Accept, e.correct)
+}
+
+// Dismiss confirms each stale fact.
+func (e Engine) Dismiss(ctx context.Context, caller memory.Caller, items []string, reason string) (loam.Review, error) {
+	return e.settle(ctx, caller, items, reason, e.Engine.Dismiss, e.Confirm)
+}
+
+// settle has the engine settle its own items, and then settles the stale ones, each by itself.
+func (e Engine) settle(
+	ctx context.Context, caller memory.Caller, items []string, reason string,
+	others func(context.Context, memory.Caller, []string, string) (loam.Review, error),
+	stale func(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error),
+) (settled loam.Review, err error) {
+	rest := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.HasSuffix(item, itemSuffix) })
+	if len(rest) > 0 || len(items) == 0 {
+		if settled, err = others(ctx, caller, rest, reason); err != nil {
+			return settled, err
+		}
+	}
+	for _, item := range items {
+		id, isStale := strings.CutSuffix(item, itemSuffix)
+		if !isStale {
+			continue
+		}
+		m, err := stale(ctx, caller, id, reason)
+		if err != nil {
+			return settled, err
+		}
+		settled.Items = append(settled.Items, loam.ReviewItem{ID: item, Kind: ReviewStale, Memories: []memory.Memory{m}, Reason: reason})
+	}
+	return settled, nil
+}
+
+func (e Engine) correct(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
+	m, err := e.Engine.Get(ctx, caller, id)
+	if err != nil {
+		return m, err
+	}
+	e.Checkout.Check(ctx, &m)
+	if m.Stale == nil {
+		return m, core.Conflict("%s is not stale in this checkout", m.ID)
+	}
+	reason = cmp.Or(reason, Describe(m.Stale, func(name string) string { return name }))
+	if corrected := Corrected(m); corrected != "" {
+		next, err := e.Supersede(ctx, caller, id, loam.Revision{Text: corrected, Reason: reason})
+		return next.Memory, err
+	}
+	if onlyMoved(m.Stale) {
+		return e.Confirm(ctx, caller, id, reason)
+	}
+	retracted, err := e.Retract(ctx, caller, []string{id}, reason)
+	if err != nil {
+		return m, err
+	}
+	return retracted[0], nil
+}
+
+func onlyMoved(stale []memory.Stale) bool {
+	return !slices.ContainsFunc(stale, func(s memory.Stale) bool { return s.Why != memory.StaleMoved })
+}
+
+// Confirm says that a fact holds for the code as it now is, and anchors it afresh.
+func (e Engine) Confirm(ctx context.Context, caller memory.Caller, id, reason string) (memory.Memory, error) {
+	m, err := e.Engine.Get(ctx, caller, id)
+	if err != nil {
+		return m, err
+	}
+	if !e.Checkout.isHomeOf(ctx, m.Anchors) {
+		return m, core.Conflict("%s is anchored in another repository; confirm it there", m.ID)
+	}
+	anchors := e.Checkout.Anchor(ctx, m.Text, e.Checkout.Recite(ctx, m.Anchors)...)
+	if anchors == nil {
+		anchors = &memory.Anchors{Repository: e.Checkout.id(ctx)}
+	}
+	confirmed, err := e.Set(ctx, caller, loam.Changes{Anchors: anchors, Reason: cmp.Or(reason, "it still holds")}, id)
+	if err != nil {
+		return m, err
+	}
+	return confirmed[0], nil
+}
