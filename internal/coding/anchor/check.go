@@ -92,7 +92,8 @@ func (t *tree) holds(a memory.Anchor) bool {
 	switch a.Kind {
 	case memory.AnchorName:
 		how := presenceIn(text, a.Name)
-		return how == defined || how == used && !(a.Bound && a.Defined)
+		mustDefine := a.Bound && a.Defined
+		return how == defined || how == used && !mustDefine
 	case memory.AnchorScript:
 		has, err := hasScript(text, a.Name)
 		return has || err != nil
@@ -134,13 +135,13 @@ func (t *tree) explain(anchors *memory.Anchors, failing []memory.Anchor) (all []
 // fateOf returns what has become of one anchor. It has no Why if the fact still holds.
 func (t *tree) fateOf(a memory.Anchor, commit string) (memory.Stale, error) {
 	gone := memory.Stale{Name: a.Name, Why: memory.StaleGone}
-	switch {
-	case a.Kind == memory.AnchorScript:
+	switch a.Kind {
+	case memory.AnchorScript:
 		if file, err := t.findScript(a.Name); file != "" || err != nil {
 			return memory.Stale{}, err
 		}
 		return gone, nil
-	case a.Kind == memory.AnchorName:
+	case memory.AnchorName:
 		return t.fateOfName(a, commit)
 	}
 	if exists, _ := t.exists(a.Path); exists {

@@ -55,10 +55,10 @@ func splitCite(cite string) (file string, first, last int) {
 }
 
 func nameCite(file string, first, last int) string {
-	switch {
-	case first == 0:
+	switch first {
+	case 0:
 		return file
-	case first == last:
+	case last:
 		return fmt.Sprintf("%s:%d", file, first)
 	}
 	return fmt.Sprintf("%s:%d-%d", file, first, last)

@@ -13,11 +13,11 @@ import (
 
 // Staleness is the checkout's and not the store's, so its items are added to a review here, and settled here.
 
-// ReviewStale is the kind of a stale fact's item. Its id is the fact's with itemSuffix.
-const (
-	ReviewStale loam.ReviewKind = "stale"
-	itemSuffix                  = "-stale"
-)
+// ReviewStale is the kind of a stale fact's item.
+const ReviewStale loam.ReviewKind = "stale"
+
+// itemSuffix follows a stale fact's id in that of its item.
+const itemSuffix = "-stale"
 
 // Stale returns the stale facts that are read at a scope or below it, newest first. If the context ends, the rest are left out.
 func (e Engine) Stale(ctx context.Context, caller memory.Caller, scope string) ([]memory.Memory, error) {

@@ -75,7 +75,7 @@ func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase
 
 func (x *Index) names() map[Symbol]string {
 	names := map[Symbol]string{}
-	for _, space := range []string{agentName, userName, speakerName, tagSetName} {
+	for _, space := range []string{agentName, userName, speakerName, tagSetName, writtenIn} {
 		for term := range x.Terms(space) {
 			names[x.symbol(term, "")] = term
 		}
