@@ -50,11 +50,11 @@ func (d *draft) withdraw() {
 	}
 }
 
-// hasUsableSuccessor reports whether f has a successor that is short enough for the docs, and is
-// not already in them.
+// hasUsableSuccessor reports whether f has a successor that is not stale, is short enough for the docs,
+// and is not already in them.
 func (d *draft) hasUsableSuccessor(f *fact) bool {
 	next := f.successor
-	return next != nil && len(next.Text) <= maxFactBytes && d.markers()[next.ID] == ""
+	return next != nil && len(next.Stale) == 0 && len(next.Text) <= maxFactBytes && d.markers()[next.ID] == ""
 }
 
 // followDrift proposes a correction or removal for each promoted fact that is no longer current.

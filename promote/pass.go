@@ -54,7 +54,8 @@ type revision struct {
 
 func (p *pass) run() error {
 	defer func() { _ = os.RemoveAll(p.scratch) }() // a leftover is harmless: it is only a mirror
-	for _, step := range []func() error{p.open, p.readGit, p.findUpdates, p.survey, p.review, p.propose, p.archive, p.suggestMerges} {
+	steps := []func() error{p.open, p.readGit, p.findUpdates, p.survey, p.checkCode, p.review, p.propose, p.archive, p.suggestMerges}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}

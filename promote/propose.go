@@ -95,7 +95,10 @@ func (p *pass) resetBranch() {
 
 func (p *pass) active(id string) bool {
 	f := p.facts[id]
-	return f != nil && f.Status == memory.Active && p.current(f.Memory) && !validity.Waits(&f.Memory, p.kernel.Now())
+	if f == nil || len(f.Stale) > 0 {
+		return false
+	}
+	return f.Status == memory.Active && p.current(f.Memory) && !validity.Waits(&f.Memory, p.kernel.Now())
 }
 
 // change returns what should take a promoted fact's place: a successor's id, a removal, or nothing.

@@ -181,6 +181,9 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	if validity.Waits(&f.Memory, p.kernel.Now()) {
 		short = append(short, "not true until "+f.At.Format(time.DateOnly))
 	}
+	if len(f.Stale) > 0 {
+		short = append(short, p.staleReason(f))
+	}
 	if len(f.Newer) > 0 {
 		short = append(short, "probably replaced by "+strings.Join(f.Newer, " and "))
 	}

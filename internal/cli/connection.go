@@ -86,6 +86,7 @@ func connectToStore(ctx context.Context, term *terminal, s *settings, mode embed
 	if err != nil {
 		return nil, err
 	}
+	core.Of(opened).CheckCode = anchor.CheckAt
 	store := &localEngine{Engine: opened, settings: s, embedder: opts.Embedder, created: created}
 	return &connection{engine: store, local: store, caller: s.caller(), settings: s}, nil
 }

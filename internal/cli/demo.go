@@ -99,7 +99,7 @@ type demoAnswer struct {
 	loam.Recalled
 }
 
-// tellStory asks the demo's questions, lints its docs, and prints what came of both.
+// tellStory asks the demo's questions, lints its docs, moves its code, and prints what came of each.
 func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error {
 	var answers []demoAnswer
 	for _, q := range demoQuestions {
@@ -109,17 +109,21 @@ func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error
 		}
 		answers = append(answers, demoAnswer{Query: q.query, Recalled: recalled})
 	}
+	var stale *demoAnswer
 	report, err := d.lint(ctx)
+	if err == nil {
+		stale, err = d.recallStale(ctx)
+	}
 	if errors.Is(err, exec.ErrNotFound) {
-		term.notef("the end of the story, a proposal for the docs, needs git")
+		term.notef("the end of the story, a proposal for the docs and a stale fact, needs git")
 	} else if err != nil {
 		return err
 	}
-	result := map[string]any{"created": created, "answers": answers, "lint": report}
-	return term.print(result, func() { printDemo(term.out, created, answers, report) })
+	result := map[string]any{"created": created, "answers": answers, "lint": report, "stale": stale}
+	return term.print(result, func() { printDemo(term.out, created, answers, report, stale) })
 }
 
-func printDemo(p *printer, created int, answers []demoAnswer, report promote.Report) {
+func printDemo(p *printer, created int, answers []demoAnswer, report promote.Report, stale *demoAnswer) {
 	p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", created)
 	for i, answer := range answers {
 		p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
@@ -135,6 +139,9 @@ func printDemo(p *printer, created int, answers []demoAnswer, report promote.Rep
 		p.printf("\nThree agents then rely on two facts, twice each. The docs have one, and are wrong about the other.\n\n")
 		p.printf("%s\n", p.paint(bold, "$ loam lint --docs docs --dry-run"))
 		printLintReport(p, report, true)
+	}
+	if stale != nil {
+		printDemoStale(p, stale)
 	}
 	p.printf("\n%s", demoNextSteps)
 }

@@ -53,26 +53,35 @@ func (d *demo) useFacts(ctx context.Context) error {
 	return nil
 }
 
-// commitDocs makes a git repository that holds demoPage, and returns its docs folder.
+func (d *demo) repository() string { return filepath.Join(d.dir, "shop") }
+
+// commitDocs makes a git repository that holds demoPage and a file of code, and returns its docs folder.
 func (d *demo) commitDocs(ctx context.Context) (string, error) {
-	repository := filepath.Join(d.dir, "shop")
-	docs := filepath.Join(repository, "docs")
-	if err := os.MkdirAll(docs, 0o700); err != nil {
-		return "", err
-	}
-	if err := os.WriteFile(filepath.Join(docs, "shop.md"), []byte(demoPage), 0o600); err != nil {
-		return "", err
-	}
-	// The user's own git settings, such as signing and hooks, must not apply.
-	environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	environment = append(environment, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	for _, args := range []string{"init -q", "add .", "-c user.name=demo -c user.email=demo@localhost commit -qm docs"} {
-		git := exec.CommandContext(ctx, "git", strings.Fields(args)...)
-		git.Dir = repository
-		git.Env = environment
-		if err := git.Run(); err != nil {
+	files := map[string]string{"docs/shop.md": demoPage, "billing/vat.py": "def vat(cents):\n    return round(cents * 0.2)\n"}
+	for name, text := range files {
+		file := filepath.Join(d.repository(), name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			return "", err
 		}
 	}
-	return docs, nil
+	return filepath.Join(d.repository(), "docs"), d.commit(ctx)
+}
+
+// commit commits all that is in the repository's folder.
+func (d *demo) commit(ctx context.Context) error {
+	// The user's own git settings, such as signing and hooks, must not apply.
+	environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
+	environment = append(environment, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	for _, args := range []string{"init -q", "add .", "-c user.name=demo -c user.email=demo@localhost commit -qm demo"} {
+		git := exec.CommandContext(ctx, "git", strings.Fields(args)...)
+		git.Dir = d.repository()
+		git.Env = environment
+		if err := git.Run(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

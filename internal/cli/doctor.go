@@ -23,6 +23,7 @@ type diagnosis struct {
 	LLM            *checkedLLM    `json:"llm,omitempty"`
 	Agents         []checkedAgent `json:"agents,omitempty"`
 	HookTroubles   []string       `json:"hook_troubles,omitempty"`
+	Stale          *staleCount    `json:"stale,omitempty"`
 }
 
 func newDoctorCommand(g *globals) *cobra.Command {
@@ -33,6 +34,7 @@ func newDoctorCommand(g *globals) *cobra.Command {
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
 the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
 If a language model is set, ask it a test question that holds no memory.
+In a checkout, count the stale facts, which are not a problem of the store.
 Then start the server as each coding agent would in this folder, and show the store and
 scope that it gets, and the hooks' troubles of the past week. The exit status is 1 if
 there is a problem.`,
@@ -90,6 +92,7 @@ func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
 	if !conn.isRemote() { // a server has its own setting
 		d.LLM = checkLLM(ctx, conn.settings)
 	}
+	d.Stale = countStale(ctx, conn)
 	d.HookTroubles = conn.settings.hookTroubles(time.Now())
 	d.Agents, err = checkAgents(ctx, conn.settings.absoluteBackendName())
 	return d, err
@@ -108,6 +111,7 @@ func printDiagnosis(p *printer, d diagnosis, conn *connection) {
 	for _, id := range d.SetAside {
 		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+sanitise(id)+":"))
 	}
+	printStaleCount(p, d.Stale)
 	printJobs(p, d.Jobs)
 	if !conn.isRemote() {
 		printLLM(p, d.LLM)

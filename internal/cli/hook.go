@@ -31,9 +31,9 @@ func newHookCommand(g *globals) *cobra.Command {
 		Short: "Answer a Claude Code hook event from standard input",
 		Long: `Answer a Claude Code hook event from standard input. 'loam setup' registers this.
 
-It briefs the agent at the start, reminds it of what bears on each prompt, stores
-each exchange privately, and counts the memories that a reply cites as used. It
-always exits with status 0; 'loam doctor' shows its troubles.`,
+It briefs the agent at the start, reminds it of what bears on each prompt and each
+file that it edits, stores each exchange privately, and counts the memories that a
+reply cites as used. It always exits with status 0; 'loam doctor' shows its troubles.`,
 		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
 			g.term.err = newPrinter(io.Discard) // troubles go to the hooks' log instead
 			event, err := readHookEvent(g.term)
@@ -72,13 +72,18 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 		return err
 	}
 	defer h.Notes.Close()
+	if h.IsBeforeTool() { // facts are found by their file, so an edit need not wait for a model
+		s.Embedder = "none"
+	}
 	conn, err = prepareHook(ctx, term, s, h)
 	if err != nil {
 		return err
 	}
 
 	// Someone who has only hooks needs a long backlog worked off too, but not while a prompt waits.
-	conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != "UserPromptSubmit"})
+	if !h.IsBeforeTool() {
+		conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != "UserPromptSubmit"})
+	}
 	answer, stored, err := h.Run(ctx)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)
@@ -104,7 +109,9 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	// Asking git takes as long as opening the store, so the two run together.
 	var gitAllows bool
 	var asking sync.WaitGroup
-	asking.Go(func() { gitAllows = place.Captures(ctx, &h.Notes.Notes, s.Server == "") })
+	if !h.IsBeforeTool() { // that event captures nothing
+		asking.Go(func() { gitAllows = place.Captures(ctx, &h.Notes.Notes, s.Server == "") })
+	}
 	conn, err := connectInWorkspace(ctx, term, s, place.ScopeDir())
 	asking.Wait()
 	if err != nil {
@@ -112,6 +119,7 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	}
 
 	h.Engine = conn.engine
+	h.Checkout = conn.checkout
 	h.Caller = conn.caller
 	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
 	h.Scope = conn.workspace.Scope

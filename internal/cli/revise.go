@@ -8,8 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/memory"
 )
 
 // revisionOptions are the flags of supersede, fork and merge, which make a new memory from others.
@@ -20,6 +22,7 @@ type revisionOptions struct {
 	tags       []string
 	importance int
 	ref        string
+	cites      []string
 	private    bool
 	pinned     bool
 	expiresAt  time.Time
@@ -39,13 +42,15 @@ a shared fact, but not widen it.`
 	tagFlag(cmd, &opts.tags, "tag", "a `tag`, in place of those inherited (repeatable)")
 	intFlag(cmd, &opts.importance, "importance", 5, "a `number` from 1 to 5")
 	flags.StringVar(&opts.ref, "ref", "", "the `source` of the new text")
+	citeFlag(cmd, &opts.cites)
 	flags.BoolVar(&opts.private, "private", false, "keep it to your user; --private=false shares a private fact")
 	flags.BoolVar(&opts.pinned, "pin", false, "never age it out; --pin=false drops an inherited pin")
 	timeFlag(cmd, &opts.expiresAt, "expires", future, "the `time` to stop returning it")
 }
 
 // revision returns a revision whose text is in words. It sets only what a flag gave, so the rest is inherited.
-func (opts *revisionOptions) revision(term *terminal, s *settings, words []string) (loam.Revision, error) {
+func (opts *revisionOptions) revision(ctx context.Context, term *terminal, conn *connection, words []string) (loam.Revision, error) {
+	s := conn.settings
 	newText, err := term.readText(words)
 	if err != nil {
 		return loam.Revision{}, err
@@ -65,7 +70,10 @@ func (opts *revisionOptions) revision(term *terminal, s *settings, words []strin
 	if s.flagGiven("scope") {
 		revision.Scope = s.scope
 	}
-	return revision, nil
+	if len(opts.cites) > 0 { // they take the place of the inherited ones
+		revision.Anchors, err = anchor.Cites(ctx, conn.checkout, memory.Fact, opts.ref, opts.cites)
+	}
+	return revision, err
 }
 
 func printRevised(term *terminal, stored loam.Remembered) error {
@@ -102,7 +110,7 @@ func newSupersedeCommand(g *globals) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&by, "by", "", "the `id` of a stored fact that replaces it, in place of TEXT; 'loam restore' undoes this")
 	opts.addTo(cmd)
-	for _, ofNewText := range []string{"at", "key", "tag", "importance", "ref", "private", "pin", "expires"} {
+	for _, ofNewText := range []string{"at", "key", "tag", "importance", "ref", "cite", "private", "pin", "expires"} {
 		cmd.MarkFlagsMutuallyExclusive("by", ofNewText)
 	}
 	return cmd
@@ -120,7 +128,7 @@ func runSupersedeBy(ctx context.Context, term *terminal, conn *connection, id, b
 }
 
 func runSupersede(ctx context.Context, term *terminal, conn *connection, opts revisionOptions, args []string) error {
-	next, err := opts.revision(term, conn.settings, args[1:])
+	next, err := opts.revision(ctx, term, conn, args[1:])
 	if err != nil {
 		return err
 	}
@@ -148,7 +156,7 @@ func newForkCommand(g *globals) *cobra.Command {
 }
 
 func runFork(ctx context.Context, term *terminal, conn *connection, opts revisionOptions, args []string) error {
-	variant, err := opts.revision(term, conn.settings, args[1:])
+	variant, err := opts.revision(ctx, term, conn, args[1:])
 	if err != nil {
 		return err
 	}
@@ -183,7 +191,7 @@ func newMergeCommand(g *globals) *cobra.Command {
 }
 
 func runMerge(ctx context.Context, term *terminal, conn *connection, opts mergeOptions, ids []string) error {
-	merged, err := opts.revision(term, conn.settings, []string{opts.text})
+	merged, err := opts.revision(ctx, term, conn, []string{opts.text})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"sync"
 	"time"
@@ -53,6 +54,10 @@ type Kernel struct {
 	mu      sync.Mutex
 	closed  bool
 	running sync.WaitGroup
+
+	// CheckCode marks the facts that are stale at a commit of the repository in dir. The loam command sets it,
+	// for lint. If it is nil, no fact is stale.
+	CheckCode func(ctx context.Context, dir, commit, scope string, facts ...*memory.Memory)
 }
 
 // New returns a kernel on s, which closing the kernel closes.

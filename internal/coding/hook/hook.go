@@ -5,10 +5,12 @@ package hook
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -25,12 +27,19 @@ type Event struct {
 	Prompt  string `json:"prompt"`
 	Reply   string `json:"last_assistant_message"`
 	Summary string `json:"compact_summary"`
+
+	Tool      string          `json:"tool_name"`
+	ToolInput json.RawMessage `json:"tool_input"`
+	// Subagent is set if the event is a subagent's. The session is then its parent's.
+	Subagent string `json:"agent_id"`
 }
 
 // A Hook handles one event.
 type Hook struct {
 	Event
 	Engine api.Engine
+	// Checkout is the one that Engine is used from, or nil.
+	Checkout *anchor.Checkout
 	// Caller's session is the event's.
 	Caller memory.Caller
 	Scope  string
@@ -49,6 +58,9 @@ type Hook struct {
 func (e Event) OpenNotes(ctx context.Context, cacheDir string) (*hookstate.File, error) {
 	if strings.TrimSpace(e.Session) == "" {
 		return nil, errors.New("the event has no session_id")
+	}
+	if e.IsBeforeTool() && e.Subagent != "" { // a subagent and its parent do not see what the other is told
+		return hookstate.Open(ctx, cacheDir, e.Session+"/"+e.Subagent)
 	}
 	return hookstate.Open(ctx, cacheDir, e.Session)
 }
@@ -73,6 +85,8 @@ func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
 	case "UserPromptSubmit":
 		h.notePrompt(notes)
 		told, err = h.remind(ctx, notes)
+	case beforeTool:
+		told, err = h.tellOfFile(ctx, notes)
 	case "Stop":
 		stored, err = h.captureExchange(ctx, notes)
 		err = errors.Join(err, h.markCited(ctx, notes))

@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-var hookEvents = []string{"SessionStart", "UserPromptSubmit", "Stop", "PostCompact"}
+var hookEvents = []string{"SessionStart", "UserPromptSubmit", "Stop", "PostCompact", "PreToolUse"}
+
+// hookMatchers names the tools that an event's hook runs for.
+var hookMatchers = map[string]string{"PreToolUse": "Edit|MultiEdit|Write|NotebookEdit"}
 
 const (
 	hookSeconds = 10
@@ -76,6 +79,10 @@ func addHooks(d *document, l Launch) {
 		Command string `json:"command"`
 		Timeout int    `json:"timeout"`
 	}
+	type group struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []handler `json:"hooks"`
+	}
 	for _, event := range hookEvents {
 		found := hooksFor(d, event)
 		for _, h := range found {
@@ -83,7 +90,7 @@ func addHooks(d *document, l Launch) {
 		}
 		if len(found) == 0 {
 			groups, _ := d.get(path{"hooks", event}).([]any)
-			d.set(path{"hooks", event, len(groups)}, map[string][]handler{"hooks": {{"command", command(hook{}), hookSeconds}}})
+			d.set(path{"hooks", event, len(groups)}, group{hookMatchers[event], []handler{{"command", command(hook{}), hookSeconds}}})
 		}
 	}
 }

@@ -127,7 +127,8 @@ func TestHooksAreQuotedAndShareAFileWithOthers(t *testing.T) {
 	client.Register(Launch{Command: "/it's $x/loam"}, false)
 	const group = `[{"hooks":[{"type":"command","command":"'/it'\\''s $x/loam' hook","timeout":10}]}]`
 	holds(t, client.hooksFile, `{"hooks": {"Stop": [{"hooks": [{"command": "echo loam hook"}, {"command": "A=1 '/it'\\''s $x/loam' hook --agent b"}]}], `+
-		`"SessionStart": `+group+`, "UserPromptSubmit": `+group+`, "PostCompact": `+group+`}}`)
+		`"SessionStart": `+group+`, "UserPromptSubmit": `+group+`, "PostCompact": `+group+
+		`, "PreToolUse": [{"matcher":"Edit|MultiEdit|Write|NotebookEdit",`+group[2:]+`}}`)
 	client.Remove(false)
 	holds(t, client.hooksFile, `{"hooks": {"Stop": [{"hooks": [{"command": "echo loam hook"}]}]}}`)
 }
@@ -165,5 +166,18 @@ func TestSaveKeepsCommentsAndHidesTheKey(t *testing.T) {
 	}
 	if info, _ := os.Stat(file); info.Mode() != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("the mode is %v", info.Mode())
+	}
+}
+
+func TestAnEarlierRegistrationGainsTheHookBeforeEdits(t *testing.T) {
+	const group = `[{"hooks": [{"command": "$HOME/loam hook"}]}]`
+	const before = `{"hooks": {"SessionStart": ` + group + `, "UserPromptSubmit": ` + group + `, "Stop": ` + group +
+		`, "PostCompact": ` + group + `}}`
+	client := Client{Name: "claude-code", file: fileWith(t, "a.json", ""), hooksFile: fileWith(t, "b.json", before), servers: "s"}
+	for _, want := range []string{"there is no hook for PreToolUse; run 'loam setup claude-code'", ""} {
+		if r, _ := client.inspectHooks(read(client.hooksFile)); r.Warning != want {
+			t.Errorf("the warning is %q, want %q", r.Warning, want)
+		}
+		client.Register(Launch{Command: "loam"}, false)
 	}
 }

@@ -71,6 +71,9 @@ func LocalDocs(ctx context.Context, docs string) (r *Repo, sub string, err error
 	return r, filepath.ToSlash(sub), nil
 }
 
+// Dir returns the top of a checkout, or the folder of a mirror.
+func (r *Repo) Dir() string { return r.dir }
+
 // Origin returns the URL of the origin remote, or "" if there is none. For a checkout the URL is
 // returned as configured, so it may contain credentials.
 func (r *Repo) Origin(ctx context.Context) (url string, err error) {

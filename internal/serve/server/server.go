@@ -16,6 +16,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/keys"
 	"github.com/loam-memory/loam/internal/serve/mcp"
@@ -83,6 +84,7 @@ func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 		return nil, err
 	}
 	s.engine = loam.New(s.store, cfg.Engine)
+	core.Of(s.engine).CheckCode = anchor.CheckAt
 	s.keys = keys.New(s.store)
 	s.conversations, err = conversation.New(s.engine, conversation.Options{Summariser: cfg.Summariser})
 	if err == nil {
