@@ -32,32 +32,49 @@ func Describe(stale []memory.Stale, quote func(string) string) string {
 // Corrected returns a stale fact's text with its paths as they now are. It returns "" unless all that
 // is wrong with it is that something has moved.
 func Corrected(m memory.Memory) string {
-	var pairs []string
+	moves := map[string]string{}
 	for _, s := range m.Stale {
 		if s.Why != memory.StaleMoved {
 			return ""
 		}
-		old, now := s.Name, s.Now
 		for _, a := range itemsOf(m.Anchors) {
-			if a.Name == s.Name && a.Kind != memory.AnchorPath {
-				old = writtenAs(m, a.Path)
+			switch {
+			case a.Name != s.Name:
+			case a.Kind == memory.AnchorPath:
+				moves[a.Name] = s.Now
+			default:
+				moves[writtenAs(m, a.Path)] = s.Now
 			}
 		}
-		if !strings.Contains(m.Text, old) { // only a cite has moved
+	}
+	corrected := replacePaths(m.Text, moves)
+	if corrected == m.Text { // only a cite has moved
+		return ""
+	}
+	return corrected
+}
+
+// replacePaths replaces whole paths, so that a move of "retry.py" leaves "test_retry.py" alone.
+// A name that could be an ordinary word is replaced only in backticks.
+func replacePaths(text string, moves map[string]string) string {
+	var out strings.Builder
+	copied := 0
+	for _, at := range patterns().token.FindAllStringIndex(text, -1) {
+		old := strings.TrimRight(text[at[0]:at[1]], ".-")
+		now, hasMoved := moves[old]
+		isQuoted := strings.HasSuffix(text[:at[0]], "`") && strings.HasPrefix(text[at[1]:], "`")
+		if !hasMoved || !isPath(old) && !isQuoted {
 			continue
-		}
-		if patterns().identifier.MatchString(old) && !strings.HasSuffix(now, old) { // the fact's own file is not known
-			return ""
 		}
 		if strings.HasSuffix(old, "/") {
 			now += "/"
 		}
-		pairs = append(pairs, old, now)
+		out.WriteString(text[copied:at[0]])
+		out.WriteString(now)
+		copied = at[0] + len(old)
 	}
-	if len(pairs) == 0 {
-		return ""
-	}
-	return strings.NewReplacer(pairs...).Replace(m.Text)
+	out.WriteString(text[copied:])
+	return out.String()
 }
 
 // writtenAs returns a path as a fact spells it.
