@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"regexp"
@@ -75,6 +76,9 @@ func (t *tree) cite(cite string) (memory.Anchor, error) {
 
 func (t *tree) citeLines(file string, first, last int) (memory.Anchor, error) {
 	a := memory.Anchor{Kind: memory.AnchorCite, Name: nameCite(file, first, last), Path: file}
+	if t.isIgnored(file) { // such files hold secrets, and a short line can be guessed from its hash
+		return a, errors.New("git ignores it, so it is not the same in other checkouts")
+	}
 	if info, err := t.root.Stat(file); err == nil && info.IsDir() && first == 0 {
 		return a, nil
 	}

@@ -155,6 +155,12 @@ func (t *tree) lists(file string) (bool, error) {
 	return len(found) > 0, err
 }
 
+// isIgnored reports whether git is known to leave out a path that exists.
+func (t *tree) isIgnored(file string) bool {
+	listed, err := t.lists(file)
+	return err == nil && !listed && t.submoduleOf(file) == ""
+}
+
 // submoduleOf returns the submodule that a path is inside, or "".
 func (t *tree) submoduleOf(file string) string {
 	files, _ := t.list() // then there is none
