@@ -148,7 +148,8 @@ func (t *tree) fateOf(a memory.Anchor, commit string) (memory.Stale, error) {
 		return memory.Stale{Name: a.Name, Why: memory.StaleChanged}, nil
 	}
 	// "cache.go" still names the file after its folder has been renamed.
-	if a.Kind == memory.AnchorPath && !strings.HasPrefix(a.Name, a.Path) && t.resolve(a.Name) != "" {
+	isShortened := !strings.HasPrefix(a.Name, a.Path) && !strings.HasPrefix(a.Name, "./")
+	if a.Kind == memory.AnchorPath && isShortened && t.resolve(a.Name) != "" {
 		return memory.Stale{}, nil
 	}
 	now, err := t.movedTo(a.Path, commit)
@@ -165,6 +166,11 @@ func (t *tree) fateOf(a memory.Anchor, commit string) (memory.Stale, error) {
 func (t *tree) fateOfName(a memory.Anchor, commit string) (memory.Stale, error) {
 	if !patterns().identifier.MatchString(a.Name) {
 		return memory.Stale{}, nil
+	}
+	if t.submoduleOf(a.Path) != "" { // git does not search there, so only the anchor's own file can tell
+		if text, err := t.read(a.Path); err != nil || presenceIn(text, a.Name) != lacking {
+			return memory.Stale{}, nil
+		}
 	}
 	file, how, err := t.findName(a.Name)
 	switch {

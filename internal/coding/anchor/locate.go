@@ -49,7 +49,7 @@ func (t *tree) locate(mentions []mention) ([]memory.Anchor, error) {
 		if m.kind != memory.AnchorPath {
 			continue
 		}
-		if found := t.resolve(m.name); found != "" {
+		if found := cmp.Or(t.resolveFromHere(m.name), t.resolve(m.name)); found != "" {
 			anchors = append(anchors, memory.Anchor{Kind: m.kind, Name: m.name, Path: found})
 			named = append(named, found)
 		}

@@ -207,3 +207,17 @@ func (t *tree) filesWith(word string) ([]string, error) {
 	}
 	return files, nil
 }
+
+// resolveFromHere returns what a path that starts with "./" or "../" stands for in the folder where the user is, or "".
+// It is not known where the user was at an earlier commit.
+func (t *tree) resolveFromHere(written string) string {
+	isRelative := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
+	if !isRelative || t.root == nil {
+		return ""
+	}
+	file, _ := t.Relative(written) // a path that is outside does not exist below
+	if exists, _ := t.exists(file); !exists || t.isIgnored(file) {
+		return ""
+	}
+	return file
+}
