@@ -253,3 +253,34 @@ func TestHostileAnchorsReachNothingOutside(t *testing.T) {
 		t.Error("git took a name for an option or a pattern")
 	}
 }
+
+func TestATargetHoldsInAnIncludedMakefileAndThroughAPatternRule(t *testing.T) {
+	r := newRepo(t, map[string]string{
+		"Makefile":        "include Makefile.common\nproto:\n\tprotoc\nvet:\n\tgo vet\n",
+		"Makefile.common": "tarball:\n\ttar\n",
+	})
+	included, forwarded, removed := r.fact("Run make proto"), r.fact("Run make vet"), r.fact("Run make tarball")
+	r.write("Makefile", "include Makefile.common\n")
+	r.write("Makefile.common", "%: common-% ;\nproto:\n\tprotoc\ncommon-vet:\n\tgo vet\n")
+	r.commit()
+	r.says(included, "")
+	r.says(forwarded, "")
+	r.says(removed, "make tarball is gone")
+}
+
+func TestMakeAsAVerbIsNoAnchor(t *testing.T) {
+	r := newRepo(t, map[string]string{"Makefile": "test release clean db-up:\n\ttrue\n"})
+	for text, want := range map[string]int{
+		"We make release notes by hand":                   0,
+		"Try to make test failures easy to read":          0,
+		"Take small steps and make clean commits":         0,
+		"Run make clean and make test before you push":    2,
+		"make test takes four minutes":                    1,
+		"Remember to `make test` first":                   1,
+		"You must make db-up first, and never make clean": 2,
+	} {
+		if got := itemsOf(r.fact(text).Anchors); len(got) != want {
+			t.Errorf("%q: got %v, want %d anchors", text, got, want)
+		}
+	}
+}

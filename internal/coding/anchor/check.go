@@ -137,7 +137,7 @@ func (t *tree) fateOf(a memory.Anchor, commit string) (memory.Stale, error) {
 	gone := memory.Stale{Name: a.Name, Why: memory.StaleGone}
 	switch a.Kind {
 	case memory.AnchorScript:
-		if file, err := t.findScript(a.Name); file != "" || err != nil {
+		if file, err := t.findScript(a.Name); file != "" || err != nil || t.isForwarded(a.Name) {
 			return memory.Stale{}, err
 		}
 		return gone, nil

@@ -168,16 +168,50 @@ func (t *tree) bestOf(files []string, name string) (best string, how presence) {
 
 // findScript returns the file nearest the top that has a command's target, or "".
 func (t *tree) findScript(command string) (string, error) {
-	files, err := t.list()
 	runner, _ := splitScript(command)
-	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return runnerOf(file) != runner })
-	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(remoteness(a), remoteness(b)) })
-	const mostManifests = 500
-	for _, file := range files[:min(len(files), mostManifests)] {
+	files, err := t.scriptFiles(runner)
+	for _, file := range files {
 		text, _ := t.read(file) // then it has no scripts
 		if has, _ := hasScript(text, command); has {
 			return file, err
 		}
 	}
 	return "", err
+}
+
+// scriptFiles returns the files that may have a runner's scripts, those nearest the top first.
+func (t *tree) scriptFiles(runner string) (files []string, _ error) {
+	all, err := t.list()
+	for _, file := range all {
+		isIncluded := runner == "make" && strings.HasPrefix(path.Base(file), "Makefile.") // as Makefile.common is
+		if runnerOf(file) == runner || isIncluded && !isProse(file) {
+			files = append(files, file)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(remoteness(a), remoteness(b)) })
+	const mostManifests = 500
+	return files[:min(len(files), mostManifests)], err
+}
+
+// isForwarded reports whether a pattern rule leads from a make command to a target that exists,
+// as "%: common-%" does from "make vet" to common-vet.
+func (t *tree) isForwarded(command string) bool {
+	runner, target := splitScript(command)
+	if runner != "make" {
+		return false
+	}
+	files, _ := t.scriptFiles(runner) // then there is no such rule
+	for _, file := range files {
+		text, _ := t.read(file)
+		for line := range strings.Lines(text) {
+			words := strings.Fields(strings.ReplaceAll(line, ";", " "))
+			if len(words) < 2 || words[0] != "%:" || !strings.Contains(words[1], "%") {
+				continue
+			}
+			if found, _ := t.findScript("make " + strings.Replace(words[1], "%", target, 1)); found != "" {
+				return true
+			}
+		}
+	}
+	return false
 }

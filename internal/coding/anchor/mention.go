@@ -41,8 +41,11 @@ func mentionsIn(text string) []mention {
 	p := patterns()
 	text = p.url.ReplaceAllString(text[:min(len(text), mostTextBytes)], " ")
 	var all []mention
-	for _, name := range p.script.FindAllString(text, -1) {
-		all = append(all, mention{kind: memory.AnchorScript, name: name})
+	for _, at := range p.script.FindAllStringIndex(text, -1) {
+		name := text[at[0]:at[1]]
+		if !isEnglish(text[:at[0]], name, text[at[1]:], len(all) > 0) {
+			all = append(all, mention{kind: memory.AnchorScript, name: name})
+		}
 	}
 	places := p.token.FindAllStringIndex(text, -1)
 	isCodeNoun := func(i int) bool {
@@ -67,6 +70,24 @@ func mentionsIn(text string) []mention {
 		}
 	}
 	return distinct[:min(len(distinct), 4*memory.MaxAnchors)]
+}
+
+// verbLeads are words after which "make" and "just" are part of a sentence.
+var verbLeads = []string{
+	"i", "we", "you", "they", "to", "please", "always", "never", "not", "don't", "should", "must", "can", "will", "that", "which",
+}
+
+// isEnglish reports whether words that look like a command are prose, as in "we make release notes by hand".
+// before and after are the text around them, and followsCommand says that before has a command.
+func isEnglish(before, words, after string, followsCommand bool) bool {
+	runner, target := splitScript(words)
+	goesOn := len(after) > 1 && after[0] == ' ' && unicode.IsLetter(rune(after[1]))
+	earlier := strings.Fields(strings.ToLower(before))
+	if runner == "npm" || strings.ContainsAny(target, "_:/-") || !goesOn || len(earlier) == 0 {
+		return false
+	}
+	lead := earlier[len(earlier)-1]
+	return slices.Contains(verbLeads, lead) || lead == "and" && !followsCommand
 }
 
 func isPath(token string) bool {
