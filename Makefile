@@ -58,7 +58,7 @@ fuzz:
 vuln: ## Needs vuln.go.dev
 	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
 
-bench: test-model
+bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench -n 100000,1000000
 	go run ./bench -team 10000
 	go run ./bench -model $(MODEL)
@@ -70,6 +70,8 @@ bench: test-model
 	go run ./bench/updates -model $(MODEL) -facts 10000,100000
 	go run ./bench/updates -model $(MODEL) -overhead
 	go run ./bench/replay -model $(MODEL)
+	go run ./bench/code
+	go run ./bench/code -hook 50000 -model $(MODEL)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
