@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +33,9 @@ It changes nothing. 'loam review' corrects, confirms or retracts them.`,
 func runVerify(ctx context.Context, term *terminal, conn *connection, check bool) error {
 	if conn.checkout == nil {
 		return errors.New("this folder is not in a git checkout, so there is no code to check facts against")
+	}
+	if _, err := exec.LookPath("git"); err != nil { // or else every fact would seem to hold
+		return fmt.Errorf("facts cannot be checked without git: %w", err)
 	}
 	scope := policy.NormalizeScope(conn.workspace.Scope)
 	stale, err := anchor.Engine{Engine: conn.engine, Checkout: conn.checkout}.Stale(ctx, conn.caller, scope)
