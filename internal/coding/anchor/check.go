@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -73,7 +72,7 @@ func (t *tree) check(anchors *memory.Anchors) []memory.Stale {
 	if len(failing) == 0 {
 		return nil
 	}
-	stale, _ := cached(t, time.Minute, []any{anchors, failing, t.version()}, func() ([]memory.Stale, error) { // if it fails, none is
+	stale, _ := cached(t, fateLife, []any{anchors, failing, t.version()}, func() ([]memory.Stale, error) { // if it fails, none is
 		return t.explain(anchors, failing)
 	})
 	return stale
