@@ -51,7 +51,7 @@ func (e *Engine) settle(
 	}
 	kinds := make([]ReviewKind, len(items))
 	written, err := c.WriteOnce([]any{operation, items, reason}, func(tx *core.Tx) (effect core.Effect, err error) {
-		var answered meter.Tally // many items can name one large fact
+		answerBytes := 0 // the answer has a fact again for each item that names it
 		for i, item := range items {
 			facts, err := itemFacts(tx, item)
 			if err != nil {
@@ -64,7 +64,10 @@ func (e *Engine) settle(
 				return effect, err
 			}
 			effect.Records = append(effect.Records, facts...)
-			if err := answered.Add(ctx, facts...); err != nil {
+			for _, r := range facts {
+				answerBytes += meter.Size(&r.Memory)
+			}
+			if err := meter.Hold(ctx, answerBytes); err != nil {
 				return effect, err
 			}
 		}

@@ -209,3 +209,11 @@ func TestASlowClientLosesItsPlace(t *testing.T) {
 	n.equal(n.statusOn(n.stall(writer, "GET /v1/memories", 0)), "200") // and no more is read
 	n.expect(http.StatusOK, `"created":1`, writer, "POST /v1/import?scope=/", `{"text":"served"}`)
 }
+
+func TestItemsThatNameOneLargeFactManyTimesAreRefused(t *testing.T) {
+	n := start(t)
+	ids := n.storeLarge(2, "word ")
+	item := `"` + ids[0] + "-" + ids[1] + `"`
+	n.expect(413, "64 MiB", "", "POST /v1/review/dismiss", `{"items":[`+strings.Repeat(item+",", 99)+item+`]}`)
+	n.expect(200, ids[0], "", "POST /v1/review/dismiss", `{"items":[`+item+`]}`)
+}
