@@ -54,7 +54,9 @@ func connectInWorkspace(ctx context.Context, term *terminal, s *settings, dir st
 		return nil, err
 	}
 	conn.workspace = found
-	if err := settleScope(ctx, term, &conn.workspace, conn.scopeEvidence()); err != nil {
+	err = settleScope(ctx, term, &conn.workspace, conn.scopeEvidence())
+	isOffline := s.worksOffline && (errors.Is(err, memory.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded))
+	if err != nil && !isOffline {
 		return nil, errors.Join(err, conn.engine.Close())
 	}
 	conn.useCheckout(dir, func() string { return conn.workspace.Scope })
@@ -68,7 +70,9 @@ func (c *connection) useCheckout(dir string, scope func() string) {
 }
 
 func connectToServer(s *settings) (*connection, error) {
-	c, err := client.New(s.Server, client.Options{APIKey: s.APIKey})
+	opts := s.client
+	opts.APIKey = s.APIKey
+	c, err := client.New(s.Server, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -58,6 +58,8 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 	if s.home == "" {
 		return errors.New("there is no folder for Loam; set LOAM_HOME")
 	}
+	conclude := guardAgainstOutage(s)
+	defer func() { err = conclude(err) }()
 	// The engine is closed last, since that may save an index, and the notes stay locked while they are open.
 	// Closing the engine, and not the connection, leaves the embedding of what was written to the backlog.
 	var conn *connection

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 
 	"github.com/loam-memory/loam/memory"
@@ -25,6 +26,11 @@ type settings struct {
 	// explicitTenant and explicitUser are Tenant and User before the defaults were applied.
 	explicitTenant string
 	explicitUser   string
+
+	// client is how a server is called, apart from the key. worksOffline lets a command go on with a
+	// repository's usual scope if the server cannot be asked about it.
+	client       client.Options
+	worksOffline bool
 
 	flags *pflag.FlagSet
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// lifetime is how long the notes of an idle conversation are kept.
+// lifetime is how long the notes of an idle conversation are kept, and how long a message waits.
 const lifetime = 7 * 24 * time.Hour
 
 // Notes are the state of one conversation. Losing them costs a repeated reminder, or an unstored prompt.
@@ -132,6 +132,7 @@ func readNotes(path string) Notes {
 	if err != nil || json.Unmarshal(data, &notes) != nil {
 		return Notes{}
 	}
+	notes.Waiting = slices.DeleteFunc(notes.Waiting, func(m Message) bool { return !m.At.IsZero() && time.Since(m.At) > lifetime })
 	return notes
 }
 

@@ -6,11 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam/internal/coding/anchor"
@@ -92,6 +94,7 @@ func newServer(cfg Config, place *workspace.Workspace) *sdk.Server {
 			}
 		},
 	})
+	srv.AddReceivingMiddleware(refuseUndeclared(cfg.Bound != nil))
 	if cfg.Bound != nil {
 		cfg.Bound.addSlots(srv)
 	}
@@ -161,15 +164,41 @@ func (s *server) call(ctx context.Context, t tools.Tool, req *sdk.CallToolReques
 		result.SetError(errors.New(api.Abridge(err.Error())))
 		return result, nil
 	}
-	result.StructuredContent = json.RawMessage(data)
-	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	var notes []string
 	if place.Doubt != "" {
-		result.Content = append(result.Content, &sdk.TextContent{Text: "Tell the user: " + place.Doubt})
+		notes = append(notes, "Tell the user: "+place.Doubt)
 	}
 	if !t.ReadOnly {
 		if note := s.workspaces.pin(ctx); note != "" {
-			result.Content = append(result.Content, &sdk.TextContent{Text: "Note: " + note})
+			notes = append(notes, "Note: "+note)
 		}
 	}
+	data = withNotes(data, notes)
+	result.StructuredContent = json.RawMessage(data)
+	result.Content = []sdk.Content{&sdk.TextContent{Text: string(data)}}
+	for _, note := range notes {
+		result.Content = append(result.Content, &sdk.TextContent{Text: note})
+	}
 	return result, nil
+}
+
+// withNotes adds notes to a result, which is a JSON object. Some clients show a model only the structured result.
+func withNotes(result []byte, notes []string) []byte {
+	if len(notes) == 0 {
+		return result
+	}
+	note, _ := json.Marshal(strings.Join(notes, "\n")) // a string cannot fail
+	return fmt.Appendf(result[:len(result)-1], `,"note":%s}`, note)
+}
+
+// refuseUndeclared refuses the requests for what the server does not say that it has. The SDK would answer them with empty lists.
+func refuseUndeclared(hasResources bool) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+			if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") && !hasResources {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Loam does not offer " + method}
+			}
+			return next(ctx, method, req)
+		}
+	}
 }
