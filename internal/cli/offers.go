@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
 
 	"github.com/loam-memory/loam/internal/coding/setup"
@@ -30,16 +28,19 @@ func findOffers(s *settings, clients []setup.Client) []offer {
 		})
 	}
 	for _, c := range clients {
-		if c.Transcripts == "" {
+		n, found := c.PastConversations()
+		if !found {
 			continue
 		}
-		if found, _ := fs.Glob(os.DirFS(c.Transcripts), "*/*.jsonl"); len(found) > 0 {
-			offers = append(offers, offer{
-				Purpose: "import " + count(len(found), "past conversation", "past conversations") + " as private memories",
-				Command: "loam import " + setup.Quote(c.Transcripts),
-				args:    []string{"import", c.Transcripts},
-			})
+		conversations := "past conversations"
+		if n > 0 {
+			conversations = count(n, "past conversation", "past conversations")
 		}
+		offers = append(offers, offer{
+			Purpose: "import " + conversations + " with " + c.Title + " as private memories",
+			Command: "loam import " + setup.Quote(c.Transcripts),
+			args:    []string{"import", c.Transcripts},
+		})
 	}
 	return offers
 }

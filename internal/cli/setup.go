@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type setupResult struct {
 	DryRun  bool           `json:"dry_run,omitempty"`
 	Changes []setup.Change `json:"changes"`
 	Offers  []offer        `json:"offers,omitempty"`
+	// Steps are what the user must still do, since setup may not do it for them.
+	Steps []string `json:"steps,omitempty"`
 }
 
 func newSetupCommand(g *globals) *cobra.Command {
@@ -32,7 +35,7 @@ func newSetupCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup [" + strings.Join(setup.Names, "|") + "]...",
 		Short: "Give your coding agents memory",
-		Long: `Register Loam's MCP server with coding agents, and its hooks with Claude Code.
+		Long: `Register Loam's MCP server and hooks with coding agents.
 With no name, it does so for each one that is installed.
 
 All else in their files stays as it is, and it is safe to run again. A store, server
@@ -61,23 +64,30 @@ func runSetup(ctx context.Context, term *terminal, s *settings, opts setupOption
 	result := setupResult{DryRun: opts.dryRun}
 	if opts.remove {
 		for _, c := range clients {
-			result.Changes = append(result.Changes, c.Remove(opts.dryRun)...)
+			result.Changes = append(result.Changes, c.Remove(opts.dryRun, clients...)...)
 		}
 	} else {
+		leftBehind := describeMemoriesLeftBehind(s) // before the server is saved
 		result.Changes, err = registerClients(s, clients, opts.dryRun)
 		if err != nil {
 			return err
 		}
 		result.Offers = findOffers(s, clients)
+		result.Steps = stepsForClients(clients)
+		if leftBehind != "" {
+			result.Steps = append(result.Steps, leftBehind)
+		}
 	}
+	result.Changes = oncePerFile(result.Changes)
 	if err := term.print(result, func() { printSetupChanges(term.out, result.Changes, opts) }); err != nil {
 		return err
 	}
 	if !opts.remove {
-		if slices.ContainsFunc(clients, setup.Client.HasHooks) {
-			noteCapture(term, s)
-		}
+		noteCapture(term, s)
 		noteNextSteps(term, s, result.Changes, opts)
+		for _, step := range result.Steps {
+			term.notef("%s", step)
+		}
 	}
 	if slices.ContainsFunc(result.Changes, func(c setup.Change) bool { return c.Error != "" }) {
 		return errors.New("not every file could be changed; see to those that were left alone, and run this again")
@@ -141,6 +151,47 @@ func registerClients(s *settings, clients []setup.Client, dryRun bool) ([]setup.
 	return changes, nil
 }
 
+// oncePerFile keeps the first change to a file that two clients share.
+func oncePerFile(changes []setup.Change) []setup.Change {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(changes, func(c setup.Change) bool {
+		repeated := seen[c.File]
+		seen[c.File] = true
+		return repeated
+	})
+}
+
+// stepsForClients returns the approvals that the clients still need from the user.
+func stepsForClients(clients []setup.Client) []string {
+	dir, _ := os.Getwd() // an unknown folder counts as not trusted
+	var steps []string
+	for _, c := range clients {
+		if awaited := c.AwaitedTrust(dir); awaited != "" {
+			steps = append(steps, awaited)
+		}
+		if c.Name == "copilot" && c.Project != "" {
+			steps = append(steps, "Copilot CLI reads a project's files only in a trusted folder; trust this one if it asks")
+		}
+	}
+	return steps
+}
+
+// describeMemoriesLeftBehind says how to bring a store's memories to a server that is about to replace it.
+// It returns "" if there is no such store.
+func describeMemoriesLeftBehind(s *settings) string {
+	saved, err := s.rereadConfig()
+	if err != nil || s.Server == "" || saved.Server != "" {
+		return ""
+	}
+	saved.Store = expandHome(cmp.Or(saved.Store, s.defaultStore()))
+	if _, err := os.Stat(saved.Store); err != nil && !strings.Contains(saved.Store, "://") {
+		return ""
+	}
+	store := setup.Quote(saved.storeName())
+	return fmt.Sprintf("the memories in %s stay there, but drop out of the agents' view; to bring the shared ones along, "+
+		"run 'loam export --store %s --no-private > mine.jsonl', and then, with an admin's key, 'loam import mine.jsonl'", store, store)
+}
+
 func printSetupChanges(p *printer, changes []setup.Change, opts setupOptions) {
 	verb := "Changed"
 	if opts.dryRun {
@@ -172,12 +223,12 @@ func printSetupChanges(p *printer, changes []setup.Change, opts setupOptions) {
 func noteCapture(term *terminal, s *settings) {
 	switch {
 	case s.Capture != "" && !workspace.IsOn(s.Capture):
-		term.notef("exchanges with Claude Code are not captured, since capture is off in %s", s.configFile())
+		term.notef("exchanges with the agents are not captured, since capture is off in %s", s.configFile())
 	case s.Server != "":
-		term.notef("exchanges with Claude Code go to the server, as private memories, " +
+		term.notef("exchanges with the agents go to the server, as private memories, " +
 			"only from a repository where you run 'git config loam.capture true'")
 	default:
-		term.notef("exchanges with Claude Code are captured as private memories, with secrets masked; "+
+		term.notef("exchanges with the agents are captured as private memories, with secrets masked; "+
 			"to turn that off, put 'capture: false' in %s, or run 'git config loam.capture false' in a repository", s.configFile())
 	}
 }

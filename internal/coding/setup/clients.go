@@ -5,30 +5,42 @@ package setup
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // workspaceFolder is what Cursor and VS Code replace with the folder that is open.
 const workspaceFolder = "${workspaceFolder}"
 
 // Names are the names of the clients that [Clients] returns.
-var Names = []string{"claude-code", "cursor", "codex", "gemini", "vscode"}
+var Names = []string{"claude-code", "cursor", "codex", "gemini", "copilot", "vscode", "opencode"}
 
 // A Client is a coding agent's settings, for either the user or one project.
 type Client struct {
 	Name string
+	// Title is the name that its makers use.
+	Title string
 	// Project is the folder whose settings these are, or "" for the user's.
 	Project string
-	// Transcripts is the folder of past conversations, if Loam can import them.
+	// Transcripts is the folder or database of past conversations, if Loam can import them.
 	Transcripts string
 
 	program, folder string // if either exists, the client is installed
-	file, hooksFile string
-	servers         string // the key under which file lists the MCP servers
-	typed           bool   // an entry says "type": "stdio"
-	passesFolder    bool   // it expands workspaceFolder
+	conversations   string // the pattern of a conversation's file within Transcripts, or "" for a database
+
+	file         string
+	servers      string // the key under which file lists the MCP servers
+	defaults     entry  // what the server's entry has besides its command
+	passesFolder bool   // it expands workspaceFolder
+	listsCommand bool   // an entry has the program and its arguments in one list
+
+	hooksFile  string // may be the same as file
+	hooks      hookFormat
+	allowsRead bool   // hooksFile also holds the permissions for tools
+	pluginFile string // in place of hooksFile
 }
 
 // Clients returns every client's settings for a project, or the user's if project is "".
@@ -54,31 +66,61 @@ func Clients(project string) ([]Client, error) {
 	codex := cmp.Or(os.Getenv("CODEX_HOME"), join(home, ".codex"))
 	gemini := join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini")
 	code := join(cmp.Or(apps, join(home, ".config")), "Code", "User")
+	copilot := cmp.Or(os.Getenv("COPILOT_HOME"), join(home, ".copilot"))
+	opencode := join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), join(home, ".config")), "opencode")
+	opencodeData := join(cmp.Or(os.Getenv("XDG_DATA_HOME"), join(home, ".local", "share")), "opencode")
+	opencodeFile := userOrProject(join(opencode, "opencode.json"), "opencode.json")
+	if withComments := opencodeFile + "c"; exists(withComments) && read(opencodeFile).get(path{"mcp", "loam"}) == nil {
+		opencodeFile = withComments
+	}
+	geminiFile := userOrProject(join(gemini, "settings.json"), ".gemini/settings.json")
 
 	clients := []Client{
 		{
-			Name: "claude-code", program: "claude", folder: claude, servers: "mcpServers", typed: true,
-			file:        userOrProject(join(cmp.Or(claudeDir, home), ".claude.json"), ".mcp.json"),
-			hooksFile:   userOrProject(join(claude, "settings.json"), ".claude/settings.json"),
-			Transcripts: join(claude, "projects"),
+			Name: "claude-code", Title: "Claude Code", program: "claude", folder: claude,
+			file:    userOrProject(join(cmp.Or(claudeDir, home), ".claude.json"), ".mcp.json"),
+			servers: "mcpServers", defaults: entry{Type: "stdio", AlwaysLoad: true},
+			hooksFile: userOrProject(join(claude, "settings.json"), ".claude/settings.json"),
+			hooks:     claudeHooks, allowsRead: true,
+			Transcripts: join(claude, "projects"), conversations: "*/*.jsonl",
 		},
 		{
-			Name: "cursor", program: "cursor", folder: cursor, servers: "mcpServers", passesFolder: true,
-			file: userOrProject(join(cursor, "mcp.json"), ".cursor/mcp.json"),
+			Name: "cursor", Title: "Cursor", program: "cursor", folder: cursor,
+			file: userOrProject(join(cursor, "mcp.json"), ".cursor/mcp.json"), servers: "mcpServers", passesFolder: true,
+			hooksFile: userOrProject(join(cursor, "hooks.json"), ".cursor/hooks.json"), hooks: cursorHooks,
 		},
 		{
-			Name: "codex", program: "codex", folder: codex, servers: "mcp_servers",
-			file: userOrProject(join(codex, "config.toml"), ".codex/config.toml"),
+			Name: "codex", Title: "Codex", program: "codex", folder: codex,
+			file: userOrProject(join(codex, "config.toml"), ".codex/config.toml"), servers: "mcp_servers",
+			hooksFile: userOrProject(join(codex, "hooks.json"), ".codex/hooks.json"), hooks: codexHooks,
+			Transcripts: join(codex, "sessions"), conversations: "*/*/*/rollout-*.jsonl",
 		},
 		{
-			Name: "gemini", program: "gemini", folder: gemini, servers: "mcpServers",
-			file: userOrProject(join(gemini, "settings.json"), ".gemini/settings.json"),
+			Name: "gemini", Title: "Gemini CLI", program: "gemini", folder: gemini,
+			file: geminiFile, servers: "mcpServers",
+			hooksFile: geminiFile, hooks: geminiHooks,
+			Transcripts: join(gemini, "tmp"), conversations: "*/chats/session-*.jsonl",
 		},
 		{
-			Name: "vscode", program: "code", folder: code, servers: "servers", typed: true,
-			file: userOrProject(join(code, "mcp.json"), ".vscode/mcp.json"),
+			Name: "copilot", Title: "Copilot CLI", program: "copilot", folder: copilot,
+			file:    userOrProject(join(copilot, "mcp-config.json"), ".github/mcp.json"),
+			servers: "mcpServers", defaults: entry{Type: "local", Tools: []string{"*"}},
+			hooksFile: userOrProject(join(copilot, "hooks", "loam.json"), ".github/hooks/loam.json"), hooks: copilotHooks,
+			Transcripts: join(copilot, "session-state"), conversations: "*/events.jsonl",
+		},
+		{
+			Name: "vscode", Title: "VS Code", program: "code", folder: code,
+			file: userOrProject(join(code, "mcp.json"), ".vscode/mcp.json"), servers: "servers", defaults: entry{Type: "stdio"},
 			// A user's entry must also start in a window with no folder, so it relies on MCP roots.
 			passesFolder: project != "",
+			hooksFile:    userOrProject(join(home, ".copilot", "hooks", "loam.json"), ".github/hooks/loam.json"),
+			hooks:        copilotHooks,
+		},
+		{
+			Name: "opencode", Title: "OpenCode", program: "opencode", folder: opencode,
+			file: opencodeFile, servers: "mcp", defaults: entry{Type: "local"}, listsCommand: true,
+			pluginFile:  userOrProject(join(opencode, "plugins", "loam.js"), ".opencode/plugins/loam.js"),
+			Transcripts: join(opencodeData, "opencode.db"),
 		},
 	}
 	for i := range clients {
@@ -90,12 +132,29 @@ func Clients(project string) ([]Client, error) {
 // Installed reports whether the client's program is on the PATH, or the user has its folder.
 func (c Client) Installed() bool {
 	_, noProgram := exec.LookPath(c.program)
-	_, noFolder := os.Stat(c.folder)
-	return noProgram == nil || noFolder == nil
+	if noProgram == nil {
+		return true
+	}
+	if c.Name == "copilot" { // setting up VS Code makes the folder too, for its hooks
+		entries, _ := os.ReadDir(c.folder)
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != "hooks" })
+	}
+	return exists(c.folder)
 }
 
-// HasHooks reports whether registering the client also registers hooks.
-func (c Client) HasHooks() bool { return c.hooksFile != "" }
+// PastConversations reports whether there are transcripts to import, and how many. For a database, the number is 0.
+func (c Client) PastConversations() (count int, found bool) {
+	if c.conversations == "" {
+		return 0, exists(c.Transcripts)
+	}
+	files, _ := fs.Glob(os.DirFS(c.Transcripts), c.conversations)
+	return len(files), len(files) > 0
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
 
 // ProjectOf returns the top of the repository that holds dir, or else dir.
 func ProjectOf(dir string) string {

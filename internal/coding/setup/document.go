@@ -29,6 +29,7 @@ type document struct {
 	newline        string
 	data           map[string]any
 	edits          []string
+	deleted        bool
 	err            error
 }
 
@@ -74,6 +75,22 @@ func contents(file string) (string, error) {
 }
 
 func (d *document) get(at path) any { return at.in(d.data) }
+
+// itemsAt returns the path of each item of a list.
+func (d *document) itemsAt(at path) []path {
+	list, _ := d.get(at).([]any)
+	items := make([]path, len(list))
+	for i := range list {
+		items[i] = at.to(i)
+	}
+	return items
+}
+
+// delete has save delete the file.
+func (d *document) delete() {
+	d.deleted = true
+	d.edits = []string{"- the whole file"}
+}
 
 // set sets a value. The list of edits shows the new value, but never the old one, which may be secret.
 func (d *document) set(at path, value any) { d.edit(at, value, "+ "+at.String()+" = "+compact(value)) }
@@ -136,7 +153,11 @@ type Change struct {
 }
 
 func (d *document) save(client string, mode fileMode, dryRun bool) Change {
-	if d.err == nil && len(d.edits) > 0 && !dryRun {
+	switch {
+	case d.err != nil || len(d.edits) == 0 || dryRun:
+	case d.deleted:
+		d.err = os.Remove(d.file)
+	default:
 		d.err = replace(d.file, d.original, d.bom+d.text, mode)
 	}
 	change := Change{Client: client, File: d.file, Edits: []string{}}

@@ -41,7 +41,7 @@ func fuzzServer(f *testing.F, name string, seeds ...string) {
 		f.Add(seed, "/it's a \"home\"")
 		f.Add(seed, "")
 	}
-	c := Client{servers: "s", typed: true}
+	c := Client{servers: "s", defaults: entry{Type: "stdio"}}
 	f.Fuzz(func(t *testing.T, text, home string) {
 		remove := func(d *document) { d.remove(c.entryPath()) }
 		edited(t, name, text, remove, c.entryPath())
@@ -83,13 +83,13 @@ func FuzzHooks(f *testing.F) {
 	f.Add(`{"a": 1, "hooks": {"Stop": [{"hooks": [{"command": "echo loam hook"}, {"command": "A=1 loam hook --agent b"}]}], "Other": []}}`, "/it's $x")
 	f.Add("{\n  \"hooks\": {\n    \"Stop\": [{\"matcher\": \"\", \"hooks\": [{\"command\": \"loam hook\"},]}], // mine\n  }\n}", "")
 	var own []path
-	for _, event := range hookEvents {
+	for _, event := range claudeHooks.events {
 		own = append(own, path{"hooks", event})
 	}
 	others := func(d *document) (found []string) {
-		for _, event := range hookEvents {
+		for _, event := range claudeHooks.events {
 			ours := map[string]bool{}
-			for _, h := range hooksFor(d, event) {
+			for _, h := range claudeHooks.find(d, event) {
 				ours[h.at.String()] = true
 			}
 			groups, _ := d.get(path{"hooks", event}).([]any)
@@ -106,7 +106,7 @@ func FuzzHooks(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text, home string) {
 		want := fmt.Sprint(others(parse("a.json", text)))
-		for _, edit := range []func(*document){removeHooks, func(d *document) { addHooks(d, Launch{Command: home + "/loam", Home: home}) }} {
+		for _, edit := range []func(*document){claudeHooks.remove, func(d *document) { claudeHooks.add(d, Launch{Command: home + "/loam", Home: home}) }} {
 			if d := edited(t, "a.json", text, edit, own...); d != nil && fmt.Sprint(others(d)) != want {
 				t.Fatalf("%q became %q", text, d.text)
 			}

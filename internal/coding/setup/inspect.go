@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,31 +29,56 @@ func Registrations(dir string) (found []Registration) {
 	top := ProjectOf(dir)
 	user, _ := Clients("") // without a home folder there are none
 	project, _ := Clients(top)
-	hooked := false
+	hooked := map[string]bool{}
 	for _, c := range slices.Concat(user, project) {
-		d := read(c.file)
-		// The second path is where 'claude mcp add' puts a server by default.
-		for _, at := range []path{c.entryPath(), {"projects", filepath.ToSlash(top), c.servers, "loam"}} {
-			if value := d.get(at); value != nil {
-				found = append(found, c.inspectServer(entryOf(value), top))
-			}
+		servers := c.inspectServers(top)
+		found = append(found, servers...)
+		if other, ok := c.sharesHooksWith(); ok && len(servers) == 0 && other.hasServer() {
+			continue // the hooks are there for the other client
 		}
-		found = append(found, c.unreadable(d)...)
-		if !c.HasHooks() {
-			continue
-		}
-		d = read(c.hooksFile)
-		found = append(found, c.unreadable(d)...)
-		if r, ok := c.inspectHooks(d); ok {
-			if hooked {
-				r.Warning = "your own settings have the hooks too, so each may run twice; " +
-					"remove one set with 'loam setup claude-code --remove'"
+		r, registered := c.inspectHooksOrPlugin()
+		switch {
+		case registered:
+			if hooked[c.Name] {
+				r.Warning = "your own settings have the hooks too, so each is started twice; " +
+					"remove one set with 'loam setup " + c.Name + " --remove'"
 			}
+			r.Warning = cmp.Or(c.AwaitedTrust(dir), r.Warning)
 			found = append(found, r)
-			hooked = true
+			hooked[c.Name] = true
+		case len(servers) > 0 && servers[0].Problem == "" && !hooked[c.Name]:
+			r.Hooks = false
+			r.Warning = fmt.Sprintf("there are no hooks, so nothing is briefed or captured; run '%s'", r.Setup)
+			found = append(found, r)
 		}
 	}
 	return found
+}
+
+func (c Client) inspectServers(top string) (found []Registration) {
+	d := read(c.file)
+	// The second path is where 'claude mcp add' puts a server by default.
+	for _, at := range []path{c.entryPath(), {"projects", filepath.ToSlash(top), c.servers, "loam"}} {
+		if value := d.get(at); value != nil {
+			found = append(found, c.inspectServer(c.serverOf(value), top))
+		}
+	}
+	hidesTools := c.defaults.AlwaysLoad && d.get(c.entryPath()) != nil && d.get(c.entryPath().to("alwaysLoad")) == nil
+	if hidesTools && found[0].Warning == "" {
+		found[0].Warning = fmt.Sprintf("the tools are hidden behind the tool search; run '%s'", found[0].Setup)
+	}
+	return append(found, c.unreadable(d)...)
+}
+
+func (c Client) inspectHooksOrPlugin() (r Registration, registered bool) {
+	if c.pluginFile != "" {
+		return c.inspectPlugin()
+	}
+	d := read(c.hooksFile)
+	if broken := c.unreadable(d); broken != nil && c.hooksFile != c.file {
+		return broken[0], true
+	}
+	return c.inspectHooks(d)
 }
 
 func (c Client) registration(file string) Registration {
@@ -91,13 +117,16 @@ func (c Client) inspectHooks(d *document) (r Registration, registered bool) {
 	r = c.registration(d.file)
 	r.Hooks = true
 	var missing []string
-	for _, event := range hookEvents {
-		found := hooksFor(d, event)
+	for _, event := range c.hooks.events {
+		found := c.hooks.find(d, event)
 		if len(found) == 0 {
 			missing = append(missing, event)
 		} else if !strings.ContainsAny(found[0].program, "$~") { // only a shell can tell
 			r.find(found[0].program)
 		}
+	}
+	if c.allowsRead && !hasRuleFor(d, readOnlyTools[0]) {
+		r.Warning = fmt.Sprintf("recall is not allowed, so a headless run refuses it; run '%s'", r.Setup)
 	}
 	if len(missing) > 0 {
 		r.Warning = fmt.Sprintf("there is no hook for %s; run '%s'", strings.Join(missing, ", "), r.Setup)
@@ -105,7 +134,7 @@ func (c Client) inspectHooks(d *document) (r Registration, registered bool) {
 	if d.get(path{"disableAllHooks"}) == true {
 		r.Warning = "disableAllHooks is set, so none of them runs; remove it to let Loam brief and capture"
 	}
-	return r, len(missing) < len(hookEvents)
+	return r, len(missing) < len(c.hooks.events)
 }
 
 // inherited is all that a server can count on getting from its client's environment.

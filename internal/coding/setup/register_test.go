@@ -122,7 +122,7 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 
 func TestHooksAreQuotedAndShareAFileWithOthers(t *testing.T) {
 	const before = `{"hooks": {"Stop": [{"hooks": [{"command": "echo loam hook"}, {"command": "A=1 loam hook --agent b"}]}]}}`
-	client := Client{file: fileWith(t, "a.json", ""), hooksFile: fileWith(t, "b.json", before), servers: "s"}
+	client := Client{file: fileWith(t, "a.json", ""), hooksFile: fileWith(t, "b.json", before), hooks: claudeHooks, servers: "s"}
 	client.Register(Launch{Command: "/old/loam", Home: "/old home"}, false)
 	client.Register(Launch{Command: "/it's $x/loam"}, false)
 	const group = `[{"hooks":[{"type":"command","command":"'/it'\\''s $x/loam' hook","timeout":10}]}]`
@@ -173,7 +173,7 @@ func TestAnEarlierRegistrationGainsTheHookBeforeEdits(t *testing.T) {
 	const group = `[{"hooks": [{"command": "$HOME/loam hook"}]}]`
 	const before = `{"hooks": {"SessionStart": ` + group + `, "UserPromptSubmit": ` + group + `, "Stop": ` + group +
 		`, "PostCompact": ` + group + `}}`
-	client := Client{Name: "claude-code", file: fileWith(t, "a.json", ""), hooksFile: fileWith(t, "b.json", before), servers: "s"}
+	client := Client{Name: "claude-code", file: fileWith(t, "a.json", ""), hooksFile: fileWith(t, "b.json", before), hooks: claudeHooks, servers: "s"}
 	for _, want := range []string{"there is no hook for PreToolUse; run 'loam setup claude-code'", ""} {
 		if r, _ := client.inspectHooks(read(client.hooksFile)); r.Warning != want {
 			t.Errorf("the warning is %q, want %q", r.Warning, want)
