@@ -45,10 +45,11 @@ func isChatTurn(m *memory.Memory) bool {
 }
 
 // hashTurn hashes a turn's speaker and text, with any other fields. It allows for the ways in which a stored
-// text differs from its source: a hook cuts a long one, and the first release kept ChatGPT's citation marks.
+// text differs from its source: a hook cuts a long one and may keep the quotes that OpenCode adds,
+// and the first release kept ChatGPT's citation marks.
 func hashTurn(m *memory.Memory, fields ...string) turnHash {
 	const comparedBytes = memory.MaxTextBytes / 4
-	text := importer.WithoutCitations(m.Text)
+	text := importer.WithoutArgumentQuotes(importer.WithoutCitations(m.Text))
 	fields = append(fields, m.Speaker, text[:min(len(text), comparedBytes)])
 	sum := sha256.Sum256([]byte(strings.Join(fields, "\x00")))
 	return turnHash(sum[:])

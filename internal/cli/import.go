@@ -34,9 +34,10 @@ func newImportCommand(g *globals) *cobra.Command {
 		Long: `Store what is in files, folders or zip archives. A PATH of - reads standard input.
 
 The format is recognised by content: rows of JSON or CSV, Markdown, ChatGPT and Claude
-exports, Claude Code transcripts, mem0, engram, rig-memory-mcp, and the reference MCP
-memory server. Conversations become private episodes, and are learned from unless the
-setting learn is false. Good rows are kept, and bad ones are named. Importing again adds nothing.
+exports, the transcripts of Claude Code, Codex, Gemini CLI, Copilot CLI and OpenCode, mem0,
+engram, rig-memory-mcp, and the reference MCP memory server. Conversations become private
+episodes, and are learned from unless the setting learn is false. Good rows are kept, and
+bad ones are named. Importing again adds nothing.
 
 If a Markdown page was edited since its last import, a changed line supersedes what it
 said. A removed line is reported and waits in 'loam review', or is archived with --prune.`,
@@ -150,6 +151,12 @@ func runImport(ctx context.Context, term *terminal, s *settings, opts importOpti
 
 // addFiles adds to source the files that are at path.
 func (run *importRun) addFiles(source *importer.Source, path string) error {
+	if path != "-" && cmp.Or(run.opts.format, importer.OpenCode) == importer.OpenCode {
+		if database, found := openCodeDatabase(path); found {
+			source.Files = []importer.File{{Name: database, Format: importer.OpenCode, Size: -1}}
+			return nil
+		}
+	}
 	if isDir(path) {
 		return source.Folder(path, run.opts.format)
 	}

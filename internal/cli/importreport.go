@@ -244,7 +244,7 @@ func printChatScopes(p *printer, t *importTotal) {
 			continue
 		}
 		what := "These chats"
-		if format == importer.ClaudeCode {
+		if format.IsTranscript() {
 			what = "Transcripts whose folder is in no repository"
 		}
 		p.printf("%s are private, and kept apart from your work. Search them with: loam recall --scope %s QUERY\n", what, scope)

@@ -43,6 +43,9 @@ func (run *importRun) rows(ctx context.Context, files []importer.File, counter i
 func (run *importRun) yieldRows(
 	ctx context.Context, file *importer.File, counter io.Writer, yield func(rowOrigin, importer.Row) bool,
 ) (more bool, _ error) {
+	if file.Format == importer.OpenCode && file.Open == nil { // a database, which is not read as a stream
+		return run.placeRows(ctx, file, openCodeRows(ctx, file.Name), yield)
+	}
 	in, err := file.Open()
 	if err != nil {
 		return true, err
@@ -57,8 +60,15 @@ func (run *importRun) yieldRows(
 		Ignored:   func(field string) { run.total.ignore(field) },
 		Partial:   func() { run.partialFiles = append(run.partialFiles, file.Name) },
 	}
+	return run.placeRows(ctx, file, importer.Read(io.TeeReader(in, counter), opts), yield)
+}
+
+// placeRows yields the good rows among those of a file, in their scopes. more is false if yield asked to stop.
+func (run *importRun) placeRows(
+	ctx context.Context, file *importer.File, rows iter.Seq2[importer.Row, error], yield func(rowOrigin, importer.Row) bool,
+) (more bool, _ error) {
 	projects := map[string]string{} // by session
-	for row, err := range importer.Read(io.TeeReader(in, counter), opts) {
+	for row, err := range rows {
 		if bad, ok := errors.AsType[*importer.RowError](err); ok {
 			run.total.reject(rowOrigin{file, bad.Line}, bad.Reason)
 			continue
@@ -66,7 +76,8 @@ func (run *importRun) yieldRows(
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return true, err
 		}
-		if file.Format == importer.ClaudeCode {
+		if file.Format.IsTranscript() {
+			row.Dir = cmp.Or(row.Dir, file.Dir)
 			// As in the hooks, a conversation belongs to the project in which it began.
 			project := cmp.Or(projects[row.Session], row.Dir)
 			projects[row.Session] = project

@@ -19,12 +19,12 @@ const (
 func detect(in *input, b *binder) (parser, error) {
 	head := bytes.TrimLeft(in.data, " \t\n")
 	jsonAt := firstJSONLine(in.data)
-	switch {
-	case isGeminiSession(head):
-		return nil, errGeminiSession
-	case isCodexRollout(head):
+	switch format := formatOf(firstMembers(head)); {
+	case format == Codex, format == Gemini, format == Copilot: // as rows, they would give injected text and miss the prompts
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is a transcript, not rows; give it to loam import --format %s", format)
+	case isFirstCodexLayout(head):
 		return nil, memory.Errorf(memory.ErrInvalid,
-			"the file is a Codex session, a format that is not supported; Codex's history.jsonl can be imported, and holds the prompts")
+			"the file is a Codex session in its first layout, which is not supported; Codex's history.jsonl holds the prompts")
 	case len(head) == 0 || hasAnyPrefix(head, "{") || startsList(head):
 		return &jsonFile{in: in, binder: b}, nil
 	case hasAnyPrefix(head, zipMagic, xlsMagic):
@@ -49,18 +49,20 @@ func detect(in *input, b *binder) (parser, error) {
 	return nil, memory.Errorf(memory.ErrInvalid, "the file is not JSON Lines, a JSON array, or CSV with a header that has a text column")
 }
 
-// isCodexRollout reports whether head begins with a line of a Codex session, in the present layout or the first.
-func isCodexRollout(head []byte) bool {
+// firstMembers returns the members of the object that head begins with, as far as head has them.
+func firstMembers(head []byte) []member {
 	if !hasAnyPrefix(head, "{") {
-		return false
+		return nil
 	}
-	record, _ := scanJSON(head) // head may end within the record
-	has := func(name string) bool { return slices.ContainsFunc(record.members, named(name)) }
-	isEvent := slices.ContainsFunc(record.members, func(m member) bool {
-		return named("type")(m) && hasAnyPrefix(m.value, `"session_meta"`, `"response_item"`, `"event_msg"`, `"turn_context"`)
-	})
-	isOldHeader := has("id") && has("timestamp") && has("instructions") && !has("content")
-	return !has("text") && (isEvent || isOldHeader)
+	record, _ := scanJSON(head)
+	return record.members
+}
+
+// isFirstCodexLayout reports whether head begins with the header of a Codex session from before it recorded events.
+func isFirstCodexLayout(head []byte) bool {
+	members := firstMembers(head)
+	has := func(name string) bool { return slices.ContainsFunc(members, named(name)) }
+	return has("id") && has("timestamp") && has("instructions") && !has("content") && !has("text")
 }
 
 // firstJSONLine returns the offset of the first line that begins like a JSON

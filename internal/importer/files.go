@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,6 +29,8 @@ type File struct {
 	Name   string
 	Format Format
 	Place  Place
+	// Dir is the folder in which a transcript took place, if that is recorded outside the file.
+	Dir string
 	// Size is -1 if it is unknown.
 	Size int64
 	// Open may be called once.
@@ -60,6 +63,9 @@ func (s *Source) Folder(dir string, format Format) error {
 		if file.Format == Markdown {
 			s.Files[i].Place = placeOnDisk(file.Name, strings.TrimPrefix(file.Name, top))
 		}
+		if file.Format == Gemini && file.Dir == "" { // it may be named above dir
+			s.Files[i].Dir = geminiProjectOnDisk(file.Name)
+		}
 	}
 	s.followReferences(filepath.ToSlash(dir))
 	return nil
@@ -83,6 +89,9 @@ func (s *Source) File(name string, in io.ReadCloser, size int64, format Format) 
 	found, r := Recognise(buffered, name)
 	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
 	s.Files = []File{{Name: filepath.ToSlash(name), Format: cmp.Or(format, found), Size: size, Open: open}}
+	if file := &s.Files[0]; file.Format == Gemini && size >= 0 {
+		file.Dir = geminiProjectOnDisk(name)
+	}
 	if file := &s.Files[0]; file.Format == Markdown && size >= 0 && name != "-" {
 		fromTop := path.Base(file.Name)
 		if filepath.IsLocal(name) {
@@ -174,7 +183,11 @@ func (s *Source) addFile(fsys fs.FS, at, name string, depth int) error {
 		return nil
 	}
 	open := func() (io.ReadCloser, error) { return fsys.Open(at) }
-	s.Files = append(s.Files, File{Name: name, Format: format, Size: info.Size(), Place: placeAt(at), Open: open})
+	file := File{Name: name, Format: format, Size: info.Size(), Place: placeAt(at), Open: open}
+	if format == Gemini {
+		file.Dir = geminiProject(fsys, at)
+	}
+	s.Files = append(s.Files, file)
 	return nil
 }
 
@@ -232,11 +245,14 @@ func (s *Source) unzip(r io.Reader, name string, depth int) error {
 	return s.walk(archive, name, depth)
 }
 
+// sessionFolder matches a path in a folder where a coding client keeps the plans and notes of its sessions.
+var sessionFolder = regexp.MustCompile(`(?:\A|/)\.(?:copilot/session-state|gemini/tmp)/`)
+
 // choose keeps the files of the given format. With none given, conversations
 // exclude the rest: a page beside them is as private as they are, and must not
 // become shared facts.
 func (s *Source) choose(format Format) error {
-	chats := slices.ContainsFunc(s.Files, func(f File) bool { return f.Format.IsChat() })
+	chats := slices.ContainsFunc(s.Files, func(f File) bool { return f.Format.IsChat() || sessionFolder.MatchString(f.Name) })
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool {
 		skip := format != "" && f.Format != format || format == "" && chats && !f.Format.IsChat()
 		if skip {

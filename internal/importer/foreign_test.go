@@ -12,7 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var fixtures = []string{"memory.jsonl", "mem0.json", "engram.json", "rig.json", "chatgpt.json", "claude.json", "transcript.jsonl", "instructions.md"}
+var fixtures = []string{
+	"memory.jsonl", "mem0.json", "engram.json", "rig.json", "chatgpt.json", "claude.json", "transcript.jsonl", "instructions.md",
+	"codex.jsonl", "gemini.jsonl", "copilot.jsonl",
+}
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()

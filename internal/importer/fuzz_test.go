@@ -56,7 +56,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(file), uint8(slices.Index(Formats(), format)))
 		return format
 	}
-	unseeded := Formats()
+	unseeded := slices.DeleteFunc(Formats(), func(f Format) bool { return f == OpenCode }) // Read does not take a database
 	for _, file := range []string{
 		`{"text":"a\u00e9\ud83d\ude80","tags":["x",1],"metadata":{"a":[1]},"at":"5 Mar 2024"}{"state":{}}` + "\n{\"text\":\"cut\n",
 		"{\"memories\": [\n  {\n    \"text\": \"a\",\n    \"links\": [{\"to\":\"b\"}]\n  },\n  null\n], \"next\": 1}",

@@ -101,7 +101,15 @@ func open(in *input, opts Options) (parser, error) {
 	case Markdown:
 		return readPage(in, opts)
 	case ClaudeCode:
-		return &transcriptFile{in: in}, nil
+		return &eventFile{in: in, events: &claudeCodeSession{}}, nil
+	case Codex:
+		return &eventFile{in: in, events: &codexSession{}}, nil
+	case Copilot:
+		return &eventFile{in: in, events: &copilotSession{}}, nil
+	case Gemini:
+		return openGemini(in)
+	case OpenCode:
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is not OpenCode's database; name opencode.db itself, or its folder")
 	}
 	if opts.Format != Mem0 && opts.Format != Rig { // these wrap small rows in one object, which is scanned up to the limit
 		in.limit = maxRecordBytes

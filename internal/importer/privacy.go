@@ -185,17 +185,3 @@ func MakesPrivate(r io.Reader, opts Options) (bool, io.Reader) {
 	}
 	return false, r
 }
-
-var errGeminiSession = memory.Errorf(memory.ErrInvalid,
-	"the file is a Gemini CLI session, which cannot be imported; the logs.json above its folder can, and holds the prompts")
-
-// isGeminiSession reports whether head begins with a session's own record. Read as rows, such
-// a file would give the replies and notices without the prompts, which are lists of parts.
-func isGeminiSession(head []byte) bool {
-	if !bytes.HasPrefix(head, []byte("{")) {
-		return false
-	}
-	record, _ := scanJSON(head) // head may end within the record
-	has := func(name string) bool { return slices.ContainsFunc(record.members, named(name)) }
-	return has("sessionId") && has("projectHash") && !has("text")
-}

@@ -106,11 +106,11 @@ func TestOtherRowsStayShared(t *testing.T) {
 	)
 }
 
-func TestAGeminiSessionIsRefused(t *testing.T) {
+func TestAGeminiSessionIsNotReadAsRows(t *testing.T) {
 	const (
 		session = `{"sessionId":"s","projectHash":"5eb9","startTime":"2026-03-01T09:30:00Z"`
 		reply   = `{"id":"m","timestamp":"2026-03-01T09:30:00Z","type":"gemini","content":"a"}`
-		refusal = "invalid: the file is a Gemini CLI session…"
+		refusal = "invalid: the file is a transcript, not rows…"
 	)
 	check(t, gives(session+"}\n"+reply, refusal), gives(session+`,"messages":[`+reply+"]}", refusal))
 }

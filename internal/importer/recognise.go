@@ -23,15 +23,24 @@ const (
 	ChatGPT    Format = "chatgpt"
 	Claude     Format = "claude"
 	ClaudeCode Format = "claude-code"
+	Codex      Format = "codex"
+	Gemini     Format = "gemini"
+	Copilot    Format = "copilot"
+	OpenCode   Format = "opencode" // a database, which [Read] does not take
 )
 
 // Formats lists every format.
 func Formats() []Format {
-	return []Format{Rows, Markdown, MCPMemory, Mem0, Engram, Rig, ChatGPT, Claude, ClaudeCode}
+	return []Format{Rows, Markdown, MCPMemory, Mem0, Engram, Rig, ChatGPT, Claude, ClaudeCode, Codex, Gemini, Copilot, OpenCode}
 }
 
 // IsChat reports whether f holds conversations.
-func (f Format) IsChat() bool { return f == ChatGPT || f == Claude || f == ClaudeCode }
+func (f Format) IsChat() bool { return f == ChatGPT || f == Claude || f.IsTranscript() }
+
+// IsTranscript reports whether f holds the sessions of a coding client, which took place in a folder.
+func (f Format) IsTranscript() bool {
+	return slices.Contains([]Format{ClaudeCode, Codex, Gemini, Copilot, OpenCode}, f)
+}
 
 var (
 	opensPage = regexp.MustCompile(`\A\s*(#{1,6} |---\n|<!--|[-*+] )`)
@@ -112,9 +121,18 @@ func startsRecord(head []byte, offset int) bool {
 // formatOf returns the format whose records have these members, or [Rows].
 func formatOf(members []member) Format {
 	has := func(anyOf ...string) bool { return slices.ContainsFunc(members, named(anyOf...)) }
+	hasType := func(prefixes ...string) bool {
+		return slices.ContainsFunc(members, func(m member) bool { return named("type")(m) && hasAnyPrefix(m.value, prefixes...) })
+	}
 	switch {
 	case has("text"):
 		return Rows
+	case hasType(`"session_meta"`, `"response_item"`, `"event_msg"`, `"turn_context"`):
+		return Codex
+	case has("sessionId") && has("projectHash"):
+		return Gemini
+	case has("data") && hasType(`"session.start"`, `"user.message"`, `"assistant.message"`):
+		return Copilot
 	case has("mapping") && has("title", "current_node", "conversation_id", "create_time"):
 		return ChatGPT
 	case has("chat_messages"):

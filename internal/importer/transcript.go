@@ -1,10 +1,8 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"iter"
 	"regexp"
@@ -21,50 +19,14 @@ func Transcript(r io.Reader) iter.Seq2[Row, error] {
 	return Read(r, Options{Format: ClaudeCode})
 }
 
-type transcriptFile struct {
-	in      *input
-	pending []Row // made, but not returned yet
-	queue   queue
+// A claudeCodeSession reads a transcript of Claude Code.
+type claudeCodeSession struct {
+	queue queue
 	// dir is the latest working folder, for the lines that name none.
 	dir string
 }
 
-func (t *transcriptFile) next() (Row, error) {
-	in := t.in
-	for len(t.pending) == 0 && len(in.peek(1)) > 0 {
-		var line []byte
-		var ended bool
-		number := in.line
-		err := in.parse(func(data []byte, final bool) error {
-			line, _, ended = bytes.Cut(data, []byte("\n"))
-			if !ended && !final {
-				return errShort
-			}
-			return nil
-		})
-		if err == nil && len(bytes.TrimSpace(line)) > 0 {
-			err = t.readLine(bytes.TrimPrefix(line, []byte(bom)), number)
-		}
-		whole := bytes.HasSuffix(bytes.TrimSpace(line), []byte("}"))
-		in.skipLine()
-		// The first line of a file's tail, and the last of a file that is being written, may be cut short.
-		mayBeCut := number == 1 || !ended || !whole && len(in.peek(1)) == 0
-		switch {
-		case errors.Is(err, errTooLarge): // an image, or a tool's output
-		case err != nil && !mayBeCut:
-			return Row{}, &RowError{number, err.Error()}
-		}
-	}
-	if len(t.pending) == 0 {
-		t.pending = t.queue.drain()
-	}
-	if len(t.pending) == 0 {
-		return Row{}, io.EOF
-	}
-	row := t.pending[0]
-	t.pending = t.pending[1:]
-	return row, nil
-}
+func (t *claudeCodeSession) finish() []Row { return t.queue.drain() }
 
 // A transcriptLine has the fields of every type of line in which somebody speaks.
 type transcriptLine struct {
@@ -106,22 +68,22 @@ func (l *transcriptLine) said() (content json.RawMessage, ok bool) {
 	return nil, false
 }
 
-// readLine adds the rows of a line to those that are pending, or to the queue.
-func (t *transcriptFile) readLine(data []byte, number int) error {
+// readLine returns the rows of a line, or adds them to the queue.
+func (t *claudeCodeSession) readLine(data []byte, number int) (rows []Row, _ error) {
 	var l transcriptLine
 	err := unmarshal(data, &l)
 	t.dir = cmp.Or(l.Cwd, t.dir)
 	content, isMessage := l.said()
 	isBroken := l.Type == "" && !json.Valid(data)
 	if !isMessage && !isBroken {
-		return nil
+		return nil, nil
 	}
 	var message blocks
 	if err == nil && len(content) > 0 {
 		err = unmarshal(content, &message)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	row := func(ref, speaker, text string) Row {
 		r := turn(l.SessionID, ref, speaker, text, l.Timestamp)
@@ -131,13 +93,13 @@ func (t *transcriptFile) readLine(data []byte, number int) error {
 	}
 	add := func(r Row) {
 		if r.Text != "" {
-			t.pending = append(t.pending, r)
+			rows = append(rows, r)
 		}
 	}
 	text := Spoken(string(message))
 	if l.Type == "assistant" {
 		add(row(l.UUID, "assistant", text))
-		return nil
+		return rows, nil
 	}
 
 	text = cmp.Or(text, typedCommand(string(message)))
@@ -157,7 +119,7 @@ func (t *transcriptFile) readLine(data []byte, number int) error {
 			add(row(cmp.Or(l.UUID, moment)+remarkMark+strconv.Itoa(i+1), "user", remark))
 		}
 	}
-	return nil
+	return rows, nil
 }
 
 // turn returns the row for one message of a conversation.
@@ -189,18 +151,26 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 
 var (
 	// injected matches the memories that Loam's hooks added to a message, even if the client cut them short.
-	injected    = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
-	interrupted = regexp.MustCompile(`\A\[Request interrupted by user[^\]]*\]`)
-	wrapperTag  = regexp.MustCompile(`</?(?:system-reminder|command-(?:name|message|args|contents)|local-command-[a-z]+|` +
-		`bash-(?:input|stdout|stderr)|ide_[a-z_]+|task-notification|user-prompt-submit-hook)>`)
+	injected = regexp.MustCompile(`(?s)<loam-memories\b[^>]*>.*?</loam-memories>|(?m:^)<loam-memories\b[^>]*>\n.*`)
+	// escaped matches them as Gemini CLI passes them on.
+	escaped = regexp.MustCompile(`(?s)&lt;loam-memories\b.*?&gt;.*?&lt;/loam-memories&gt;|(?m:^)&lt;loam-memories\b[^\n]*&gt;\n.*`)
+	// referencedFiles matches the files that Gemini CLI appends to a prompt that names them.
+	referencedFiles = regexp.MustCompile(`(?s)\n--- Content from referenced files ---.*`)
+	// editorContext matches what Codex's editor extension puts before a prompt.
+	editorContext = regexp.MustCompile(`(?s)\A# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request for Codex:`)
+	interrupted   = regexp.MustCompile(`\A\[Request interrupted by user[^\]]*\]`)
+	wrapperTag    = regexp.MustCompile(`</?(?:system-reminder|command-(?:name|message|args|contents)|local-command-[a-z]+|` +
+		`bash-(?:input|stdout|stderr)|ide_[a-z_]+|task-notification|user-prompt-submit-hook|hook_context|system_notification)>`)
 )
 
-// Spoken returns a message without what Claude Code and Loam's hooks put in it.
+// Spoken returns a message without what a coding client and Loam's hooks put in it.
 func Spoken(text string) string {
+	text = editorContext.ReplaceAllString(text, "")
+	text = referencedFiles.ReplaceAllString(text, "")
 	if strings.Contains(text, "<") || strings.HasPrefix(text, "[") {
 		text = withoutWrappers(interrupted.ReplaceAllString(injected.ReplaceAllString(text, ""), ""))
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(escaped.ReplaceAllString(text, ""))
 }
 
 // withoutWrappers removes each wrapperTag that is closed, with what it encloses. It pairs the tags

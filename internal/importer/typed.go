@@ -37,6 +37,17 @@ func typedCommand(message string) string {
 	return "/" + strings.TrimPrefix(strings.TrimSpace(name[1]), "/") + " " + strings.TrimSpace(args[1])
 }
 
+// quotedArgument matches a prompt as `opencode run` records it, if it was one argument with spaces in it.
+var quotedArgument = regexp.MustCompile(`\A"((?:\\"|[^"])* (?:\\"|[^"])*)"\z`)
+
+// WithoutArgumentQuotes returns a prompt without the quotes that `opencode run` puts around it.
+func WithoutArgumentQuotes(text string) string {
+	if found := quotedArgument.FindStringSubmatch(text); found != nil {
+		return strings.TrimSpace(strings.ReplaceAll(found[1], `\"`, `"`))
+	}
+	return text
+}
+
 // rejectionReasons returns what the user typed on refusing the tool calls whose results are in a message's content.
 func rejectionReasons(content json.RawMessage) (reasons []string) {
 	var results []struct {

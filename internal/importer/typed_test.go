@@ -39,8 +39,8 @@ func TestWhatWasSaidIsReadOnceAndWithoutMarkup(t *testing.T) {
 		"engram chunk": {`{"sessions":[{"id":"s","project":"p","directory":"/x"}],"prompts":[{"id":1,"session_id":"s","content":"why"}]}`,
 			[]string{"why"}},
 		"empty observation": {`{"exported_at":"2026-01-01","observations":[{"title":"Session summary: ","content":" "}]}`, nil},
-		"codex": {lines(`{"type":"session_meta","payload":{}}`, `{"type":"event_msg","payload":{}}`), []string{
-			"the file is a Codex session, a format that is not supported; Codex's history.jsonl can be imported, and holds the prompts"}},
+		"first codex": {lines(`{"id":"s","timestamp":"2025-05-01T08:00:00Z","instructions":""}`), []string{
+			"the file is a Codex session in its first layout, which is not supported; Codex's history.jsonl holds the prompts"}},
 	} {
 		format, r := Recognise(strings.NewReader(test.file), "-")
 		var got []string
