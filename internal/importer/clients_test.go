@@ -48,6 +48,9 @@ func TestTranscriptsGiveOnlyWhatWasSaid(t *testing.T) {
 			[]string{" user: Hi"},
 		},
 		"gemini subagent": {lines(`{"sessionId":"s","projectHash":"h","kind":"subagent"}`, `{"id":"1","type":"user","content":"Go"}`), nil},
+		"saved as an array": {lines("[", codexHeader, "]"), []string{
+			"the file is a JSON array, but a transcript has one object on each line; import the client's own file",
+		}},
 		"copilot": {lines(`{"type":"session.start","data":{"sessionId":"s","context":{"cwd":"/a"}}}`,
 			`{"type":"user.message","data":{"content":"Hi\n<loam-memories>\n- a fact\n</loam-memories>"}}`,
 			`{"type":"user.message","data":{"content":"A skill's text","source":"skill-pdf"}}`,

@@ -95,6 +95,10 @@ func Read(r io.Reader, opts Options) iter.Seq2[Row, error] {
 }
 
 func open(in *input, opts Options) (parser, error) {
+	if opts.Format.IsTranscript() && hasAnyPrefix(in.data, "[\n") {
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is a JSON array, but a transcript has one object on each line; "+
+			"import the client's own file")
+	}
 	switch opts.Format {
 	case "", Rows:
 		return detect(in, newBinder(opts))
