@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/hook"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -33,7 +34,7 @@ much waits for review.`,
 
 func runBrief(ctx context.Context, term *terminal, conn *connection, query loam.BriefQuery) error {
 	query.Scope = conn.workspace.Scope
-	query.ChatScope = captureScope(conn)
+	query.ChatScope = captureScope(conn, hook.ClaudeCode)
 	conn.catchUpToRead(ctx, query.Scope, false)
 	b, err := conn.engine.Brief(ctx, conn.caller, query)
 	if err != nil {

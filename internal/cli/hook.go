@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,38 +19,32 @@ import (
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
-	"github.com/loam-memory/loam/internal/importer"
 )
 
 const hookName = "hook"
 
 func newHookCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
+	var client string
+	cmd := &cobra.Command{
 		Use:   hookName,
-		Short: "Answer a Claude Code hook event from standard input",
-		Long: `Answer a Claude Code hook event from standard input. 'loam setup' registers this.
+		Short: "Answer a coding client's hook event from standard input",
+		Long: `Answer a coding client's hook event from standard input. 'loam setup' registers this.
 
 It briefs the agent at the start, reminds it of what bears on each prompt and each
 file that it edits, stores each exchange privately, and counts the memories that a
 reply cites as used. It always exits with status 0; 'loam doctor' shows its troubles.`,
 		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
 			g.term.err = newPrinter(io.Discard) // troubles go to the hooks' log instead
-			event, err := readHookEvent(g.term)
-			if err != nil {
+			event, err := hook.Read(io.LimitReader(decoded(g.term.stdin), 64<<20), hook.Client(client), os.Getenv)
+			if err != nil || event.Name == hook.Ignored {
 				return err
 			}
 			g.hookEvent.Store(&event.Name)
 			return runHook(ctx, g.term, g.settings, event)
 		}),
 	}
-}
-
-func readHookEvent(term *terminal) (hook.Event, error) {
-	var event hook.Event
-	if err := json.NewDecoder(io.LimitReader(decoded(term.stdin), 64<<20)).Decode(&event); err != nil {
-		return event, fmt.Errorf("standard input is no hook event: %w", err)
-	}
-	return event, nil
+	cmd.Flags().StringVar(&client, "client", "", "the client that runs the hook: "+hook.ClientNames+" (default: recognise it)")
+	return cmd
 }
 
 func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event) (err error) {
@@ -84,29 +77,29 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 
 	// Someone who has only hooks needs a long backlog worked off too, but not while a prompt waits.
 	if !h.IsBeforeTool() {
-		conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != "UserPromptSubmit"})
+		conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != hook.Prompted})
 	}
+	isRepeat := h.IsRepeat()
 	answer, stored, err := h.Run(ctx)
 	if stored {
 		pinScope(ctx, term, &conn.workspace)
 		conn.catchUp(ctx, core.CatchUp{Patience: beforeRead}) // so that the next prompt need not wait for the learning
 	}
-	if h.Name == "SessionStart" {
+	if h.Name == hook.Started {
 		conn.workspace.ClaimPinned(ctx)
 	}
-	if doubt := conn.workspace.Doubt; doubt != "" && h.Name == "SessionStart" {
+	if doubt := conn.workspace.Doubt; doubt != "" && h.Name == hook.Started && !isRepeat {
 		answer = strings.TrimSpace(answer + "\n\nTell the user, from Loam: " + doubt)
 	}
 	if answer != "" {
-		output := map[string]string{"hookEventName": h.Name, "additionalContext": answer}
-		err = errors.Join(err, term.printJSON(map[string]any{"hookSpecificOutput": output}))
+		err = errors.Join(err, term.printJSON(h.Answer(answer)))
 	}
 	return err
 }
 
 // prepareHook opens a connection, gives the hook its engine, caller and scope, and decides whether it captures.
 func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook) (*connection, error) {
-	place := h.Place(os.Getenv("CLAUDE_PROJECT_DIR"))
+	place := h.Place()
 
 	// Asking git takes as long as opening the store, so the two run together.
 	var gitAllows bool
@@ -123,19 +116,19 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	h.Engine = conn.engine
 	h.Checkout = conn.checkout
 	h.Caller = conn.caller
-	h.Caller.Agent = cmp.Or(s.Agent, "claude-code")
+	h.Caller.Agent = cmp.Or(s.Agent, string(h.Client))
 	h.Scope = conn.workspace.Scope
 	h.Destination = hookDestination(conn)
 	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
 	h.Learn = s.learns()
-	h.CaptureScope = captureScope(conn)
+	h.CaptureScope = captureScope(conn, h.Client)
 	return conn, nil
 }
 
-// captureScope returns the scope in which a connection's conversations are kept.
-func captureScope(conn *connection) string {
+// captureScope returns the scope in which a client's conversations are kept.
+func captureScope(conn *connection, client hook.Client) string {
 	if conn.workspace.Personal { // its scope is the root, which every repository reads
-		return chatScopes + string(importer.ClaudeCode)
+		return chatScopes + string(client)
 	}
 	return conn.workspace.Scope
 }

@@ -19,13 +19,13 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	}
 	f := &frame{notes: n, zone: h.Caller.Zone, namesAuthors: true, hasStanding: b.Standing > 0}
 	const standingHeading = "Standing instructions and pinned facts:\n"
-	if len(n.Shown) > 0 { // the conversation is resumed, and still has its first briefing
+	if h.hasBriefing(n) {
 		f.addFacts(standingHeading, b.Memories[:b.Standing], mostBytes)
 		return f.close(), nil
 	}
 
 	ending := &frame{notes: n, zone: h.Caller.Zone}
-	hasOwnPast := h.Source == "compact" || h.Source == "resume"
+	hasOwnPast := h.Source == "compact" || h.Source == "resume" || h.Source == "fork"
 	if b.LastConversation != nil && !hasOwnPast {
 		ending.addRecap(b.LastConversation)
 	}

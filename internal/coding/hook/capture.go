@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,9 +21,15 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
+// escapedFrame matches a frame whose angle brackets Gemini CLI has turned into entities, even if it is cut short.
+var escapedFrame = regexp.MustCompile(`(?s)&lt;loam-memories&gt;(?:.*?&lt;/loam-memories&gt;|\nThese are stored memories.*)`)
+
+// spoken returns a message without what Loam or the client added.
+func spoken(s string) string { return importer.Spoken(escapedFrame.ReplaceAllString(s, "")) }
+
 // storable returns what was said without what Loam or the client added, and within the limit on a text.
 func storable(s string) string {
-	s = importer.Spoken(strings.ReplaceAll(s, "\x00", ""))
+	s = spoken(strings.ReplaceAll(s, "\x00", ""))
 	if most := memory.MaxTextBytes / 2; len(s) > most { // masks can lengthen it
 		s = strings.ToValidUTF8(s[:most], "") + " […cut…]"
 	}
@@ -141,13 +148,13 @@ func (h *Hook) storeWaiting(ctx context.Context, n *hookstate.Notes, recent []im
 const mostRecent = 40
 
 // transcriptTail returns the end of the transcript, which may lag or be missing.
-func (h *Hook) transcriptTail() []byte {
+func (e Event) transcriptTail() []byte {
 	const tail = 4 << 20
-	info, err := os.Stat(h.Transcript)
+	info, err := os.Stat(e.Transcript)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	f, err := os.Open(h.Transcript)
+	f, err := os.Open(e.Transcript)
 	if err != nil {
 		return nil
 	}

@@ -13,14 +13,11 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-const (
-	beforeTool = "PreToolUse"
-	// mostFactsOfFile is how many facts one edit may bring up.
-	mostFactsOfFile = 10
-)
+// mostFactsOfFile is how many facts one edit may bring up.
+const mostFactsOfFile = 10
 
 // IsBeforeTool reports whether a tool call is waiting for the hook's answer.
-func (e Event) IsBeforeTool() bool { return e.Name == beforeTool }
+func (e Event) IsBeforeTool() bool { return e.Name == BeforeTool }
 
 // tellOfFile tells of the facts about the file that is to be edited, except those that the agent has been told.
 func (h *Hook) tellOfFile(ctx context.Context, n *hookstate.Notes) (string, error) {

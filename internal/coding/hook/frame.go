@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	// The client cuts what is over 10,000 characters.
+	// mostBytes keeps a frame, with its opening, under the lowest limit of any client. Claude Code and Cursor
+	// pass on 10,000 characters, and Codex 2,500 tokens, which it counts as four bytes each.
 	mostBytes = 9000
 
 	// excerptBytes is what a long memory is cut to, where only a part of it matters.

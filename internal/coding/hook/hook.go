@@ -1,5 +1,5 @@
-// Package hook answers Claude Code's hook events, so that an agent remembers without having to
-// think of it.
+// Package hook answers the hook events of coding clients, so that an agent remembers without having to
+// think of it. An adapter for each client turns its input into one neutral set of events.
 package hook
 
 import (
@@ -16,8 +16,23 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// An Event is what the client writes to a hook's standard input.
+// The neutral events. They are spelled as in Claude Code, which most clients follow.
+const (
+	Started    = "SessionStart"
+	Prompted   = "UserPromptSubmit"
+	BeforeTool = "PreToolUse"
+	Replied    = "Stop"
+	Compacted  = "PostCompact"
+	// Ignored stands for any event that Loam has nothing to do for.
+	Ignored = "ignored"
+)
+
+// An Event is something that happened in a conversation, in any client. [Read] makes one from a client's input.
 type Event struct {
+	Client Client `json:"-"`
+	// Project is the folder that the client names as its project, if any.
+	Project string `json:"-"`
+
 	Name       string `json:"hook_event_name"`
 	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
@@ -72,31 +87,45 @@ func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
 	notes := &h.Notes.Notes
 	notes.Session = h.Session
 	notes.Transcript = cmp.Or(h.Transcript, notes.Transcript)
-	switch h.Name {
-	case "SessionStart":
-		if h.Source == "compact" || h.Source == "clear" {
-			notes.Shown = nil
+	notes.Agent = h.Caller.Agent
+	if h.IsRepeat() {
+		if !h.needsAnswerAgain() {
+			return "", false, nil
 		}
+		notes.Shown = notes.Shown[:min(len(notes.Shown), notes.Last.ShownBefore)]
+		told, err = h.remind(ctx, notes)
+		return told, false, err
+	}
+	handled := h.beginHandling()
+	switch h.Name {
+	case Started:
+		h.noteStart(notes)
 		told, err = h.brief(ctx, notes)
+		notes.Briefed = notes.Briefed || err == nil
 		var unstored error
 		stored, unstored = h.captureUnanswered(ctx)
 		err = errors.Join(err, unstored)
 		defer h.Notes.DropOld()
-	case "UserPromptSubmit":
+	case Prompted:
+		notes.BriefedOnCompaction = false
 		h.notePrompt(notes)
 		told, err = h.remind(ctx, notes)
-	case beforeTool:
+	case BeforeTool:
 		told, err = h.tellOfFile(ctx, notes)
-	case "Stop":
+	case Replied:
 		stored, err = h.captureExchange(ctx, notes)
 		err = errors.Join(err, h.markCited(ctx, notes))
-	case "PostCompact":
-		notes.Shown = nil
+	case Compacted:
+		noteCompaction(notes)
 		stored, err = h.captureSummary(ctx)
 	case "":
 		return "", false, errors.New("the event has no hook_event_name")
 	default:
 		return "", false, nil
+	}
+	notes.Last = hookstate.Handled{}
+	if err == nil {
+		notes.Last = handled
 	}
 	if failed := h.Notes.Save(); failed != nil {
 		err = errors.Join(err, fmt.Errorf("cannot note what was shown, so it may be shown again: %w", failed))

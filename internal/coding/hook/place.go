@@ -20,10 +20,10 @@ type Place struct {
 	projectIsGone bool
 }
 
-// Place returns where the event happens. clientProject is the project that the client names, if any.
-func (h *Hook) Place(clientProject string) Place {
+// Place returns where the event happens.
+func (h *Hook) Place() Place {
 	current := cmp.Or(h.Dir, ".")
-	project := cmp.Or(h.Notes.Project, clientProject, current)
+	project := cmp.Or(h.Notes.Project, h.Project, current)
 	if _, err := os.Stat(project); err != nil {
 		return Place{project: current, current: current, projectIsGone: true}
 	}

@@ -24,7 +24,7 @@ const (
 // remind tells of the few memories that plainly bear on the prompt: facts first, and then chat.
 func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 	const longestQuery = 2000 // a question comes before or after what is pasted, and seldom inside it
-	query := strings.TrimSpace(h.Prompt)
+	query := spoken(h.Prompt)
 	if len(query) > longestQuery {
 		query = strings.ToValidUTF8(query[:longestQuery/2]+"\n"+query[len(query)-longestQuery/2:], "")
 	}

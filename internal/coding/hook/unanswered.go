@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,6 +27,7 @@ func (h *Hook) captureUnanswered(ctx context.Context) (stored bool, err error) {
 		owner := *h
 		owner.Notes = notes
 		owner.Caller.Session = notes.Session
+		owner.Caller.Agent = cmp.Or(notes.Agent, h.Caller.Agent)
 		owner.Transcript = notes.Transcript
 		recent := recentMessages(owner.transcriptTail())
 		if !notes.Withheld && !owner.askedElsewhere() {

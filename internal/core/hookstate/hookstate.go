@@ -27,8 +27,9 @@ const lifetime = 7 * 24 * time.Hour
 
 // Notes are the state of one conversation. Losing them costs a repeated reminder, or an unstored prompt.
 type Notes struct {
-	// Session and Transcript let another conversation's hook store what this one left waiting.
+	// Session, Agent and Transcript let another conversation's hook store what this one left waiting.
 	Session    string `json:"session,omitempty"`
+	Agent      string `json:"agent,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
 	// Project is the folder in which the conversation began, and CaptureOff whether that
 	// folder refused capture when it was last asked.
@@ -36,6 +37,12 @@ type Notes struct {
 	CaptureOff bool   `json:"capture_off,omitempty"`
 	// Shown is the ids that the agent has been told of since it was last compacted.
 	Shown []string `json:"shown,omitempty"`
+	// Briefed says that the agent has had a briefing. BriefedOnCompaction says that the latest one
+	// followed a compaction which the client has yet to report.
+	Briefed             bool `json:"briefed,omitempty"`
+	BriefedOnCompaction bool `json:"briefed_on_compaction,omitempty"`
+	// Last is the latest event, if it was handled without an error.
+	Last Handled `json:"last,omitzero"`
 	// Waiting is what has been said, masked, and is not stored yet.
 	Waiting []Message `json:"waiting,omitempty"`
 	// Heard says that prompts arrive as events, so the transcript is not needed for them.
@@ -52,6 +59,14 @@ type Notes struct {
 	Replied string `json:"replied,omitempty"`
 	// Refs is the refs most recently given to messages.
 	Refs []string `json:"refs,omitempty"`
+}
+
+// Handled records an event, so that a hook which is registered twice acts on it once.
+type Handled struct {
+	Fingerprint string    `json:"fingerprint"`
+	At          time.Time `json:"at"`
+	// ShownBefore is how many ids had been shown before the event.
+	ShownBefore int `json:"shown_before,omitempty"`
 }
 
 // A Message is a prompt or reply that waits to be stored.

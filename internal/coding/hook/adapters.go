@@ -1,0 +1,135 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/importer"
+)
+
+// An adapter has what is particular to one client.
+type adapter struct {
+	// events maps the client's names of events to the neutral ones. Any other event is ignored.
+	events map[string]string
+	// translate fills in what the client says in its own way. The event has its neutral name by then.
+	translate func(*input)
+	// answer wraps a text for the model, in reply to a neutral event.
+	answer func(event, text string) map[string]any
+	// namesProject says that the client sets CLAUDE_PROJECT_DIR. Any other client can only have inherited it.
+	namesProject bool
+	// keepsLastAnswer says that if several hooks answer a prompt, the model gets only the last answer.
+	keepsLastAnswer bool
+}
+
+var commonEvents = map[string]string{"SessionStart": Started, "UserPromptSubmit": Prompted, "Stop": Replied, "PostCompact": Compacted}
+
+var adapters = map[Client]adapter{
+	ClaudeCode: {
+		events: map[string]string{
+			"SessionStart": Started, "UserPromptSubmit": Prompted, "PreToolUse": BeforeTool, "Stop": Replied, "PostCompact": Compacted,
+		},
+		translate: fromClaudeCode, answer: nestedAnswer, namesProject: true,
+	},
+	Codex: {events: commonEvents, answer: nestedAnswer},
+	Gemini: {
+		events:    map[string]string{"SessionStart": Started, "BeforeAgent": Prompted, "AfterAgent": Replied},
+		translate: fromGemini, answer: geminiAnswer, namesProject: true,
+	},
+	Copilot: {events: commonEvents, translate: fromCopilot, answer: copilotAnswer, namesProject: true, keepsLastAnswer: true},
+	VSCode:  {events: commonEvents, translate: fromCopilot, answer: nestedAnswer},
+	Cursor: {
+		events: map[string]string{
+			"sessionStart": Started, "beforeSubmitPrompt": Prompted, "afterAgentResponse": Replied,
+			// A hook that Cursor takes from Claude Code's files may get either spelling, and gets no reply.
+			"SessionStart": Started, "UserPromptSubmit": Prompted, "Stop": Replied, "stop": Replied,
+		},
+		translate: fromCursor, answer: cursorAnswer,
+	},
+	OpenCode: {events: commonEvents, answer: topLevelAnswer},
+}
+
+func nestedAnswer(event, text string) map[string]any {
+	return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": event, "additionalContext": text}}
+}
+
+func topLevelAnswer(_, text string) map[string]any { return map[string]any{"additionalContext": text} }
+
+// summaryElement matches the part of the model's raw answer that is the summary.
+var summaryElement = regexp.MustCompile(`(?s)\A\s*(?:<analysis>.*?</analysis>\s*)?<summary>(.*)</summary>\s*\z`)
+
+func fromClaudeCode(in *input) {
+	isFinishedTask := strings.Contains(in.Prompt, "<task-notification>") && importer.Spoken(in.Prompt) == ""
+	if in.Name == Prompted && isFinishedTask {
+		in.Name = Ignored
+	}
+	if match := summaryElement.FindStringSubmatch(in.Summary); match != nil {
+		in.Summary = match[1]
+	}
+}
+
+// geminiContext matches what any hook has added to a prompt. Gemini CLI escapes each "<" inside it.
+var geminiContext = regexp.MustCompile(`<hook_context>[^<]*</hook_context>`)
+
+func fromGemini(in *input) {
+	in.Prompt = geminiContext.ReplaceAllString(in.Prompt, "")
+	in.Reply = in.PromptResponse
+}
+
+func geminiAnswer(event, text string) map[string]any {
+	if event == Prompted {
+		event = "BeforeAgent"
+	}
+	return nestedAnswer(event, text)
+}
+
+// fromCopilot serves VS Code too. Neither gives the reply, and their transcripts have the same types of line.
+func fromCopilot(in *input) {
+	if in.Name == Replied && in.Reply == "" {
+		in.Reply = lastCopilotReply(in.transcriptTail())
+	}
+}
+
+// lastCopilotReply returns the last thing that the assistant said after the last prompt.
+func lastCopilotReply(transcript []byte) (reply string) {
+	for data := range bytes.Lines(transcript) {
+		var line struct {
+			Type string
+			Data struct{ Content string }
+		}
+		if json.Unmarshal(data, &line) != nil {
+			continue
+		}
+		switch line.Type {
+		case "user.message":
+			reply = ""
+		case "assistant.message":
+			reply = cmp.Or(strings.TrimSpace(line.Data.Content), reply)
+		}
+	}
+	return reply
+}
+
+// copilotAnswer has the nested form as well, in case VS Code ran the hook and was not recognised.
+func copilotAnswer(event, text string) map[string]any {
+	answer := nestedAnswer(event, text)
+	answer["additionalContext"] = text
+	return answer
+}
+
+func fromCursor(in *input) {
+	in.Reply = in.Text
+	if len(in.WorkspaceRoots) > 0 {
+		in.Dir = in.WorkspaceRoots[0]
+	}
+}
+
+func cursorAnswer(event, text string) map[string]any {
+	answer := map[string]any{"additional_context": text}
+	if event == Prompted {
+		answer["continue"] = true
+	}
+	return answer
+}
