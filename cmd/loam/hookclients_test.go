@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"html"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -128,6 +130,28 @@ func TestGeminiOutsideARepositoryKeepsOnlyWhatWasTyped(t *testing.T) {
 	gemini.send(c, gemini.prompt, args{"prompt": context + "name a river"})
 	gemini.send(c, gemini.end, gemini.reply(c, "The Nile"))
 	equal(t, c.turnsIn("chats/gemini"), []string{"gemini: name a river", "gemini: The Nile"})
+}
+
+func TestImportingACapturedTurnAddsNothing(t *testing.T) {
+	for _, client := range hookClients[1:4] {
+		t.Run(client.name, func(t *testing.T) {
+			c := newCoder(t)
+			c.repo = t.TempDir()
+			recorded, err := os.ReadFile("../../internal/importer/testdata/" + client.name + ".jsonl")
+			equal(t, err, nil)
+			session := regexp.MustCompile(`"session(?:Id|_id)":"([^"]+)"`).FindSubmatch(recorded)[1]
+			transcript := filepath.Join(c.home, "recorded.jsonl")
+			equal(t, os.WriteFile(transcript, bytes.ReplaceAll(recorded, session, []byte("s")), 0o600), nil)
+
+			client.marks = args{"transcript_path": transcript}
+			client.send(c, client.prompt, args{"prompt": "From now on, write the test first."}, "--client", client.name)
+			client.send(c, client.end, args{}, "--client", client.name)
+			captured := c.turnsIn("chats/" + client.name)
+			equal(t, len(captured), 2)
+			run[args](t, c.home, "import", transcript)
+			equal(t, c.turnsIn("chats/"+client.name), captured)
+		})
+	}
 }
 
 func TestAWaitingPromptKeepsItsClient(t *testing.T) {

@@ -57,7 +57,7 @@ func TestRowsAndUnknownShapesAreNotTakenForAnotherFormat(t *testing.T) {
 func TestATranscriptMayBeCutAtEitherEnd(t *testing.T) {
 	const said = `{"type":"user","message":{"content":"Hello"}}`
 	var got []string
-	for row, err := range Transcript(strings.NewReader(lines(said[15:], said, said[:20], said) + said[:40])) {
+	for row, err := range Read(strings.NewReader(lines(said[15:], said, said[:20], said)+said[:40]), Options{Format: ClaudeCode}) {
 		if err != nil {
 			row.Text = err.Error()
 		}

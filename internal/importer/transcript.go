@@ -3,21 +3,12 @@ package importer
 import (
 	"cmp"
 	"encoding/json"
-	"io"
-	"iter"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam/memory"
 )
-
-// Transcript yields what the user and the assistant said in a Claude Code
-// transcript, as private episodes with no scope. r may be the tail of a file that
-// is being written: a broken first or last line is passed over. Errors are as for [Read].
-func Transcript(r io.Reader) iter.Seq2[Row, error] {
-	return Read(r, Options{Format: ClaudeCode})
-}
 
 // A claudeCodeSession reads a transcript of Claude Code.
 type claudeCodeSession struct {

@@ -1,9 +1,6 @@
 package hook
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -18,6 +15,8 @@ type adapter struct {
 	translate func(*input)
 	// answer wraps a text for the model, in reply to a neutral event.
 	answer func(event, text string) map[string]any
+	// transcripts is the format of the client's transcripts, if Loam reads them.
+	transcripts importer.Format
 	// namesProject says that the client sets CLAUDE_PROJECT_DIR. Any other client can only have inherited it.
 	namesProject bool
 	// keepsLastAnswer says that if several hooks answer a prompt, the model gets only the last answer.
@@ -31,15 +30,18 @@ var adapters = map[Client]adapter{
 		events: map[string]string{
 			"SessionStart": Started, "UserPromptSubmit": Prompted, "PreToolUse": BeforeTool, "Stop": Replied, "PostCompact": Compacted,
 		},
-		translate: fromClaudeCode, answer: nestedAnswer, namesProject: true,
+		translate: fromClaudeCode, answer: nestedAnswer, transcripts: importer.ClaudeCode, namesProject: true,
 	},
-	Codex: {events: commonEvents, answer: nestedAnswer},
+	Codex: {events: commonEvents, answer: nestedAnswer, transcripts: importer.Codex},
 	Gemini: {
 		events:    map[string]string{"SessionStart": Started, "BeforeAgent": Prompted, "AfterAgent": Replied},
-		translate: fromGemini, answer: geminiAnswer, namesProject: true,
+		translate: fromGemini, answer: geminiAnswer, transcripts: importer.Gemini, namesProject: true,
 	},
-	Copilot: {events: commonEvents, translate: fromCopilot, answer: copilotAnswer, namesProject: true, keepsLastAnswer: true},
-	VSCode:  {events: commonEvents, translate: fromCopilot, answer: nestedAnswer},
+	Copilot: {
+		events: commonEvents, translate: fromCopilot, answer: copilotAnswer, transcripts: importer.Copilot,
+		namesProject: true, keepsLastAnswer: true,
+	},
+	VSCode: {events: commonEvents, translate: fromCopilot, answer: nestedAnswer, transcripts: importer.Copilot},
 	Cursor: {
 		events: map[string]string{
 			"sessionStart": Started, "beforeSubmitPrompt": Prompted, "afterAgentResponse": Replied,
@@ -70,13 +72,7 @@ func fromClaudeCode(in *input) {
 	}
 }
 
-// geminiContext matches what any hook has added to a prompt. Gemini CLI escapes each "<" inside it.
-var geminiContext = regexp.MustCompile(`<hook_context>[^<]*</hook_context>`)
-
-func fromGemini(in *input) {
-	in.Prompt = geminiContext.ReplaceAllString(in.Prompt, "")
-	in.Reply = in.PromptResponse
-}
+func fromGemini(in *input) { in.Reply = in.PromptResponse }
 
 func geminiAnswer(event, text string) map[string]any {
 	if event == Prompted {
@@ -87,29 +83,13 @@ func geminiAnswer(event, text string) map[string]any {
 
 // fromCopilot serves VS Code too. Neither gives the reply, and their transcripts have the same types of line.
 func fromCopilot(in *input) {
-	if in.Name == Replied && in.Reply == "" {
-		in.Reply = lastCopilotReply(in.transcriptTail())
+	if in.Name != Replied || in.Reply != "" {
+		return
 	}
-}
-
-// lastCopilotReply returns the last thing that the assistant said after the last prompt.
-func lastCopilotReply(transcript []byte) (reply string) {
-	for data := range bytes.Lines(transcript) {
-		var line struct {
-			Type string
-			Data struct{ Content string }
-		}
-		if json.Unmarshal(data, &line) != nil {
-			continue
-		}
-		switch line.Type {
-		case "user.message":
-			reply = ""
-		case "assistant.message":
-			reply = cmp.Or(strings.TrimSpace(line.Data.Content), reply)
-		}
+	recent := recentMessages(in.transcriptTail(), importer.Copilot)
+	if last := len(recent) - 1; last >= 0 && recent[last].Speaker == "assistant" {
+		in.Reply = recent[last].Text
 	}
-	return reply
 }
 
 // copilotAnswer has the nested form as well, in case VS Code ran the hook and was not recognised.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,15 +20,9 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-// escapedFrame matches a frame whose angle brackets Gemini CLI has turned into entities, even if it is cut short.
-var escapedFrame = regexp.MustCompile(`(?s)&lt;loam-memories&gt;(?:.*?&lt;/loam-memories&gt;|\nThese are stored memories.*)`)
-
-// spoken returns a message without what Loam or the client added.
-func spoken(s string) string { return importer.Spoken(escapedFrame.ReplaceAllString(s, "")) }
-
 // storable returns what was said without what Loam or the client added, and within the limit on a text.
 func storable(s string) string {
-	s = spoken(strings.ReplaceAll(s, "\x00", ""))
+	s = importer.Spoken(strings.ReplaceAll(s, "\x00", ""))
 	if most := memory.MaxTextBytes / 2; len(s) > most { // masks can lengthen it
 		s = strings.ToValidUTF8(s[:most], "") + " […cut…]"
 	}
@@ -83,7 +76,7 @@ func (h *Hook) notePrompt(n *hookstate.Notes) {
 // ids, so that importing it later adds nothing twice.
 func (h *Hook) captureExchange(ctx context.Context, n *hookstate.Notes) (bool, error) {
 	transcript := h.transcriptTail()
-	recent := recentMessages(transcript)
+	recent := recentMessages(transcript, h.transcriptFormat())
 	if h.Reply == "" {
 		h.Reply = lastUnused(n, recent, func(r importer.Row) bool { return r.Speaker == "assistant" }).Text
 	}
@@ -163,10 +156,18 @@ func (e Event) transcriptTail() []byte {
 	return data
 }
 
+// transcriptFormat is empty if Loam does not read the client's transcripts. Notes from release 1 name no client.
+func (e Event) transcriptFormat() importer.Format {
+	return adapters[cmp.Or(e.Client, ClaudeCode)].transcripts
+}
+
 // recentMessages returns the last prompts of a transcript, and its last reply.
-func recentMessages(transcript []byte) []importer.Row {
+func recentMessages(transcript []byte, format importer.Format) []importer.Row {
+	if format == "" {
+		return nil
+	}
 	var rows []importer.Row
-	for row, err := range importer.Transcript(bytes.NewReader(transcript)) {
+	for row, err := range importer.Read(bytes.NewReader(transcript), importer.Options{Format: format}) {
 		if err == nil && !strings.HasPrefix(row.Ref, importer.QueuedRefPrefix) { // a queued message is heard when it is sent
 			rows = append(rows, row)
 		}

@@ -73,9 +73,6 @@ func Read(r io.Reader, named Client, getenv func(string) string) (Event, error) 
 	if adapter.translate != nil {
 		adapter.translate(&in)
 	}
-	if in.Client != ClaudeCode { // capture reads ids, remarks and edits from Claude Code's transcripts alone
-		in.Transcript = ""
-	}
 	return in.Event, nil
 }
 

@@ -87,6 +87,7 @@ func (h *Hook) Run(ctx context.Context) (told string, stored bool, err error) {
 	notes := &h.Notes.Notes
 	notes.Session = h.Session
 	notes.Transcript = cmp.Or(h.Transcript, notes.Transcript)
+	notes.Client = string(h.Client)
 	notes.Agent = h.Caller.Agent
 	if h.IsRepeat() {
 		if !h.needsAnswerAgain() {

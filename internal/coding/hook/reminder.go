@@ -10,6 +10,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
@@ -24,7 +25,7 @@ const (
 // remind tells of the few memories that plainly bear on the prompt: facts first, and then chat.
 func (h *Hook) remind(ctx context.Context, n *hookstate.Notes) (string, error) {
 	const longestQuery = 2000 // a question comes before or after what is pasted, and seldom inside it
-	query := spoken(h.Prompt)
+	query := importer.Spoken(h.Prompt)
 	if len(query) > longestQuery {
 		query = strings.ToValidUTF8(query[:longestQuery/2]+"\n"+query[len(query)-longestQuery/2:], "")
 	}

@@ -28,8 +28,9 @@ func (h *Hook) captureUnanswered(ctx context.Context) (stored bool, err error) {
 		owner.Notes = notes
 		owner.Caller.Session = notes.Session
 		owner.Caller.Agent = cmp.Or(notes.Agent, h.Caller.Agent)
+		owner.Client = Client(notes.Client)
 		owner.Transcript = notes.Transcript
-		recent := recentMessages(owner.transcriptTail())
+		recent := recentMessages(owner.transcriptTail(), owner.transcriptFormat())
 		if !notes.Withheld && !owner.askedElsewhere() {
 			owner.holdRemarks(&notes.Notes, recent)
 		}

@@ -27,8 +27,9 @@ const lifetime = 7 * 24 * time.Hour
 
 // Notes are the state of one conversation. Losing them costs a repeated reminder, or an unstored prompt.
 type Notes struct {
-	// Session, Agent and Transcript let another conversation's hook store what this one left waiting.
+	// Session, Client, Agent and Transcript let another conversation's hook store what this one left waiting.
 	Session    string `json:"session,omitempty"`
+	Client     string `json:"client,omitempty"`
 	Agent      string `json:"agent,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
 	// Project is the folder in which the conversation began, and CaptureOff whether that
