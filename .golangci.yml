@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [slow]
+  build-tags: [slow, clients]
 
 linters:
   default: standard

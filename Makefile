@@ -31,9 +31,10 @@ lint: $(GOLANGCI_LINT)
 
 check: vet lint test test-model test-python race ## What CI runs
 
-check-all: check ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
+check-all: check ## Also the slow checks, which need qemu-user, goreleaser, llama.cpp and npm
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
+	.ci/check-clients
 	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder/bert ./internal/search/vector ./embedding/local
 	go generate ./internal/encoder/simd && git diff --exit-code internal/encoder/simd
 	go run ./bench/faults
