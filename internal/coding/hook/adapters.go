@@ -1,8 +1,11 @@
 package hook
 
 import (
+	"bytes"
+	"encoding/json"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/loam-memory/loam/internal/importer"
 )
@@ -81,15 +84,49 @@ func geminiAnswer(event, text string) map[string]any {
 	return nestedAnswer(event, text)
 }
 
+// Copilot CLI writes its transcript in the background, so the reply may not be there yet when the hook starts.
+const (
+	transcriptPatience = time.Second
+	transcriptPoll     = 20 * time.Millisecond
+)
+
 // fromCopilot serves VS Code too. Neither gives the reply, and their transcripts have the same types of line.
 func fromCopilot(in *input) {
-	if in.Name != Replied || in.Reply != "" {
+	if in.Name != Replied || in.Reply != "" || in.Transcript == "" {
 		return
+	}
+	deadline := time.Now().Add(transcriptPatience)
+	for !endsWithFreshReply(in.transcriptTail()) && time.Now().Before(deadline) {
+		time.Sleep(transcriptPoll)
 	}
 	recent := recentMessages(in.transcriptTail(), importer.Copilot)
 	if last := len(recent) - 1; last >= 0 && recent[last].Speaker == "assistant" {
 		in.Reply = recent[last].Text
 	}
+}
+
+// endsWithFreshReply reports whether the last message in Copilot's transcript is the assistant's, calls no tool,
+// and belongs to a turn whose stop hooks have not yet ended.
+func endsWithFreshReply(transcript []byte) (isFresh bool) {
+	for data := range bytes.Lines(transcript) {
+		var line struct {
+			Type string
+			Data struct {
+				ToolRequests []json.RawMessage
+				HookType     string
+			}
+		}
+		if json.Unmarshal(data, &line) != nil {
+			continue
+		}
+		switch {
+		case line.Type == "assistant.message":
+			isFresh = len(line.Data.ToolRequests) == 0
+		case line.Type == "user.message", line.Type == "hook.end" && line.Data.HookType == "agentStop":
+			isFresh = false
+		}
+	}
+	return isFresh
 }
 
 // copilotAnswer has the nested form as well, in case VS Code ran the hook and was not recognised.
