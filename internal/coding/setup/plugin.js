@@ -5,6 +5,12 @@ const launch = {}
 
 const args = ["hook", "--client", "opencode"]
 
+// 'opencode run' puts quotes around each argument that has a space. Loam would take that for a quotation, and learn nothing.
+const asTyped = (text) =>
+  process.argv
+    .filter((arg) => arg.includes(" "))
+    .reduce((typed, arg) => typed.replace(`"${arg.replaceAll('"', '\\"')}"`, () => arg), text)
+
 // OpenCode calls every export as a plugin, so this must be the only one.
 export const Loam = async ({ directory }) => {
   const options = { env: { ...process.env, ...launch.env }, timeout: 10_000, windowsHide: true }
@@ -43,7 +49,7 @@ export const Loam = async ({ directory }) => {
       if (source) contexts.push(await ask("SessionStart", sessionID, { source }))
 
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
-      const prompt = typed.map((part) => part.text).join("\n")
+      const prompt = typed.map((part) => asTyped(part.text)).join("\n")
       if (prompt) contexts.push(await ask("UserPromptSubmit", sessionID, { prompt }))
 
       const text = contexts.filter(Boolean).join("\n\n")
