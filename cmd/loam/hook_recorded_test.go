@@ -20,12 +20,15 @@ func TestRecordedEventsBriefAndCapture(t *testing.T) {
 			events, err := os.ReadFile(filepath.Join("testdata", "events", client+".jsonl"))
 			equal(t, err, nil)
 
-			var told strings.Builder
+			briefings := 0
 			for line := range strings.Lines(string(events)) {
-				told.WriteString(c.raw(c.localEvent(client, line), "hook", "--client", client))
+				answer := c.raw(c.localEvent(client, line), "hook", "--client", client)
+				if strings.Contains(answer, fact) {
+					briefings++
+				}
 			}
 			equal(t, c.troubles(), "")
-			equal(t, strings.Count(told.String(), fact), 1)
+			equal(t, briefings, 1)
 
 			var captured []string
 			for _, m := range run[loam.Page](t, c.home, "list", "--scope", "repo/shop", "--kind", "episode").Memories {

@@ -26,7 +26,7 @@ var (
 	claudeCode = client{name: "claude-code", command: []string{"claude", "--permission-mode", "acceptEdits", "-p"},
 		configure: configureClaudeCode}
 	codex    = client{name: "codex", command: []string{"codex", "exec"}, configure: configureCodex, trust: trustCodexHooks}
-	gemini   = client{name: "gemini", command: []string{"gemini", "-m", "mock", "-p"}, configure: configureGemini, trust: trustGeminiFolder}
+	gemini   = client{name: "gemini", command: []string{"gemini", "-m", "mock", "-p"}, configure: configureGemini, trust: trustGemini}
 	copilot  = client{name: "copilot", command: []string{"copilot", "-p"}, configure: configureCopilot}
 	openCode = client{name: "opencode", command: []string{"opencode", "run"}, configure: configureOpenCode}
 
@@ -103,7 +103,12 @@ func configureGemini(u *user) {
 	}))
 }
 
-func trustGeminiFolder(u *user) {
+// trustGemini trusts the folder, and Loam's server, whose tools a headless Gemini CLI would leave out.
+func trustGemini(u *user) {
+	var settings object
+	u.must(json.Unmarshal([]byte(u.read(".gemini/settings.json")), &settings))
+	settings["mcpServers"].(object)["loam"].(object)["trust"] = true
+	u.write(".gemini/settings.json", encode(settings))
 	u.write(".gemini/trustedFolders.json", encode(object{u.repo: "TRUST_FOLDER"}))
 }
 
