@@ -169,6 +169,9 @@ func stepsForClients(clients []setup.Client) []string {
 		if awaited := c.AwaitedTrust(dir); awaited != "" {
 			steps = append(steps, awaited)
 		}
+		if advice := c.HeadlessAdvice(); advice != "" {
+			steps = append(steps, advice)
+		}
 		if c.Name == "copilot" && c.Project != "" {
 			steps = append(steps, "Copilot CLI reads a project's files only in a trusted folder; trust this one if it asks")
 		}

@@ -24,6 +24,19 @@ func (c Client) AwaitedTrust(dir string) string {
 	return ""
 }
 
+// HeadlessAdvice says what the user must add before the client offers Loam's tools in a headless run, or returns "".
+func (c Client) HeadlessAdvice() string {
+	if c.Name != "gemini" {
+		return ""
+	}
+	hasDecided := read(c.file).get(c.entryPath().to("trust")) != nil
+	if hasDecided {
+		return ""
+	}
+	return fmt.Sprintf(`a headless 'gemini -p' leaves Loam's tools out unless you add "trust": true to mcpServers.loam in %s; `+
+		"that lets all of them run unasked", c.file)
+}
+
 var wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
 
 func (c Client) awaitedByCodex() string {
