@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -152,6 +153,28 @@ func TestImportingACapturedTurnAddsNothing(t *testing.T) {
 			equal(t, c.turnsIn("chats/"+client.name), captured)
 		})
 	}
+}
+
+func TestImportingACapturedOpenCodeTurnAddsNothing(t *testing.T) {
+	c := newCoder(t)
+	c.repo = t.TempDir()
+	recorded, err := os.ReadFile("../../internal/cli/testdata/opencode.sql")
+	equal(t, err, nil)
+	database := filepath.Join(c.home, "opencode.db")
+	db, err := sql.Open("sqlite", database)
+	equal(t, err, nil)
+	_, err = db.Exec(strings.ReplaceAll(string(recorded), "ses_d3d7a6be9ffewMTliz1qwUqjRr", "s"))
+	equal(t, err, nil)
+	equal(t, db.Close(), nil)
+
+	// The database has the prompt in the quotes that 'opencode run' adds. The plugin sends it without them.
+	opencode := hookClients[6]
+	opencode.send(c, opencode.prompt, args{"prompt": "From now on, write the test first."}, "--client", "opencode")
+	opencode.send(c, opencode.end, opencode.reply(c, "I will write the test first."), "--client", "opencode")
+	want := []string{"opencode: From now on, write the test first.", "opencode: I will write the test first."}
+	equal(t, c.turnsIn("chats/opencode"), want)
+	run[args](t, c.home, "import", database)
+	equal(t, c.turnsIn("chats/opencode"), want)
 }
 
 func TestAWaitingPromptKeepsItsClient(t *testing.T) {
