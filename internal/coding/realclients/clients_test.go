@@ -16,6 +16,8 @@ type client struct {
 	name string
 	// command is followed by the prompt.
 	command []string
+	// transcripts is their folder, within the home.
+	transcripts string
 	// configure points the client at the mock model, before Loam is set up.
 	configure func(*user)
 	// trust grants what a user would after setup. It may be nil.
@@ -23,12 +25,26 @@ type client struct {
 }
 
 var (
-	claudeCode = client{name: "claude-code", command: []string{"claude", "--permission-mode", "acceptEdits", "-p"},
-		configure: configureClaudeCode}
-	codex    = client{name: "codex", command: []string{"codex", "exec"}, configure: configureCodex, trust: trustCodexHooks}
-	gemini   = client{name: "gemini", command: []string{"gemini", "-m", "mock", "-p"}, configure: configureGemini, trust: trustGemini}
-	copilot  = client{name: "copilot", command: []string{"copilot", "-p"}, configure: configureCopilot}
-	openCode = client{name: "opencode", command: []string{"opencode", "run"}, configure: configureOpenCode}
+	claudeCode = client{
+		name: "claude-code", command: []string{"claude", "--permission-mode", "acceptEdits", "-p"}, transcripts: ".claude/projects",
+		configure: configureClaudeCode,
+	}
+	codex = client{
+		name: "codex", command: []string{"codex", "exec"}, transcripts: ".codex/sessions",
+		configure: configureCodex, trust: trustCodexHooks,
+	}
+	gemini = client{
+		name: "gemini", command: []string{"gemini", "-m", "mock", "-p"}, transcripts: ".gemini/tmp",
+		configure: configureGemini, trust: trustGemini,
+	}
+	copilot = client{
+		name: "copilot", command: []string{"copilot", "-p"}, transcripts: ".copilot/session-state",
+		configure: configureCopilot,
+	}
+	openCode = client{
+		name: "opencode", command: []string{"opencode", "run"}, transcripts: ".local/share/opencode",
+		configure: configureOpenCode,
+	}
 
 	clients = []client{claudeCode, codex, gemini, copilot, openCode}
 )
@@ -74,7 +90,8 @@ func listCodexHooks(u *user) []codexHook {
 	}()
 
 	requests := json.NewEncoder(input)
-	u.must(requests.Encode(object{"id": 1, "method": "initialize", "params": object{"clientInfo": object{"name": "test", "version": "1"}}}))
+	caller := object{"name": "test", "version": "1"}
+	u.must(requests.Encode(object{"id": 1, "method": "initialize", "params": object{"clientInfo": caller}}))
 	u.must(requests.Encode(object{"method": "initialized"}))
 	u.must(requests.Encode(object{"id": 2, "method": "hooks/list", "params": object{"cwds": []string{u.repo}}}))
 	for lines := bufio.NewScanner(output); lines.Scan(); {

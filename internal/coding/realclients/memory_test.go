@@ -31,6 +31,15 @@ func (u *user) list(flags ...string) []stored {
 	return page.Memories
 }
 
+// episodes returns the agent and text of each episode, oldest first.
+func (u *user) episodes() (lines []string) {
+	u.Helper()
+	for _, episode := range u.list("--kind", "episode") {
+		lines = append(lines, episode.Agent+": "+episode.Text)
+	}
+	return lines
+}
+
 func (u *user) expect(request, what, text string, want int) {
 	u.Helper()
 	if got := strings.Count(request, text); got != want {
@@ -67,18 +76,19 @@ func TestWhatOneClientLearnsReachesTheNext(t *testing.T) {
 				t.Errorf("%s did not offer the tool recall", second.name)
 			}
 
-			var captured []string
-			for _, episode := range u.list("--kind", "episode")[1:] {
-				captured = append(captured, episode.Agent+": "+episode.Text)
-			}
 			want := []string{
 				first.name + ": From now on, write the test first.",
 				first.name + ": I will write the test first.",
 				second.name + ": Why does the invoice exporter time out?",
 				second.name + ": The ledger has no index.",
 			}
-			if !slices.Equal(captured, want) {
-				t.Errorf("captured %q, want %q", captured, want)
+			if got := u.episodes()[1:]; !slices.Equal(got, want) {
+				t.Errorf("captured %q, want %q", got, want)
+			}
+
+			report := u.loam("import", filepath.Join(u.home, first.transcripts))
+			if !strings.Contains(report, "Imported 0 memories; 2 duplicates") {
+				t.Errorf("importing the captured conversation said %q", report)
 			}
 		})
 	}
@@ -129,5 +139,24 @@ func TestClaudeCodeIsToldOfTheFileThatItEdits(t *testing.T) {
 	u.expect(requests[2], "the fact after the edit", fact, 1)
 	if got := u.read("shop/prices.go"); got != "package store\n" {
 		t.Errorf("the edit left %q", got)
+	}
+}
+
+// Copilot's reply comes from a transcript that lags, and whose end may still be the turn before.
+func TestEachReplyOfAContinuedCopilotConversationIsCaptured(t *testing.T) {
+	u := newUser(t)
+	u.setUp(copilot)
+	u.converse(copilot, "Which port does the shop use?", "It uses port 8080.")
+	continued := copilot
+	continued.command = []string{"copilot", "--continue", "-p"}
+	request := u.converse(continued, "And the admin page?", "That one uses 9090.")[0]
+	u.expect(request, "the first reply as its own", `"content":"It uses port 8080."`, 1)
+
+	want := []string{
+		"copilot: Which port does the shop use?", "copilot: It uses port 8080.",
+		"copilot: And the admin page?", "copilot: That one uses 9090.",
+	}
+	if got := u.episodes(); !slices.Equal(got, want) {
+		t.Errorf("captured %q, want %q", got, want)
 	}
 }
