@@ -7,6 +7,7 @@ import "strings"
 // row arrive as text. A test checks that the library still uses each phrase.
 var flagHints = map[string]string{
 	"say which key the merged one has":            "give the key for the merged one (--key)",
+	"import it in the format":                     "give it to loam import --format",
 	"or check the choice of format":               "or check --format",
 	"or set the order of day and month":           "or pass --date-order dmy|mdy",
 	"set the damage aside by repairing the store": "set the damage aside with 'loam doctor --repair'",

@@ -21,7 +21,7 @@ func detect(in *input, b *binder) (parser, error) {
 	jsonAt := firstJSONLine(in.data)
 	switch format := formatOf(firstMembers(head)); {
 	case format == Codex, format == Gemini, format == Copilot: // as rows, they would give injected text and miss the prompts
-		return nil, memory.Errorf(memory.ErrInvalid, "the file is a transcript, not rows; give it to loam import --format %s", format)
+		return nil, memory.Errorf(memory.ErrInvalid, "the file is a transcript, not rows; import it in the format %s", format)
 	case isFirstCodexLayout(head):
 		return nil, memory.Errorf(memory.ErrInvalid,
 			"the file is a Codex session in its first layout, which is not supported; Codex's history.jsonl holds the prompts")

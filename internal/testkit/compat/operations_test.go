@@ -35,7 +35,6 @@ var (
 		"Conversations.With":  "it changes the window, which each request to a server carries",
 	}
 	notCalledByACommand = map[string]string{
-		"Engine.Remember":    "'loam remember' calls it through tools.Remember",
 		"Engine.Related":     "'loam remember' calls it through tools.Remember",
 		"Engine.RememberAll": "'loam import' is the command that stores many memories",
 		"Engine.Lookup":      "it fills an agent's slots; a person finds a key with 'loam recall'",
