@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 )
@@ -62,8 +61,8 @@ func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) 
 		return Briefing{}, err
 	}
 	defer c.End()
-	if q.Budget < 0 {
-		return Briefing{}, core.Invalid("the budget is %d; it cannot be negative", q.Budget)
+	if err := checkBudget(q.Budget); err != nil {
+		return Briefing{}, err
 	}
 	budget := cmp.Or(q.Budget, 2000)
 

@@ -34,7 +34,7 @@ func lastConversation(c *core.Call, scope string, most int) (recap *Recap, err e
 		views := []index.View{v}
 		current := index.Filter{Now: c.Now(), Statuses: []memory.Status{memory.Active, memory.Contested}}
 		current.Kinds = []memory.Kind{memory.Summary}
-		summaries, err := core.Fetch(snap, views, rank.By(views, current, min(most, recapTries), func(int, int) float32 { return 0 }))
+		summaries, err := core.FetchLatest(snap, views, current, min(most, recapTries))
 		if err != nil {
 			return err
 		}

@@ -41,8 +41,8 @@ func (e *Engine) Profile(ctx context.Context, caller memory.Caller, q ProfileQue
 		return Profile{}, err
 	}
 	defer c.End()
-	if q.Budget < 0 {
-		return Profile{}, core.Invalid("the budget is %d; it cannot be negative", q.Budget)
+	if err := checkBudget(q.Budget); err != nil {
+		return Profile{}, err
 	}
 	if c.User == "" {
 		return Profile{Memories: []memory.Memory{}}, nil

@@ -125,8 +125,8 @@ func (e *Engine) cleanQuery(q Query) (Query, error) {
 	if q.Rerank && e.reranker == nil {
 		return q, core.Invalid("there is no reranker; run 'loam model pull cross-encoder/ms-marco-MiniLM-L6-v2' where the store is")
 	}
-	if q.Budget < 0 {
-		return q, core.Invalid("the budget is %d; it cannot be negative", q.Budget)
+	if err := checkBudget(q.Budget); err != nil {
+		return q, err
 	}
 	var err error
 	if q.Limit, err = core.CleanLimit(q.Limit, 10); err != nil {

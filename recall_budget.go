@@ -52,6 +52,13 @@ func fitBudget(ctx context.Context, results []Result, budget int, weights map[st
 	return slices.DeleteFunc(results[:n], func(r Result) bool { return r.Text == "" })
 }
 
+func checkBudget(budget int) error {
+	if budget < 0 {
+		return core.Invalid("the budget is %d; it cannot be negative", budget)
+	}
+	return nil
+}
+
 // wholeGroups returns how many results are in the first groups that hold at most n between them.
 func wholeGroups(groups [][]Result, n int) int {
 	kept := 0

@@ -10,7 +10,6 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/search/index"
-	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -175,7 +174,7 @@ func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 }
 
 func contestedItems(c *core.Call, snap store.Snapshot, views []index.View, f index.Filter, most int) ([]ReviewItem, error) {
-	records, err := core.Fetch(snap, views, rank.By(views, f, most, func(int, int) float32 { return 0 }))
+	records, err := core.FetchLatest(snap, views, f, most)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/learn/said"
 	"github.com/loam-memory/loam/internal/search/index"
-	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -24,7 +23,7 @@ func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int)
 		Now: c.Now(), Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Active},
 		Tags: []string{core.LearnedTag, string(said.Instruction)},
 	}
-	records, err := core.Fetch(snap, views, rank.By(views, learned, memory.MaxResults, func(int, int) float32 { return 0 }))
+	records, err := core.FetchLatest(snap, views, learned, memory.MaxResults)
 	if err != nil {
 		return nil, err
 	}
@@ -55,10 +54,7 @@ func isShareable(r *store.Record) bool {
 	return r.Status == memory.Active && core.Evidence(r) != nil && slices.Contains(r.Tags, string(said.Instruction))
 }
 
-func isOfAConversation(episode *store.Record) bool {
-	_, err := policy.ParseEnvelope(episode.Metadata)
-	return err == nil
-}
+func isOfAConversation(episode *store.Record) bool { return core.IsFrame(&episode.Memory) }
 
 // share supersedes a private fact with a shared one that says the same.
 func share(tx *core.Tx, r *store.Record, reason string) error {

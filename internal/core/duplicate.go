@@ -16,8 +16,8 @@ import (
 // isStatement reports whether m says how things are, as opposed to what happened.
 func isStatement(m *memory.Memory) bool { return validity.Applies(m) }
 
-// isFrame reports whether m is in a frame envelope. Such a memory is known by its ref alone.
-func isFrame(m *memory.Memory) bool {
+// IsFrame reports whether m is in a frame envelope. Such a memory is known by its ref alone.
+func IsFrame(m *memory.Memory) bool {
 	if len(m.Metadata) == 0 {
 		return false
 	}
@@ -32,7 +32,7 @@ func Repeats(m, old *memory.Memory) bool {
 		return false
 	case !isStatement(m):
 		sameSource := m.Ref != "" && m.Ref == old.Ref && m.Session == old.Session
-		return sameSource && (m.Text == old.Text || isFrame(m) && isFrame(old))
+		return sameSource && (m.Text == old.Text || IsFrame(m) && IsFrame(old))
 	case m.Key != "":
 		return m.Key == old.Key && m.Text == old.Text
 	case old.Key != "":
@@ -54,7 +54,7 @@ func Digest(m *memory.Memory) int64 {
 	switch {
 	case isStatement(m):
 		sum = sha256.Sum256([]byte(Normalize(m.Text)))
-	case m.Ref != "" && isFrame(m):
+	case m.Ref != "" && IsFrame(m):
 		sum = sha256.Sum256([]byte(m.Session + "\x00" + m.Ref))
 	case m.Ref != "":
 		sum = sha256.Sum256([]byte(m.Session + "\x00" + m.Ref + "\x00" + m.Text))

@@ -62,7 +62,7 @@ func (tx *Tx) QueueLessons(memories ...*memory.Memory) {
 }
 
 func isSaidByUser(m *memory.Memory) bool {
-	if isFrame(m) {
+	if IsFrame(m) {
 		return m.Metadata["chat_role"] == "user"
 	}
 	return strings.EqualFold(m.Speaker, "user") || strings.EqualFold(m.Speaker, m.User)

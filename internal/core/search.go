@@ -133,3 +133,8 @@ func (k *Kernel) TurnsAround(ctx context.Context, caller memory.Caller, m memory
 	})
 	return turns, err
 }
+
+// FetchLatest returns up to most of the records that pass a filter, the latest first.
+func FetchLatest(snap store.Snapshot, views []index.View, f index.Filter, most int) ([]*store.Record, error) {
+	return Fetch(snap, views, rank.By(views, f, most, func(int, int) float32 { return 0 }))
+}

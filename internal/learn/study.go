@@ -15,7 +15,6 @@ import (
 	"github.com/loam-memory/loam/internal/learn/said"
 	"github.com/loam-memory/loam/internal/search/claim"
 	"github.com/loam-memory/loam/internal/search/index"
-	"github.com/loam-memory/loam/internal/search/rank"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -133,7 +132,7 @@ func learnedBefore(c *core.Call, scope string) (known []extract.Fact, rejected [
 		latest := func(most int, statuses ...memory.Status) ([]*store.Record, error) {
 			views := []index.View{v}
 			f := index.Filter{Now: c.Now(), Kinds: []memory.Kind{memory.Fact}, Tags: []string{core.LearnedTag}, Statuses: statuses}
-			return core.Fetch(snap, views, rank.By(views, f, most, func(int, int) float32 { return 0 }))
+			return core.FetchLatest(snap, views, f, most)
 		}
 		current, err := latest(mostShown, memory.Active, memory.Contested)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -63,13 +62,17 @@ func laggingShards(c *core.Call, written []store.Shard, up core.CatchUp) (lags [
 			}
 			heads = append(heads, slices.DeleteFunc(read, holdsNoFacts)...)
 		}
+		shards := make([]store.Shard, len(heads))
+		for i, h := range heads {
+			shards[i] = h.Shard
+		}
+		cursors, err := readCursors(snap, shards)
+		if err != nil {
+			return err
+		}
 		lags = nil
-		for _, h := range heads {
-			record, err := state.MarkCursor.Get(snap, core.ShardKey(h.Shard))
-			if err != nil {
-				return err
-			}
-			cursor := decodeCursor(record)
+		for i, h := range heads {
+			cursor := cursors[i]
 			examined := cursor.Words
 			if c.Meaning != nil && cursor.Model != "" {
 				examined = cursor.Meaning

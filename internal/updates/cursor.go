@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -28,6 +29,24 @@ func decodeCursor(s store.State) cursor {
 		return cursor{}
 	}
 	return cur
+}
+
+// readCursors returns the cursor of each shard, in one query.
+func readCursors(snap store.Snapshot, shards []store.Shard) ([]cursor, error) {
+	keys := make([]string, len(shards))
+	for i, shard := range shards {
+		keys[i] = core.ShardKey(shard)
+	}
+	states, err := state.MarkCursor.GetAll(snap, keys)
+	byKey := make(map[string]cursor, len(states))
+	for _, s := range states {
+		byKey[s.Key] = decodeCursor(s)
+	}
+	cursors := make([]cursor, len(shards))
+	for i, key := range keys {
+		cursors[i] = byKey[key]
+	}
+	return cursors, err
 }
 
 // A batch is the next facts to examine in a shard, and where the cursor will then be.

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
@@ -225,19 +224,15 @@ func holdsNoFacts(h store.Head) bool { return h.Owner.Session != "" }
 // countUnexamined counts the facts that the caller may read, and that have not been examined at all.
 func countUnexamined(c *core.Call) (status core.JobStatus, err error) {
 	err = c.Search(policy.RootScope, true, "", func(snap store.Snapshot, views []index.View) error {
-		keys := make([]string, len(views))
+		shards := make([]store.Shard, len(views))
 		for i, v := range views {
-			keys[i] = core.ShardKey(v.Shard)
+			shards[i] = v.Shard
 		}
-		states, err := state.MarkCursor.GetAll(snap, keys)
-		examined := make(map[string]int64, len(states))
-		for _, s := range states {
-			examined[s.Key] = decodeCursor(s).Words
-		}
+		cursors, err := readCursors(snap, shards)
 		status = core.JobStatus{}
 		for i, v := range views {
 			facts := v.Matcher(currentFacts(c.Now()))
-			first, _ := v.Find(examined[keys[i]] + 1)
+			first, _ := v.Find(cursors[i].Words + 1)
 			for doc := first; doc < v.Len; doc++ {
 				if facts.Match(doc) {
 					status.Backlog++
