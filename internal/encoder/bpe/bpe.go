@@ -1,0 +1,160 @@
+// Package bpe turns text into token ids by byte-level byte-pair encoding, as ModernBERT models need.
+// The ids are those of Hugging Face's tokenizers library, which this package calls the reference.
+//
+// The tokenizer is Loam's own because of the time that it takes to start. The prompt hook is a new
+// process each time, and a library that reads tokenizer.json, or builds a Go map of its vocabulary,
+// does so on every start. The file can be 25 MB. This package compiles it once into tables, and
+// later processes map those into memory and use them as they are.
+package bpe
+
+import (
+	"slices"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// A Tokenizer is one model's vocabulary and settings. It is safe for concurrent use.
+type Tokenizer struct {
+	settings
+	vocabulary vocabulary
+	merges     mergeTable
+	wordLen    func(text string) int
+	rawAdded   addedSet // looked for before the text is normalized
+	laterAdded addedSet // looked for after
+	mapped     mmap.MMap
+}
+
+// settings is all of a tokenizer but its two large tables.
+type settings struct {
+	IDCount      int
+	LongestToken int        // in bytes
+	ByteIDs      [256]int32 // noID for a byte that the vocabulary lacks
+	NFC          bool
+	Pattern      string // a key of splitters
+	IgnoreMerges bool   // a word that is in the vocabulary is one token, whatever the merges say
+	Added        []addedToken
+	Single, Pair template
+}
+
+// A template holds the special tokens that go around one text, or around two.
+type template struct {
+	Before, Between, After []int32
+
+	// BetweenTypeZero is how many of Between have token type 0.
+	BetweenTypeZero int
+	// SecondTypeOne is set if what follows those has token type 1.
+	SecondTypeOne bool
+}
+
+func (t template) len() int { return len(t.Before) + len(t.Between) + len(t.After) }
+
+// Size is one more than the highest id.
+func (t *Tokenizer) Size() int { return t.IDCount }
+
+// Close releases the tables. The tokenizer must not be used afterwards.
+func (t *Tokenizer) Close() error {
+	if t.mapped == nil {
+		return nil
+	}
+	return t.mapped.Unmap()
+}
+
+// Encode returns the start of text between the model's special tokens: at most maxTokens ids, and at
+// least the special ones. The work that it does is bounded by maxTokens, however long text is.
+func (t *Tokenizer) Encode(text string, maxTokens int) []int32 {
+	return slices.Concat(t.Single.Before, t.tokens(text, maxTokens-t.Single.len()), t.Single.After)
+}
+
+// EncodePair returns a and b with the model's special tokens in at most maxTokens ids, shortening the
+// longer text first. The first firstLen ids have token type 0, and the rest type 1.
+func (t *Tokenizer) EncodePair(a, b string, maxTokens int) (ids []int32, firstLen int) {
+	room := max(maxTokens-t.Pair.len(), 0)
+	var first, second []int32
+	// If room is odd, the spare token goes to the longer text. Finding out which that is means reading
+	// both until one of them ends.
+	for limit := room + 1; ; limit *= 4 {
+		first, second = t.tokens(a, limit), t.tokens(b, limit)
+		if room%2 == 0 || min(len(first), len(second)) < limit {
+			break
+		}
+	}
+	shorter, longer := &first, &second
+	if len(first) > len(second) {
+		shorter, longer = longer, shorter
+	}
+	if len(first)+len(second) > room {
+		*shorter = (*shorter)[:min(len(*shorter), room/2)]
+		*longer = (*longer)[:room-len(*shorter)]
+	}
+	ids = slices.Concat(t.Pair.Before, first, t.Pair.Between, second, t.Pair.After)
+	if !t.Pair.SecondTypeOne {
+		return ids, len(ids)
+	}
+	return ids, len(t.Pair.Before) + len(first) + t.Pair.BetweenTypeZero
+}
+
+// tokens returns the first limit tokens of text.
+func (t *Tokenizer) tokens(text string, limit int) []int32 {
+	if limit <= 0 {
+		return nil
+	}
+	text = validUTF8(t.enoughFor(text, limit))
+	e := encoding{Tokenizer: t, limit: limit, ids: make([]int32, 0, min(limit, len(text)/3+1))}
+	e.addSplit(text, &t.rawAdded, func(text string) {
+		if t.NFC {
+			text = composeNFC(text)
+		}
+		e.addSplit(text, &t.laterAdded, e.addWords)
+	})
+	return e.ids[:min(len(e.ids), limit)]
+}
+
+// enoughFor cuts text to what count tokens could cover if each were the longest in the vocabulary.
+// It leaves room for some more, because a cut changes the tokens just before it.
+func (t *Tokenizer) enoughFor(text string, count int) string {
+	const spareTokens = 16
+	if len(text)/t.LongestToken-spareTokens <= count {
+		return text
+	}
+	return text[:(count+spareTokens)*t.LongestToken]
+}
+
+// An encoding is the state of the work on one text.
+type encoding struct {
+	*Tokenizer
+	ids    []int32
+	limit  int
+	merger merger
+}
+
+func (e *encoding) full() bool { return len(e.ids) >= e.limit }
+
+// addSplit adds the tokens of set that are in text, and calls addPlain for the text around them.
+func (e *encoding) addSplit(text string, set *addedSet, addPlain func(string)) {
+	for done := 0; done < len(text) && !e.full(); {
+		start, end, id := set.find(text, done)
+		addPlain(text[done:start])
+		if id != noID {
+			e.ids = append(e.ids, id)
+		}
+		done = end
+	}
+}
+
+func (e *encoding) addWords(text string) {
+	for text != "" && !e.full() {
+		size := e.wordLen(text)
+		e.addWord(text[:size])
+		text = text[size:]
+	}
+}
+
+func (e *encoding) addWord(word string) {
+	if e.IgnoreMerges && len(word) <= e.LongestToken {
+		if id := e.vocabulary.find(word); id != noID {
+			e.ids = append(e.ids, id)
+			return
+		}
+	}
+	e.ids = e.merger.appendTokens(e.ids, word, &e.ByteIDs, e.merges)
+}
