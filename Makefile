@@ -35,7 +35,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser, llam
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients
-	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder/bert ./internal/search/vector ./embedding/local
+	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder ./internal/search/vector ./embedding/local
 	go generate ./internal/encoder/simd && git diff --exit-code internal/encoder/simd
 	go run ./bench/faults
 	.ci/check-release

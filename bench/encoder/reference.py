@@ -21,10 +21,12 @@ def main() -> None:
     parser.add_argument("model", help="a name or a folder")
     parser.add_argument("out", type=Path)
     parser.add_argument("--prefix", default="", help="'passage: ' for e5")
+    parser.add_argument("--max-tokens", type=int, help="512 for ModernBERT, of which Loam reads no more")
     args = parser.parse_args()
 
     texts = json.loads(Path("internal/encoder/wordpiece/testdata/texts.json").read_bytes())
-    model = SentenceTransformer(args.model, device="cpu")
+    model = SentenceTransformer(args.model, device="cpu").float()
+    model.max_seq_length = args.max_tokens or model.max_seq_length
     vectors = model.encode([args.prefix + text for text in texts], batch_size=8)
     scaled = vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)
     args.out.write_bytes(np.rint(scaled).astype(np.int8).tobytes())

@@ -15,7 +15,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 	"github.com/loam-memory/loam/memory"
 )
 

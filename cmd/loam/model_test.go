@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 	"github.com/loam-memory/loam/internal/eval"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 )
 
 func Example() {

@@ -1,4 +1,4 @@
-// Package local runs a BERT sentence model in the process, without cgo or a network.
+// Package local runs a BERT or ModernBERT sentence model in the process, without cgo or a network.
 //
 // A model is a folder of the files that sentence-transformers publishes: config.json,
 // model.safetensors, the tokenizer, and the settings for pooling, length and prompts.
@@ -17,12 +17,12 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/encoder/bert"
+	"github.com/loam-memory/loam/internal/encoder"
 )
 
 // Options say how to run a model. The zero value works.
 type Options struct {
-	// CacheDir is where a packed copy of the weights is kept, at under a third of their size,
+	// CacheDir is where a packed copy of the weights is kept, at little more than a byte for each,
 	// which makes later opens take milliseconds. If it is empty or cannot be written, the
 	// weights are packed in memory on each open.
 	CacheDir string
@@ -32,7 +32,7 @@ type Options struct {
 
 // An Embedder is an [embedding.Embedder] whose vectors have unit length.
 type Embedder struct {
-	bert     *bert.Model
+	model    *encoder.Model
 	settings settings
 	id       string
 }
@@ -40,14 +40,14 @@ type Embedder struct {
 // Open loads the model in dir, and never writes there. A model that is damaged or
 // not supported is [memory.ErrInvalid].
 func Open(dir string, opts Options) (*Embedder, error) {
-	m, err := bert.Open(dir, opts.CacheDir, opts.Threads)
+	m, err := encoder.Open(dir, opts.CacheDir, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
 	s, err := readSettings(dir, m)
 	if err != nil {
 		m.Close()
-		return nil, bert.Unusable(dir, err)
+		return nil, encoder.Unusable(dir, err)
 	}
 	// Stored vectors are looked up by the hash of this identity, so its format must not change.
 	identity := fmt.Appendf(nil, "%s %s %d %t %q %q", m.Digest(), s.pooling, s.maxTokens, s.lower, s.query, s.passage)
@@ -75,17 +75,18 @@ func (e *Embedder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		}
 	}
 	vectors := make([][]float32, len(texts))
-	err := e.bert.Encode(ctx, inputs, s.maxTokens, func(i int, rows []float32, width int) {
-		if s.pooling == "cls" {
-			rows = rows[:width]
-		}
+	output := encoder.AllTokens
+	if s.pooling == "cls" {
+		output = encoder.FirstToken
+	}
+	err := e.model.Encode(ctx, inputs, s.maxTokens, output, func(i int, rows []float32, width int) {
 		vectors[i] = meanPool(rows, width)
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, v := range vectors {
-		if err := bert.Finite(v); err != nil {
+		if err := encoder.Finite(v); err != nil {
 			return nil, err
 		}
 	}
@@ -113,4 +114,4 @@ func meanPool(rows []float32, width int) []float32 {
 
 // Close releases the model. Calls in flight either finish or return [memory.ErrClosed], and later
 // calls return that error. Closing again does nothing.
-func (e *Embedder) Close() error { return e.bert.Close() }
+func (e *Embedder) Close() error { return e.model.Close() }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/encoder/bert"
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -72,10 +72,10 @@ func dot(a, b []float32) (sum float64) {
 func cosine(a, b []float32) float64 { return dot(a, b) / math.Sqrt(dot(a, a)*dot(b, b)) }
 
 func TestPoolingGivesUnitVectors(t *testing.T) {
-	m, err := bert.Open(tiny(t), "", 0)
+	m, err := encoder.Open(tiny(t), "", 0)
 	check(t, err)
 	first, sum := make([]float32, berttest.Hidden), make([]float32, berttest.Hidden)
-	check(t, m.Encode(t.Context(), []string{"some text"}, 100, func(_ int, rows []float32, width int) {
+	check(t, m.Encode(t.Context(), []string{"some text"}, 100, encoder.AllTokens, func(_ int, rows []float32, width int) {
 		copy(first, rows)
 		for i, v := range rows {
 			sum[i%width] += v
@@ -119,6 +119,23 @@ func TestIDIsTheSameEverywhere(t *testing.T) {
 	}
 }
 
+func TestModernBERTReadsAtMost512Tokens(t *testing.T) {
+	dir := t.TempDir()
+	check(t, berttest.WriteModern(dir))
+	e := open(t, dir)
+	if got := e.Model().MaxTokens; got != 512 {
+		t.Errorf("MaxTokens is %d", got)
+	}
+	// Each letter is a token, and two more mark the start and the end.
+	endingMatters := func(letters int) bool {
+		text := strings.Repeat("x", letters-1)
+		return !slices.Equal(embed(t, e, embedding.Passage, text+"y"), embed(t, e, embedding.Passage, text+"z"))
+	}
+	if !endingMatters(510) || endingMatters(511) {
+		t.Error("the text is not cut after 510 letters")
+	}
+}
+
 func TestOpenRefusesOtherPipelines(t *testing.T) {
 	crossEncoder := t.TempDir()
 	check(t, berttest.WriteCrossEncoder(crossEncoder))
@@ -158,12 +175,25 @@ func realModel(t testing.TB) string {
 
 // bench/encoder/reference.py writes the expected vectors.
 func TestRealModelMatchesSentenceTransformers(t *testing.T) {
-	e := open(t, realModel(t))
+	matchReference(t, open(t, realModel(t)), "all-MiniLM-L6-v2")
+}
+
+func TestGraniteMatchesSentenceTransformers(t *testing.T) {
+	dir := os.Getenv("LOAM_TEST_GRANITE")
+	if dir == "" {
+		t.Skip("set LOAM_TEST_GRANITE to a folder that holds the folders of both Granite models")
+	}
+	for _, name := range []string{"granite-embedding-small-english-r2", "granite-embedding-97m-multilingual-r2"} {
+		t.Run(name, func(t *testing.T) { matchReference(t, open(t, filepath.Join(dir, name)), name) })
+	}
+}
+
+func matchReference(t *testing.T, e *local.Embedder, name string) {
 	var texts []string
 	check(t, json.Unmarshal(read(t, "../../internal/encoder/wordpiece/testdata/texts.json"), &texts))
 	vectors, err := e.Embed(t.Context(), embedding.Passage, texts)
 	check(t, err)
-	expected, least := read(t, "testdata/all-MiniLM-L6-v2.int8"), 1.0
+	expected, least := read(t, "testdata/"+name+".int8"), 1.0
 	for i, got := range vectors {
 		want := make([]float32, 384)
 		for j := range want {

@@ -3,17 +3,17 @@ package local
 import (
 	"context"
 
-	"github.com/loam-memory/loam/internal/encoder/bert"
+	"github.com/loam-memory/loam/internal/encoder"
 	"github.com/loam-memory/loam/memory"
 )
 
 // A Reranker is a cross-encoder: it reads a query and a text together, which is slower
 // than comparing their vectors, and more exact. It is safe for concurrent use.
-type Reranker struct{ bert *bert.Model }
+type Reranker struct{ model *encoder.Model }
 
 // OpenReranker is [Open] for a cross-encoder with one label.
 func OpenReranker(dir string, opts Options) (*Reranker, error) {
-	m, err := bert.Open(dir, opts.CacheDir, opts.Threads)
+	m, err := encoder.Open(dir, opts.CacheDir, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -27,8 +27,8 @@ func OpenReranker(dir string, opts Options) (*Reranker, error) {
 
 // Score returns a logit for each text, which is higher the better it answers query.
 func (r *Reranker) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
-	return r.bert.Score(ctx, query, texts)
+	return r.model.Score(ctx, query, texts)
 }
 
 // Close is like [Embedder.Close].
-func (r *Reranker) Close() error { return r.bert.Close() }
+func (r *Reranker) Close() error { return r.model.Close() }

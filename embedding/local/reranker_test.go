@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam/embedding/local"
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 	"github.com/loam-memory/loam/memory"
 )
 

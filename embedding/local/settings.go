@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loam-memory/loam/internal/encoder/bert"
+	"github.com/loam-memory/loam/internal/encoder"
 )
 
-// settings are what sentence-transformers adds to a BERT model.
+// settings are what sentence-transformers adds to an encoder.
 type settings struct {
 	pooling        string // "mean" or "cls"
 	maxTokens      int
@@ -21,7 +21,7 @@ type settings struct {
 
 // readSettings reads a model's settings. For a missing file, it uses the defaults of
 // sentence-transformers.
-func readSettings(dir string, m *bert.Model) (settings, error) {
+func readSettings(dir string, m *encoder.Model) (settings, error) {
 	var (
 		modules  []struct{ Type, Path string }
 		sentence struct {
@@ -41,12 +41,12 @@ func readSettings(dir string, m *bert.Model) (settings, error) {
 		"modules.json": &modules, "sentence_bert_config.json": &sentence, "tokenizer_config.json": &tokenizer,
 		"config_sentence_transformers.json": &general, "config.json": &origin,
 	} {
-		if _, err := bert.ReadJSON(dir, name, into); err != nil {
+		if _, err := encoder.ReadJSON(dir, name, into); err != nil {
 			return settings{}, err
 		}
 	}
-	if len(modules) == 0 && slices.Contains(origin.Architectures, "BertForSequenceClassification") {
-		return settings{}, bert.Unsupported("embedding with a classifier or cross-encoder")
+	if len(modules) == 0 && slices.ContainsFunc(origin.Architectures, isClassifier) {
+		return settings{}, encoder.Unsupported("embedding with a classifier or cross-encoder")
 	}
 
 	most := float64(m.MaxTokens())
@@ -58,7 +58,7 @@ func readSettings(dir string, m *bert.Model) (settings, error) {
 		passage:   cmp.Or(general.Prompts["document"], general.Prompts["passage"]),
 	}
 	if s.maxTokens < 3 {
-		return s, bert.Damaged("the greatest length is given as %d tokens", s.maxTokens)
+		return s, encoder.Damaged("the greatest length is given as %d tokens", s.maxTokens)
 	}
 	if s.query+s.passage == "" && isE5(origin.Name, m.Digest()) {
 		s.query, s.passage = "query: ", "passage: "
@@ -71,7 +71,7 @@ func readSettings(dir string, m *bert.Model) (settings, error) {
 				return s, err
 			}
 		default:
-			return s, bert.Unsupported("the module %s", module.Type)
+			return s, encoder.Unsupported("the module %s", module.Type)
 		}
 	}
 	return s, nil
@@ -80,12 +80,12 @@ func readSettings(dir string, m *bert.Model) (settings, error) {
 // readPooling accepts both a mode's name and the older flag for each mode.
 func (s *settings) readPooling(dir, name string) error {
 	var file map[string]any
-	found, err := bert.ReadJSON(dir, name, &file)
+	found, err := encoder.ReadJSON(dir, name, &file)
 	if err != nil {
 		return err
 	}
 	if !found {
-		return bert.Damaged("there is no %s", name)
+		return encoder.Damaged("there is no %s", name)
 	}
 	var modes []string
 	for _, key := range slices.Sorted(maps.Keys(file)) {
@@ -97,11 +97,15 @@ func (s *settings) readPooling(dir, name string) error {
 	s.pooling = cmp.Or(named, strings.Join(modes, "+"))
 	switch {
 	case s.pooling != "mean" && s.pooling != "cls":
-		return bert.Unsupported("the pooling %q in %s", s.pooling, name)
+		return encoder.Unsupported("the pooling %q in %s", s.pooling, name)
 	case file["include_prompt"] == false && s.query+s.passage != "":
-		return bert.Unsupported("pooling that leaves out the prompt")
+		return encoder.Unsupported("pooling that leaves out the prompt")
 	}
 	return nil
+}
+
+func isClassifier(architecture string) bool {
+	return strings.HasSuffix(architecture, "ForSequenceClassification")
 }
 
 // isE5 recognises the E5 models, which need prefixes but do not declare them. The files of

@@ -24,4 +24,16 @@ func softmaxAVX2(x []float32)
 func geluAVX2(x []float32)
 
 //go:noescape
+func siluAVX2(x []float32)
+
+//go:noescape
+func addAVX2(x []float32, delta []float32)
+
+//go:noescape
+func multiplyAVX2(out []float32, a []float32, b []float32)
+
+//go:noescape
+func rotateAVX2(x []float32, angles []float32)
+
+//go:noescape
 func addNormAVX2(x []float32, delta []float32, gain []float32, bias []float32, epsilon float32)

@@ -757,6 +757,122 @@ next:
 	VZEROUPPER
 	RET
 
+// func siluAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·siluAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), CX
+	XORQ DX, DX
+
+next:
+	VMOVUPS      (AX)(DX*4), Y0
+	VPXOR        Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS ·constants+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS ·constants+4(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS ·constants+8(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y2
+	VCVTDQ2PS    Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VPSLLD       $0x17, Y2, Y2
+	VBROADCASTSS ·constants+32(SB), Y3
+	VBROADCASTSS ·constants+28(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS ·constants+24(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS ·constants+20(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS ·constants+16(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS ·constants+12(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPADDD       Y2, Y3, Y1
+	VBROADCASTSS ·constants+12(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, CX
+	JLT          next
+	VZEROUPPER
+	RET
+
+// func addAVX2(x []float32, delta []float32)
+// Requires: AVX
+TEXT ·addAVX2(SB), NOSPLIT, $0-48
+	MOVQ delta_base+24(FP), AX
+	MOVQ x_base+0(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ BX, BX
+
+next:
+	VMOVUPS (CX)(BX*4), Y0
+	VADDPS  (AX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, DX
+	JLT     next
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(out []float32, a []float32, b []float32)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
+	MOVQ out_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ out_len+8(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPS (CX)(SI*4), Y0
+	VMULPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JLT     next
+	VZEROUPPER
+	RET
+
+// func rotateAVX2(x []float32, angles []float32)
+// Requires: AVX, FMA3
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-48
+	MOVQ angles_len+32(FP), AX
+	MOVQ angles_len+32(FP), CX
+	SHRQ $0x01, CX
+	MOVQ x_base+0(FP), DX
+	MOVQ angles_base+24(FP), BX
+	LEAQ (BX)(CX*4), SI
+	MOVQ x_len+8(FP), DI
+	LEAQ (DX)(DI*4), DI
+
+row:
+	LEAQ (DX)(CX*4), R8
+	XORQ R9, R9
+
+points:
+	VMOVUPS      (DX)(R9*4), Y0
+	VMOVUPS      (R8)(R9*4), Y1
+	VMOVUPS      (BX)(R9*4), Y2
+	VMOVUPS      (SI)(R9*4), Y3
+	VMULPS       Y2, Y0, Y4
+	VFNMADD231PS Y3, Y1, Y4
+	VMULPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y0, Y1
+	VMOVUPS      Y4, (DX)(R9*4)
+	VMOVUPS      Y1, (R8)(R9*4)
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, CX
+	JLT          points
+	LEAQ         (DX)(AX*4), DX
+	CMPQ         DX, DI
+	JCS          row
+	VZEROUPPER
+	RET
+
 // func addNormAVX2(x []float32, delta []float32, gain []float32, bias []float32, epsilon float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addNormAVX2(SB), NOSPLIT, $0-100

@@ -14,6 +14,7 @@
 #define FADDP(m, n, d)  OP(0x6e20d400, m, n, d)
 #define FMAXP(m, n, d)  OP(0x6e20f400, m, n, d)
 #define FABS(n, d)      OP(0x4ea0f800, 0, n, d)
+#define FNEG(n, d)      OP(0x6ea0f800, 0, n, d)
 #define FSQRT(n, d)     OP(0x6ea1f800, 0, n, d)
 #define FCVTNS(n, d)    OP(0x4e21a800, 0, n, d)
 #define SCVTF(n, d)     OP(0x4e21d800, 0, n, d)
@@ -286,6 +287,75 @@ next:
 	FADD(19, 0, 0); FDIV(0, 4, 0)
 	VST1.P [V0.S4], 16(R0)
 	LOOP(4, R1, next)
+	RET
+
+TEXT ·siluNEON(SB), NOSPLIT, $0-24
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	CONSTANTS
+
+next:
+	VLD1   (R0), [V4.S4]
+	FNEG(4, 0)
+	EXP
+	FADD(19, 0, 0); FDIV(0, 4, 0)
+	VST1.P [V0.S4], 16(R0)
+	LOOP(4, R1, next)
+	RET
+
+TEXT ·addNEON(SB), NOSPLIT, $0-48
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	MOVD delta_base+24(FP), R2
+
+next:
+	VLD1   (R0), [V0.S4, V1.S4]
+	VLD1.P 32(R2), [V2.S4, V3.S4]
+	FADD(2, 0, 0); FADD(3, 1, 1)
+	VST1.P [V0.S4, V1.S4], 32(R0)
+	LOOP(8, R1, next)
+	RET
+
+TEXT ·multiplyNEON(SB), NOSPLIT, $0-72
+	MOVD out_base+0(FP), R0
+	MOVD out_len+8(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+
+next:
+	VLD1.P 32(R2), [V0.S4, V1.S4]
+	VLD1.P 32(R3), [V2.S4, V3.S4]
+	FMUL(2, 0, 0); FMUL(3, 1, 1)
+	VST1.P [V0.S4, V1.S4], 32(R0)
+	LOOP(8, R1, next)
+	RET
+
+// R0 and R5 move along the halves of a row, and R3 and R6 along the cosines and sines.
+TEXT ·rotateNEON(SB), NOSPLIT, $0-48
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	MOVD angles_len+32(FP), R2
+
+row:
+	MOVD angles_base+24(FP), R3
+	MOVD R2, R4
+	ADD  R2<<1, R0, R5
+	ADD  R2<<1, R3, R6
+
+points:
+	VLD1   (R0), [V0.S4]
+	VLD1   (R5), [V1.S4]
+	VLD1.P 16(R3), [V2.S4]
+	VLD1.P 16(R6), [V3.S4]
+	FMUL(2, 0, 4); FMUL(2, 1, 5)
+	VFMLS  V3.S4, V1.S4, V4.S4
+	VFMLA  V3.S4, V0.S4, V5.S4
+	VST1.P [V4.S4], 16(R0)
+	VST1.P [V5.S4], 16(R5)
+	LOOP(8, R4, points)
+	MOVD   R5, R0
+	SUBS   R2, R1
+	BGT    row
 	RET
 
 TEXT ·addNormNEON(SB), NOSPLIT, $0-100

@@ -5,7 +5,10 @@ import (
 	"slices"
 )
 
-var portable = kernels{"go", dotsGo, round[int16], linearGo, productGo, softmaxGo, geluGo, addNormGo}
+var portable = kernels{
+	name: "go", dots: dotsGo, quantize: round[int16], linear: linearGo, product: productGo, softmax: softmaxGo,
+	gelu: geluGo, silu: siluGo, add: addGo, multiply: multiplyGo, rotate: rotateGo, addNorm: addNormGo,
+}
 
 func dotsGo(out []int32, query []int16, rows []int8) {
 	for i := range out {
@@ -78,6 +81,36 @@ func softmaxGo(x []float32) {
 func geluGo(x []float32) {
 	for i, v := range x {
 		x[i] = v / 2 * float32(1+math.Erf(float64(v)/math.Sqrt2))
+	}
+}
+
+func siluGo(x []float32) {
+	for i, v := range x {
+		x[i] = v / float32(1+math.Exp(float64(-v)))
+	}
+}
+
+func addGo(x, delta []float32) {
+	for i := range x {
+		x[i] += delta[i]
+	}
+}
+
+func multiplyGo(out, a, b []float32) {
+	for i := range out {
+		out[i] = a[i] * b[i]
+	}
+}
+
+func rotateGo(x, angles []float32) {
+	half := len(angles) / 2
+	for row := range slices.Chunk(x, len(angles)) {
+		for i := range half {
+			cos, sin := angles[i], angles[half+i]
+			a, b := row[i], row[half+i]
+			row[i] = a*cos - b*sin
+			row[half+i] = b*cos + a*sin
+		}
 	}
 }
 

@@ -33,6 +33,10 @@ type kernels struct {
 	product  func(out, a []float32, stride int, b []float32, depth, width int)
 	softmax  func(x []float32)
 	gelu     func(x []float32)
+	silu     func(x []float32)
+	add      func(x, delta []float32)
+	multiply func(out, a, b []float32)
+	rotate   func(x, angles []float32)
 	addNorm  func(x, delta, gain, bias []float32, epsilon float32)
 }
 
@@ -78,6 +82,32 @@ func Softmax(x []float32) {
 func GELU(x []float32) {
 	require(isMultiple(len(x), Lanes))
 	active().gelu(x)
+}
+
+// SiLU applies the sigmoid linear unit to x, whose length is a multiple of [Lanes].
+func SiLU(x []float32) {
+	require(isMultiple(len(x), Lanes))
+	active().silu(x)
+}
+
+// Add adds delta to x. They have the same length, a multiple of [Lanes].
+func Add(x, delta []float32) {
+	require(isMultiple(len(x), Lanes) && len(delta) == len(x))
+	active().add(x, delta)
+}
+
+// Multiply sets out[i] to a[i]*b[i]. All have the same length, a multiple of [Lanes].
+func Multiply(out, a, b []float32) {
+	require(isMultiple(len(out), Lanes) && len(a) == len(out) && len(b) == len(out))
+	active().multiply(out, a, b)
+}
+
+// Rotate turns each row of x. Element i of a row's first half and element i of its second half
+// are a point, which is turned by angle i. angles holds all the cosines and then all the sines.
+// Rows are as long as angles, a multiple of [Lanes].
+func Rotate(x, angles []float32) {
+	require(isMultiple(len(angles), Lanes) && isMultiple(len(x), len(angles)))
+	active().rotate(x, angles)
 }
 
 // AddNorm replaces each row of x with the layer normalisation of its sum with that row

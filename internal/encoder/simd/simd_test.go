@@ -123,12 +123,17 @@ func TestFloatKernelsAreNearPortable(t *testing.T) {
 				x := normal(r, n, spread)
 				delta, gain, bias := normal(r, n, spread), normal(r, n, 1), normal(r, n, 1)
 				compare(x, 4e-5, func(k *kernels, x []float32) { k.gelu(x) })
+				compare(x, 1e-5, func(k *kernels, x []float32) { k.silu(x) })
+				compare(x, 0, func(k *kernels, x []float32) { k.add(x, delta) })
+				compare(x, 0, func(k *kernels, x []float32) { k.multiply(x, gain, delta) })
 				compare(x, 1e-5, func(k *kernels, x []float32) { k.addNorm(x, delta, gain, bias, 1e-3) })
 				compare(x, 1e-5, func(k *kernels, x []float32) {
 					x[0], x[n-1] = float32(math.Inf(-1)), float32(math.Inf(-1))
 					k.softmax(x)
 				})
 			}
+			angles := normal(r, n, 1)
+			compare(normal(r, 3*n, 1), 1e-5, func(k *kernels, x []float32) { k.rotate(x, angles) })
 			for _, depth := range []int{1, 7, 32} {
 				a, b := normal(r, Rows*40, 1), normal(r, depth*n, 1)
 				compare(normal(r, Rows*n, 1), 1e-5, func(k *kernels, out []float32) { k.product(out, a, 40, b, depth, n) })

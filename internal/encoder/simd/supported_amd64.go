@@ -11,7 +11,10 @@ func supported() []kernels {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return []kernels{portable}
 	}
-	avx2 := kernels{"avx2", dotsAVX2, quantizeAVX2, linearAVX2, productAVX2, softmaxAVX2, geluAVX2, addNormAVX2}
+	avx2 := kernels{
+		name: "avx2", dots: dotsAVX2, quantize: quantizeAVX2, linear: linearAVX2, product: productAVX2, softmax: softmaxAVX2,
+		gelu: geluAVX2, silu: siluAVX2, add: addAVX2, multiply: multiplyAVX2, rotate: rotateAVX2, addNorm: addNormAVX2,
+	}
 	avx512 := avx2
 	avx512.name, avx512.linear = "avx512", linearAVX512
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && matchesPortable(&avx512) {

@@ -8,7 +8,10 @@ import (
 
 // supported returns the kernels that this processor runs, slowest first.
 func supported() []kernels {
-	neon := kernels{"neon", dotsNEON, portable.quantize, portable.linear, productNEON, softmaxNEON, geluNEON, addNormNEON}
+	neon := kernels{
+		name: "neon", dots: dotsNEON, quantize: portable.quantize, linear: linearGo, product: productNEON, softmax: softmaxNEON,
+		gelu: geluNEON, silu: siluNEON, add: addNEON, multiply: multiplyNEON, rotate: rotateNEON, addNorm: addNormNEON,
+	}
 	// Every Mac has SDOT, whether or not package cpu can find that out.
 	if !cpu.ARM64.HasASIMDDP && runtime.GOOS != "darwin" {
 		return []kernels{portable, neon}
@@ -37,6 +40,18 @@ func softmaxNEON(x []float32)
 
 //go:noescape
 func geluNEON(x []float32)
+
+//go:noescape
+func siluNEON(x []float32)
+
+//go:noescape
+func addNEON(x, delta []float32)
+
+//go:noescape
+func multiplyNEON(out, a, b []float32)
+
+//go:noescape
+func rotateNEON(x, angles []float32)
 
 //go:noescape
 func addNormNEON(x, delta, gain, bias []float32, epsilon float32)

@@ -114,6 +114,61 @@ func gelu() {
 	finish()
 }
 
+func silu() {
+	function("siluAVX2", "func(x []float32)")
+	update("next", base("x"), length("x"), func(v VecVirtual, _ Register) {
+		t := zero(YMM())
+		VSUBPS(v, t, t)
+		exp(t)
+		VADDPS(constant(taylor), t, t)
+		VDIVPS(t, v, v)
+	})
+	finish()
+}
+
+func add() {
+	function("addAVX2", "func(x, delta []float32)")
+	delta := base("delta")
+	update("next", base("x"), length("x"), func(v VecVirtual, i Register) { VADDPS(delta.Idx(i, 4), v, v) })
+	finish()
+}
+
+func multiply() {
+	function("multiplyAVX2", "func(out, a, b []float32)")
+	out, a, b := base("out"), base("a"), base("b")
+	loop("next", length("out"), 8, func(i Register) {
+		v := load(a.Idx(i, 4))
+		VMULPS(b.Idx(i, 4), v, v)
+		VMOVUPS(v, out.Idx(i, 4))
+	})
+	finish()
+}
+
+func rotate() {
+	function("rotateAVX2", "func(x, angles []float32)")
+	size, half := length("angles"), length("angles")
+	SHRQ(U8(1), half)
+	first, cosines := base("x"), base("angles")
+	sines, end := clone(cosines.Idx(half, 4)), clone(first.Idx(length("x"), 4))
+	Label("row")
+	second := clone(first.Idx(half, 4))
+	loop("points", half, 8, func(i Register) {
+		a, b := load(first.Idx(i, 4)), load(second.Idx(i, 4))
+		cos, sin := load(cosines.Idx(i, 4)), load(sines.Idx(i, 4))
+		turnedA, turnedB := YMM(), YMM()
+		VMULPS(cos, a, turnedA)
+		VFNMADD231PS(sin, b, turnedA)
+		VMULPS(cos, b, turnedB)
+		VFMADD231PS(sin, a, turnedB)
+		VMOVUPS(turnedA, first.Idx(i, 4))
+		VMOVUPS(turnedB, second.Idx(i, 4))
+	})
+	LEAQ(first.Idx(size, 4), first.Base)
+	CMPQ(first.Base, end.Base)
+	JCS(LabelRef("row"))
+	finish()
+}
+
 func addNorm() {
 	function("addNormAVX2", "func(x, delta, gain, bias []float32, epsilon float32)")
 	x, delta := base("x"), base("delta")

@@ -22,6 +22,10 @@ func main() {
 	product()
 	softmax()
 	gelu()
+	silu()
+	add()
+	multiply()
+	rotate()
 	addNorm()
 	Generate()
 }

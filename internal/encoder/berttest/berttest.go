@@ -1,5 +1,5 @@
-// Package berttest makes a tiny BERT model with seeded random weights, for tests that
-// run offline. Texts with words in common get near vectors, but it knows no meanings.
+// Package berttest makes tiny BERT and ModernBERT models with seeded random weights, for tests that
+// run offline. Texts with words in common get near vectors, but the models know no meanings.
 package berttest
 
 import (
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// The model's sizes. Its tokens are single letters and digits, so a word takes several.
+// The BERT model's sizes. Its tokens are single letters and digits, so a word takes several.
 const (
 	Hidden    = 64
 	Inner     = 96
@@ -53,6 +53,10 @@ func write(dir, architecture string, files map[string]string) error {
 		"hidden_act": "gelu", "position_embedding_type": "absolute", "vocab_size": %d, "max_position_embeddings": %d,
 		"hidden_size": %d, "intermediate_size": %d, "num_attention_heads": %d, "num_hidden_layers": %d}`,
 		architecture, len(vocabulary()), MaxTokens, Hidden, Inner, Heads, Layers)
+	return writeFiles(dir, files)
+}
+
+func writeFiles(dir string, files map[string]string) error {
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -76,13 +80,7 @@ func vocabulary() []string {
 // Tensors returns the weights by name. They are the same on every machine.
 func Tensors() map[string]Tensor {
 	r, all := rand.New(rand.NewPCG(1, 2)), map[string]Tensor{}
-	add := func(name string, mean, spread float32, shape ...int) {
-		values := make([]float32, shape[0]*append(shape, 1)[1])
-		for i := range values {
-			values[i] = mean + spread*float32(r.IntN(2049)-1024)/1024
-		}
-		all[name] = Tensor{shape, values}
-	}
+	add := func(name string, mean, spread float32, shape ...int) { all[name] = random(r, mean, spread, shape...) }
 	linear := func(name string, spread float32, outputs, inputs int) {
 		add(name+".weight", 0, spread, outputs, inputs)
 		add(name+".bias", 0, 0.0625, outputs)
@@ -109,6 +107,14 @@ func Tensors() map[string]Tensor {
 	linear("pooler.dense", 0.25, Hidden, Hidden)
 	linear("classifier", 0.5, 1, Hidden)
 	return all
+}
+
+func random(r *rand.Rand, mean, spread float32, shape ...int) Tensor {
+	values := make([]float32, shape[0]*append(shape, 1)[1])
+	for i := range values {
+		values[i] = mean + spread*float32(r.IntN(2049)-1024)/1024
+	}
+	return Tensor{shape, values}
 }
 
 // Safetensors encodes tensors as F32, with prefix before each name but the classifier's.

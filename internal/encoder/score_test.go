@@ -1,10 +1,10 @@
-package bert
+package encoder
 
 import (
 	"math"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 )
 
 func TestScoreMatchesReference(t *testing.T) {

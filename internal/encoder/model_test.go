@@ -1,4 +1,4 @@
-package bert
+package encoder
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -33,6 +33,17 @@ func tiny(t *testing.T) string {
 	return dir
 }
 
+func tinyModern(t *testing.T) string {
+	dir := t.TempDir()
+	check(t, berttest.WriteModern(dir))
+	return dir
+}
+
+func eachArchitecture(t *testing.T, test func(t *testing.T, dir string)) {
+	t.Run("BERT", func(t *testing.T) { test(t, tiny(t)) })
+	t.Run("ModernBERT", func(t *testing.T) { test(t, tinyModern(t)) })
+}
+
 func open(t *testing.T, dir, cache string, threads int) *Model {
 	t.Helper()
 	m, err := Open(dir, cache, threads)
@@ -43,7 +54,7 @@ func open(t *testing.T, dir, cache string, threads int) *Model {
 
 func encode(t *testing.T, m *Model, texts ...string) (all []float32) {
 	t.Helper()
-	check(t, m.Encode(t.Context(), texts, 1000, func(_ int, rows []float32, _ int) { all = append(all, rows...) }))
+	check(t, m.Encode(t.Context(), texts, 1000, AllTokens, func(_ int, rows []float32, _ int) { all = append(all, rows...) }))
 	return all
 }
 
@@ -61,44 +72,67 @@ func replace(old, with string) func([]byte) []byte {
 func TestStatesMatchReference(t *testing.T) {
 	m, r := open(t, tiny(t), "", 0), reference(berttest.Tensors())
 	for _, text := range texts {
-		got, want := encode(t, m, text), slices.Concat(r.states(m.tokenizer.Encode(text, berttest.MaxTokens), berttest.MaxTokens)...)
-		var squares float64
-		for i, v := range want {
-			squares += (float64(got[i]) - v) * (float64(got[i]) - v)
-		}
-		// States are about 1, and rounding the weights to 8 bits moves them by about 0.01.
-		if rms := math.Sqrt(squares / float64(len(want))); len(got) != len(want) || !(rms < 0.015) {
-			t.Errorf("%.20q is %.4f from the reference", text, rms)
-		}
+		checkStates(t, m, text, r.states(m.tokenizer.Encode(text, berttest.MaxTokens), berttest.MaxTokens))
+	}
+}
+
+func checkStates(t *testing.T, m *Model, text string, states [][]float64) {
+	t.Helper()
+	got, want := encode(t, m, text), slices.Concat(states...)
+	var squares float64
+	for i, v := range want {
+		squares += (float64(got[i]) - v) * (float64(got[i]) - v)
+	}
+	// States are about 1, and rounding the weights to 8 bits moves them by about 0.01.
+	if rms := math.Sqrt(squares / float64(len(want))); len(got) != len(want) || !(rms < 0.015) {
+		t.Errorf("%.20q is %.4f from the reference", text, rms)
 	}
 }
 
 func TestBatchesAndThreadsChangeNothing(t *testing.T) {
-	dir, many := tiny(t), slices.Repeat(texts, 6)
-	var want []float32
-	one := open(t, dir, "", 1)
-	for _, text := range many {
-		want = append(want, encode(t, one, text)...)
-	}
-	for threads := range 3 {
-		if !slices.Equal(encode(t, open(t, dir, "", threads), many...), want) {
-			t.Errorf("%d threads give other states", threads)
+	eachArchitecture(t, func(t *testing.T, dir string) {
+		many := slices.Repeat(texts, 6)
+		var want []float32
+		one := open(t, dir, "", 1)
+		for _, text := range many {
+			want = append(want, encode(t, one, text)...)
 		}
-	}
+		for threads := range 3 {
+			if !slices.Equal(encode(t, open(t, dir, "", threads), many...), want) {
+				t.Errorf("%d threads give other states", threads)
+			}
+		}
+	})
+}
+
+func TestFirstTokenIsTheSameAlone(t *testing.T) {
+	eachArchitecture(t, func(t *testing.T, dir string) {
+		m := open(t, dir, "", 0)
+		var got, want []float32
+		for _, text := range texts {
+			want = append(want, encode(t, m, text)[:berttest.Hidden]...)
+		}
+		check(t, m.Encode(t.Context(), texts, 1000, FirstToken, func(_ int, rows []float32, _ int) { got = append(got, rows...) }))
+		if !slices.Equal(got, want) {
+			t.Error("the states differ")
+		}
+	})
 }
 
 func TestCancellingStopsBetweenBatches(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var done int
-	err := open(t, tiny(t), "", 1).Encode(ctx, slices.Repeat(texts[4:5], 50), 128, func(int, []float32, int) { done++; cancel() })
+	err := open(t, tiny(t), "", 1).Encode(ctx, slices.Repeat(texts[4:5], 50), 128, AllTokens, func(int, []float32, int) { done++; cancel() })
 	if !errors.Is(err, context.Canceled) || done != 2 {
 		t.Errorf("got %v after %d texts", err, done)
 	}
 }
 
-func TestCloseIsSafeWithCallsInFlight(t *testing.T) {
-	dir, cache := tiny(t), t.TempDir()
+func TestCloseIsSafeWithCallsInFlight(t *testing.T) { eachArchitecture(t, closeWithCallsInFlight) }
+
+func closeWithCallsInFlight(t *testing.T, dir string) {
+	cache := t.TempDir()
 	open(t, dir, cache, 0)
 	m := open(t, dir, cache, 0)
 	var started, ended sync.WaitGroup
@@ -108,7 +142,7 @@ func TestCloseIsSafeWithCallsInFlight(t *testing.T) {
 		ended.Go(func() {
 			var err error
 			for err == nil {
-				err = m.Encode(t.Context(), texts, 128, func(int, []float32, int) { start() })
+				err = m.Encode(t.Context(), texts, 128, AllTokens, func(int, []float32, int) { start() })
 			}
 			if !errors.Is(err, memory.ErrClosed) {
 				t.Error(err)
@@ -135,7 +169,7 @@ func TestDamagedPackedCopyIsReplacedOrReported(t *testing.T) {
 				t.Helper()
 				m := open(t, dir, cache, 0)
 				defer m.Close()
-				if (m.mapped != nil) != mapped {
+				if (m.packed.mapped != nil) != mapped {
 					t.Fatalf("mapped is %t", !mapped)
 				}
 				return encode(t, m, "text")

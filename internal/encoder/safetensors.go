@@ -1,6 +1,7 @@
-package bert
+package encoder
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/json"
 	"io"
@@ -35,7 +36,16 @@ func readTensors(file *io.SectionReader) (*tensors, error) {
 }
 
 // read returns the values of a tensor, which must have the given shape and be finite.
-func (t *tensors) read(name string, shape ...int) ([]float32, error) {
+func (t *tensors) read(name string, shape ...int) (values []float32, err error) {
+	err = t.readRows(name, shape, shape[len(shape)-1], func(_ int, row []float32) { values = append(values, row...) })
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// readRows is read for a tensor that may be too large to hold. It calls each with columns values at a time.
+func (t *tensors) readRows(name string, shape []int, columns int, each func(i int, row []float32)) error {
 	e, ok := t.entries[name]
 	if !ok {
 		e, ok = t.entries["bert."+name]
@@ -48,33 +58,44 @@ func (t *tensors) read(name string, shape ...int) ([]float32, error) {
 	start, size := e.Offsets[0], int64(count)*int64(width)
 	switch {
 	case !ok:
-		return nil, Damaged("%s lacks %s", weightsName, name)
+		return Damaged("%s lacks %s", weightsName, name)
 	case width == 0:
-		return nil, Unsupported("the type %q of %s", e.Type, name)
+		return Unsupported("the type %q of %s", e.Type, name)
 	case !slices.Equal(e.Shape, shape):
-		return nil, Damaged("%s has shape %v, but config.json implies %v", name, e.Shape, shape)
+		return Damaged("%s has shape %v, but config.json implies %v", name, e.Shape, shape)
 	case start < 0 || start > t.data.Size()-size || e.Offsets[1] != start+size:
-		return nil, Damaged("%s does not hold all of %s", weightsName, name)
+		return Damaged("%s does not hold all of %s", weightsName, name)
 	}
-	raw := make([]byte, size)
-	if _, err := t.data.ReadAt(raw, start); err != nil {
-		return nil, err
+	data := bufio.NewReaderSize(io.NewSectionReader(t.data, start, size), 1<<16)
+	raw, row := make([]byte, columns*width), make([]float32, columns)
+	for i := range count / columns {
+		if _, err := io.ReadFull(data, raw); err != nil {
+			return err
+		}
+		decode(row, raw, e.Type)
+		if Finite(row) != nil {
+			return Damaged("%s has a value that is not finite", name)
+		}
+		each(i, row)
 	}
-	values := make([]float32, count)
-	for i := range values {
-		switch e.Type {
-		case "F32":
+	return nil
+}
+
+func decode(values []float32, raw []byte, dtype string) {
+	switch dtype {
+	case "F32":
+		for i := range values {
 			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
-		case "F16":
+		}
+	case "F16":
+		for i := range values {
 			values[i] = fromHalf(binary.LittleEndian.Uint16(raw[2*i:]))
-		default:
+		}
+	case "BF16":
+		for i := range values {
 			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(raw[2*i:])) << 16)
 		}
-		if !(math.Abs(float64(values[i])) <= math.MaxFloat32) {
-			return nil, Damaged("%s has a value that is not finite", name)
-		}
 	}
-	return values, nil
 }
 
 // fromHalf converts an IEEE 754 half-precision number. Infinities become NaN.

@@ -1,4 +1,4 @@
-package bert
+package encoder
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ func Damaged(format string, args ...any) error {
 // Unsupported returns the error for a model with the feature described.
 func Unsupported(format string, args ...any) error {
 	return memory.Errorf(memory.ErrInvalid,
-		"%s is not supported; choose a BERT sentence model, such as sentence-transformers/all-MiniLM-L6-v2",
+		"%s is not supported; choose a BERT or ModernBERT sentence model, such as sentence-transformers/all-MiniLM-L6-v2",
 		fmt.Sprintf(format, args...))
 }
 

@@ -1,4 +1,4 @@
-package bert
+package encoder
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ type classifier struct {
 	weight, bias []float32
 }
 
-func (l *layout) classifier(c config) *classifier {
+func (l *layout) classifier(c bertConfig) *classifier {
 	if !c.crossEncoder() {
 		return nil
 	}
@@ -26,29 +26,30 @@ func (l *layout) classifier(c config) *classifier {
 	}
 }
 
-func (c config) crossEncoder() bool {
+func (c bertConfig) crossEncoder() bool {
 	return slices.Contains(c.Architectures, "BertForSequenceClassification") && len(c.Labels) == 1 && c.TokenTypes > 1
 }
 
 // CrossEncoder reports whether the model scores pairs of texts.
-func (m *Model) CrossEncoder() bool { return m.config.crossEncoder() }
+func (m *Model) CrossEncoder() bool { return m.shape.crossEncoder }
 
 // Score returns a cross-encoder's logit for query paired with each text.
 func (m *Model) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
-	h := m.config.Hidden
+	h := m.shape.hidden
 	scores := make([]float32, len(texts))
 	in, out := make([]float32, simd.Rows*h), make([]float32, simd.Rows*h)
 	var scratch simd.Scratch
 	tokens := func(i int) ([]int32, int) { return m.tokenizer.EncodePair(query, texts[i], m.MaxTokens()) }
-	err := m.run(ctx, len(texts), tokens, func(i int, rows []float32) {
-		c := m.weights.classifier
-		copy(in, rows[:h])
+	score := func(i int, row []float32) {
+		c := m.network.(*bert).classifier
+		copy(in, row)
 		simd.Linear(out, in, c.pooler, &scratch)
 		scores[i] = c.bias[0]
 		for j, w := range c.weight {
 			scores[i] += w * float32(math.Tanh(float64(out[j])))
 		}
-	})
+	}
+	err := m.run(ctx, request{count: len(texts), output: FirstToken, tokens: tokens, each: score})
 	if err = cmp.Or(err, Finite(scores)); err != nil {
 		return nil, err
 	}

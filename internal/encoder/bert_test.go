@@ -1,10 +1,10 @@
-package bert
+package encoder
 
 import (
 	"fmt"
 	"math"
 
-	"github.com/loam-memory/loam/internal/encoder/bert/berttest"
+	"github.com/loam-memory/loam/internal/encoder/berttest"
 )
 
 // reference is the tiny model, computed in float64 from the definition of BERT.
