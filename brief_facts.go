@@ -27,7 +27,7 @@ func chooseFacts(c *core.Call, scope string, budget, most int, b *Briefing) (err
 		}
 	}
 	facts := Filter{Scope: scope, Kinds: []memory.Kind{memory.Fact}}
-	return search(c, facts, space.Name, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	return search(c, facts, space.Source, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		f.Period = index.WithinDates
 		hits, total, err := briefHits(snap, views, f, budget, most)
 		if err != nil {
@@ -144,7 +144,7 @@ func groupFacts(finder pairFinder, records []*store.Record) ([][]memory.Memory, 
 func meaningsOf(views []index.View, hits []rank.Hit, records []*store.Record, space meaning.Space) map[string]*briefing.Meaning {
 	meanings := map[string]*briefing.Meaning{}
 	for i, v := range views {
-		if space.Name == "" || v.Model != space.Name {
+		if space.Name == "" || v.Source.Name != space.Name {
 			continue
 		}
 		ids := map[uint32]string{}

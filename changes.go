@@ -88,7 +88,7 @@ func (e *Engine) Changes(ctx context.Context, caller memory.Caller, q ChangeQuer
 
 func readChanges(c *core.Call, q ChangeQuery) (log ChangeLog, err error) {
 	facts := Filter{Scope: q.Scope, Subtree: q.Subtree, Kinds: []memory.Kind{memory.Fact}, All: true}
-	err = search(c, facts, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, facts, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		// A correction is one change to two facts, so twice the limit is enough to read.
 		hits, more := latestChanged(views, f, q.Since, 2*q.Limit+1)
 		records, err := core.Fetch(snap, views, hits)

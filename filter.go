@@ -7,6 +7,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -74,9 +75,12 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 	return compiled, err
 }
 
+// noVectors is the source for a search that compares no meanings.
+var noVectors vector.Source
+
 // search calls use with a snapshot, the indexes that f covers, and f as they take it.
 // If a model is named, the indexes hold its vectors.
-func search(c *core.Call, f Filter, model string, use func(store.Snapshot, []index.View, index.Filter) error) error {
+func search(c *core.Call, f Filter, source vector.Source, use func(store.Snapshot, []index.View, index.Filter) error) error {
 	scope, err := c.ReadScope(f.Scope)
 	if err != nil {
 		return err
@@ -85,7 +89,7 @@ func search(c *core.Call, f Filter, model string, use func(store.Snapshot, []ind
 	if err != nil {
 		return err
 	}
-	return c.Search(scope, f.Subtree, model, func(snap store.Snapshot, views []index.View) error {
+	return c.Search(scope, f.Subtree, source, func(snap store.Snapshot, views []index.View) error {
 		return use(snap, views, filter)
 	})
 }

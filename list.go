@@ -63,7 +63,7 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 // listPage returns up to limit memories that come after last, or from the newest if last is nil.
 func listPage(c *core.Call, filter Filter, limit int, last *cursor) (Page, error) {
 	var page Page
-	err := search(c, filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err := search(c, filter, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		page = Page{}
 		cursorAt := func(view, doc int) cursor {
 			d := &views[view].Details[doc]

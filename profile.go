@@ -49,7 +49,7 @@ func (e *Engine) Profile(ctx context.Context, caller memory.Caller, q ProfileQue
 	}
 	var results []Result
 	own := Query{Filter: Filter{Scope: q.Scope, Kinds: []memory.Kind{memory.Fact}, User: c.User}}
-	err = search(c, own.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, own.Filter, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		f.Period = own.period()
 		records, err := profileRecords(snap, views, f)
 		if err != nil {

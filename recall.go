@@ -141,7 +141,7 @@ func recallSalient(c *core.Call, q Query) ([]Result, error) {
 		q.Kinds = []memory.Kind{memory.Fact}
 	}
 	var results []Result
-	err := search(c, q.Filter, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err := search(c, q.Filter, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		f.Period = q.period()
 		hits, err := mostSalient(snap, views, f, q.Limit)
 		if err != nil {

@@ -24,7 +24,7 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 	var passages []string
 	var paired pairs
 	embedded, embedErr := c.EmbedQuery(q.Text, meaning.Patience)
-	err = search(c, q.Filter, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
+	err = search(c, q.Filter, embedded.Source, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		f.Period = q.period()
 		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, Zone: c.Zone, User: c.User, Meaning: embedded, Among: f}, views)
 		defer matches.Release()

@@ -31,7 +31,7 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 	embedded, _ := c.EmbedQuery(words, time.Second) // without it, words will do
 	related := []memory.Memory{}
 	facts := Filter{Scope: m.Scope, Kinds: []memory.Kind{memory.Fact}}
-	err = search(c, facts, embedded.Name, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, facts, embedded.Source, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		matches := rank.Match(rank.Query{Text: words, Literal: true, Meaning: embedded, Among: f}, views)
 		defer matches.Release()
 		hits := matches.Top(f, considered, 0)

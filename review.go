@@ -71,7 +71,7 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 	}
 	items := []ReviewItem{}
 	contested := Filter{Scope: q.Scope, Subtree: q.Subtree, Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Contested}}
-	err = search(c, contested, "", func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, contested, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		marked, err := markedItems(c, snap, views, limit+1)
 		if err != nil {
 			return err

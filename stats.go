@@ -73,7 +73,7 @@ func (e *Engine) Stats(ctx context.Context, caller memory.Caller) (Stats, error)
 			s.Backlog = j.Backlog
 		}
 	}
-	err = search(c, everything, "", func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
+	err = search(c, everything, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		weeks := newTrend(f.Now)
 		for _, v := range views {
 			if err := s.count(snap, v, f, weeks); err != nil {

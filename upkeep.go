@@ -194,15 +194,15 @@ func drainEmbedding(c *core.Call, whole bool, progress func(core.JobStatus)) (co
 // embeddingStatus counts the memories that the caller may read, and that have no vector yet.
 func embeddingStatus(c *core.Call) (core.JobStatus, error) {
 	var status core.JobStatus
-	model, err := c.ModelName()
+	source, err := c.VectorSource()
 	if err != nil {
 		return status, err
 	}
-	err = search(c, everything, model, func(_ store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, everything, source, func(_ store.Snapshot, views []index.View, f index.Filter) error {
 		for _, v := range views {
 			passes := v.Matcher(f)
 			for doc, mark := range v.Marks {
-				if (model == "" || mark.Traits&index.Embedded == 0) && passes.Match(doc) {
+				if (source.Name == "" || mark.Traits&index.Embedded == 0) && passes.Match(doc) {
 					status.Backlog++
 				}
 			}

@@ -43,7 +43,7 @@ func TestFactsAreSpreadOverTopicsByMeaning(t *testing.T) {
 	equal(t, chosen(all, 2), []string{"Invoices are sent monthly", "Bills carry VAT"})
 	table := &vector.Table{}
 	for i, v := range [][]float32{{1, 0}, {1, 1}, {0, 1}} {
-		table.Add(uint32(i), vector.Encode([][]float32{v}))
+		table.Add(uint32(i), vector.Encode([][]float32{v}), nil)
 		all[i].Meaning = &Meaning{Table: table, Row: i}
 	}
 	equal(t, chosen(all, 2), []string{"Invoices are sent monthly", "Photos live in a bucket"})

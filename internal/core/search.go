@@ -8,15 +8,16 @@ import (
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/meaning"
 	"github.com/loam-memory/loam/internal/search/rank"
+	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 // Search calls use with a snapshot, and the indexes of the shards that a read at a scope sees.
-// The scope must have come from [Call.ReadScope]. If a model is named, the indexes hold its vectors.
-func (c *Call) Search(scope string, subtree bool, model string, use func(store.Snapshot, []index.View) error) error {
+// The scope must have come from [Call.ReadScope]. If the source is not zero, the indexes hold its vectors.
+func (c *Call) Search(scope string, subtree bool, source vector.Source, use func(store.Snapshot, []index.View) error) error {
 	pick := func(snap store.Snapshot) ([]store.Head, error) { return c.VisibleShards(snap, scope, subtree) }
-	return c.Indexes.Read(c.Ctx, c.Tenant, model, pick, func(snap store.Snapshot, views []index.View) error {
+	return c.Indexes.Read(c.Ctx, c.Tenant, source, pick, func(snap store.Snapshot, views []index.View) error {
 		if len(views) > 0 {
 			c.NoteHeld()
 		}
@@ -29,14 +30,14 @@ func (c *Call) Search(scope string, subtree bool, model string, use func(store.S
 
 // ReadIndex calls use with one shard's index, if the shard exists. It does not check the caller.
 func (c *Call) ReadIndex(s store.Shard, use func(store.Snapshot, index.View) error) error {
-	model, err := c.ModelName()
+	source, err := c.VectorSource()
 	if err != nil {
 		return err
 	}
 	pick := func(snap store.Snapshot) ([]store.Head, error) {
 		return snap.Heads([]memory.Owner{s.Owner}, []string{s.Scope})
 	}
-	return c.Indexes.Read(c.Ctx, c.Tenant, model, pick, func(snap store.Snapshot, views []index.View) error {
+	return c.Indexes.Read(c.Ctx, c.Tenant, source, pick, func(snap store.Snapshot, views []index.View) error {
 		if len(views) == 0 {
 			return nil
 		}
@@ -58,13 +59,13 @@ func (c *Call) WarmIndexes(growth map[store.Shard]int) {
 	}
 }
 
-// ModelName returns the name that the tenant's vectors have, or "" if it has none.
-func (c *Call) ModelName() (string, error) {
+// VectorSource returns the source of the tenant's vectors, which is zero if it has none.
+func (c *Call) VectorSource() (vector.Source, error) {
 	if c.Meaning == nil {
-		return "", nil
+		return vector.Source{}, nil
 	}
 	space, err := c.Meaning.Space(c.Ctx, c.Tenant)
-	return space.Name, err
+	return space.Source, err
 }
 
 // EmbedQuery masks and embeds a text. It returns the zero Query if there is nothing to compare one with.

@@ -65,7 +65,7 @@ func examine(c *core.Call, shard store.Shard, patient bool) (*examination, error
 		e.waits = true
 		return e, nil
 	}
-	if err := c.Indexes.Read(c.Ctx, c.Tenant, e.space.Name, e.pickShards, e.compare); err != nil {
+	if err := c.Indexes.Read(c.Ctx, c.Tenant, e.space.Source, e.pickShards, e.compare); err != nil {
 		return e, err
 	}
 	return e, c.Write(e.commit)

@@ -17,6 +17,7 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/internal/search/index"
+	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
@@ -223,7 +224,7 @@ func holdsNoFacts(h store.Head) bool { return h.Owner.Session != "" }
 
 // countUnexamined counts the facts that the caller may read, and that have not been examined at all.
 func countUnexamined(c *core.Call) (status core.JobStatus, err error) {
-	err = c.Search(policy.RootScope, true, "", func(snap store.Snapshot, views []index.View) error {
+	err = c.Search(policy.RootScope, true, vector.Source{}, func(snap store.Snapshot, views []index.View) error {
 		shards := make([]store.Shard, len(views))
 		for i, v := range views {
 			shards[i] = v.Shard

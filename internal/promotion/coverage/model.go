@@ -154,7 +154,7 @@ func loadModel(ctx context.Context, entries []entry, opts Options) (_ *model, em
 	m.wordPairs = measure(encoded[len(unrelatedSentences):calibration])
 	m.table.Values = make([]int8, 0, len(entries)*m.dims)
 	for i, data := range encoded[calibration:] {
-		m.table.Add(uint32(i), data)
+		m.table.Add(uint32(i), data, nil)
 	}
 	return m, embedded, nil
 }
@@ -202,7 +202,7 @@ func (m *model) over(ctx context.Context, entries []entry) (*model, error) {
 			return nil, err
 		}
 		if vectors[0] != nil {
-			other.table.Add(uint32(i), vector.Encode(vectors))
+			other.table.Add(uint32(i), vector.Encode(vectors), nil)
 		}
 	}
 	return &other, nil

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -76,12 +77,12 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 
 // Read takes a snapshot and calls pick to choose shards from it. It then calls use with the
 // snapshot and the up-to-date indexes of those shards, in shard order. use must not keep either. If
-// model is set, the indexes hold that model's vectors.
+// the source is not zero, the indexes hold its vectors.
 //
 // If use fails on a record that has been damaged since it was indexed, use is called again with an
 // index that leaves the record out.
 func (c *Cache) Read(
-	ctx context.Context, tenant, model string,
+	ctx context.Context, tenant string, source vector.Source,
 	pick func(store.Snapshot) ([]store.Head, error),
 	use func(store.Snapshot, []View) error,
 ) error {
@@ -96,7 +97,7 @@ func (c *Cache) Read(
 			views := make([]View, len(heads))
 			for i, h := range heads {
 				s := c.slot(key{tenant, h.Shard})
-				if err := c.readLock(s, request{snap, h, model, began, len(heads)}); err != nil {
+				if err := c.readLock(s, request{snap, h, source, began, len(heads)}); err != nil {
 					return err
 				}
 				defer s.mu.RUnlock()
@@ -113,11 +114,11 @@ func (c *Cache) Read(
 
 // A request is what one read needs from a slot.
 type request struct {
-	snap  store.Snapshot
-	head  store.Head
-	model string
-	began int64 // the snapshot was taken after this tick
-	inUse int   // the number of slots that the read uses
+	snap   store.Snapshot
+	head   store.Head
+	source vector.Source
+	began  int64 // the snapshot was taken after this tick
+	inUse  int   // the number of slots that the read uses
 }
 
 // readLock brings s up to date for n, and returns with s locked for reading.
@@ -137,7 +138,7 @@ func (c *Cache) readLock(s *slot, n request) error {
 // serves reports whether the slot's index can answer n. An index that is ahead of the snapshot can,
 // if only docs and vectors have been added since, because a view leaves the newer docs out.
 func (s *slot) serves(n request) bool {
-	if s.index == nil || !s.index.has(n.model) {
+	if s.index == nil || !s.index.has(n.source) {
 		return false
 	}
 	if s.index.Position == n.head.Position {
@@ -172,7 +173,7 @@ func (c *Cache) update(s *slot, n request) (err error) {
 		}
 		s.unsaved = 0
 	}
-	done, err := x.follow(n.snap, n.head, n.model)
+	done, err := x.follow(n.snap, n.head, n.source)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ func (v View) Compare(snap store.Snapshot) (string, error) {
 		return "", err
 	}
 	fresh := newIndex()
-	if _, err := fresh.follow(snap, head, v.Model); err != nil {
+	if _, err := fresh.follow(snap, head, v.Source); err != nil {
 		return "", err
 	}
 	x := v.Index

@@ -20,7 +20,7 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 5 " + runtime.GOARCH
+const format = "loam index 7 " + runtime.GOARCH
 
 type header struct {
 	Format string
@@ -59,7 +59,7 @@ func (x *Index) tables() []table {
 	return []table{
 		tableOf[Doc]{&x.Docs}, tableOf[Mark]{&x.Marks}, tableOf[Detail]{&x.Details},
 		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[lifecycle]{&x.lifecycles}, tableOf[phase]{&x.phases},
-		tableOf[int8]{&x.Vectors.Values}, tableOf[vector.Row]{&x.Vectors.Rows},
+		tableOf[int8]{&x.Vectors.Values}, tableOf[vector.Row]{&x.Vectors.Rows}, tableOf[float32]{(*[]float32)(&x.Source.Centre)},
 		tableOf[int64]{&x.damaged},
 		tableOf[entry]{&x.dict.entries}, tableOf[byte]{&x.dict.terms}, tableOf[byte]{&x.dict.postings},
 	}
@@ -69,7 +69,7 @@ func newChecksum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagno
 
 // write writes x, whose dictionary must be frozen.
 func (x *Index) write(w io.Writer, k key) error {
-	h := header{Format: format, Tenant: k.tenant, Head: store.Head{Shard: k.shard, Position: x.Position}, Totals: x.Totals, Model: x.Model}
+	h := header{Format: format, Tenant: k.tenant, Head: store.Head{Shard: k.shard, Position: x.Position}, Totals: x.Totals, Model: x.Source.Name}
 	parts := make([][]byte, 2)
 	for _, t := range x.tables() {
 		h.Lengths = append(h.Lengths, int64(len(t.bytes()))/t.elementSize())
@@ -107,7 +107,7 @@ func read(file io.Reader, size int64, k key) (*Index, error) {
 	sum := newChecksum()
 	r := io.TeeReader(file, sum)
 	h, err := readHeader(r)
-	x := &Index{Position: h.Head.Position, Totals: h.Totals, Model: h.Model}
+	x := &Index{Position: h.Head.Position, Totals: h.Totals, Source: vector.Source{Name: h.Model}}
 	tables := x.tables()
 	if err != nil || (key{h.Tenant, h.Head.Shard}) != k || len(h.Lengths) != len(tables) {
 		return nil, errDamaged

@@ -30,7 +30,7 @@ func records() []*store.Record {
 func soundFile() []byte {
 	x := index.New()
 	x.Extend(records()...)
-	x.Vectors.Add(1, vector.Encode([][]float32{{1, 2}}))
+	x.Vectors.Add(1, vector.Encode([][]float32{{1, 2}}), nil)
 	x.Position.Seq = 3
 	return x.File()
 }
@@ -41,7 +41,7 @@ func use(file []byte) error {
 	if err != nil {
 		return err
 	}
-	meant := meaning.Query{Space: meaning.Space{Name: "m", Dims: 2, Spread: 0.1}, Vector: vector.NewQuery([]float32{1, 2})}
+	meant := meaning.Query{Space: meaning.Space{Source: vector.Source{Name: "m"}, Dims: 2, Spread: 0.1}, Vector: vector.NewQuery([]float32{1, 2})}
 	for range 2 {
 		views := []index.View{{Index: x, Len: len(x.Docs)}}
 		for _, f := range []index.Filter{{Now: noon}, {Tags: []string{"ops"}, KnownAt: noon}} {

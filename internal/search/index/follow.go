@@ -15,9 +15,9 @@ type changesApplied struct {
 const recordWork = 1024
 
 // follow brings x up to date with a snapshot in which its shard is at h. It loads the vectors of
-// model. If model is "", it goes on with the model that x already has. After an error x is
+// source, or if that is zero, of the source that x already has. After an error x is
 // unusable.
-func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done changesApplied, err error) {
+func (x *Index) follow(snap store.Snapshot, h store.Head, source vector.Source) (done changesApplied, err error) {
 	after := x.Position.Seq
 	if x.Position != h.Position {
 		if err := x.addRecords(snap, h, &done); err != nil {
@@ -25,8 +25,8 @@ func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done ch
 		}
 		x.Position = h.Position
 	}
-	if !x.has(model) {
-		x.Model = model
+	if !x.has(source) {
+		x.Source = source
 		x.Vectors = vector.Table{}
 		x.Totals.Embedded = 0
 		after = 0
@@ -34,15 +34,15 @@ func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done ch
 			x.Marks[doc].Traits &^= Embedded
 		}
 	}
-	if x.Model == "" || after == h.Seq {
+	if x.Source.Name == "" || after == h.Seq {
 		return done, nil
 	}
-	for v, err := range snap.Vectors(h.Shard, x.Model, after) {
+	for v, err := range snap.Vectors(h.Shard, x.Source.Name, after) {
 		if err != nil {
 			return done, err
 		}
 		done.work += recordWork
-		if doc, held := x.Find(v.Seq); held && x.Vectors.Add(uint32(doc), v.Data) {
+		if doc, held := x.Find(v.Seq); held && x.Vectors.Add(uint32(doc), v.Data, x.Source.Centre) {
 			x.Marks[doc].Traits |= Embedded
 			x.Totals.Embedded++
 		}
@@ -50,8 +50,8 @@ func (x *Index) follow(snap store.Snapshot, h store.Head, model string) (done ch
 	return done, nil
 }
 
-// has reports whether x holds the vectors of model. Any index will do for the empty model.
-func (x *Index) has(model string) bool { return model == "" || model == x.Model }
+// has reports whether x holds the vectors of source. Any index will do for the zero Source.
+func (x *Index) has(source vector.Source) bool { return source.Name == "" || source.Equal(x.Source) }
 
 func (x *Index) addRecords(snap store.Snapshot, h store.Head, done *changesApplied) error {
 	w := newWriter(&x.dict)

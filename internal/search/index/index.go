@@ -30,8 +30,8 @@ type Index struct {
 	Sessions []Session
 	Mentions []Mention
 
-	// Vectors holds the passages of the docs that Model has embedded.
-	Model   string
+	// Vectors holds the passages of the docs that Source has a vector for.
+	Source  vector.Source
 	Vectors vector.Table
 
 	lifecycles []lifecycle

@@ -115,8 +115,10 @@ func (s *Service) embedRecords(ctx context.Context, b *batch) (map[string][]byte
 	var texts, owners []string
 	for _, r := range b.records {
 		for _, passage := range passages(r, s.passageBytes()) {
-			texts = append(texts, passage)
-			owners = append(owners, r.ID)
+			if b.space.Reads(passage) { // any other is found by its words alone
+				texts = append(texts, passage)
+				owners = append(owners, r.ID)
+			}
 		}
 	}
 	vectors, errs := make([][]float32, len(texts)), make([]error, len(texts))

@@ -22,11 +22,11 @@ type named interface{ Name() string }
 func (s *Service) Check(ctx context.Context, tenant string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	_, chance, _, err := s.compare(ctx, unrelatedQueries[:4], unrelatedPassages[:4])
+	queries, passages, err := sample{unrelatedQueries[:4], unrelatedPassages[:4]}.embed(ctx, s.embedder)
 	if err != nil {
 		return fmt.Errorf("the embedder fails, so recall is by words alone: %w", err)
 	}
-	if chance > 0.99 {
+	if chance, _ := cosinesBetween(queries, passages); chance > 0.99 {
 		return errors.New("all texts look alike to the model, so its weights are damaged; get it again")
 	}
 	model, ok := s.embedder.(named)

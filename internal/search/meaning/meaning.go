@@ -41,13 +41,25 @@ func New(s store.Store, e embedding.Embedder, log *slog.Logger, now func() time.
 	return &Service{store: s, embedder: e, log: log, now: now, queue: newQueue(), spaces: map[string]Space{}}
 }
 
-// embed calls the embedder, and checks that it returned one usable vector for each text.
+// embed calls the embedder, and notes the size of its vectors.
 func (s *Service) embed(ctx context.Context, purpose embedding.Purpose, texts ...string) ([][]float32, error) {
+	vectors, err := embedChecked(ctx, s.embedder, purpose, texts)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dims = len(vectors[0])
+	return vectors, nil
+}
+
+// embedChecked calls an embedder, and checks that it returned one usable vector for each text.
+func embedChecked(ctx context.Context, e embedding.Embedder, purpose embedding.Purpose, texts []string) ([][]float32, error) {
 	plain := make([]string, len(texts))
 	for i, text := range texts {
 		plain[i] = norm.NFKC.String(text) // tokenizers know no full-width letters or ligatures
 	}
-	vectors, err := s.embedder.Embed(ctx, purpose, plain)
+	vectors, err := e.Embed(ctx, purpose, plain)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +69,5 @@ func (s *Service) embed(ctx context.Context, purpose embedding.Purpose, texts ..
 	if err := vector.Check(vectors); err != nil {
 		return nil, fmt.Errorf("the embedder's answer cannot be used: %w", err)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.dims = len(vectors[0])
 	return vectors, nil
 }

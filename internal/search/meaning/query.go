@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 )
 
-// A Query is the embedding of a query's text. Vector is nil if the model cannot read the text's script.
+// A Query is the embedding of a query's text. Vector is nil if the model does not know the text's language.
 type Query struct {
 	Space
 	Vector *vector.Query
@@ -34,25 +33,21 @@ func (s *Service) Query(ctx context.Context, tenant, text string, timeout time.D
 	if space.Dims != len(v) {
 		return Query{}, err
 	}
+	if !space.isCentred() {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		if centred, err := s.ensureSpace(ctx, tenant); centred.isCentred() {
+			space = centred
+		} else {
+			s.log.Warn("cannot calibrate the embedder, so its earlier calibration is used", "error", err)
+		}
+	}
 	if !space.Reads(text) {
 		return Query{Space: space}, nil
 	}
+	v = slices.Clone(v) // the embedder may have kept it
+	space.Centre.Remove(v)
 	return Query{Space: space, Vector: vector.NewQuery(v)}, nil
-}
-
-// Reads reports whether the space's model can tell a text from others in its script.
-func (p Space) Reads(text string) bool { return !p.LatinOnly || mostlyLatin(text) }
-
-func mostlyLatin(text string) bool {
-	balance := 0
-	for _, r := range text {
-		if unicode.Is(unicode.Latin, r) {
-			balance++
-		} else if unicode.IsLetter(r) {
-			balance -= utf8.RuneLen(r) // a Chinese character says as much as several letters
-		}
-	}
-	return balance >= 0
 }
 
 func (s *Service) embedQuery(parent context.Context, text string, timeout time.Duration) ([]float32, error) {

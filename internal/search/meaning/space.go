@@ -4,10 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"math"
 
-	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/store"
@@ -15,17 +12,13 @@ import (
 
 // A Space describes a set of vectors that can be compared with one another.
 type Space struct {
-	// Name is stored with each vector. It includes the number of dimensions, since a server can be
-	// given another model under the same name.
-	Name string `json:"name"`
-	Dims int    `json:"dims"`
+	vector.Source
+	Dims int `json:"dims"`
 	// Chance and Spread are the mean and standard deviation of the cosine between a
-	// query and a passage that have nothing to do with each other. They differ too much
-	// between models, from 0 to over 0.7, for any fixed threshold to serve.
+	// query and a passage that have nothing to do with each other, without the centre.
 	Chance float32 `json:"chance"`
 	Spread float32 `json:"spread"`
-	// LatinOnly says that unrelated texts in other scripts all look alike to the model.
-	LatinOnly bool `json:"latin_only"`
+	Languages
 }
 
 // Space returns the space that the tenant's memories are embedded in, or the zero
@@ -50,7 +43,9 @@ func (s *Service) storedSpace(ctx context.Context, tenant string) (space Space, 
 	if err != nil || json.Unmarshal(record.Value, &space) != nil || !space.fits(s.dims) {
 		return Space{}, record, err
 	}
-	s.spaces[tenant] = space
+	if space.isCentred() {
+		s.spaces[tenant] = space
+	}
 	return space, record, nil
 }
 
@@ -66,12 +61,15 @@ func (p Space) Closeness(cosine float32) float64 {
 // fits reports whether p has been measured, for vectors of dims dimensions. A dims of 0 matches any.
 func (p Space) fits(dims int) bool { return p.Spread > 0 && (dims == 0 || dims == p.Dims) }
 
-// ensureSpace returns the tenant's space. If the store has none, as after restoring a backup, it
-// measures and stores one.
+// isCentred reports whether p has a centre. The spaces that format version 1 stored have none.
+func (p Space) isCentred() bool { return len(p.Centre) > 0 }
+
+// ensureSpace returns the tenant's space. If the store has none, as after restoring a backup, or has
+// one with no centre, it measures and stores one. The vectors that are stored stay good.
 func (s *Service) ensureSpace(ctx context.Context, tenant string) (Space, error) {
 	for {
 		space, record, err := s.storedSpace(ctx, tenant)
-		if space.Name != "" || err != nil {
+		if space.isCentred() || err != nil {
 			return space, err
 		}
 		if space, err = s.measure(ctx); err != nil {
@@ -85,56 +83,4 @@ func (s *Service) ensureSpace(ctx context.Context, tenant string) (Space, error)
 			return space, err
 		}
 	}
-}
-
-// measure works out the embedder's space by embedding unrelated texts. The result is cached.
-func (s *Service) measure(ctx context.Context) (Space, error) {
-	s.mu.Lock()
-	space, dims := s.measured, s.dims
-	s.mu.Unlock()
-	if space.fits(dims) {
-		return space, nil
-	}
-	dims, mean, deviation, err := s.compare(ctx, unrelatedQueries, unrelatedPassages)
-	if err != nil {
-		return Space{}, err
-	}
-	_, foreignMean, _, err := s.compare(ctx, chineseQueries, chinesePassages)
-	if err != nil {
-		return Space{}, err
-	}
-	const leastSpread = 0.005 // ten times the error of a stored vector
-	deviation = max(deviation, leastSpread)
-	space = Space{
-		Name: fmt.Sprintf("%s/%d", s.embedder.Model().ID, dims), Dims: dims,
-		Chance: float32(mean), Spread: float32(deviation), LatinOnly: foreignMean > mean+0.25*(1-mean),
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.measured = space
-	return space, nil
-}
-
-// compare returns the mean and standard deviation of the cosines of each query with each passage.
-func (s *Service) compare(ctx context.Context, queries, passages []string) (dims int, mean, deviation float64, _ error) {
-	queryVectors, err := s.embed(ctx, embedding.Query, queries...)
-	if err != nil {
-		return 0, 0, 0, err
-	}
-	passageVectors, err := s.embed(ctx, embedding.Passage, passages...)
-	if err == nil {
-		err = vector.Check([][]float32{queryVectors[0], passageVectors[0]})
-	}
-	if err != nil {
-		return 0, 0, 0, err
-	}
-	n, squares := float64(len(queryVectors)*len(passageVectors)), 0.0
-	for _, q := range queryVectors {
-		for _, p := range passageVectors {
-			cosine := vector.Cosine(q, p)
-			mean += cosine / n
-			squares += cosine * cosine / n
-		}
-	}
-	return len(queryVectors[0]), mean, math.Sqrt(max(0, squares-mean*mean)), nil
 }

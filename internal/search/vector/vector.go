@@ -62,9 +62,10 @@ func quantise[T int8 | int16](v []float32, most float64) []T {
 	for _, x := range v {
 		largest = max(largest, math.Abs(float64(x)))
 	}
+	scale := most * inverse(largest)
 	q := make([]T, len(v))
 	for i, x := range v {
-		q[i] = T(math.Round(float64(x) * most * inverse(largest)))
+		q[i] = T(math.RoundToEven(float64(x) * scale))
 	}
 	return q
 }
@@ -99,9 +100,9 @@ type Row struct {
 // width rounds dims up to a multiple of 32, as the SIMD kernels require.
 func width(dims int) int { return (dims + 31) &^ 31 }
 
-// Add adds an owner's encoded passages. It reports false, and adds nothing, if they
+// Add adds an owner's encoded passages, less the centre. It reports false, and adds nothing, if they
 // are damaged or do not fit the table.
-func (t *Table) Add(owner uint32, data []byte) bool {
+func (t *Table) Add(owner uint32, data []byte, centre Centre) bool {
 	if len(data) <= 2 {
 		return len(data) == 2
 	}
@@ -109,12 +110,15 @@ func (t *Table) Add(owner uint32, data []byte) bool {
 	if dims == 0 || dims > maxDims || len(data)%dims != 0 || len(t.Values) != len(t.Rows)*width(dims) {
 		return false
 	}
+	v := make([]float32, dims)
 	for ; len(data) > 0; data = data[dims:] {
-		t.Values = append(t.Values, make([]int8, width(dims))...)
-		row := t.Values[len(t.Values)-width(dims):]
 		for i, x := range data[:dims] {
-			row[i] = int8(x)
+			v[i] = float32(int8(x))
 		}
+		centre.Remove(v)
+		row := quantise[int8](v, math.MaxInt8)
+		t.Values = append(t.Values, row...)
+		t.Values = append(t.Values, make([]int8, width(dims)-dims)...)
 		t.Rows = append(t.Rows, Row{Owner: owner, Scale: float32(inverse(norm(row)))})
 	}
 	return true

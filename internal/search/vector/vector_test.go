@@ -21,7 +21,7 @@ func TestStoredVectorsKeepTheirCosines(t *testing.T) {
 		for owner := range want {
 			a, b := draw(), draw()
 			want[owner], got[owner] = max(Cosine(query, a), Cosine(query, b)), -2
-			table.Add(uint32(owner), Encode([][]float32{a, b}))
+			table.Add(uint32(owner), Encode([][]float32{a, b}), nil)
 		}
 		table.Raise(got, NewQuery(query))
 		for owner := range want {
@@ -40,9 +40,9 @@ func TestTheStoredFormIsFixed(t *testing.T) {
 
 func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	var table Table
-	table.Add(0, Encode([][]float32{{3, 4}}))
+	table.Add(0, Encode([][]float32{{3, 4}}), nil)
 	for _, data := range []string{"", "\x02", "\x00\x00x", "\x02\x00xyz", "\xff\xffx", string(Encode([][]float32{make([]float32, 40)}))} {
-		if table.Add(1, []byte(data)) || len(table.Rows) != 1 {
+		if table.Add(1, []byte(data), nil) || len(table.Rows) != 1 {
 			t.Errorf("%q was added", data)
 		}
 	}
@@ -60,7 +60,7 @@ func FuzzStoredVectors(f *testing.F) {
 		var table Table
 		for owner, data := range [][]byte{first, second} {
 			rows, values := len(table.Rows), len(table.Values)
-			if !table.Add(uint32(owner), data) && (len(table.Rows) != rows || len(table.Values) != values) {
+			if !table.Add(uint32(owner), data, nil) && (len(table.Rows) != rows || len(table.Values) != values) {
 				t.Fatal("what was refused changed the table")
 			}
 		}
