@@ -90,7 +90,7 @@ func (t *trial) keptOfTopTen(r *recorder) float64 {
 	var table vector.Table
 	var exact [][]float32
 	for _, v := range r.exact {
-		table.Add(uint32(len(exact)), vector.Encode([][]float32{v}))
+		table.Add(uint32(len(exact)), vector.Encode([][]float32{v}), nil)
 		exact = append(exact, v)
 	}
 	kept := 0

@@ -147,6 +147,14 @@ func (d *Docs) checkSentence(ctx context.Context, sentence string, fact, anteced
 	}
 	closeness := make([]float32, len(d.entries))
 	if d.model != nil {
+		reads, err := d.model.reads(ctx, sentence)
+		if err != nil {
+			return Finding{}, err
+		}
+		if !reads {
+			byWords := &Docs{entries: d.entries, index: d.index}
+			return byWords.checkSentence(ctx, sentence, fact, antecedent)
+		}
 		if closeness, err = d.model.closeness(ctx, sentence, len(d.entries)); err != nil {
 			return Finding{}, err
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
+	"github.com/loam-memory/loam/internal/search/meaning"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 )
@@ -33,6 +35,23 @@ type model struct {
 	table                vector.Table // each row's owner is an index into the entries
 	dims                 int
 	sentences, wordPairs chance
+	// languages is nil until some text is not in English.
+	languages *meaning.Languages
+}
+
+// reads reports whether the model knows a sentence's language.
+func (m *model) reads(ctx context.Context, sentence string) (bool, error) {
+	if text.IsEnglish(sentence) {
+		return true, nil
+	}
+	if m.languages == nil {
+		languages, err := meaning.MeasureLanguages(ctx, m.embedder)
+		if err != nil {
+			return false, err
+		}
+		m.languages = &languages
+	}
+	return m.languages.Reads(sentence), nil
 }
 
 // A chance is the mean cosine of unrelated texts. It ranges from 0 to over 0.7, depending on the model.
