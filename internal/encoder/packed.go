@@ -66,10 +66,9 @@ func (p *packed) load(arch architecture, dir, cacheDir string) (network, error) 
 	}
 
 	if cacheDir != "" {
-		if dir, err = filepath.Abs(dir); err != nil {
+		if p.path, err = cachefile.PathFor(cacheDir, dir, ".packed"); err != nil {
 			return nil, err
 		}
-		p.path = filepath.Join(cacheDir, fmt.Sprintf("%.8x.packed", sha256.Sum256([]byte(dir))))
 		p.mapped, p.header = mapPacked(p.path, measure)
 		if h := p.header; h.Config == want.Config && (source == nil || h.Stamp == want.Stamp) {
 			return arch.layOut(&layout{data: p.mapped, size: headerSize}), nil
@@ -90,22 +89,14 @@ func (p *packed) load(arch architecture, dir, cacheDir string) (network, error) 
 	return n, err
 }
 
-// stamp returns a reader for f, and a cheap hash that changes when f does. It covers samples of the
-// content as well as the size and time, since container images and package stores give all their
-// files the same time.
+// stamp returns a reader for f, and its [cachefile.Stamp].
 func stamp(f *os.File) (*io.SectionReader, digest, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return nil, digest{}, err
 	}
-	const samples, sampleSize = 16, 256
-	seen := make([]byte, samples*sampleSize)
-	for i := range int64(samples) {
-		if _, err := f.ReadAt(seen[i*sampleSize:][:sampleSize], info.Size()/samples*i); err != nil && err != io.EOF {
-			return nil, digest{}, err
-		}
-	}
-	return io.NewSectionReader(f, 0, info.Size()), sha256.Sum256(fmt.Append(seen, info.Size(), info.ModTime().UnixNano())), nil
+	hash, err := cachefile.Stamp(f)
+	return io.NewSectionReader(f, 0, info.Size()), hash, err
 }
 
 // mapPacked maps a packed model. The header is zero unless the file is intact. The caller must
