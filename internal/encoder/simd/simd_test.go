@@ -152,6 +152,10 @@ func TestWrongLengthsPanic(t *testing.T) {
 		"short factor":  func() { Product(f(64), f(7), 2, f(32)) },
 		"empty softmax": func() { Softmax(nil) },
 		"odd GELU":      func() { GELU(f(17)) },
+		"odd SiLU":      func() { SiLU(f(17)) },
+		"short addend":  func() { Add(f(32), f(16)) },
+		"short gate":    func() { Multiply(f(32), f(32), f(16)) },
+		"partial turn":  func() { Rotate(f(48), f(32)) },
 		"short delta":   func() { AddNorm(f(32), f(16), f(16), f(16), 0) },
 	} {
 		t.Run(name, func(t *testing.T) {
