@@ -37,8 +37,8 @@ var (
 	fp32    = flag.String("fp32", "", "the same model as an ONNX `file`")
 	int8s   = flag.String("int8", "", "the same model as a quantised ONNX `file`")
 	threads = flag.String("threads", "1,2", "the numbers of threads to try")
-	rounds  = flag.Int("rounds", 5, "how many turns each side takes")
-	size    = flag.Int("batch", 32, "how many texts a batch has")
+	rounds  = flag.Int("rounds", 4, "how many turns each side takes")
+	size    = flag.Int("batch", 16, "how many texts a batch has")
 )
 
 // A runtime embeds texts, and returns the seconds that took.
@@ -94,7 +94,7 @@ func compare(threads int) error {
 	}
 
 	// The inputs are single queries, and then one batch.
-	inputs := slices.Collect(slices.Chunk(texts(15, 12, 16), 1))
+	inputs := slices.Collect(slices.Chunk(texts(9, 12, 16), 1))
 	inputs = append(inputs, texts(*size, 20, 200))
 	best, err := bestTimes(runtimes, inputs)
 	if err != nil {

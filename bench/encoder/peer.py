@@ -6,6 +6,7 @@ Without an ONNX file, PyTorch runs the model in fp32. Each line of input is a JS
 of texts. They are tokenised, encoded and pooled, and the seconds that took are printed.
 """
 
+import itertools
 import json
 import sys
 import time
@@ -15,8 +16,9 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-# Texts are sorted by length and batched in fours, so that little is spent on padding.
-BATCH = 4
+# How many texts, sorted by length, go into one call. Larger calls waste work on padding, and
+# which is faster depends on the model. Rounds take turns, and the benchmark keeps the best.
+CALL_SIZES = (1, 4)
 
 # An Encoder turns token ids and their mask into a state for each token.
 Encoder = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -52,10 +54,10 @@ def pytorch(folder: Path, threads: int) -> Encoder:
     return encode
 
 
-def embed(encode: Encoder, tokenizer: Tokenizer, first_token: bool, texts: list[str]) -> None:
+def embed(encode: Encoder, tokenizer: Tokenizer, first_token: bool, texts: list[str], size: int) -> None:
     rows = sorted((tokenizer.encode(text).ids for text in texts), key=len)
-    for start in range(0, len(rows), BATCH):
-        batch = rows[start : start + BATCH]
+    for start in range(0, len(rows), size):
+        batch = rows[start : start + size]
         ids = np.zeros((len(batch), len(batch[-1])), np.int64)
         mask = np.zeros_like(ids)
         for i, row in enumerate(batch):
@@ -73,10 +75,12 @@ def main() -> None:
     tokenizer.enable_truncation(256)
     first_token = json.loads((folder / "1_Pooling/config.json").read_bytes())["pooling_mode_cls_token"]
     encode = onnx_runtime(sys.argv[3], threads) if len(sys.argv) > 3 else pytorch(folder, threads)
+    sizes = itertools.cycle(CALL_SIZES)
     for line in sys.stdin:
         texts = json.loads(line)
+        size = next(sizes) if len(texts) > 1 else 1
         start = time.perf_counter()
-        embed(encode, tokenizer, first_token, texts)
+        embed(encode, tokenizer, first_token, texts, size)
         print(time.perf_counter() - start, flush=True)
 
 
