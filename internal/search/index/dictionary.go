@@ -102,12 +102,18 @@ func (d *dictionary) post(l *list, doc, count uint32) {
 
 // Frequency returns the number of docs that hold term.
 func (x *Index) Frequency(term string) int {
+	if strings.HasPrefix(term, anyOf) {
+		return len(x.appendUnion(nil, Members(term)))
+	}
 	docs, _ := x.dict.summary(term)
 	return int(docs)
 }
 
 // AppendPostings appends term's postings, in order of doc.
 func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	if strings.HasPrefix(term, anyOf) {
+		return x.appendUnion(to, Members(term))
+	}
 	return x.dict.appendPostings(to, term, uint32(len(x.Docs)))
 }
 

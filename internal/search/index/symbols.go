@@ -25,6 +25,12 @@ const (
 	writtenIn   = "\x09" // the session in which a memory of any kind was written
 	atPath      = "\x0a" // maps a path to the tag sets that are anchored to it
 	underPath   = "\x0b" // maps a path to the tag sets that are anchored to it, or to anything inside it
+
+	// The postings of these two hold docs.
+	languageSign = "\x0c" // maps a language to the docs that have a sign of it
+	spelling     = "\x0d" // maps a term and a word with accents, which has that term, to the docs with the word
+
+	anyOf = "\x0e" // starts a term made by [AnyOf], which is never stored
 )
 
 func isName(term string) bool { return term[0] < ' ' }
@@ -127,7 +133,7 @@ func (x *Index) symbols(space string, names ...string) (set SymbolSet) {
 func (x *Index) Speakers(terms ...string) SymbolSet { return x.symbols(speakerWord, terms...) }
 
 // Tagged returns the tag sets in which some tag has the term.
-func (x *Index) Tagged(term string) SymbolSet { return x.symbols(tagWord, term) }
+func (x *Index) Tagged(term string) SymbolSet { return x.symbols(tagWord, Members(term)...) }
 
 // withFolders returns a path, and the folders that it is in.
 func withFolders(path string) []string {

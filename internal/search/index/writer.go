@@ -57,6 +57,12 @@ func (w *writer) analyze(piece string) chunk {
 		if t.Class == text.Content {
 			c.length++
 		}
+		if word := t.Spelling(); word != "" {
+			c.lists = append(c.lists, w.dict.list(spelling+t.Text+"\x00"+word))
+		}
+	}
+	for _, language := range text.SignsOf(piece) {
+		c.lists = append(c.lists, w.dict.list(languageTerm(language)))
 	}
 	if len(w.chunks) == maxRememberedChunks {
 		clear(w.chunks)

@@ -23,12 +23,12 @@ const (
 // about something else and any resemblance is a coincidence, so no terms are returned.
 //
 // weight is the total weight of the unknown words. A word that has alternatives weighs what they do.
-func guessAll(views []index.View, unknown []text.Term, length int) (terms []term, weight float32) {
+func guessAll(views []index.View, query text.Query, unknown []text.Term, length int) (terms []term, weight float32) {
 	unmatched := 0
 	for i, t := range unknown {
 		var alternatives []term
 		if i < maxGuesses {
-			alternatives = guess(views, t)
+			alternatives = guess(views, query, t)
 		}
 		terms = append(terms, alternatives...)
 		if len(alternatives) > 0 {
@@ -46,8 +46,9 @@ func guessAll(views []index.View, unknown []text.Term, length int) (terms []term
 
 // guess returns alternatives for a word that no memory contains: the most common indexed terms that
 // start with the word, or that are one typo away from it. The first letter must match, which keeps
-// the search short and stops "bread" from matching "read".
-func guess(views []index.View, t text.Term) []term {
+// the search short and stops "bread" from matching "read". Failing those, it returns the word's
+// forms in any language, and the parts of a compound.
+func guess(views []index.View, query text.Query, t text.Term) []term {
 	word := text.Fold(t.Word)
 	if utf8.RuneCountInString(word) < minPrefix || !strings.ContainsFunc(word, unicode.IsLetter) {
 		return nil
@@ -61,6 +62,11 @@ func guess(views []index.View, t text.Term) []term {
 			if strings.HasPrefix(indexed, word) || mayBeTypo && misspells(word, t.Text, indexed) {
 				found[indexed] = true
 			}
+		}
+	}
+	if len(found) == 0 {
+		for _, form := range append(query.PossibleForms(t), query.Parts(t)...) {
+			found[form] = true
 		}
 	}
 	var alternatives []term

@@ -234,9 +234,11 @@ func (s *shard) scoreSessions(weight float32, f bm25) (best float32) {
 func (m *Matches) Weights() map[string]float32 {
 	weights := make(map[string]float32, len(m.terms))
 	for _, t := range m.terms {
-		weights[t.text] = t.weight
-		if t.name {
-			weights[t.text] *= nameWeight
+		for _, form := range index.Members(t.text) {
+			weights[form] = t.weight
+			if t.name {
+				weights[form] *= nameWeight
+			}
 		}
 	}
 	return weights

@@ -34,7 +34,7 @@ type Query struct {
 
 // A term is a term of the query, weighted by the statistics of the shards searched.
 type term struct {
-	text   string
+	text   string  // may stand for several forms of a word: see [index.AnyOf]
 	weight float32 // how rare it is, and how sure we are that it was meant
 	// name marks a speaker's name, which says little about relevance when it appears inside a turn.
 	name bool
@@ -66,9 +66,13 @@ type days struct{ from, to int32 }
 // terms are kept.
 const maxTerms = 128
 
+// maxInflected is how many of a query's words are also searched for in their other forms.
+const maxInflected = 64
+
 func parseQuery(q Query, views []index.View) parsedQuery {
 	r := parsedQuery{zone: q.Zone}
-	terms := text.Terms(q.Text)
+	read := text.ReadQuery(q.Text, index.Lexicon(views))
+	terms := read.Terms
 	r.length = len(terms)
 	// relative has a key for each word of the query's dates. The value says whether the date is
 	// relative. Such a word counts for little, since "yesterday" in a memory means a different day.
@@ -92,9 +96,21 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 	var unknown []text.Term
 	r.onlyNames = len(terms) > 0
 	terms = searchTerms(terms)
-	for _, t := range terms {
-		found := term{text: t.Text, weight: rarity(views, t.Text)}
-		if holders := frequency(views, t.Text); holders <= rareTermDocs {
+	searched := map[string]bool{} // the forms of the words so far
+	for i, t := range terms {
+		if searched[t.Text] {
+			continue
+		}
+		found := term{text: t.Text}
+		if i < maxInflected {
+			forms := read.Forms(t)
+			for _, form := range forms {
+				searched[form] = true
+			}
+			found.text = index.AnyOf(forms)
+		}
+		found.weight = rarity(views, found.text)
+		if holders := frequency(views, found.text); holders <= rareTermDocs {
 			found.code = isCode(t)
 			found.identifier = found.code || holders == 0 || holders <= rareNameDocs && isName(t, q.Text)
 		}
@@ -107,7 +123,7 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 			r.speakers = append(r.speakers, t.Text)
 			found.name = !isRole(t.Text)
 		}
-		if anyView(views, func(v index.View) bool { return v.Frequency(t.Text) > 0 || v.Tagged(t.Text) != nil }) {
+		if anyView(views, func(v index.View) bool { return v.Frequency(found.text) > 0 || v.Tagged(found.text) != nil }) {
 			r.terms = append(r.terms, found)
 			if !found.name && !inDate(t.Text) {
 				r.totalWeight += found.weight
@@ -116,9 +132,12 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 			unknown = append(unknown, t)
 		}
 	}
-	guesses, weight := guessAll(views, unknown, len(terms))
+	guesses, weight := guessAll(views, read, unknown, len(terms))
 	r.terms = append(r.terms, guesses...)
 	r.totalWeight += weight
+	if !slices.ContainsFunc(terms, func(t text.Term) bool { return t.Class != text.Stop }) && !text.IsEnglish(q.Text) {
+		r.totalWeight /= faintWeight // to hold all of "¿qué es eso?" is still to cover little
+	}
 	r.unrelated = len(unknown) > 1 &&
 		!slices.ContainsFunc(r.terms, func(t term) bool { return !inDate(t.text) })
 

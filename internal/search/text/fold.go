@@ -1,13 +1,16 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/tamil"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -92,7 +95,8 @@ func word(w string) Term {
 	return Term{Text: Stem(folded), Word: w}
 }
 
-// Stem returns the stem of a folded English or Russian word, and any other as it is.
+// Stem returns the stem of a folded word. The script decides the stemmer: a word in Latin letters is taken
+// for English, and [Query.Forms] makes up for that in other languages.
 func Stem(folded string) string {
 	env := snowballstem.NewEnv(baseForm(folded))
 	switch first, _ := utf8.DecodeRuneInString(folded); {
@@ -101,6 +105,11 @@ func Stem(folded string) string {
 		english.Stem(env)
 	case unicode.Is(unicode.Cyrillic, first):
 		russian.Stem(env)
+	case unicode.Is(unicode.Arabic, first):
+		env.SetCurrent(dropArabicArticle(folded))
+		arabic.Stem(env)
+	case unicode.Is(unicode.Tamil, first):
+		tamil.Stem(env)
 	}
-	return env.Current()
+	return cmp.Or(env.Current(), folded)
 }

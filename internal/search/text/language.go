@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -29,33 +30,57 @@ type language struct {
 	functionWords string
 	letters       string                       // those that it has beyond a to z
 	stem          func(*snowballstem.Env) bool // nil if Snowball has no stemmer for it
+	compounds     bool                         // it writes a compound as one word
 }
 
 var languages = [...]language{
-	{germanWords, "äöüß", german.Stem},
-	{spanishWords, "áéíóúñü", spanish.Stem},
-	{frenchWords, "àâçéèêëîïôùûœ", french.Stem},
-	{italianWords, "àèéìòù", italian.Stem},
-	{portugueseWords, "áàâãçéêíóôõú", portuguese.Stem},
-	{dutchWords, "ëï", dutch.Stem},
-	{swedishWords, "åäö", swedish.Stem},
-	{danishWords, "åæø", danish.Stem},
-	{norwegianWords, "åæø", norwegian.Stem},
-	{finnishWords, "äö", finnish.Stem},
-	{hungarianWords, "áéíóöőúüű", hungarian.Stem},
-	{romanianWords, "ăâîșşțţ", romanian.Stem},
-	{turkishWords, "çğıöşü", turkish.Stem},
-	{irishWords, "áéíóú", irish.Stem},
-	{polishWords, "ąćęłńóśźż", nil},
-	{czechWords, "áčďéěíňóřšťúůýž", nil},
-	{indonesianWords, "", nil},
-	{vietnameseWords, "ăâđêôơưàáãèéìíòóùúýạảấầậắặếềểệịọỏốồổộớờởợụủứừửữự", nil},
+	{functionWords: germanWords, letters: "äöüß", stem: german.Stem, compounds: true},
+	{functionWords: spanishWords, letters: "áéíóúñü", stem: spanish.Stem},
+	{functionWords: frenchWords, letters: "àâçéèêëîïôùûœ", stem: french.Stem},
+	{functionWords: italianWords, letters: "àèéìòù", stem: italian.Stem},
+	{functionWords: portugueseWords, letters: "áàâãçéêíóôõú", stem: portuguese.Stem},
+	{functionWords: dutchWords, letters: "ëï", stem: dutch.Stem, compounds: true},
+	{functionWords: swedishWords, letters: "åäö", stem: swedish.Stem, compounds: true},
+	{functionWords: danishWords, letters: "åæø", stem: danish.Stem, compounds: true},
+	{functionWords: norwegianWords, letters: "åæø", stem: norwegian.Stem, compounds: true},
+	{functionWords: finnishWords, letters: "äö", stem: finnish.Stem, compounds: true},
+	{functionWords: hungarianWords, letters: "áéíóöőúüű", stem: hungarian.Stem, compounds: true},
+	{functionWords: romanianWords, letters: "ăâîșşțţ", stem: romanian.Stem},
+	{functionWords: turkishWords, letters: "çğıöşü", stem: turkish.Stem},
+	{functionWords: irishWords, letters: "áéíóú", stem: irish.Stem},
+	{functionWords: polishWords, letters: "ąćęłńóśźż"},
+	{functionWords: czechWords, letters: "áčďéěíňóřšťúůýž"},
+	{functionWords: indonesianWords},
+	{functionWords: vietnameseWords, letters: "ăâđêôơưàáãèéìíòóùúýạảấầậắặếềểệịọỏốồổộớờởợụủứừửữự"},
 }
 
 // A languageSet has a bit for each position in languages.
 type languageSet uint32
 
 func (set languageSet) has(position int) bool { return set&(1<<position) != 0 }
+
+// A Language stands for one of the languages that are written in Latin letters, other than English.
+// Indexes store these numbers.
+type Language uint8
+
+// SignsOf returns the languages that one of the [Chunks] of a text is a good sign of. Most chunks are a sign of none.
+func SignsOf(chunk string) []Language {
+	set := lettersSuggest(chunk)
+	if function := functionWords()[chunk]; function.sign == clearSign {
+		set = function.languages
+	}
+	// What many languages share is a sign of none of them, and nor is a name.
+	if set == 0 || bits.OnesCount32(uint32(set)) > 2 || strings.ContainsFunc(chunk, unicode.IsUpper) {
+		return nil
+	}
+	var signs []Language
+	for i := range languages {
+		if set.has(i) {
+			signs = append(signs, Language(i))
+		}
+	}
+	return signs
+}
 
 // What a word adds to the evidence for a language.
 const (
@@ -73,7 +98,7 @@ type functionWord struct {
 var functionWords = sync.OnceValue(func() map[string]functionWord {
 	words := make(map[string]functionWord, 2048)
 	for i, l := range languages {
-		for w := range strings.FieldsSeq(strings.Replace(l.functionWords, "|", "", 1)) {
+		for w := range strings.FieldsSeq(l.functionWords) {
 			sign := clearSign
 			if isStopWord(w) || len(w) == 1 {
 				sign = faintSign
@@ -183,13 +208,20 @@ func (e *evidence) addWord(w proseWord, beforeCapital bool) {
 		e.english += clearSign
 	case isStopWord(lower):
 		e.english += faintSign
-	case !isASCII(lower) && !(w.capital && beforeCapital) && !isBorrowed(lower):
-		var set languageSet
-		for _, r := range lower {
-			set |= languagesWithLetter(r)
-		}
-		e.add(set, weakSign)
+	case !w.capital || !beforeCapital:
+		e.add(lettersSuggest(lower), weakSign)
 	}
+}
+
+// lettersSuggest returns the languages that have any of the accented letters of a word.
+func lettersSuggest(lower string) (set languageSet) {
+	if isASCII(lower) || isBorrowed(lower) {
+		return 0
+	}
+	for _, r := range lower {
+		set |= languagesWithLetter(r)
+	}
+	return set
 }
 
 func languagesWithLetter(r rune) (set languageSet) {

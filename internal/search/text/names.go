@@ -52,6 +52,10 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 // appendName appends the words of a name and, if there are several, the whole.
 // getUserById, get_user_by_id and get-user-by-id have the same terms.
 func appendName(terms []Term, name string) []Term {
+	if elided, rest := cutElision(name); elided != "" {
+		terms = append(terms, Term{Text: strings.ToLower(elided), Word: elided, Class: Stop})
+		name = rest
+	}
 	name = strings.ReplaceAll(dropClitic(name), ",", "")
 	first := len(terms)
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' }) {
@@ -71,11 +75,14 @@ func appendName(terms []Term, name string) []Term {
 	return terms
 }
 
-// dropClitic removes the ending from Ana's, we've and their like.
+// dropClitic removes the ending from Ana's, we've, Turkish Ankara'da and their like.
 func dropClitic(name string) string {
 	if i := strings.LastIndexByte(name, '\''); i > 0 {
 		switch strings.ToLower(name[i+1:]) {
 		case "s", "m", "d", "re", "ve", "ll":
+			return name[:i]
+		}
+		if i > 1 && isTurkishEnding(name[i+1:]) {
 			return name[:i]
 		}
 	}

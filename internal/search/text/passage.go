@@ -51,7 +51,7 @@ func Passage(s string, weights map[string]float32, fits func(string) bool) strin
 // Weights returns the terms of a query with equal weights, for calling [Passage] without an index.
 func Weights(query string) map[string]float32 {
 	weights := map[string]float32{}
-	for _, t := range Terms(query) {
+	for _, t := range ReadQuery(query, nil).Terms {
 		if t.Class != Stop {
 			weights[t.Text] = 1
 		}

@@ -26,6 +26,9 @@ func TestTerms(t *testing.T) {
 		"猫 ケーキ":                      "猫 ケー ーキ",
 		"ship🚀👍🏽 ❤️":                 "ship 🚀 👍 ❤",
 		"हिन्दी so\u00adft":          "हिन्दी soft",
+		"l’équipe dell'anno qu'il":   "-l' equip -dell' anno -qu' il",
+		"İZMİR'DE Iğdır'ın ığdır":    "izmir igdir igdir",
+		"o'clock O'Dea ma'am":        "o'clock o'dea ma'am",
 		"\xff*(\x00":                 "",
 	} {
 		var got []string
@@ -84,7 +87,7 @@ func FuzzDiffKeepsBothTexts(f *testing.F) {
 }
 
 func FuzzTermsAndPassage(f *testing.F) {
-	for _, seed := range []string{"a_-b", "x's.y", "1,000,0", "部署ーC#", "İ\u0301\u0301", "\u0301", strings.Repeat("é", 70)} {
+	for _, seed := range []string{"a_-b", "l'_a", "d'a-1'de", "والـ", "ங்கள்", "x's.y", "1,000,0", "部署ーC#", "İ\u0301\u0301", "\u0301", strings.Repeat("é", 70)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
@@ -93,6 +96,7 @@ func FuzzTermsAndPassage(f *testing.F) {
 				t.Errorf("bad term %q", term.Text)
 			}
 		}
+		text.ReadQuery(s, nil)
 		if twice := text.Terms(s + " " + s); !slices.Equal(twice, slices.Repeat(text.Terms(s), 2)) {
 			t.Errorf("the terms depend on their surroundings: %v", twice)
 		}
