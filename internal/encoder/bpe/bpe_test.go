@@ -146,7 +146,7 @@ func TestLoadSaysWhyItCannot(t *testing.T) {
 		{`"add_prefix_space": false`, `"add_prefix_space": true`, "adds a space"},
 		{byteLevel, splitBy(`\w+`), `the pattern "\\w+"`},
 		{`"TemplateProcessing"`, `"RobertaProcessing"`, "not one template"},
-		{`"id": "B"`, `"id": "A"`, `"AA" in place of "AB"`},
+		{`"id": "B"`, `"id": "A"`, `["A" "A"] in place of ["A" "B"]`},
 		{`"ids": [12]`, `"ids": []`, "no id"},
 		{`"a": 0`, `"a": 2000000000`, "the id 2000000000"},
 		{`"b": 1`, `"b": 0`, "two tokens have the id 0"},

@@ -70,7 +70,7 @@ func (s *settings) readSteps(file *tokenizerFile) error {
 	if s.Single, err = s.readTemplate(processors[0], processors[0].Single, "A"); err != nil {
 		return err
 	}
-	s.Pair, err = s.readTemplate(processors[0], processors[0].Pair, "AB")
+	s.Pair, err = s.readTemplate(processors[0], processors[0].Pair, "A", "B")
 	return err
 }
 
@@ -97,13 +97,13 @@ func (s *settings) readPattern(steps []*step) error {
 	return nil
 }
 
-// readTemplate reads a template that must have the texts named by the letters of wantTexts, in that order.
-func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts string) (template, error) {
+// readTemplate reads a template that must have the texts named in wantTexts, in that order.
+func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts ...string) (template, error) {
 	var t template
-	texts := ""
+	var texts []string
 	for _, item := range items {
 		if text := item.Sequence; text != nil {
-			texts += text.Name
+			texts = append(texts, text.Name)
 			t.SecondTypeOne = text.Name == "B" && text.Type == 1
 			continue
 		}
@@ -116,10 +116,10 @@ func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts
 				return t, err
 			}
 		}
-		switch texts {
-		case "":
+		switch len(texts) {
+		case 0:
 			t.Before = append(t.Before, ids...)
-		case wantTexts:
+		case len(wantTexts):
 			t.After = append(t.After, ids...)
 		default:
 			t.Between = append(t.Between, ids...)
@@ -128,7 +128,7 @@ func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts
 			}
 		}
 	}
-	if texts != wantTexts {
+	if !slices.Equal(texts, wantTexts) {
 		return t, unsupported("its template has the texts %q in place of %q", texts, wantTexts)
 	}
 	if t.len() == 0 {
