@@ -1,4 +1,4 @@
-// Package hub downloads BERT models from the Hugging Face Hub, or a mirror of it.
+// Package hub downloads BERT and ModernBERT models from the Hugging Face Hub, or a mirror of it.
 package hub
 
 import (
@@ -29,6 +29,8 @@ type Options struct {
 	// Progress is told how many of the model's bytes are here. The count falls if a
 	// file has to start again.
 	Progress func(done, total int64)
+	// Waiting is told of each pause that the Hub asks for because of its rate limit.
+	Waiting func(time.Duration)
 	// Check is given the folder once its files are verified, and may add files to it. If
 	// it returns an error, nothing is installed and the download is discarded.
 	Check func(dir string) error
@@ -70,14 +72,13 @@ func Pull(ctx context.Context, name, dir string, opts Options) error {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	beside := filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir))
-	unlock, err := lock(ctx, beside+".lock")
+	unlock, err := lock(ctx, beside(dir, ".lock"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	p := &pull{repo: r, opts: opts, files: files, dir: dir, work: beside + ".partial"}
+	p := &pull{repo: r, opts: opts, files: files, dir: dir, work: beside(dir, ".partial")}
 	if !p.isCurrent() {
 		if err := p.fetch(ctx); err != nil {
 			return err
@@ -182,8 +183,9 @@ func (p *pull) requireBERT(path string) error {
 	var config struct {
 		Type string `json:"model_type"`
 	}
-	if json.Unmarshal(data, &config) != nil || config.Type != "bert" {
-		return memory.Errorf(memory.ErrInvalid, `%s has model_type %q, and only "bert" can be run; choose a BERT model`, p.repo.name, config.Type)
+	if json.Unmarshal(data, &config) != nil || config.Type != "bert" && config.Type != "modernbert" {
+		return memory.Errorf(memory.ErrInvalid,
+			`%s has model_type %q, and only "bert" and "modernbert" can be run; choose a BERT model`, p.repo.name, config.Type)
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ type repo struct {
 	base         *url.URL
 	token        string
 	http         *http.Client
-	pause        time.Duration // before the first retry
+	pause        time.Duration       // before the first retry
+	waiting      func(time.Duration) // may be nil
 }
 
 func newRepo(name string, opts Options) (*repo, error) {
@@ -45,7 +46,8 @@ func newRepo(name string, opts Options) (*repo, error) {
 	}
 	token := strings.TrimSpace(opts.Token)
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, memory.Errorf(memory.ErrInvalid, "the token has a space or another character that no token has; check HF_TOKEN")
+		return nil, memory.Errorf(memory.ErrInvalid,
+			"the token has a space or another character that no token has; check HF_TOKEN, or the saved token")
 	}
 	redirect := func(next *http.Request, via []*http.Request) error {
 		// Left to itself, net/http would pass the token to a subdomain or another port.
@@ -59,7 +61,7 @@ func newRepo(name string, opts Options) (*repo, error) {
 		return nil
 	}
 	client := &http.Client{Transport: opts.Transport, CheckRedirect: redirect}
-	return &repo{name: name, base: base, token: token, http: client, pause: cmp.Or(opts.pause, time.Second/2)}, nil
+	return &repo{name: name, base: base, token: token, http: client, pause: cmp.Or(opts.pause, time.Second/2), waiting: opts.Waiting}, nil
 }
 
 // files finds the latest commit, sets r.commit to it, and describes the files to download from it.

@@ -27,14 +27,24 @@ type temporaryError struct{ error }
 func (r *repo) retry(ctx context.Context, attempt func() error) error {
 	operation := func() (struct{}, error) {
 		err := attempt()
-		if _, ok := errors.AsType[temporaryError](err); !ok {
-			err = backoff.Permanent(err)
+		temporary, ok := errors.AsType[temporaryError](err)
+		if !ok {
+			return struct{}{}, backoff.Permanent(err)
+		}
+		if limit, ok := errors.AsType[rateLimitError](temporary.error); ok {
+			err = errors.Join(err, &backoff.RetryAfterError{Duration: limit.wait})
 		}
 		return struct{}{}, err
 	}
+	notify := func(err error, pause time.Duration) {
+		if _, limited := errors.AsType[*backoff.RetryAfterError](err); limited && r.waiting != nil {
+			r.waiting(pause)
+		}
+	}
 	pauses := &backoff.ExponentialBackOff{InitialInterval: r.pause, Multiplier: 2, MaxInterval: time.Minute}
 	// One attempt may be a long download, so only the number of attempts is limited.
-	_, err := backoff.Retry(ctx, operation, backoff.WithBackOff(pauses), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
+	_, err := backoff.Retry(ctx, operation,
+		backoff.WithBackOff(pauses), backoff.WithNotify(notify), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0))
 	if temporary, ok := errors.AsType[temporaryError](err); ok {
 		return cmp.Or(ctx.Err(), temporary.error)
 	}
@@ -96,6 +106,9 @@ func (f readFunc) Read(p []byte) (int, error) { return f(p) }
 // refusal returns the error that an answer amounts to, if any. It does not quote the
 // body, which could echo the token.
 func (r *repo) refusal(resp *http.Response) error {
+	if err := rateLimit(resp); err != nil {
+		return err
+	}
 	status := resp.StatusCode
 	code := resp.Header.Get("X-Error-Code")
 	host := resp.Request.URL.Host
@@ -110,7 +123,7 @@ func (r *repo) refusal(resp *http.Response) error {
 		return memory.Errorf(memory.ErrNotFound, "%s was not found on %s; check the name, or set HF_TOKEN if it is private", r.name, host)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return memory.Errorf(memory.ErrForbidden,
-			"%s refused access to %s (%d); check the name, and that HF_TOKEN may read it", host, r.name, status)
+			"%s refused access to %s (%d); check the name, and that HF_TOKEN or the saved token may read it", host, r.name, status)
 	case status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
 		return temporaryError{memory.Errorf(memory.ErrUnavailable,
 			"%s answered %d %s; pull again later", host, status, http.StatusText(status))}
