@@ -101,6 +101,13 @@ type Scrubber interface {
 	Scrub(ctx context.Context) error
 }
 
+// A VectorPruner is a store that can delete the vectors of a model that is no longer used.
+type VectorPruner interface {
+	// PruneVectors deletes a tenant's vectors of one model. Each shard that had any moves on by one
+	// position and forgets its earlier ones, as after an erasure. A failure may leave only some shards done.
+	PruneVectors(ctx context.Context, tenant, model string) error
+}
+
 // A Backuper is a store that can copy itself.
 type Backuper interface {
 	// Backup writes all the store, as of one moment, to a file that does not exist

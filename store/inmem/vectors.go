@@ -2,6 +2,7 @@ package inmem
 
 import (
 	"bytes"
+	"context"
 	"iter"
 	"slices"
 	"sort"
@@ -30,4 +31,29 @@ func (t *tenant) Unembedded(key store.Shard, model string, first, last int64) (s
 		}
 	}
 	return seqs, nil
+}
+
+var _ store.VectorPruner = (*db)(nil)
+
+func (d *db) PruneVectors(ctx context.Context, name, model string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	t, err := d.tenant(ctx, name)
+	if err != nil {
+		return err
+	}
+	for _, s := range t.shards {
+		before := len(s.vectors)
+		s.vectors = slices.DeleteFunc(s.vectors, func(v vector) bool { return v.Model == model })
+		if len(s.vectors) == before {
+			continue
+		}
+		for _, r := range s.rows {
+			r.models = slices.DeleteFunc(r.models, func(m string) bool { return m == model })
+		}
+		s.head = store.Position{Seq: s.head.Seq + 1, Token: store.NewToken()}
+		s.feed = append(s.feed, nil)
+		s.known = map[store.Position]bool{s.head: true}
+	}
+	return nil
 }

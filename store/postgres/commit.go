@@ -96,12 +96,19 @@ func (c *commit) attempt() error {
 	return err
 }
 
+const (
+	lockShard       = selectHeads + `loam_shards s WHERE tenant = $1 AND "user" = $2 AND session = $3 AND scope = $4 FOR UPDATE`
+	forgetPositions = "DELETE FROM loam_positions WHERE place BETWEEN $1 AND $2"
+	moveShard       = `WITH moved AS (UPDATE loam_shards SET seq = $2, token = $3 WHERE id = $1 RETURNING id)
+		INSERT INTO loam_positions SELECT $4, $3 FROM moved`
+)
+
 // lock returns a shard's head, which is then this transaction's alone. It creates
 // the shard if it is missing.
 func (c *commit) lock(s store.Shard) (store.Head, error) {
 	key := []any{c.tenant, s.Owner.User, s.Owner.Session, s.Scope}
 	for {
-		heads, err := c.heads(selectHeads+`loam_shards s WHERE tenant = $1 AND "user" = $2 AND session = $3 AND scope = $4 FOR UPDATE`, key...)
+		heads, err := c.heads(lockShard, key...)
 		if len(heads) == 1 {
 			return heads[0], err
 		}
@@ -166,15 +173,13 @@ func (c *commit) writeShard(w *store.Writes) error {
 	}
 	if c.batch.Forget {
 		c.queue.Queue("DELETE FROM loam_memories WHERE place = ANY($1)", erased)
-		c.queue.Queue("DELETE FROM loam_positions WHERE place BETWEEN $1 AND $2", base, base+seq)
+		c.queue.Queue(forgetPositions, base, base+seq)
 	}
-	const move = `WITH moved AS (UPDATE loam_shards SET seq = $2, token = $3 WHERE id = $1 RETURNING id)
-		INSERT INTO loam_positions SELECT $4, $3 FROM moved`
 	if len(w.Erase) > 0 && len(w.Put) == 0 {
 		c.queue.Queue("DELETE FROM loam_shards WHERE id = $1 AND NOT EXISTS (SELECT FROM loam_memories WHERE place BETWEEN $2 AND $3)",
 			id, base, base+seq)
 	}
-	c.queue.Queue(move, id, seq, store.NewToken(), base+seq)
+	c.queue.Queue(moveShard, id, seq, store.NewToken(), base+seq)
 	return nil
 }
 

@@ -1,7 +1,10 @@
 package postgres
 
 import (
+	"context"
 	"iter"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
@@ -41,4 +44,56 @@ func (s *snapshot) Unembedded(shard store.Shard, model string, first, last int64
 		AND NOT EXISTS (SELECT FROM loam_vectors v WHERE v.place = m.place AND model = $3 OFFSET 0) ORDER BY place`,
 		base+first, base+min(last, sqlrow.SeqMask), model)
 	return seqs, err
+}
+
+var _ store.VectorPruner = (*db)(nil)
+
+// PruneVectors takes a transaction for each shard, so that it holds one lock at a time.
+func (d *db) PruneVectors(ctx context.Context, tenant, model string) error {
+	var heads []store.Head
+	err := d.View(ctx, tenant, func(snap store.Snapshot) (err error) {
+		heads, err = snap.Heads(nil, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, head := range heads {
+		err := d.retry(ctx, func() error {
+			tx, err := d.pool.BeginTx(ctx, d.begin("READ COMMITTED; "+byIndex))
+			if err != nil {
+				return err
+			}
+			defer rollback(ctx, tx)
+			if err := newSnapshot(ctx, tx, tenant).pruneVectors(head.Shard, model); err != nil {
+				return err
+			}
+			return tx.Commit(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *snapshot) pruneVectors(shard store.Shard, model string) error {
+	heads, err := s.heads(lockShard, s.tenant, shard.Owner.User, shard.Owner.Session, shard.Scope)
+	if err != nil || len(heads) == 0 {
+		return err
+	}
+	base := s.bases[shard]
+	deleted, err := s.tx.Exec(s.ctx,
+		"DELETE FROM loam_vectors WHERE written BETWEEN $1 AND $2 AND model = $3", base, base+sqlrow.SeqMask, model)
+	if err != nil || deleted.RowsAffected() == 0 {
+		return err
+	}
+	if err := sqlrow.CheckRoom(heads[0], 1); err != nil {
+		return err
+	}
+	seq := heads[0].Seq + 1
+	var queue pgx.Batch
+	queue.Queue(forgetPositions, base, base+seq)
+	queue.Queue(moveShard, base>>sqlrow.SeqBits, seq, store.NewToken(), base+seq)
+	return s.tx.SendBatch(s.ctx, &queue).Close()
 }

@@ -58,6 +58,7 @@ var _ interface {
 	store.Scrubber
 	store.Backuper
 	store.Verifier
+	store.VectorPruner
 } = (*db)(nil)
 
 // Open opens the store at path. It creates the file (0600) and its folders

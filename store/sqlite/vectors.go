@@ -1,8 +1,11 @@
 package sqlite
 
 import (
+	"context"
+	"errors"
 	"iter"
 
+	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
@@ -44,4 +47,47 @@ func (s *snapshot) Unembedded(shard store.Shard, model string, first, last int64
 		seqs = append(seqs, seq)
 	}
 	return seqs, nil
+}
+
+// PruneVectors takes a transaction for each shard, so that other writers get their turns.
+func (d *db) PruneVectors(ctx context.Context, tenant, model string) error {
+	var heads []store.Head
+	err := d.View(ctx, tenant, func(snap store.Snapshot) (err error) {
+		heads, err = snap.Heads(nil, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, head := range heads {
+		err := d.with(ctx, d.writer, func(c *conn) error {
+			s := newSnapshot(ctx, c, tenant)
+			return s.transact(ctx, "BEGIN IMMEDIATE", func() error { return s.pruneVectors(head.Shard, model) })
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return d.files.check()
+}
+
+func (s *snapshot) pruneVectors(shard store.Shard, model string) error {
+	heads, err := s.Heads([]memory.Owner{shard.Owner}, []string{shard.Scope})
+	if err != nil || len(heads) == 0 {
+		return err
+	}
+	base := s.bases[shard]
+	next := base + heads[0].Seq + 1
+	if err := s.exec("DELETE FROM vectors WHERE written BETWEEN ? AND ? AND model = ?", base, base+sqlrow.SeqMask, model); err != nil {
+		return err
+	}
+	var deleted int64
+	if err := s.row([]any{&deleted}, "SELECT changes()"); err != nil || deleted == 0 {
+		return err
+	}
+	return errors.Join(
+		sqlrow.CheckRoom(heads[0], 1),
+		s.exec("DELETE FROM positions WHERE place BETWEEN ? AND ?", base, next),
+		s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(next, store.NewToken())...),
+	)
 }

@@ -36,6 +36,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"EraseForgetsEarlierPositions":  eraseForgetsEarlierPositions,
 		"VectorsHaveAFeedForEachModel":  vectorsHaveAFeedForEachModel,
 		"VectorsGoWithTheirRecord":      vectorsGoWithTheirRecord,
+		"PruningTakesOneModel":          pruningTakesOneModelOfOneTenant,
 		"StatesCompareAndSwap":          statesCompareAndSwap,
 		"OneOfRacingWritersWins":        oneOfRacingWritersWins,
 		"ReadersNeverSeePartOfACommit":  readersNeverSeePartOfACommit,

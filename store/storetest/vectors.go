@@ -67,3 +67,40 @@ func vectorsGoWithTheirRecord(s *suite) {
 	s.put(fact(api, "c"), fact(api, "d"))
 	s.equal(s.unembedded(api, "small", 0, 9), []int64{1, 2})
 }
+
+func pruningTakesOneModelOfOneTenant(s *suite) {
+	pruner, ok := s.store.(store.VectorPruner)
+	if !ok {
+		s.Skip("the store is not a VectorPruner")
+	}
+	var a, w *store.Record
+	for _, tenant := range []string{"other", "acme"} {
+		s.tenant = tenant
+		a, w = fact(api, "a"), fact(web, "w")
+		s.put(a, w)
+		s.ok(s.commit(store.Batch{Vectors: []store.Vector{vector(a, "old", "a"), vector(a, "new", "A"), vector(w, "new", "W")}}))
+	}
+	before := s.seen()
+	s.ok(pruner.PruneVectors(s.Context(), s.tenant, "old"))
+	after := s.seen()
+	knows := func(p store.Position) bool {
+		return read(s, func(snap store.Snapshot) (bool, error) { return snap.Knows(store.Head{Shard: api, Position: p}) })
+	}
+
+	s.equal(s.vectors(api, "old", 0), []store.Vector{})
+	s.equal(s.unembedded(api, "old", 0, 9), []int64{1})
+	s.equal(s.vectors(api, "new", 0), []store.Vector{vector(a, "new", "A")})
+	s.equal([]bool{knows(before[api]), knows(after[api])}, []bool{false, true})
+	s.equal(after[api].Seq, before[api].Seq+1)
+	s.equal(after[web], before[web])
+
+	s.ok(pruner.PruneVectors(s.Context(), s.tenant, "old"))
+	s.equal(s.seen(), after)
+	s.ok(s.commit(store.Batch{Vectors: []store.Vector{vector(a, "old", "again")}}))
+	s.put(fact(api, "b"))
+	s.equal(s.vectors(api, "old", 0), []store.Vector{vector(a, "old", "again")})
+	s.equal(len(s.feed(api, after[api].Seq)), 1)
+
+	s.tenant = "other"
+	s.equal(s.vectors(api, "old", 0), []store.Vector{vector(a, "old", "a")})
+}
