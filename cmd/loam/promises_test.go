@@ -85,7 +85,7 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	do("review accept", ports[0]+"-"+ports[2], "--reason", "moved")
 	do("changes", "--since", "7d")
 	do("brief")
-	for _, name := range []string{"audit", "stats", "backup", "keys create", "keys list"} {
+	for _, name := range []string{"audit", "stats", "backup", "keys create", "keys list", "model list", "model prune"} {
 		do(name)
 	}
 	for _, name := range []string{"retain", "doctor", "demo", "setup cursor --dry-run"} {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -16,6 +17,19 @@ func PathFor(cacheDir, dir, extension string) (string, error) {
 		return "", err
 	}
 	return filepath.Join(cacheDir, fmt.Sprintf("%.8x%s", sha256.Sum256([]byte(dir)), extension)), nil
+}
+
+// MadeFrom lists the files in cacheDir that were made from the folder dir.
+func MadeFrom(cacheDir, dir string) ([]string, error) {
+	pattern, err := PathFor("", dir, ".*")
+	if err != nil {
+		return nil, err
+	}
+	paths, err := fs.Glob(os.DirFS(cacheDir), pattern)
+	for i, name := range paths {
+		paths[i] = filepath.Join(cacheDir, name)
+	}
+	return paths, err
 }
 
 // Stamp returns a cheap hash that changes when f does. It covers samples of the content as well as

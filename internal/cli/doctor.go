@@ -24,6 +24,7 @@ type diagnosis struct {
 	Agents         []checkedAgent `json:"agents,omitempty"`
 	HookTroubles   []string       `json:"hook_troubles,omitempty"`
 	Stale          *staleCount    `json:"stale,omitempty"`
+	Languages      *languageHint  `json:"languages,omitempty"`
 }
 
 func newDoctorCommand(g *globals) *cobra.Command {
@@ -35,6 +36,7 @@ func newDoctorCommand(g *globals) *cobra.Command {
 the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
 If a language model is set, ask it a test question that holds no memory.
 In a checkout, count the stale facts, which are not a problem of the store.
+Suggest the multilingual model if many memories need it.
 Then start the server as each coding agent would in this folder, and show the store and
 scope that it gets, and the hooks' troubles of the past week. The exit status is 1 if
 there is a problem.`,
@@ -93,6 +95,7 @@ func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
 		d.LLM = checkLLM(ctx, conn.settings)
 	}
 	d.Stale = countStale(ctx, conn)
+	d.Languages = suggestMultilingual(ctx, conn)
 	d.HookTroubles = conn.settings.hookTroubles(time.Now())
 	d.Agents, err = checkAgents(ctx, conn.settings.absoluteBackendName())
 	return d, err
@@ -112,6 +115,7 @@ func printDiagnosis(p *printer, d diagnosis, conn *connection) {
 		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+sanitise(id)+":"))
 	}
 	printStaleCount(p, d.Stale)
+	printLanguageHint(p, d.Languages)
 	printJobs(p, d.Jobs)
 	if !conn.isRemote() {
 		printLLM(p, d.LLM)

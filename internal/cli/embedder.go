@@ -16,8 +16,6 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
-const defaultModel = "sentence-transformers/all-MiniLM-L6-v2"
-
 // modelDir returns where a model is: the folder that it names, or else where it is pulled to.
 func (s *settings) modelDir(model string) string {
 	if isModelFolder(model) {
@@ -30,6 +28,17 @@ func (s *settings) modelDir(model string) string {
 // the disk, so that a folder in a repository cannot stand in for a model of the same name.
 func isModelFolder(model string) bool {
 	return filepath.IsAbs(model) || strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~/")
+}
+
+// isLocalModel reports whether name is that of a model that runs in this process, and not "none" or a URL.
+func isLocalModel(name string) bool { return isModelFolder(name) || hub.ValidName(name) }
+
+// downloadedModels lists the models that a pull has put in the home folder.
+func (s *settings) downloadedModels() []string {
+	if s.home == "" {
+		return nil
+	}
+	return hub.Pulled(filepath.Join(s.home, "models"))
 }
 
 // The roles that a model can have.
@@ -51,7 +60,7 @@ func (s *settings) pulledModel(role string) string {
 }
 
 func (s *settings) embedderName() string {
-	return cmp.Or(s.Embedder, s.pulledModel(embedderRole), "none")
+	return choiceOf(cmp.Or(s.Embedder, s.pulledModel(embedderRole), "none")).Model
 }
 
 func (s *settings) localModelOptions() local.Options {
@@ -74,7 +83,7 @@ func (s *settings) newEmbedder() (embedding.Embedder, error) {
 			QueryPrefix:   s.EmbedderQueryPrefix,
 			PassagePrefix: s.EmbedderPassagePrefix,
 		})
-	case isModelFolder(name) || hub.ValidName(name):
+	case isLocalModel(name):
 		open := sync.OnceValues(func() (*local.Embedder, error) { return openModel(s, name, local.Open) })
 		return &lazyModel{name: name, open: open}, nil
 	default:

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +17,11 @@ import (
 
 func newModelCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "model (pull | embed)",
+		Use:   "model (pull | list | embed | prune)",
 		Short: "Get a model, to recall by meaning as well as by words",
-		RunE:  g.needsSubcommand("say what to do: pull or embed"),
+		RunE:  g.needsSubcommand("say what to do: pull, list, embed or prune"),
 	}
-	cmd.AddCommand(newModelPullCommand(g), newModelEmbedCommand(g))
+	cmd.AddCommand(newModelPullCommand(g), newModelListCommand(g), newModelEmbedCommand(g), newModelPruneCommand(g))
 	return cmd
 }
 
@@ -29,11 +31,18 @@ func newModelPullCommand(g *globals) *cobra.Command {
 		Short: "Download a model, use it from now on, and embed the memories",
 		Long: `Download a model from huggingface.co, use it from now on, and embed the memories.
 
-MODEL is a BERT sentence model; the default is ` + defaultModel + `
-(90 MB). A cross-encoder, such as cross-encoder/ms-marco-MiniLM-L6-v2, is for --rerank.
+MODEL is small, english or multilingual, which 'loam model list' compares, or the name
+of another BERT or ModernBERT sentence model. With no MODEL, the one that you have is
+kept, and mended if it is damaged. If you have none, you get ` + choiceOf(defaultModel).Name + ` (` + defaultModelSize() + `).
+
+A cross-encoder, such as cross-encoder/ms-marco-MiniLM-L6-v2, is for --rerank.
 A folder that holds a model is used where it is, with no network. HF_ENDPOINT,
-HF_TOKEN and HTTPS_PROXY are honoured. No other command downloads anything.`,
-		Example:           "  loam model pull\n  loam model pull intfloat/e5-small-v2\n  loam model pull ./all-MiniLM-L6-v2",
+HTTPS_PROXY, and HF_TOKEN or the hub's saved token are honoured. No other command
+downloads anything.`,
+		Example: `  loam model pull
+  loam model pull multilingual
+  loam model pull intfloat/e5-small-v2
+  loam model pull ./all-MiniLM-L6-v2`,
 		Args:              argCount(0, 1),
 		ValidArgsFunction: completeFiles,
 		RunE: g.withSettings(func(ctx context.Context, args []string) error {
@@ -48,10 +57,10 @@ type pullResult struct {
 }
 
 func runModelPull(ctx context.Context, term *terminal, s *settings, args []string) error {
-	name := defaultModel
+	name := cmp.Or(s.pulledModel(embedderRole), defaultModel)
 	if len(args) > 0 {
-		name = args[0]
-	} else if hub.ValidName(s.embedderName()) {
+		name = choiceOf(args[0]).Model
+	} else if isLocalModel(s.embedderName()) {
 		name = s.embedderName()
 	}
 	name, role, err := fetchModel(ctx, term, s, name)
@@ -77,12 +86,14 @@ func runModelPull(ctx context.Context, term *terminal, s *settings, args []strin
 	}))
 }
 
+var errNoModelHome = errors.New("there is no folder to keep a model in; set LOAM_HOME")
+
 // fetchModel downloads a model, unless it is a folder, and checks it. It returns the
 // model's role, and the name to save for it: for a folder, its absolute path.
 func fetchModel(ctx context.Context, term *terminal, s *settings, name string) (savedName, role string, err error) {
 	switch {
 	case s.home == "":
-		return "", "", errors.New("there is no folder to keep a model in; set LOAM_HOME")
+		return "", "", errNoModelHome
 	case isModelFolder(name):
 		dir, err := filepath.Abs(expandHome(name))
 		if err != nil {
@@ -91,12 +102,19 @@ func fetchModel(ctx context.Context, term *terminal, s *settings, name string) (
 		role, err := modelRole(dir)
 		return dir, role, err
 	case hub.ValidName(name):
+		token, err := hub.FindToken()
+		if err != nil {
+			term.notef("%v; going on without it", err)
+		}
 		bar := newByteProgress(term, name)
 		defer bar.end()
-		err := hub.Pull(ctx, name, s.modelDir(name), hub.Options{
+		err = hub.Pull(ctx, name, s.modelDir(name), hub.Options{
 			Endpoint: os.Getenv("HF_ENDPOINT"),
-			Token:    os.Getenv("HF_TOKEN"),
+			Token:    token,
 			Progress: bar.set,
+			Waiting: func(pause time.Duration) {
+				term.notef("the hub has had too many requests; waiting %s, as it asks", pause)
+			},
 			Check: func(dir string) (err error) {
 				role, err = modelRole(dir)
 				return err
@@ -104,7 +122,8 @@ func fetchModel(ctx context.Context, term *terminal, s *settings, name string) (
 		})
 		return name, role, err
 	default:
-		return "", "", usagef("%q is neither a model's name, such as %s, nor a folder, such as ./model", name, defaultModel)
+		return "", "", usagef("%q is neither a model's name, such as multilingual or %s, nor a folder, such as ./model",
+			name, defaultModel)
 	}
 }
 

@@ -22,7 +22,7 @@ func findOffers(s *settings, clients []setup.Client) []offer {
 	var offers []offer
 	if s.Embedder == "" && s.embedderName() == "none" {
 		offers = append(offers, offer{
-			Purpose: "download a model (90 MB) to recall by meaning",
+			Purpose: "download a model (" + defaultModelSize() + ") to recall by meaning",
 			Command: "loam model pull",
 			args:    []string{"model", "pull"},
 		})

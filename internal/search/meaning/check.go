@@ -66,8 +66,11 @@ func (s *Service) pinName(ctx context.Context, tenant string, overwrite bool) er
 	return nil // another process has just done it
 }
 
+// NameKey returns the key of the [state.ModelName] record for a model's name.
+func NameKey(name string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(name))) }
+
 func (s *Service) readName(ctx context.Context, tenant string, model named) (_ store.State, id string, _ error) {
-	record, err := s.readState(ctx, tenant, state.ModelName, fmt.Sprintf("%.16x", sha256.Sum256([]byte(model.Name()))))
+	record, err := s.readState(ctx, tenant, state.ModelName, NameKey(model.Name()))
 	if record.Value != nil {
 		err = json.Unmarshal(record.Value, &id)
 	}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The embedding models that Loam offers by a short name.
+const (
+	smallModel        = "sentence-transformers/all-MiniLM-L6-v2"
+	englishModel      = "ibm-granite/granite-embedding-small-english-r2"
+	multilingualModel = "ibm-granite/granite-embedding-97m-multilingual-r2"
+)
+
+// defaultModel is what a bare 'loam model pull' gets for someone who has no model yet.
+const defaultModel = smallModel
+
+// A modelChoice is a model that Loam offers. A figure of 0 has not been measured, and is not shown.
+type modelChoice struct {
+	Name       string `json:"name,omitempty"`
+	Model      string `json:"model"`
+	Languages  string `json:"languages,omitempty"`
+	DownloadMB int    `json:"download_mb,omitempty"`
+	// TextsPerSecond is how fast it embeds.
+	TextsPerSecond int `json:"texts_per_second,omitempty"`
+	// EnglishRecall and OtherRecall are the shares of questions that find their answer, in English and in other languages.
+	EnglishRecall float64 `json:"english_recall,omitempty"`
+	OtherRecall   float64 `json:"other_recall,omitempty"`
+}
+
+const onlyEnglish = "English"
+
+var modelChoices = []modelChoice{
+	{
+		Name: "small", Model: smallModel, Languages: onlyEnglish, DownloadMB: 90,
+		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+	},
+	{
+		Name: "english", Model: englishModel, Languages: onlyEnglish, DownloadMB: 100,
+		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+	},
+	{
+		Name: "multilingual", Model: multilingualModel, Languages: "many", DownloadMB: 220,
+		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+	},
+}
+
+// choiceOf returns the choice with a short or a full name. For any other name, it sets only Model.
+func choiceOf(name string) modelChoice {
+	i := slices.IndexFunc(modelChoices, func(c modelChoice) bool { return c.Name == name || c.Model == name })
+	if i < 0 {
+		return modelChoice{Model: name}
+	}
+	return modelChoices[i]
+}
+
+func defaultModelSize() string { return fmt.Sprint(choiceOf(defaultModel).DownloadMB, " MB") }
