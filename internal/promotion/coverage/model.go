@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/embedding"
-	"github.com/loam-memory/loam/internal/search/meaning"
-	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 )
@@ -35,23 +33,7 @@ type model struct {
 	table                vector.Table // each row's owner is an index into the entries
 	dims                 int
 	sentences, wordPairs chance
-	// languages is nil until some text is not in English.
-	languages *meaning.Languages
-}
-
-// reads reports whether the model knows a sentence's language.
-func (m *model) reads(ctx context.Context, sentence string) (bool, error) {
-	if text.IsEnglish(sentence) {
-		return true, nil
-	}
-	if m.languages == nil {
-		languages, err := meaning.MeasureLanguages(ctx, m.embedder)
-		if err != nil {
-			return false, err
-		}
-		m.languages = &languages
-	}
-	return m.languages.Reads(sentence), nil
+	languages            *languages
 }
 
 // A chance is the mean cosine of unrelated texts. It ranges from 0 to over 0.7, depending on the model.
@@ -112,7 +94,7 @@ func (m *model) embed(ctx context.Context, texts ...string) ([][]float32, error)
 
 // loadModel embeds those of the entries that are not in the cache, and counts them.
 func loadModel(ctx context.Context, entries []entry, opts Options) (_ *model, embedded int, _ error) {
-	m, id := &model{embedder: opts.Embedder}, opts.Embedder.Model().ID
+	m, id := &model{embedder: opts.Embedder, languages: new(languages)}, opts.Embedder.Model().ID
 	texts := slices.Concat(unrelatedSentences, unrelatedWords)
 	calibration := len(texts)
 	for _, e := range entries {

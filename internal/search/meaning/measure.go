@@ -10,8 +10,9 @@ import (
 	"github.com/loam-memory/loam/internal/search/vector"
 )
 
-// leastSpread is ten times the error of a stored vector.
-const leastSpread = 0.005
+// usualSpread is the spread of most models. A model's own is averaged with it, since the sample
+// overstates how much models differ on real prompts.
+const usualSpread = 0.075
 
 // measure works out the embedder's space by embedding unrelated texts. The result is cached.
 func (s *Service) measure(ctx context.Context) (Space, error) {
@@ -35,7 +36,7 @@ func (s *Service) measure(ctx context.Context) (Space, error) {
 		Source:    vector.Source{Name: fmt.Sprintf("%s/%d", s.embedder.Model().ID, len(centre)), Centre: centre},
 		Dims:      len(centre),
 		Chance:    float32(mean),
-		Spread:    float32(max(deviation, leastSpread)),
+		Spread:    float32(deviation+usualSpread) / 2,
 		Languages: languages,
 	}
 	s.mu.Lock()

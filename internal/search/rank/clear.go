@@ -88,16 +88,17 @@ func (m *Matches) clearFactCosine() float32 {
 	}
 	chanceBest := c.chanceBestOf(float64(pseudoCount + facts))
 	alone := chanceBest + clearFactMargin*c.spread
-	var closeMean float32
+	var closeMean, closestOfAll float32
 	for _, fact := range closest.held {
 		closeMean += fact.score / topicFacts
+		closestOfAll = max(closestOfAll, fact.score)
 	}
 	// A vague query is somewhat close to every fact, which says nothing for the closest.
 	vagueness := sum/float32(facts) - c.chance
 	if closeMean-vaguenessCost*vagueness < chanceBest+topicMargin*c.spread {
 		return alone
 	}
-	return min(alone, closest.floor())
+	return min(alone, max(closest.floor(), closestOfAll-topicReach*c.spread))
 }
 
 // shared describes the terms of the query that a doc holds, apart from speakers' names.

@@ -10,6 +10,9 @@ import (
 // unembedded stands for the cosine of a doc that has no vector.
 const unembedded = -1
 
+// offTopic is an entry that no cosine reaches. A query has it if even its best cosine could be due to chance.
+const offTopic = 2
+
 // A closeness turns a query's cosines into scores. A cosine scores by how far it stands out from
 // the query's other cosines, which works for any model and any subject.
 type closeness struct {
@@ -19,6 +22,8 @@ type closeness struct {
 	chanceBest float32
 	// chance and spread are the model's mean and standard deviation of cosines between unrelated texts.
 	chance, spread float32
+	// entry is the least cosine at which a doc matches though it shares no word with the query.
+	entry float32
 }
 
 // pseudoCount is how many made-up cosines at chance level the statistics start from, so that they are
@@ -40,13 +45,14 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	sum := float64(pseudoCount * q.Chance)
 	squares := float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread))
 	var best float32 = unembedded
+	query, aboutSpeaker := m.withoutVoices(q.Vector)
 	among.Statuses = nil // a superseded match leads to its successor
 	for _, s := range m.shards {
 		s.cosines = resize(s.cosines, len(s.Docs))
 		for doc := range s.cosines {
 			s.cosines[doc] = unembedded
 		}
-		s.Vectors.Raise(s.cosines, q.Vector)
+		s.Vectors.Raise(s.cosines, query)
 		passes, narrow := s.Matcher(among), among.Narrow()
 		for doc, c := range s.cosines {
 			if c == unembedded || narrow && !passes.Match(doc) {
@@ -67,6 +73,15 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 		best: best, chance: q.Chance, spread: q.Spread,
 	}
 	c.chanceBest = c.chanceBestOf(n)
+	switch {
+	case aboutSpeaker: // the name shows that the query is on topic, so even a faint likeness counts
+		c.floor = float32(mean) + speakerMeaningFloor*deviation
+		c.entry = c.floor + meaningEntry*(best-c.floor)
+	case best >= c.chanceBest: // the closer the best cosine is to chance, the closer a doc must be to the best
+		c.entry = max(c.floor+meaningEntry*(best-c.floor), c.chanceBest-2*(best-c.chanceBest))
+	default:
+		c.entry = offTopic
+	}
 	return c
 }
 
@@ -75,20 +90,12 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32) {
 	c := m.measure(q.Meaning, q.Among)
 	m.closeness = c
-	// A doc that shares no word with the query matches only if its cosine is at least entry. If even
-	// the best cosine could be due to chance, no such doc matches. The closer the best cosine is to
-	// chance, the closer entry is to the best cosine.
-	entry := float32(math.Inf(1))
-	onTopic := c.best >= c.chanceBest
-	if onTopic {
-		entry = max(c.floor+meaningEntry*(c.best-c.floor), c.chanceBest-2*(c.best-c.chanceBest))
-	}
 	for _, s := range m.shards {
 		named := m.docsWithIdentifier(s)
 		s.matched = s.matched[:0]
 		for doc, cosine := range s.cosines {
 			sum := &s.scores[doc]
-			if sum.own == 0 && cosine < entry {
+			if sum.own == 0 && cosine < c.entry {
 				continue
 			}
 			episode, cover := s.Docs[doc].Kind == index.Episode, m.cover(sum)
@@ -96,7 +103,7 @@ func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32)
 			case named[uint32(doc)]:
 				sum.own += c.score(c.best)
 			case cosine == unembedded: // it keeps the score of its words
-			case !onTopic && cover < leastCover:
+			case c.entry == offTopic && cover < leastCover:
 				*sum = score{}
 				continue
 			case !episode:

@@ -14,6 +14,8 @@ const (
 	// scores meaningWeight for each further standard deviation.
 	meaningWeight = 2.5
 	meaningFloor  = 0.5
+	// speakerMeaningFloor replaces meaningFloor if the query names a speaker.
+	speakerMeaningFloor = -1
 	// With no word in common, a memory needs this share of the best score for meaning.
 	meaningEntry = 0.3
 	// A query is off topic if its best cosine exceeds the model's chance level by less than luckShare
@@ -39,8 +41,11 @@ const (
 	factBesideTurnCover = 0.2 // replaces clearFactCover if some turn is a clear match
 	// The closest topicFacts facts are all clear matches if their mean cosine is topicMargin standard
 	// deviations above that best. vaguenessCost of the query's closeness to all facts is taken off first.
+	// Any that is over topicReach standard deviations behind the closest is left out.
 	topicFacts    = 5
-	topicMargin   = 0.15
+	topicMargin   = -0.1
+	topicReach    = 1.5
+	voiceAlways   = 0
 	vaguenessCost = 0.7
 
 	// The best mostLeadingFacts facts go ahead of every turn, unless a turn's cosine is turnLead standard
