@@ -95,7 +95,7 @@ func (m *Matches) clearFactCosine() float32 {
 	}
 	// A vague query is somewhat close to every fact, which says nothing for the closest.
 	vagueness := sum/float32(facts) - c.chance
-	if closeMean-vaguenessCost*vagueness < chanceBest+topicMargin*c.spread {
+	if closeMean-vaguenessCost*vagueness < chanceBest {
 		return alone
 	}
 	return min(alone, max(closest.floor(), closestOfAll-topicReach*c.spread))

@@ -18,7 +18,7 @@ const (
 // less what all other turns have. A question about Ana is close to everything that is said by her or
 // to her, which drowns what it asks. Whose turn it is counts as a signal of its own.
 func (m *Matches) withoutVoices(q *vector.Query) (_ *vector.Query, aboutSpeaker bool) {
-	if voiceAlways == 0 && !slices.ContainsFunc(m.terms, func(t term) bool { return t.name }) {
+	if !slices.ContainsFunc(m.terms, func(t term) bool { return t.name }) {
 		return q, false
 	}
 	var named, others vector.Direction

@@ -39,14 +39,12 @@ const (
 	clearFactCover      = 0.4
 	clearTurnCover      = 0.5
 	factBesideTurnCover = 0.2 // replaces clearFactCover if some turn is a clear match
-	// The closest topicFacts facts are all clear matches if their mean cosine is topicMargin standard
-	// deviations above that best. vaguenessCost of the query's closeness to all facts is taken off first.
-	// Any that is over topicReach standard deviations behind the closest is left out.
+	// The closest topicFacts facts are clear matches if their mean cosine reaches that best, once vaguenessCost
+	// of the query's closeness to all facts is taken off. Any that is over topicReach standard deviations
+	// behind the closest is left out.
 	topicFacts    = 5
-	topicMargin   = -0.1
-	topicReach    = 1.5
-	voiceAlways   = 0
 	vaguenessCost = 0.7
+	topicReach    = 1.5
 
 	// The best mostLeadingFacts facts go ahead of every turn, unless a turn's cosine is turnLead standard
 	// deviations above theirs. Containing all of the query's words counts as leadCoverWorth of those.
