@@ -13,7 +13,7 @@ const (
 )
 
 // defaultModel is what a bare 'loam model pull' gets for someone who has no model yet.
-const defaultModel = smallModel
+const defaultModel = englishModel
 
 // A modelChoice is a model that Loam offers. A figure of 0 has not been measured, and is not shown.
 type modelChoice struct {
