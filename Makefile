@@ -1,7 +1,9 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 MODEL_HOME := $(CURDIR)/bin/home
-MODEL := $(MODEL_HOME)/models/sentence-transformers/all-MiniLM-L6-v2
+SMALL_MODEL := $(MODEL_HOME)/models/sentence-transformers/all-MiniLM-L6-v2
+GRANITE := $(MODEL_HOME)/models/ibm-granite
+MODEL := $(GRANITE)/granite-embedding-small-english-r2
 FUZZTIME := 30s
 
 .PHONY: build test test-model test-python race vet lint check check-all record fuzz vuln bench
@@ -12,9 +14,9 @@ build: ## The static binary, as bin/loam
 test:
 	go test ./...
 
-test-model: build ## Pulls the real model, 90 MB, and runs the tests that need it
-	LOAM_HOME=$(MODEL_HOME) bin/loam model pull
-	LOAM_TEST_MODEL=$(MODEL) go test . ./cmd/loam ./embedding/local ./internal/encoder/wordpiece ./internal/promotion/coverage
+test-model: build ## Pulls the three models, 410 MB, and runs the tests that need them
+	for model in small multilingual english; do LOAM_HOME=$(MODEL_HOME) bin/loam model pull $$model || exit 1; done
+	LOAM_TEST_MODEL=$(SMALL_MODEL) LOAM_TEST_GRANITE=$(GRANITE) go test . ./cmd/loam ./embedding/local ./internal/encoder/wordpiece ./internal/promotion/coverage
 
 test-python: build ## Also ruff and mypy
 	LOAM_BINARY=bin/loam clients/python/check.sh
@@ -35,7 +37,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser, llam
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients
-	GOARCH=arm64 LOAM_TEST_MODEL=$(MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder ./internal/search/vector ./embedding/local
+	GOARCH=arm64 LOAM_TEST_MODEL=$(SMALL_MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder ./internal/search/vector ./embedding/local
 	go generate ./internal/encoder/simd && git diff --exit-code internal/encoder/simd
 	go run ./bench/faults
 	.ci/check-release
@@ -71,6 +73,7 @@ bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench/updates -model $(MODEL) -facts 10000,100000
 	go run ./bench/updates -model $(MODEL) -overhead
 	go run ./bench/replay -model $(MODEL)
+	go run ./bench/prompts -model $(MODEL)
 	go run ./bench/code
 	go run ./bench/code -hook 50000 -model $(MODEL)
 

@@ -46,8 +46,8 @@ class Adapter(Store):
             "loam serve on SQLite, over loopback HTTP with no rate limit, one memory a"
             " request. Speaker, time and session are fields, which its ranking uses. "
         ) + (
-            "all-MiniLM-L6-v2 over the whole of each text, with no reranker. The write"
-            " rate includes the wait for every vector."
+            "The default model over the whole of each text, with no reranker. The"
+            " write rate includes the wait for every vector."
             if self.embeds
             else "Words only."
         )

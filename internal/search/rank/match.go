@@ -96,7 +96,7 @@ func Match(q Query, views []index.View) *Matches {
 	turn := score{math.Float32frombits(best.own), math.Float32frombits(best.covered)}
 	var closestTurn float32
 	// A query that is only a date or a name has no meaning to compare.
-	if q.Meaning.Vector != nil && (m.totalWeight > 0 || m.days == nil && !m.onlyNames) {
+	if modelHasASay(q, views) && (m.totalWeight > 0 || m.days == nil && !m.onlyNames) {
 		turn, closestTurn = m.addMeaning(q, turn)
 	}
 	var leaders []Hit

@@ -5,6 +5,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/meaning"
+	"github.com/loam-memory/loam/internal/search/text"
 )
 
 // unembedded stands for the cosine of a doc that has no vector.
@@ -37,6 +38,20 @@ func (c closeness) chanceBestOf(n float64) float32 {
 }
 
 func (c closeness) score(cosine float32) float32 { return c.scale * max(0, cosine-c.floor) }
+
+// modelHasASay reports whether a query's vector can be trusted. A few words often give no sign of their
+// language. Among memories that the model mostly could not read, they are probably in that language too.
+func modelHasASay(q Query, views []index.View) bool {
+	if q.Meaning.Vector == nil {
+		return false
+	}
+	var passages, embedded int
+	for _, v := range views {
+		passages += len(v.Vectors.Rows)
+		embedded += int(v.Totals.Embedded)
+	}
+	return 2*passages >= embedded || len(q.Meaning.Unknown) == 0 || text.IsSurelyEnglish(q.Text)
+}
 
 // measure fills in each shard's cosines, and works out their distribution over the docs that pass
 // among.

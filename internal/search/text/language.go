@@ -123,6 +123,11 @@ func IsEnglish(s string) bool {
 	return !e.isOtherScript() && e.evident() == 0
 }
 
+// IsSurelyEnglish reports whether s has a word that only English has, and is not evidently in another language.
+func IsSurelyEnglish(s string) bool {
+	return gatherEvidence(s).english >= clearSign && IsEnglish(s)
+}
+
 // evidence is what the words of a text say of its language.
 type evidence struct {
 	english     int // the signs of English
