@@ -35,6 +35,15 @@ func isTurkishEnding(s string) bool {
 	return s != "t" && turkishEnding().MatchString(Fold(s))
 }
 
+// hasTurkishEnding reports whether a word is like İzmir'de. One letter, as in Hawai'i, is too little to tell by.
+func hasTurkishEnding(word string) bool {
+	if elided, _ := cutElision(word); elided != "" {
+		return false
+	}
+	_, ending, _ := strings.Cut(word, "'")
+	return utf8.RuneCountInString(ending) > 1 && isTurkishEnding(ending)
+}
+
 // dropArabicArticle removes al-, and any conjunction or preposition that is attached before it.
 func dropArabicArticle(word string) string {
 	for _, article := range []string{"ال", "وال", "بال", "كال", "فال", "لل", "وبال", "ولل"} {

@@ -1,7 +1,7 @@
 package text
 
 // The function words of the languages other than English: articles, pronouns, auxiliaries, prepositions,
-// conjunctions and question words, with the "please" and "tell me" of a request. They are in lower case.
+// conjunctions and question words, with the "please", "tell me" and "thanks" of a request. They are in lower case.
 // Where people often leave an accent out, both spellings are listed.
 const (
 	germanWords = `der und ist nicht wird werden für auf eine im zum sind
@@ -14,8 +14,8 @@ const (
 		soll sollen sollte darf dürfen will wollen möchte gibt in an am ans aus bei beim bis durch gegen mit nach ohne
 		seit über um unter von vom vor während wegen zu zur zwischen ins oder aber denn dass ob weil wenn als also
 		sondern damit dann doch auch noch nur schon sehr so mal hier dort da etwas nichts alle alles jeder jede jeden
-		viel viele mehr bitte gib sag`
-	spanishWords = `los las del una por para está el que
+		viel viele mehr bitte danke gib sag`
+	spanishWords = `los las del una por para está el que gracias
 		la lo un unos unas al este esta estos estas ese esa esos esas esto eso aquel yo tú tu él ella ellos ellas
 		nosotros usted me te se nos le les mi mis tus su sus nuestro nuestra nuestros nuestras qué quién quien quiénes
 		cuál cual cuáles cuales cuándo cuando dónde donde cómo como cuánto cuánta cuántos cuántas cuanto cuantos cuantas
@@ -30,8 +30,8 @@ const (
 		combien quel quelle quels quelles lequel laquelle suis es sommes êtes était étaient être sera soit ai as a avons
 		avez ont avait avoir fait faire faut peux peut pouvez peuvent doit dois doivent va à par sans sous chez entre
 		vers depuis pendant avant après contre et ou mais donc car ni si comme parce ne pas plus très aussi déjà tout
-		toute tous toutes chaque autre même ici plaît`
-	italianWords = `il della che sono di è nel gli per
+		toute tous toutes chaque autre même ici plaît beaucoup`
+	italianWords = `il della che sono di è nel gli per grazie
 		lo la i le un uno una del dello dei degli delle al allo alla ai agli alle dal dalla dai dalle nello nella nei
 		negli nelle sul sulla sui sulle questo questa questi queste quello quella io tu lui lei noi voi loro mi ti si ci
 		vi ne mio mia tuo tua suo sua nostro nostra chi cosa cui quale quali qual quando dove come perché quanto quanta
@@ -75,7 +75,7 @@ const (
 	turkishWords = `bir ve için ile bu değil olarak
 		şu o ben sen biz siz onlar bana beni benim sana onun bizim kim ne neden niçin nasıl nerede nereye hangi kaç nedir
 		kimdir mi mı mu mü misin mısın var yok olan oldu olur veya ya ama fakat çünkü eğer ki de da gibi kadar göre sonra
-		önce çok daha en her hiç tüm bazı burada lütfen`
+		önce çok daha en her hiç tüm bazı burada lütfen teşekkürler`
 	irishWords = `agus tá níl bhfuil ag
 		an na is ní bhí beidh mé tú sé sí muid sibh siad mo do a ár seo sin cé cad cá conas cathain cén ar as chun de
 		faoi go i le ó roimh sa sna ach nó má nach gach`

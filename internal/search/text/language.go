@@ -86,7 +86,7 @@ func SignsOf(chunk string) []Language {
 const (
 	faintSign = 1 // a function word that is an English word too
 	weakSign  = 2 // a very short function word, a part of names, or a word with one of the language's letters
-	clearSign = 4 // any other function word
+	clearSign = 4 // any other function word, or a word with ı or ß that is not a name
 )
 
 // A functionWord says which languages have a word, and how much of a sign of them it is.
@@ -192,8 +192,12 @@ func gatherEvidence(s string) evidence {
 	return e
 }
 
-// addWord adds what one word says. A capital in mid-sentence marks a name, which says nothing.
+// addWord adds what one word says. A capital in mid-sentence marks a name, which says nothing
+// unless it has a Turkish ending.
 func (e *evidence) addWord(w proseWord, beforeCapital bool) {
+	if w.capital && hasTurkishEnding(w.text) {
+		e.add(languagesWithLetter('ı'), weakSign)
+	}
 	if w.capital && !w.startsSentence && w.text != "I" {
 		return
 	}
@@ -213,6 +217,8 @@ func (e *evidence) addWord(w proseWord, beforeCapital bool) {
 		e.english += clearSign
 	case isStopWord(lower):
 		e.english += faintSign
+	case !w.capital && strings.ContainsAny(lower, "ıß"): // English borrows no word with these
+		e.add(lettersSuggest(lower), clearSign)
 	case !w.capital || !beforeCapital:
 		e.add(lettersSuggest(lower), weakSign)
 	}
