@@ -30,9 +30,9 @@ const (
 
 	// A clear match has a cosine that is some standard deviations above the best that chance would give.
 	// Containing all of the query's words counts as clearCoverWorth standard deviations.
-	clearFactMargin  = 2.5
+	clearFactMargin  = 3.0
 	fewFactsMargin   = 1.5 // replaces clearFactMargin where there are too few facts to have topics
-	clearTurnMargin  = 3.3
+	clearTurnMargin  = 3.6
 	nearbyTurnMargin = 1.5 // if some turn is a clear match: for facts, and for the rest of its conversation
 	clearCoverWorth  = 2
 	// A memory without a vector is a clear match if it contains this share of the query's words.
@@ -44,7 +44,7 @@ const (
 	// behind the closest is left out.
 	topicFacts    = 5
 	vaguenessCost = 0.7
-	topicReach    = 1.5
+	topicReach    = 2.5
 
 	// The best mostLeadingFacts facts go ahead of every turn, unless a turn's cosine is turnLead standard
 	// deviations above theirs. Containing all of the query's words counts as leadCoverWorth of those.
