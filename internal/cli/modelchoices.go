@@ -15,7 +15,7 @@ const (
 // defaultModel is what a bare 'loam model pull' gets for someone who has no model yet.
 const defaultModel = englishModel
 
-// A modelChoice is a model that Loam offers. A figure of 0 has not been measured, and is not shown.
+// A modelChoice is a model that Loam offers. Its figures are from docs/benchmarks.md. Any other model has none.
 type modelChoice struct {
 	Name       string `json:"name,omitempty"`
 	Model      string `json:"model"`
@@ -33,15 +33,15 @@ const onlyEnglish = "English"
 var modelChoices = []modelChoice{
 	{
 		Name: "small", Model: smallModel, Languages: onlyEnglish, DownloadMB: 90,
-		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+		TextsPerSecond: 49, EnglishRecall: 0.64, OtherRecall: 0.13,
 	},
 	{
 		Name: "english", Model: englishModel, Languages: onlyEnglish, DownloadMB: 100,
-		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+		TextsPerSecond: 21, EnglishRecall: 0.68, OtherRecall: 0.13,
 	},
 	{
 		Name: "multilingual", Model: multilingualModel, Languages: "many", DownloadMB: 220,
-		TextsPerSecond: 0, EnglishRecall: 0, OtherRecall: 0,
+		TextsPerSecond: 22, EnglishRecall: 0.58, OtherRecall: 0.65,
 	},
 }
 

@@ -14,9 +14,9 @@ func newModelListCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
 		Short: "Show the models to choose from, and those that are here",
-		Long: `Show the models to choose from, and any others that have been pulled. SPEED is texts
-embedded in a second. ENGLISH and OTHER are the shares of questions that find their
-answer, in English and in other languages.`,
+		Long: `Show the models to choose from, and any others that have been pulled. SPEED is the
+paragraphs that one core embeds in a second. ENGLISH and OTHER are how often a question
+in other words finds its note in the top five, in English and in other languages.`,
 		RunE: g.withSettings(func(_ context.Context, _ []string) error {
 			noteServerHasOwnModel(g.term, g.settings)
 			list := listModels(g.settings)
