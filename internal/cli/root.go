@@ -70,6 +70,7 @@ Outside a repository they are private to you.`,
 	)
 	addGroup(root, "Agents and teams",
 		newSetupCommand(g),
+		newSyncCommand(g),
 		newMCPCommand(g),
 		newHookCommand(g),
 		newConversationCommand(g),
