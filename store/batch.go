@@ -37,8 +37,8 @@ type Batch struct {
 	// indexes of them are rebuilt. It must be set if Erase is.
 	Forget bool
 
-	// DropUses and Uses remove and add uses, without moving any position. A memory
-	// has one use per occasion, at the latest time given. Unknown ids are ignored.
+	// DropUses and Uses remove and add uses, without moving any shard's [Head].
+	// A memory has one use per occasion, at the latest time given. Unknown ids are ignored.
 	DropUses, Uses []Use
 
 	// States lists state records to write, or to delete if Value is nil. Version is

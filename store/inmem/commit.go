@@ -24,6 +24,8 @@ func (t *tenant) commit(b *store.Batch) error {
 	for _, u := range b.Uses {
 		if r := t.rows[u.ID]; r != nil && u.Time.After(r.uses[u.Occasion()].Time) {
 			r.uses[u.Occasion()] = u.Use
+			s := t.shards[r.record.Shard()]
+			s.used = append(s.used, usePosition{token: store.NewToken(), seq: r.record.Seq})
 		}
 	}
 	for _, s := range b.States {
@@ -61,7 +63,7 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 	s := t.shards[w.Shard]
 	if s == nil {
 		s = &shard{
-			known: map[store.Position]bool{}, rows: map[int64]*row{},
+			known: map[store.Position]bool{}, forgotten: map[store.Position]bool{}, rows: map[int64]*row{},
 			byDigest: map[int64][]*row{}, byKey: map[string][]*row{},
 		}
 		t.shards[w.Shard] = s
@@ -90,13 +92,14 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 	}
 	for _, rec := range w.Erase {
 		s.head.Seq++
+		s.erased = append(s.erased, store.JournalEntry{At: s.head.Seq, Seq: rec.Seq, ID: rec.ID})
 		s.rows[rec.Seq].record = nil
 		delete(s.rows, rec.Seq)
 		delete(t.rows, rec.ID)
 		s.feed = append(s.feed, nil)
 	}
 	if forget {
-		clear(s.known)
+		s.forgetPositions()
 		sweep(s.byDigest)
 		sweep(s.byKey)
 		s.vectors = slices.DeleteFunc(s.vectors, func(v vector) bool { return s.rows[v.Seq] == nil })

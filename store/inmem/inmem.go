@@ -42,6 +42,11 @@ type shard struct {
 	vectors  []vector // in the order written
 	byDigest map[int64][]*row
 	byKey    map[string][]*row
+
+	// These are the journal.
+	forgotten map[store.Position]bool
+	erased    []store.JournalEntry
+	used      []usePosition
 }
 
 type row struct {

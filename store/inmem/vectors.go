@@ -53,7 +53,8 @@ func (d *db) PruneVectors(ctx context.Context, name, model string) error {
 		}
 		s.head = store.Position{Seq: s.head.Seq + 1, Token: store.NewToken()}
 		s.feed = append(s.feed, nil)
-		s.known = map[store.Position]bool{s.head: true}
+		s.forgetPositions()
+		s.known[s.head] = true
 	}
 	return nil
 }

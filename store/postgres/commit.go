@@ -76,7 +76,11 @@ func (c *commit) attempt() error {
 			WHERE id IN (SELECT id FROM loam_receipts WHERE at < now() - interval '1 day' FOR UPDATE SKIP LOCKED)`)
 	}
 	c.seqs = map[*store.Record]int64{}
-	for _, w := range c.batch.ByShard() {
+	parts := c.batch.ByShard()
+	if err := c.lockUsedShards(parts); err != nil {
+		return err
+	}
+	for _, w := range parts {
 		if err := c.writeShard(w); err != nil {
 			return err
 		}
@@ -97,9 +101,8 @@ func (c *commit) attempt() error {
 }
 
 const (
-	lockShard       = selectHeads + `loam_shards s WHERE tenant = $1 AND "user" = $2 AND session = $3 AND scope = $4 FOR UPDATE`
-	forgetPositions = "DELETE FROM loam_positions WHERE place BETWEEN $1 AND $2"
-	moveShard       = `WITH moved AS (UPDATE loam_shards SET seq = $2, token = $3 WHERE id = $1 RETURNING id)
+	lockShard = selectHeads + `loam_shards s WHERE tenant = $1 AND "user" = $2 AND session = $3 AND scope = $4 FOR UPDATE`
+	moveShard = `WITH moved AS (UPDATE loam_shards SET seq = $2, token = $3 WHERE id = $1 RETURNING id)
 		INSERT INTO loam_positions SELECT $4, $3 FROM moved`
 )
 
@@ -167,17 +170,23 @@ func (c *commit) writeShard(w *store.Writes) error {
 		c.queue.Queue("INSERT INTO loam_vectors VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", base+seq, base+v.Seq, v.Model, v.Data)
 	}
 	var erased []int64
+	var erasedIDs []string
 	for _, r := range w.Erase {
-		seq++
 		erased = append(erased, base+r.Seq)
+		erasedIDs = append(erasedIDs, r.ID)
+	}
+	if len(erased) > 0 {
+		c.queue.Queue(`INSERT INTO loam_erasures
+			SELECT $1 + number, place & 4294967295, id FROM unnest($2::bigint[], $3::text[]) WITH ORDINALITY e (place, id, number)`,
+			base+seq, erased, erasedIDs)
+		seq += int64(len(erased))
 	}
 	if c.batch.Forget {
 		c.queue.Queue("DELETE FROM loam_memories WHERE place = ANY($1)", erased)
 		c.queue.Queue(forgetPositions, base, base+seq)
 	}
 	if len(w.Erase) > 0 && len(w.Put) == 0 {
-		c.queue.Queue("DELETE FROM loam_shards WHERE id = $1 AND NOT EXISTS (SELECT FROM loam_memories WHERE place BETWEEN $2 AND $3)",
-			id, base, base+seq)
+		c.queue.Queue(deleteShardIfEmpty, id, base, base+sqlrow.SeqMask)
 	}
 	c.queue.Queue(moveShard, id, seq, store.NewToken(), base+seq)
 	return nil
@@ -194,19 +203,6 @@ func (c *commit) insert() error {
 	}
 	_, err := c.tx.CopyFrom(c.ctx, pgx.Identifier{"loam_memories"}, insertedNames, pgx.CopyFromRows(c.added))
 	return err
-}
-
-func (c *commit) writeUses() {
-	for _, u := range c.batch.DropUses {
-		c.queue.Queue(`DELETE FROM loam_uses
-			WHERE occasion = $3 AND place = (SELECT place FROM loam_memories WHERE tenant = $1 AND id = $2)`,
-			c.tenant, u.ID, u.Occasion())
-	}
-	for _, u := range c.batch.Uses {
-		c.queue.Queue(`INSERT INTO loam_uses SELECT place, $3, $4, $5, $6, $7 FROM loam_memories WHERE tenant = $1 AND id = $2
-			ON CONFLICT (place, occasion) DO UPDATE SET time = greatest(loam_uses.time, excluded.time)`,
-			c.tenant, u.ID, u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro())
-	}
 }
 
 // writeState deletes the version that was read, and inserts the new one. A version

@@ -81,7 +81,9 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 		}
 	}
 	for _, r := range w.Erase {
+		place++
 		if err := errors.Join(
+			s.exec("INSERT INTO erasures VALUES (?, ?, ?, ?)", s.Seal(place, r.Seq, r.ID)...),
 			s.exec("DELETE FROM vectors WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM memories WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM uses WHERE place = ?", base+r.Seq),
@@ -91,14 +93,15 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 	}
 	if forget {
 		var hasRecords bool
-		if err := errors.Join(
-			s.exec("DELETE FROM positions WHERE place BETWEEN ? AND ?", base, last),
-			s.row([]any{&hasRecords}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last),
-		); err != nil {
+		err := s.row([]any{&hasRecords}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last)
+		if err != nil {
 			return err
 		}
 		if !hasRecords {
-			return s.exec("DELETE FROM shards WHERE id = ?", base>>sqlrow.SeqBits)
+			return s.deleteShard(base)
+		}
+		if err := s.forgetPositions(base); err != nil {
+			return err
 		}
 	}
 	return s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(last, store.NewToken())...)
@@ -156,18 +159,30 @@ func (s *snapshot) writeUses(b *store.Batch) error {
 		}
 	}
 	for _, u := range b.Uses {
-		var place int64
-		err := s.row([]any{&place}, "SELECT place FROM memories WHERE tenant = ? AND id = ?", s.tenant, u.ID)
-		if place != 0 {
-			err = s.exec(`INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?)
-				ON CONFLICT DO UPDATE SET (user, agent, session, time, checksum) = (?3, ?4, ?5, ?6, ?7) WHERE time < ?6`,
-				s.Seal(place, u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro())...)
-		}
-		if err != nil {
+		if err := s.addUse(u); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *snapshot) addUse(u store.Use) error {
+	var place int64
+	err := s.row([]any{&place}, "SELECT place FROM memories WHERE tenant = ? AND id = ?", s.tenant, u.ID)
+	if err != nil || place == 0 {
+		return err
+	}
+	err = s.exec(`INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET (user, agent, session, time, checksum) = (?3, ?4, ?5, ?6, ?7) WHERE time < ?6`,
+		s.Seal(place, u.Occasion(), u.Actor.User, u.Actor.Agent, u.Actor.Session, u.Time.UnixMicro())...)
+	if err != nil {
+		return err
+	}
+	var changed int64
+	if err := s.row([]any{&changed}, "SELECT changes()"); err != nil || changed == 0 {
+		return err
+	}
+	return s.journalUse(place)
 }
 
 func (s *snapshot) writeState(st store.State) error {

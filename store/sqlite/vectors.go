@@ -87,7 +87,7 @@ func (s *snapshot) pruneVectors(shard store.Shard, model string) error {
 	}
 	return errors.Join(
 		sqlrow.CheckRoom(heads[0], 1),
-		s.exec("DELETE FROM positions WHERE place BETWEEN ? AND ?", base, next),
+		s.forgetPositions(base),
 		s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(next, store.NewToken())...),
 	)
 }

@@ -99,6 +99,9 @@ func checkRows(ctx context.Context, c *conn) (findings []string, _ error) {
 	}{
 		{"memories", "place", sqlrow.Columns, sqlrow.Count, codec.SoundRecord},
 		{"positions", "place", "*", 3, codec.Sound},
+		{"forgotten_positions", "place", "*", 3, codec.Sound},
+		{"use_positions", "place", "*", 4, codec.Sound},
+		{"erasures", "place", "*", 4, codec.Sound},
 		{"vectors", "written", "*", 5, codec.Sound},
 		{"uses", "place", "*", 7, codec.Sound},
 		{"states", "rowid", "*", 8, codec.Sound},

@@ -112,3 +112,8 @@ func (c *Codec) rememberAudit(audit []memory.AuditEntry, value any) {
 	c.audit = slices.Clone(audit)
 	c.auditJSON = asString(value)
 }
+
+// Places returns the first and last place of a range of position numbers, kept inside the shard at base.
+func Places(base, first, last int64) (firstPlace, lastPlace int64) {
+	return base + min(max(first, 1), SeqMask+1), base + min(max(last, 0), SeqMask)
+}

@@ -1,0 +1,24 @@
+-- What a fact names in the code, as JSON.
+ALTER TABLE memories ADD COLUMN anchors TEXT;
+
+-- The positions from before a shard's last erasure. An index at one of them is out of date, but a peer can go on from it.
+CREATE TABLE forgotten_positions (
+    place    INTEGER PRIMARY KEY,
+    token    INTEGER NOT NULL,
+    checksum INTEGER
+) STRICT;
+
+CREATE TABLE erasures (
+    place    INTEGER PRIMARY KEY, -- the place of the erasure
+    seq      INTEGER NOT NULL,    -- this and the next are the memory's
+    id       TEXT NOT NULL,
+    checksum INTEGER
+) STRICT;
+
+-- One row for each use that was added or renewed. These places are counted apart from those of writes.
+CREATE TABLE use_positions (
+    place    INTEGER PRIMARY KEY CHECK (place & 0xffffffff != 0),
+    token    INTEGER NOT NULL,
+    seq      INTEGER NOT NULL, -- the memory's
+    checksum INTEGER
+) STRICT;
