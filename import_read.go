@@ -168,7 +168,7 @@ func (lr *lineReader) readPast(l *line, row importer.Row) error {
 	} else {
 		l.RetiredAt = cmp.Or(l.RetiredAt, lr.Now())
 	}
-	if err := checkLinks(l.Links); err != nil {
+	if err := core.CheckLinks(l.Links); err != nil {
 		return err
 	}
 	if err := lr.readHistory(l, row.History); err != nil {
@@ -184,38 +184,13 @@ func (lr *lineReader) readPast(l *line, row importer.Row) error {
 	return nil
 }
 
-func checkLinks(links []memory.Link) error {
-	for _, link := range links {
-		if !memory.ValidID(link.To) {
-			return core.Invalid("a link points to %.40q, which is not an id", link.To)
-		}
-		known := []memory.LinkType{memory.Supersedes, memory.DerivedFrom, memory.ContestedBy}
-		if err := core.CheckOneOf("link type", link.Type, known); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (lr *lineReader) readHistory(l *line, history []memory.AuditEntry) error {
 	if len(history) == 0 {
 		return nil
 	}
 	secrets := lr.Masker()
 	for _, e := range history {
-		e, err := secrets.Entry(e)
-		if err != nil {
-			return err
-		}
-		e.ID = ""
-		e.Change = secrets.Text(e.Change)
-		err = cmp.Or(
-			core.CheckActor(e.Actor),
-			core.CheckName("action", string(e.Action)),
-			core.CheckText("change", e.Change, memory.MaxTextBytes),
-			core.CheckOneOf("status in the history", e.Status, memory.Statuses()),
-			core.CleanTimes(&e.Time, &e.At, &e.Until),
-		)
+		e, err := secrets.PastEntry(e)
 		if err != nil {
 			return err
 		}

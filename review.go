@@ -108,16 +108,26 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 		if err != nil {
 			return nil, err
 		}
-		pairs, err := core.Pairs(snap, slices.DeleteFunc(records, func(r *store.Record) bool { return !readable(r) }), c.Now(), readable)
+		records = slices.DeleteFunc(records, func(r *store.Record) bool { return !readable(r) })
+		pairs, err := core.Pairs(snap, records, c.Now(), readable)
 		if err != nil {
 			return nil, err
+		}
+		for _, r := range records {
+			lost, err := core.LostPair(snap, r, c.Now(), readable)
+			if err != nil {
+				return nil, err
+			}
+			if lost != nil {
+				pairs = append(pairs, *lost)
+			}
 		}
 		for _, p := range pairs {
 			ending, staying, listed := proposal(p)
 			if !listed {
 				continue
 			}
-			item, err := newItem(c, snap, ReviewKind(p.Kind), ending, staying)
+			item, err := newItem(c, snap, reviewKind(p.Kind), ending, staying)
 			if err != nil {
 				return nil, err
 			}
@@ -131,6 +141,13 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 		}
 	}
 	return items, nil
+}
+
+func reviewKind(mark core.MarkKind) ReviewKind {
+	if mark == core.MarkLost {
+		return ReviewConflict
+	}
+	return ReviewKind(mark)
 }
 
 // markedFacts returns the ids of the views' facts that have a mark to show, the latest marked first.
@@ -160,7 +177,7 @@ func markedFacts(snap store.Snapshot, views []index.View) ([]string, error) {
 // proposal says which fact of a pair should end, and which should stay. Not every pair is listed.
 func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 	switch p.Kind {
-	case core.MarkUpdate:
+	case core.MarkUpdate, core.MarkLost:
 		return p.Fact, p.OtherFact, true
 	case core.MarkDuplicate:
 		if core.HasFewerReaders(p.OtherFact, p.Fact) {

@@ -17,14 +17,15 @@ import (
 // memories as they now are. The first fact of a pair is superseded by the second, as
 // [Engine.SupersedeBy] does it. A contested fact is superseded by the fact that contests it, or
 // retracted if no fact does. A learned instruction is superseded by a shared copy.
-// A fact whose line was removed from its page is archived.
+// A fact whose line was removed from its page is archived. One that lost a conflict in a sync stays superseded.
 func (e *Engine) Accept(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "accept", items, reason, accept)
 }
 
 // Dismiss says that some items of a [Review] are wrong, in one transaction, and returns them.
 // The two facts of a pair are never paired again. A contested fact is resolved, and a learned
-// instruction stays private. A fact whose line was removed is kept for good.
+// instruction stays private. A fact whose line was removed is kept for good. The text of a fact that lost
+// a conflict in a sync comes back, with no key.
 func (e *Engine) Dismiss(ctx context.Context, caller memory.Caller, items []string, reason string) (Review, error) {
 	return e.settle(ctx, caller, "dismiss", items, reason, dismiss)
 }
@@ -99,6 +100,11 @@ func itemKind(tx *core.Tx, facts []*store.Record) (ReviewKind, error) {
 	if len(facts) == 1 && isRemovedItem(facts[0]) {
 		return ReviewRemoved, nil
 	}
+	if len(facts) == 2 {
+		if lost, err := tx.HasLost(facts[0], facts[1]); lost || err != nil {
+			return ReviewConflict, err
+		}
+	}
 	pairs, err := core.Pairs(tx.Snap, facts, tx.Time, func(r *store.Record) bool { return core.ByID(facts)[r.ID] != nil })
 	if len(pairs) == 0 || !pairs[0].Kind.IsShown() {
 		return "", err
@@ -142,6 +148,13 @@ func accept(tx *core.Tx, facts []*store.Record, reason string) error {
 }
 
 func acceptPair(tx *core.Tx, old, by *store.Record, reason string) error {
+	lost, err := tx.HasLost(old, by)
+	if err != nil {
+		return err
+	}
+	if lost {
+		return tx.AcceptLoss(old, reason)
+	}
 	// Items overlap: of three values of one thing, each older one is paired with each newer one.
 	// So one that an earlier item of this same call has settled is no error.
 	if tx.HasEnded(old) {
@@ -153,7 +166,7 @@ func acceptPair(tx *core.Tx, old, by *store.Record, reason string) error {
 	if by == old {
 		return nil
 	}
-	_, err := supersedeBy(tx, old.ID, by.ID, reason)
+	_, err = supersedeBy(tx, old.ID, by.ID, reason)
 	return err
 }
 
@@ -163,6 +176,13 @@ func dismiss(tx *core.Tx, facts []*store.Record, reason string) error {
 			if r.Kind != memory.Fact {
 				return core.Invalid("%s is not a fact, and only facts are paired", r.ID)
 			}
+		}
+		lost, err := tx.HasLost(facts[0], facts[1])
+		if err != nil {
+			return err
+		}
+		if lost {
+			return tx.KeepBoth(facts[0], facts[1], reason)
 		}
 		return tx.Dismiss(facts[0], facts[1], reason)
 	}

@@ -56,6 +56,7 @@ func (e *Engine) Supersede(ctx context.Context, caller memory.Caller, id string,
 // SupersedeBy has the current fact by replace the current fact id, and returns the fact that is then
 // current. That is by, unless only the old one has a key: then a copy of by takes the key, and supersedes
 // both. A pin or a higher importance carries over. Except for such a copy, [Engine.Restore] undoes it.
+// If by lost a conflict to id in a sync, a copy of by supersedes id.
 func (e *Engine) SupersedeBy(ctx context.Context, caller memory.Caller, id, by, reason string) (memory.Memory, error) {
 	c, err := e.kernel.Begin(ctx, caller, "supersede", memory.Writer)
 	if err != nil {
@@ -85,6 +86,13 @@ func supersedeBy(tx *core.Tx, id, byID, reason string) (*store.Record, error) {
 	by, err := only(tx.Hold(core.Find(tx.Snap, []string{byID}, tx.Sees)))
 	if err != nil {
 		return nil, err
+	}
+	lost, err := tx.HasLost(by, old)
+	if err != nil {
+		return nil, err
+	}
+	if lost {
+		return tx.Overturn(by, old, reason)
 	}
 	if !tx.IsCurrent(by) {
 		return nil, errNotCurrent(tx, by)

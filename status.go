@@ -149,7 +149,7 @@ func restore(tx *core.Tx, r *store.Record, entry memory.AuditEntry) error {
 	r.Status = memory.Active
 	r.RetiredAt = time.Time{}
 	if core.Successor(r) != "" {
-		r.Until = time.Time{} // it was ended by a fact that no longer stands in its place
+		r.Until = core.OwnEnd(r) // it was ended by a fact that no longer stands in its place
 	}
 	tx.Audit(r, entry)
 	if undoes {

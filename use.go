@@ -57,7 +57,7 @@ func addUse(tx *core.Tx, r *store.Record) error {
 	if r.Status != memory.Archived || tx.CheckChange(r) != nil {
 		return nil
 	}
-	err = restore(tx, r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "used"})
+	err = restore(tx, r, memory.AuditEntry{Action: memory.ActionRestore, Reason: core.RestoredByUse})
 	if errors.Is(err, memory.ErrConflict) { // its key or text is taken, so it stays archived
 		return nil
 	}

@@ -13,8 +13,8 @@ import (
 // forked into a private one, or contested by one in another scope. This file keeps such
 // memories out of what is returned.
 
-// unreadableEvidence stands in for the id of a contesting memory that the caller may not read.
-const unreadableEvidence = "a memory that you cannot read"
+// UnreadableEvidence stands in for the id of a contesting memory that the caller may not read.
+const UnreadableEvidence = "a memory that you cannot read"
 
 // Concealed is the ids of the memories that an answer must not reveal.
 type Concealed map[string]bool
@@ -116,7 +116,7 @@ func (hidden Concealed) From(r *store.Record) *store.Record {
 		case entry.Action == memory.ActionContest:
 			// Without the link, the id is only text that someone typed, and hiding it would confirm a guess.
 			if slices.Contains(r.Links, memory.Link{Type: memory.ContestedBy, To: entry.Ref}) {
-				entry.Ref = unreadableEvidence
+				entry.Ref = UnreadableEvidence
 			}
 		default: // everyone sees that r ended, but not what took its place, or why
 			entry.Ref = ""

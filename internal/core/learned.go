@@ -103,11 +103,14 @@ func (ed *Editor) Unlearn(episodes ...string) error {
 func IsRejected(r *store.Record) bool {
 	for _, e := range slices.Backward(r.Audit) {
 		if e.Action == memory.ActionRetract {
-			return r.Status == memory.Retracted && e.Change != evidenceWithdrawn
+			return r.Status == memory.Retracted && IsRejection(e)
 		}
 	}
 	return r.Status == memory.Retracted
 }
+
+// IsRejection reports whether the entry of a retraction says that the memory was never true.
+func IsRejection(e memory.AuditEntry) bool { return e.Change != evidenceWithdrawn }
 
 // KeptPrivate is the Change of the audit entry by which a fact's owner declines to share it.
 const KeptPrivate = "not shared"

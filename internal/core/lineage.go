@@ -46,6 +46,21 @@ func Successor(r *store.Record) string {
 	return ids[len(ids)-1]
 }
 
+// IsEnding reports whether an entry, which is not its memory's first, says that a successor took the memory's place.
+// Its Ref is empty if the successor was concealed.
+func IsEnding(e memory.AuditEntry) bool {
+	replaces := e.Action == memory.ActionSupersede || e.Action == memory.ActionMerge
+	return replaces && !e.Status.Current() && e.Change != replacedAnother
+}
+
+// OwnEnd returns the end that r was written with, which is zero for most facts.
+func OwnEnd(r *store.Record) time.Time {
+	if len(r.Audit) == 0 || r.Audit[0].Status == memory.Superseded {
+		return time.Time{}
+	}
+	return r.Audit[0].Until
+}
+
 // Predecessors returns the ids of the memories whose place r took.
 func Predecessors(r *store.Record) []string { return validity.Predecessors(r) }
 

@@ -33,6 +33,8 @@ const (
 	MarkPossible MarkKind = "possible"
 	// MarkCompatible says that a language model found that both facts hold.
 	MarkCompatible MarkKind = "compatible"
+	// MarkLost says that the fact was superseded by the other to settle a conflict between two stores. [LostPair] reads it.
+	MarkLost MarkKind = "lost"
 )
 
 // IsShown reports whether callers are told of marks of this kind.
@@ -48,6 +50,8 @@ type Mark struct {
 	// Unanswered names a language model that was asked and gave no verdict, so that it is not asked again.
 	Unanswered string    `json:"unanswered,omitempty"`
 	Time       time.Time `json:"time"`
+	// Apart says that this is no guess: a merge found that the two facts were written apart, and clash.
+	Apart bool `json:"apart,omitempty"`
 }
 
 // Marks is the value of a fact's [state.Marks] record.
@@ -109,7 +113,7 @@ func Pairs(snap store.Snapshot, records []*store.Record, now time.Time, readable
 	marks := make(map[string][]Mark, len(states))
 	otherIDs := map[string]bool{}
 	for _, s := range states {
-		marks[s.Key] = slices.DeleteFunc(DecodeMarks(s).Marks, func(m Mark) bool { return m.Kind == MarkCompatible })
+		marks[s.Key] = slices.DeleteFunc(DecodeMarks(s).Marks, func(m Mark) bool { return m.Kind == MarkCompatible || m.Kind == MarkLost })
 		for _, m := range marks[s.Key] {
 			otherIDs[m.Other] = true
 		}

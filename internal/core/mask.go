@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -85,6 +86,24 @@ func (k *Masker) Entry(e memory.AuditEntry) (memory.AuditEntry, error) {
 		return e, err
 	}
 	e.Ref, err = k.Note("ref", e.Ref)
+	return e, err
+}
+
+// PastEntry checks and masks all of an audit entry that was written elsewhere.
+func (k *Masker) PastEntry(e memory.AuditEntry) (memory.AuditEntry, error) {
+	e, err := k.Entry(e)
+	if err != nil {
+		return e, err
+	}
+	e.ID = ""
+	e.Change = k.Text(e.Change)
+	err = cmp.Or(
+		CheckActor(e.Actor),
+		CheckName("action", string(e.Action)),
+		CheckText("change", e.Change, memory.MaxTextBytes),
+		CheckOneOf("status in the history", e.Status, memory.Statuses()),
+		CleanTimes(&e.Time, &e.At, &e.Until),
+	)
 	return e, err
 }
 

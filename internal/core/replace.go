@@ -12,8 +12,11 @@ import (
 
 // This file settles a pair of facts that both exist: one replaces the other, or both hold.
 
-// byExisting is the Change of an audit entry that a [Tx.SupersedeBy] left, and that can be undone.
-const byExisting = "replaced by an existing fact"
+// ByExisting is the Change of an audit entry that a [Tx.SupersedeBy] left, and that can be undone.
+const ByExisting = "replaced by an existing fact"
+
+// replacedAnother is the Change of the entry on a fact that has replaced one of another shard.
+const replacedAnother = "replaced an existing fact"
 
 // SupersedeBy has one held, current fact replace another, which the caller may change. It returns the
 // fact that is then current. That is by, unless old has a key and by has none: a key never changes,
@@ -25,7 +28,7 @@ func (tx *Tx) SupersedeBy(old, by *store.Record, reason string) (*store.Record, 
 	if old.Key != "" && by.Key == "" && old.Shard() == by.Shard() {
 		return tx.supersedeByKeyedCopy(old, by, reason)
 	}
-	entry := memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason, Change: byExisting}
+	entry := memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason, Change: ByExisting}
 	if by.Private && !old.Private { // what is said of a private memory is private too
 		entry.Reason = ""
 	}
@@ -35,7 +38,7 @@ func (tx *Tx) SupersedeBy(old, by *store.Record, reason string) (*store.Record, 
 		tx.Put(by)
 		tx.inheritStanding(by, old)
 	} else {
-		tx.Audit(by, memory.AuditEntry{Action: memory.ActionSupersede}) // so that a read knows to check the link
+		tx.Audit(by, memory.AuditEntry{Action: memory.ActionSupersede, Change: replacedAnother}) // so that a read knows to check the link
 	}
 	return by, nil
 }
@@ -107,8 +110,8 @@ func NewVersionOf(fact *store.Record) *Pending {
 // WasSupersededBy reports whether r is superseded, and it was [Tx.SupersedeBy] that did it.
 func WasSupersededBy(r *store.Record) bool {
 	for _, e := range slices.Backward(r.Audit) {
-		if e.Action == memory.ActionSupersede || e.Action == memory.ActionMerge {
-			return r.Status == memory.Superseded && e.Change == byExisting
+		if IsEnding(e) {
+			return r.Status == memory.Superseded && e.Change == ByExisting
 		}
 	}
 	return false

@@ -138,6 +138,16 @@ func (tx *Tx) Hold(found []*store.Record, err error) ([]*store.Record, error) {
 // Held returns the record with an id that the transaction has read or added, or nil.
 func (tx *Tx) Held(id string) *store.Record { return tx.records[id] }
 
+// HeldVersions returns the held records that have r's shard and key.
+func (tx *Tx) HeldVersions(r *store.Record) []*store.Record {
+	return slices.Clone(tx.shard(r.Shard()).byKey[r.Key])
+}
+
+// HeldWithDigest returns the held records that have r's shard and digest.
+func (tx *Tx) HeldWithDigest(r *store.Record) []*store.Record {
+	return slices.Clone(tx.shard(r.Shard()).byDigest[r.Digest])
+}
+
 func (tx *Tx) track(r *store.Record) {
 	tx.records[r.ID] = r
 	s := tx.shard(r.Shard())

@@ -183,3 +183,17 @@ func checkMetadata(metadata map[string]string) error {
 	}
 	return err
 }
+
+// CheckLinks checks the form of links that come from outside.
+func CheckLinks(links []memory.Link) error {
+	for _, link := range links {
+		if !memory.ValidID(link.To) {
+			return Invalid("a link points to %.40q, which is not an id", link.To)
+		}
+		known := []memory.LinkType{memory.Supersedes, memory.DerivedFrom, memory.ContestedBy}
+		if err := CheckOneOf("link type", link.Type, known); err != nil {
+			return err
+		}
+	}
+	return nil
+}

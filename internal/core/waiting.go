@@ -131,17 +131,18 @@ func (tx *Tx) versionsEndedBy(r *store.Record) ([]*store.Record, error) {
 	return ended, nil
 }
 
+// The reasons of the restorations that Loam makes by itself. They are a stored format: a merge goes by them.
+const (
+	SuccessorWithdrawn = "the version that was to replace it was withdrawn"
+	RestoredByUse      = "used"
+)
+
 // reinstate gives an outgoing version the status and the end that it would have had if nothing had replaced it.
 func (tx *Tx) reinstate(r *store.Record) {
 	r.Status = validity.StatusAt(r, tx.Time)
 	r.RetiredAt = time.Time{}
-	r.Until = time.Time{}
-	for _, e := range r.Audit {
-		if e.Status.Current() {
-			r.Until = e.Until
-		}
-	}
-	tx.Audit(r, memory.AuditEntry{Action: memory.ActionRestore, Reason: "the version that was to replace it was withdrawn"})
+	r.Until = OwnEnd(r)
+	tx.Audit(r, memory.AuditEntry{Action: memory.ActionRestore, Reason: SuccessorWithdrawn})
 }
 
 // A Gap is a place among a fact's versions, where one of the versions waits.

@@ -102,7 +102,7 @@ func isUnexpired(c *core.Call) func(*store.Record) bool {
 }
 
 // awaits reports whether the model has yet to be asked about a mark.
-func (j *judge) awaits(m core.Mark) bool { return m.Model == "" && m.Unanswered != j.name }
+func (j *judge) awaits(m core.Mark) bool { return m.Model == "" && !m.Apart && m.Unanswered != j.name }
 
 // unjudged returns the pairs that stand and have no verdict. It stops once it has enough, unless that is negative.
 // Their order is random, so that a pair on which the service always fails does not hold up the others.

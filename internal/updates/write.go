@@ -36,10 +36,10 @@ func newMarkWriter(tx *core.Tx, ids []string) (*markWriter, error) {
 	return w, err
 }
 
-// isJudged reports whether a language model has given its verdict on a pair.
+// isJudged reports whether a language model has given its verdict on a pair, or a merge has found that it clashes.
 func (w *markWriter) isJudged(a, b string) bool {
 	judges := func(id, other string) bool {
-		return slices.ContainsFunc(w.marks[id].Marks, func(m core.Mark) bool { return m.Other == other && m.Model != "" })
+		return slices.ContainsFunc(w.marks[id].Marks, func(m core.Mark) bool { return m.Other == other && (m.Model != "" || m.Apart) })
 	}
 	return judges(a, b) || judges(b, a)
 }
@@ -74,11 +74,16 @@ func (w *markWriter) remove(id, other string) {
 	w.marks[id] = marks
 }
 
-// add puts a mark first. If the fact then has too many, it drops the earliest weak one, or else the earliest.
+// add puts a mark first. If the fact then has too many, it drops the earliest weak one, or else the earliest guess.
 func (w *markWriter) add(id string, m core.Mark) {
 	marks := slices.Insert(w.marks[id].Marks, 0, m)
 	if len(marks) > mostMarks {
-		drop := len(marks) - 1
+		drop := 0
+		for i, m := range marks {
+			if !m.Apart {
+				drop = i
+			}
+		}
 		for i, m := range marks {
 			if !m.Kind.IsShown() {
 				drop = i

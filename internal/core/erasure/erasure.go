@@ -88,6 +88,24 @@ func Select(c *core.Call, snap store.Snapshot, req Request, inReach func(store.S
 	return set, err
 }
 
+// SelectRecords returns some records, with what was made from them but without their earlier versions.
+func SelectRecords(c *core.Call, snap store.Snapshot, records []*store.Record) (*Set, error) {
+	set := new(Set)
+	for _, r := range records {
+		set.Add(r, "")
+	}
+	var followers []*store.Record
+	err := core.Scan(snap, c.MayErase, func(r *store.Record) error {
+		if !followsItsSources(r) {
+			return nil
+		}
+		followers = append(followers, r)
+		return set.held.Keep(c.Ctx, r)
+	})
+	set.addFollowers(followers)
+	return set, err
+}
+
 // SelectPrivate returns those of the caller's private memories in a scope that pass, with what was made from them.
 func SelectPrivate(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*Set, error) {
 	snap, err := core.WithRemains(tx.Snap)

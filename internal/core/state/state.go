@@ -55,6 +55,8 @@ var (
 	MarkCursor = local("memory.marks.cursor")
 	// VerdictLease says which process is asking a language model about marks.
 	VerdictLease = local("memory.marks.lease")
+	// HeldLinks is the links to a memory that a merge has held back, by that memory's id.
+	HeldLinks = local("memory.links")
 	// Lesson is some episodes that wait to be learned from, by a random id.
 	Lesson = local("memory.lesson")
 	// LessonLease says which process is asking a language model about lessons.

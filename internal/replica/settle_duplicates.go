@@ -1,0 +1,120 @@
+package replica
+
+import (
+	"slices"
+
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/validity"
+	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
+)
+
+// settleDuplicates makes one fact of those that were written in two places.
+func (m *merger) settleDuplicates(facts []*store.Record) error {
+	for _, r := range facts {
+		for _, other := range statements(m.HeldWithDigest(r)) {
+			if other == r || !m.saySame(r, other) {
+				continue
+			}
+			if err := m.settleDuplicate(r, other); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (m *merger) settleDuplicate(a, b *store.Record) error {
+	// Two values of one key are left to settleKeys, since another value may lie between them.
+	if m.areTwins(a, b) && (a.Key == "" || b.Key == "") {
+		if a.Key == "" && (b.Key != "" || byDate(b, a) < 0) {
+			return m.fold(a, b)
+		}
+		return m.fold(b, a)
+	}
+	if a.Status.Current() {
+		return m.shareFate(a, b)
+	}
+	return m.shareFate(b, a)
+}
+
+// saySame reports whether two facts of one shard say the same, and neither has dates that set it apart.
+func (m *merger) saySame(a, b *store.Record) bool {
+	for _, r := range []*store.Record{a, b} {
+		isLimited := validity.IsPostdated(&r.Memory) || !core.OwnEnd(r).IsZero()
+		if r.Expired(m.Time) || isLimited && !(a.At.Equal(b.At) && core.OwnEnd(a).Equal(core.OwnEnd(b))) {
+			return false
+		}
+	}
+	return (core.Repeats(&a.Memory, &b.Memory) || core.Repeats(&b.Memory, &a.Memory)) && !core.Dismissed(a, b)
+}
+
+// areTwins reports whether two facts are current and say the same. If one links to the other, the entry that ends it is on its way.
+func (m *merger) areTwins(a, b *store.Record) bool {
+	isOnItsWay := func(old, next *store.Record) bool {
+		return slices.Contains(core.Predecessors(next), old.ID) && lastEndingBy(old, next.ID) < 0
+	}
+	return a.Status.Current() && b.Status.Current() && m.saySame(a, b) && !isOnItsWay(a, b) && !isOnItsWay(b, a)
+}
+
+// fold has a fact supersede its twin, and gain the twin's uses, tags and standing.
+func (m *merger) fold(twin, kept *store.Record) error {
+	m.supersede(twin, kept, core.WrittenTwice, kept.RecordedAt)
+	before := kept.Memory
+	kept.Pinned = kept.Pinned || twin.Pinned
+	kept.Importance = max(kept.Importance, twin.Importance)
+	if !kept.ExpiresAt.IsZero() && !twin.Expired(kept.ExpiresAt) {
+		kept.ExpiresAt = twin.ExpiresAt
+	}
+	if tags, err := core.CleanTags(slices.Concat(kept.Tags, twin.Tags)); err == nil { // or else they are too many
+		kept.Tags = tags
+	}
+	if change := core.DescribeChange(&before, &kept.Memory); change != "" {
+		entry := memory.AuditEntry{Action: memory.ActionSet, Reason: "from the fact that it replaced", Change: change}
+		m.write(kept, entry, core.LastChanged(twin))
+	}
+	usesOfTwin, err := m.usesOf(twin)
+	if err != nil {
+		return err
+	}
+	uses, err := m.usesOf(kept)
+	m.setUses(kept.ID, poolUses(uses, usesOfTwin))
+	return err
+}
+
+// shareFate ends a current fact if its duplicate was corrected or retracted after the fact was written.
+func (m *merger) shareFate(r, duplicate *store.Record) error {
+	verdict, found := lastVerdict(duplicate)
+	if !found || !r.Status.Current() || !verdict.Time.After(r.Renewed()) || r.Key != duplicate.Key {
+		return nil
+	}
+	if verdict.Action == memory.ActionRetract {
+		if core.IsRejection(verdict) {
+			m.write(r, memory.AuditEntry{Action: memory.ActionRetract, Change: core.EndedWithTwin}, verdict.Time)
+		}
+		return nil
+	}
+	next, err := m.neighbour(r, verdict.Ref)
+	if next == nil || core.SaysTheSame(next.Text, r.Text) || !next.At.After(r.At) || lastEndingBy(next, r.ID) >= 0 {
+		return err
+	}
+	m.supersede(r, next, core.EndedWithTwin, verdict.Time)
+	return nil
+}
+
+// lastVerdict returns the entry by which someone last corrected or retracted a fact, unless it has been restored since.
+func lastVerdict(r *store.Record) (verdict memory.AuditEntry, found bool) {
+	if r.Status.Current() || len(r.Audit) == 0 || !r.Audit[0].Status.Current() {
+		return verdict, false
+	}
+	for _, e := range slices.Backward(r.Audit[1:]) {
+		switch {
+		case e.Action == memory.ActionRestore:
+			return verdict, false
+		case core.SettlesClash(e):
+		case e.Action == memory.ActionRetract || core.IsEnding(e):
+			return e, true
+		}
+	}
+	return verdict, false
+}
