@@ -126,6 +126,7 @@ func (p *pass) addFact(tx *core.Editor, m memory.Memory) (*fact, error) {
 	seen := map[memory.Actor]bool{}
 	for _, u := range uses {
 		u.Actor.Session = ""
+		u.Actor.User = core.ClaimedUser(u.Actor.User) // one person's uses on two machines are one agent's
 		if !seen[u.Actor] {
 			seen[u.Actor] = true
 			f.agents = append(f.agents, cmp.Or(u.Actor.Agent, "unnamed"))

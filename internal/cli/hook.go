@@ -75,6 +75,10 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 		return err
 	}
 
+	var syncNote string
+	if h.Name == hook.Started {
+		syncNote = pickUpFolders(ctx, conn, h.Place().ScopeDir())
+	}
 	// Someone who has only hooks needs a long backlog worked off too, but not while a prompt waits.
 	if !h.IsBeforeTool() {
 		conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != hook.Prompted})
@@ -88,8 +92,10 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 	if h.Name == hook.Started {
 		conn.workspace.ClaimPinned(ctx)
 	}
-	if doubt := conn.workspace.Doubt; doubt != "" && h.Name == hook.Started && !isRepeat {
-		answer = strings.TrimSpace(answer + "\n\nTell the user, from Loam: " + doubt)
+	for _, note := range []string{conn.workspace.Doubt, syncNote} {
+		if note != "" && h.Name == hook.Started && !isRepeat {
+			answer = strings.TrimSpace(answer + "\n\nTell the user, from Loam: " + note)
+		}
 	}
 	if answer != "" {
 		err = errors.Join(err, term.printJSON(h.Answer(answer)))

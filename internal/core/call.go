@@ -69,6 +69,9 @@ func (c *Call) admit(operation string, needs memory.Role) error {
 	if err != nil {
 		return err
 	}
+	if hasUnverifiedMark(c.User) {
+		return Invalid("a user's name cannot end in %s, which marks the names that come from a synced folder", unverifiedMark)
+	}
 	if c.PrivateOnly && c.Role == memory.Admin {
 		c.Role = memory.Writer
 	}

@@ -36,9 +36,9 @@ func (sel Selection) Covers(scope string) bool {
 
 // NamesUser reports whether a record, or any of its uses, bears a user's name.
 func NamesUser(user string, r *store.Record, uses []memory.Use) bool {
-	return r.User == user || strings.EqualFold(r.Speaker, user) ||
-		slices.ContainsFunc(r.Audit, func(e memory.AuditEntry) bool { return e.Actor.User == user }) ||
-		slices.ContainsFunc(uses, func(u memory.Use) bool { return u.Actor.User == user })
+	return IsUser(r.User, user) || strings.EqualFold(r.Speaker, user) ||
+		slices.ContainsFunc(r.Audit, func(e memory.AuditEntry) bool { return IsUser(e.Actor.User, user) }) ||
+		slices.ContainsFunc(uses, func(u memory.Use) bool { return IsUser(u.Actor.User, user) })
 }
 
 // SelectedStates returns the state records that are selected.

@@ -207,27 +207,29 @@ func (s remainsSnapshot) ByID(ids ...string) ([]*store.Record, error) {
 
 // Blank takes a user's name off it, and reports whether the name was there.
 func (a *SetAside) Blank(user string) (found bool) {
-	if a.Memory.User == user {
+	if IsUser(a.Memory.User, user) {
 		a.Memory.User = ""
 		found = true
 	}
 	for _, column := range []string{"user", "speaker"} {
 		var name string
-		if json.Unmarshal(a.Row[column], &name) == nil && (name == user || column == "speaker" && strings.EqualFold(name, user)) {
+		if json.Unmarshal(a.Row[column], &name) == nil && (IsUser(name, user) || column == "speaker" && strings.EqualFold(name, user)) {
 			a.Row[column] = json.RawMessage("null")
 			found = true
 		}
 	}
 	// The audit entries may no longer parse, so they are edited as text.
-	quoted, _ := json.Marshal(user) // text cannot fail
-	actor := `"user":` + string(quoted)
-	var audit string
-	if json.Unmarshal(a.Row["audit"], &audit) == nil && strings.Contains(audit, actor) {
-		a.Row["audit"], _ = json.Marshal(strings.ReplaceAll(audit, actor, `"user":""`))
-		found = true
+	for _, name := range []string{user, Unverified(user)} {
+		quoted, _ := json.Marshal(name) // text cannot fail
+		actor := `"user":` + string(quoted)
+		var audit string
+		if json.Unmarshal(a.Row["audit"], &audit) == nil && strings.Contains(audit, actor) {
+			a.Row["audit"], _ = json.Marshal(strings.ReplaceAll(audit, actor, `"user":""`))
+			found = true
+		}
 	}
 	for i, use := range a.Uses {
-		if use.Actor.User == user {
+		if IsUser(use.Actor.User, user) {
 			a.Uses[i].Actor.User = ""
 			found = true
 		}

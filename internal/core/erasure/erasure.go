@@ -66,7 +66,7 @@ func Select(c *core.Call, snap store.Snapshot, req Request, inReach func(store.S
 	}
 	var followers []*store.Record
 	err := core.Scan(snap, core.EveryShard, func(r *store.Record) error {
-		selected := len(req.IDs) == 0 && req.Covers(r.Scope) && (req.User == "" || r.User == req.User)
+		selected := len(req.IDs) == 0 && req.Covers(r.Scope) && (req.User == "" || core.IsUser(r.User, req.User))
 		spared := req.User != "" && core.IsShared(r.Shard()) && !req.Shared
 		// Its sources may come later in the scan.
 		mayFollow := followsItsSources(r) && (inReach(r.Shard()) || c.Role == memory.Admin)

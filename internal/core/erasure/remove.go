@@ -217,7 +217,7 @@ func (s *Set) survivorsBeyond(ids []string, next func(*store.Record) []string) [
 
 // blank takes a user's name off a record and its uses. The uses still count.
 func blank(tx *core.Tx, user string, r *store.Record, uses []memory.Use) {
-	if r.User == user {
+	if core.IsUser(r.User, user) {
 		r.User = ""
 	}
 	if strings.EqualFold(r.Speaker, user) {
@@ -228,7 +228,7 @@ func blank(tx *core.Tx, user string, r *store.Record, uses []memory.Use) {
 	}
 	tx.Put(r)
 	for _, u := range uses {
-		if u.Actor.User == user {
+		if core.IsUser(u.Actor.User, user) {
 			nameless := memory.Use{Actor: withoutUser(u.Actor, user), Time: u.Time}
 			tx.Batch.DropUses = append(tx.Batch.DropUses, store.Use{ID: r.ID, Use: u})
 			tx.Batch.Uses = append(tx.Batch.Uses, store.Use{ID: r.ID, Use: nameless})
@@ -237,7 +237,7 @@ func blank(tx *core.Tx, user string, r *store.Record, uses []memory.Use) {
 }
 
 func withoutUser(a memory.Actor, user string) memory.Actor {
-	if a.User == user {
+	if core.IsUser(a.User, user) {
 		a.User = ""
 	}
 	return a

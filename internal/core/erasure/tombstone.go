@@ -32,7 +32,7 @@ func recordErasure(tx *core.Tx, set *Set) error {
 		var e memory.AuditEntry
 		if set.Has(s.Key) {
 			versions[s.Key] = s.Version
-		} else if blanksEverywhere && json.Unmarshal(s.Value, &e) == nil && e.Actor.User == user {
+		} else if blanksEverywhere && json.Unmarshal(s.Value, &e) == nil && core.IsUser(e.Actor.User, user) {
 			write(s, e)
 		}
 	}

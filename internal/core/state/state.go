@@ -61,6 +61,14 @@ var (
 	Lesson = local("memory.lesson")
 	// LessonLease says which process is asking a language model about lessons.
 	LessonLease = local("memory.lesson.lease")
+	// FolderProgress is where the last sync with a folder ended, by a hash of its scope and path.
+	FolderProgress = local("sync.folder")
+	// FolderBucket is the files of one subfolder that a sync has dealt with, by that hash and one of the subfolder's name.
+	FolderBucket = local("sync.folder.bucket")
+	// FolderErasure says that a folder has erased a fact which the store never had, by its id and a hash of the folder's scope.
+	FolderErasure = local("sync.folder.erased")
+	// FolderFollowing is the folders that the start hook may read, and how far it has read them, by a hash of their scope.
+	FolderFollowing = local("sync.folder.following")
 	// JobFailure is a job's last error, by the job's name. It is deleted when the job succeeds.
 	JobFailure = local("job.failure")
 )

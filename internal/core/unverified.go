@@ -1,0 +1,28 @@
+package core
+
+import "strings"
+
+// A folder can name anyone as an author, so the names that come from one are stored with a mark. It shows
+// wherever the name does, and no caller may have it.
+
+// unverifiedMark ends such a name. It is a stored format.
+const unverifiedMark = "(unverified)"
+
+// Unverified returns a user's name with the mark.
+func Unverified(user string) string {
+	return strings.TrimSpace(ClaimedUser(user) + " " + unverifiedMark)
+}
+
+// hasUnverifiedMark reports whether a name has the mark.
+func hasUnverifiedMark(name string) bool { return strings.HasSuffix(name, unverifiedMark) }
+
+// ClaimedUser returns a name without the mark.
+func ClaimedUser(name string) string {
+	for hasUnverifiedMark(name) {
+		name = strings.TrimSpace(strings.TrimSuffix(name, unverifiedMark))
+	}
+	return name
+}
+
+// IsUser reports whether a stored name stands for a user, verified or not.
+func IsUser(name, user string) bool { return name == user || user != "" && ClaimedUser(name) == user }
