@@ -191,7 +191,9 @@ func (p *pass) shortfall(f *fact) (reason string, near bool) {
 	if len(f.Conflicts) > 0 {
 		short = append(short, "may conflict with "+strings.Join(f.Conflicts, " and "))
 	}
-	if f.RecordedAt.Before(p.Since) {
+	// A team's folder is older than a newcomer's store, which is no reason to leave its facts out.
+	isExempt := core.ClaimedUser(f.User) != f.User && p.Since.Equal(p.kernel.Store.Created())
+	if f.RecordedAt.Before(p.Since) && !isExempt {
 		short = append(short, "recorded before "+p.Since.UTC().Format("2006-01-02 15:04")+", the 'since' setting")
 	}
 	if len(f.Text) > maxFactBytes {
