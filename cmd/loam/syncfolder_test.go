@@ -248,6 +248,29 @@ func TestConcurrentChangesMergeInGitAndConverge(t *testing.T) {
 	bo.wantNothingToSync()
 }
 
+func TestADuplicatesUsesCountOnce(t *testing.T) {
+	ana, bo := twoClones(t)
+	var ids []string
+	for _, p := range []cloneOwner{ana, bo} {
+		id := p.write("remember", "Tests run with make check")
+		p.loam("used", id, "--session", "talk-of-"+p.name)
+		p.sync()
+		p.commit()
+		ids = append(ids, id)
+	}
+	// Each settles the duplicate without having heard that the other did.
+	ana.git("pull", "--quiet", "--no-rebase", "--no-edit", bo.dir, "main")
+	bo.git("pull", "--quiet", "--no-rebase", "--no-edit", ana.dir, "main")
+	ana.sync()
+	bo.sync()
+	for _, p := range []cloneOwner{ana, bo, ana} {
+		p.exchange()
+		if facts := p.facts(); facts[ids[0]].Hits != 2 || facts[ids[1]].Status != memory.Superseded {
+			t.Errorf("%s has %+v", p.name, facts)
+		}
+	}
+}
+
 func TestTwoStoresWriteTheSameBytes(t *testing.T) {
 	ana, bo := twoClones(t)
 	id := ana.write("remember", "Prices are kept in <cents> & never as floats\nSee “money.go”", "--session", "talk-one")

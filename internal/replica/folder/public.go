@@ -158,15 +158,15 @@ func masked(text string) string {
 // occasionPrefix starts the session of a stored use that came from a folder. The rest is the folder's occasion.
 const occasionPrefix = "folder:"
 
-// publicUse returns a use of the fact id as a folder holds it. The occasion differs from fact to fact,
-// so it does not even tell which facts one conversation used.
-func publicUse(id string, stored memory.Use) use {
+// publicUse returns a use as a folder holds it. The occasion must not depend on the fact, since
+// the merge moves a duplicate's uses to the fact that stays.
+func publicUse(stored memory.Use) use {
 	public := use{User: core.ClaimedUser(stored.Actor.User), Agent: stored.Actor.Agent, Day: stored.Time.UTC().Format(time.DateOnly)}
 	session := stored.Actor.Session
 	if occasion, cameFromFolder := strings.CutPrefix(session, occasionPrefix); cameFromFolder && occasionForm.MatchString(occasion) {
 		public.Occasion = occasion
 	} else if session != "" {
-		public.Occasion = shortHash([]byte(id + "\n" + session))
+		public.Occasion = shortHash([]byte("loam occasion\n" + session))
 	}
 	return public
 }

@@ -96,7 +96,7 @@ func (v *view) setStored(stored replica.Copy, outsiders map[string]bool) {
 	}
 	v.inStore = new(publicForm(stored, outsiders))
 	for _, u := range stored.Uses {
-		v.storeUses = append(v.storeUses, publicUse(v.id, u))
+		v.storeUses = append(v.storeUses, publicUse(u))
 	}
 }
 
