@@ -36,10 +36,14 @@ type Options struct {
 
 // A Client calls one server. It is safe for concurrent use.
 type Client struct {
+	bridge
 	base *url.URL
 	opts Options
 	http http.Client
 }
+
+// bridge is embedded under this name so that it adds nothing to the public API.
+type bridge = api.Bridge
 
 var _ api.Engine = (*Client)(nil)
 
@@ -52,6 +56,7 @@ func New(server string, opts Options) (*Client, error) {
 	}
 	opts.RetryFor = cmp.Or(opts.RetryFor, 3*time.Second)
 	c := &Client{base: base, opts: opts}
+	c.bridge = api.NewBridge(c.post)
 	if opts.HTTPClient != nil {
 		c.http = *opts.HTTPClient
 	} else if standard, ok := http.DefaultTransport.(*http.Transport); ok {

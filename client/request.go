@@ -31,15 +31,25 @@ type request struct {
 // call makes a request and decodes its answer.
 func call[T any](ctx context.Context, c *Client, caller memory.Caller, r request) (T, error) {
 	var answer T
+	err := c.callInto(ctx, caller, r, &answer)
+	return answer, err
+}
+
+// post is the client's [api.Post].
+func (c *Client) post(ctx context.Context, caller memory.Caller, route string, body, answer any) error {
+	return c.callInto(ctx, caller, request{path: route, body: body}, answer)
+}
+
+func (c *Client) callInto(ctx context.Context, caller memory.Caller, r request, answer any) error {
 	body, err := c.send(ctx, caller, r)
 	if err != nil {
-		return answer, err
+		return err
 	}
 	defer body.Close()
-	if err := json.NewDecoder(body).Decode(&answer); err != nil {
-		return answer, memory.Errorf(memory.ErrUnavailable, "the answer from %s is cut short, or is not Loam's: %w", c.base.Host, err)
+	if err := json.NewDecoder(body).Decode(answer); err != nil {
+		return memory.Errorf(memory.ErrUnavailable, "the answer from %s is cut short, or is not Loam's: %w", c.base.Host, err)
 	}
-	return answer, nil
+	return nil
 }
 
 // send makes a request, and retries it while the server is unavailable. It returns the body of a successful answer.

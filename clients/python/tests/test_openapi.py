@@ -19,6 +19,8 @@ LEFT_OUT_ROUTES = {
     "/v1/lint",
     "/v1/repair",
     "/v1/retain",
+    "/v1/sync/pull",
+    "/v1/sync/push",
     "/v1/upkeep",
 }
 # `kind` is short for `kinds`, and `related` has a method of its own. An erasure refuses `no_private`.

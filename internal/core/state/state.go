@@ -53,6 +53,16 @@ var (
 	MarkFence = local("memory.marks.fence")
 	// MarkCursor is how far a shard's facts have been compared with earlier ones, by a hash of the shard.
 	MarkCursor = local("memory.marks.cursor")
+	// SyncLink is a user's agreement to sync with a server, by a hash of both sides' identities.
+	SyncLink = local("sync.server")
+	// SyncCursor is how far a shard has been exchanged with a server, by a hash of the link and the shard.
+	SyncCursor = local("sync.server.cursor")
+	// SyncChat is the scopes whose captured chat goes to a server, by a hash of its address and the user.
+	SyncChat = local("sync.server.chat")
+	// SyncRefusal is a change that a server refused, by a hash of the link, the id and the reason.
+	SyncRefusal = local("sync.server.refusal")
+	// SyncLease says which process is syncing in the background, by a hash of the server's address and the user.
+	SyncLease = local("sync.server.lease")
 	// VerdictLease says which process is asking a language model about marks.
 	VerdictLease = local("memory.marks.lease")
 	// HeldLinks is the links to a memory that a merge has held back, by that memory's id.

@@ -25,6 +25,7 @@ func (s *Server) routes(mux *http.ServeMux) {
 	s.conversationRoutes(rest)
 	s.upkeepRoutes(rest)
 	s.transferRoutes(rest)
+	s.syncRoutes(rest)
 	admitNulls(rest.api.OpenAPI())
 }
 
