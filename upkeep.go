@@ -17,7 +17,7 @@ import (
 
 // A JobStatus says how one kind of background work stands.
 type JobStatus struct {
-	// Name is "learning", "embedding", "updates", "verdicts", "scrubbing", "summaries", "retention" or "lint".
+	// Name is "learning", "embedding", "updates", "verdicts", "scrubbing", "summaries", "sync", "retention" or "lint".
 	Name string `json:"name"`
 	// Done counts the items that [Engine.Upkeep] worked off, and Backlog those that wait.
 	Done    int `json:"done"`

@@ -304,6 +304,18 @@ func conversationRequests() []request {
 	}
 }
 
+// longCopies returns new memories of nearly the greatest length, as a sync sends them.
+func longCopies(n int) (copies []object) {
+	const written = "2026-01-01T00:00:00Z"
+	for _, name := range numbered("copy", n) {
+		copies = append(copies, object{
+			"id": memory.NewID(), "scope": "copies", "kind": "fact", "text": longText(name), "at": written, "recorded_at": written,
+			"audit": []object{{"action": "remember", "time": written, "status": "active"}},
+		})
+	}
+	return copies
+}
+
 func (h fixture) upkeep() []request {
 	var rows strings.Builder
 	for i := 0; rows.Len() < api.MaxBodyBytes-100; i++ {
@@ -311,6 +323,9 @@ func (h fixture) upkeep() []request {
 	}
 	const importRoute = "POST /v1/import"
 	return []request{
+		post(small, "/v1/sync/pull", "", object{"shard": object{"scope": "large"}}),
+		post(small, "/v1/sync/pull", "", object{"ids": h.large}),
+		post(largest, "/v1/sync/push", "", object{"copies": longCopies(30)}),
 		post(small, "/v1/erase", "", object{"of_scope": "/", "subtree": true, "dry_run": true}),
 		post(small, "/v1/erase", "", object{"ids": []string{h.newest()}}),
 		post(largest, "/v1/erase", "", object{"ids": h.tiny}),

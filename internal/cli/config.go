@@ -23,6 +23,7 @@ import (
 type config struct {
 	Store       string `yaml:"store"`
 	Server      string `yaml:"server"`
+	SyncServer  string `yaml:"sync_server"`
 	APIKey      string `yaml:"api_key"`
 	Tenant      string `yaml:"tenant"`
 	User        string `yaml:"user"`

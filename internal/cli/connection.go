@@ -11,6 +11,7 @@ import (
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/learn"
+	"github.com/loam-memory/loam/internal/replica/team"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -25,6 +26,8 @@ type connection struct {
 	checkout *anchor.Checkout
 	// local is the same engine if it is a store, and nil if it is a server.
 	local *localEngine
+	// peer is the server that the store is synced with in the background, or nil.
+	peer *team.Peer
 }
 
 // An embedMode says when a store embeds the memories that lack a vector.
@@ -92,7 +95,11 @@ func connectToStore(ctx context.Context, term *terminal, s *settings, mode embed
 	}
 	core.Of(opened).CheckCode = anchor.CheckAt
 	store := &localEngine{Engine: opened, settings: s, embedder: opts.Embedder, created: created}
-	return &connection{engine: store, local: store, caller: s.caller(), settings: s}, nil
+	conn := &connection{engine: store, local: store, caller: s.caller(), settings: s}
+	if err := addSyncJob(conn); err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return conn, nil
 }
 
 func engineOptions(term *terminal, s *settings, mode embedMode) (loam.Options, error) {

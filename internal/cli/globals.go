@@ -27,6 +27,7 @@ type runE = func(cmd *cobra.Command, args []string) error
 func (g *globals) withSettings(work func(ctx context.Context, args []string) error) runE {
 	return func(cmd *cobra.Command, args []string) error {
 		g.argumentsParsed = true
+		g.settings.syncs = cmd.Name() == "sync" || cmd.Flags().Changed("offline")
 		if err := g.settings.resolve(cmd.Flags()); err != nil {
 			return err
 		}

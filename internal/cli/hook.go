@@ -84,7 +84,9 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 		conn.catchUp(ctx, core.CatchUp{Scope: h.Scope, Patience: beforeRead, Persist: h.Name != hook.Prompted})
 	}
 	isRepeat := h.IsRepeat()
+	captureErr := noteTeamCapture(ctx, conn, h)
 	answer, stored, err := h.Run(ctx)
+	err = errors.Join(err, captureErr, startSync(conn, h))
 	if stored {
 		pinScope(ctx, term, &conn.workspace)
 		conn.catchUp(ctx, core.CatchUp{Patience: beforeRead}) // so that the next prompt need not wait for the learning

@@ -32,6 +32,9 @@ type settings struct {
 	client       client.Options
 	worksOffline bool
 
+	// syncs says that the command syncs a store with a server, so it may be given both.
+	syncs bool
+
 	flags *pflag.FlagSet
 }
 
@@ -88,17 +91,22 @@ func (s *settings) resolve(flags *pflag.FlagSet) error {
 		}
 		s.Store = cmp.Or(s.Store, s.defaultStore())
 	}
+	savedStore := s.Store
 	for name, value := range s.overridable() {
 		*value = cmp.Or(env(name), *value)
 		if s.flagGiven(name) {
 			*value = strings.TrimSpace(flags.Lookup(name).Value.String())
 		}
 	}
-	if s.flagGiven("store") && s.flagGiven("server") {
+	bothGiven := s.flagGiven("store") && s.flagGiven("server")
+	if bothGiven && !s.syncs {
 		return usagef("give --store or --server, not both")
 	}
-	if s.storeOutranksServer() {
+	if s.storeOutranksServer() && !bothGiven {
 		s.Server = ""
+	}
+	if expandHome(s.Store) != savedStore { // only the saved store is the server's local copy
+		s.SyncServer = ""
 	}
 	s.explicitTenant = s.Tenant
 	s.explicitUser = s.User

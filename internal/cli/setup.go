@@ -20,6 +20,8 @@ type setupOptions struct {
 	project bool
 	remove  bool
 	dryRun  bool
+	offline bool
+	yes     bool
 }
 
 type setupResult struct {
@@ -43,7 +45,8 @@ or key that is set by a flag or a variable is saved in Loam's own config.yaml,
 since an app that is started from a dock sees no shell variables.`,
 		Example: `  loam setup
   loam setup cursor --project --dry-run
-  LOAM_API_KEY=loam_... loam setup --server https://loam.example.com`,
+  LOAM_API_KEY=loam_... loam setup --server https://loam.example.com
+  LOAM_API_KEY=loam_... loam setup --server https://loam.example.com --offline`,
 		Args:              argCount(0, unlimited),
 		ValidArgsFunction: cobra.FixedCompletions(setup.Names, cobra.ShellCompDirectiveNoFileComp),
 		RunE: g.withSettings(func(ctx context.Context, names []string) error {
@@ -53,12 +56,18 @@ since an app that is started from a dock sees no shell variables.`,
 	cmd.Flags().BoolVar(&opts.project, "project", false, "write this repository's files, for everyone who works in it, and not your own")
 	cmd.Flags().BoolVar(&opts.remove, "remove", false, "take Loam out of the files; the memories stay")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show the changes, and make none")
+	cmd.Flags().BoolVar(&opts.offline, "offline", false, "work on a local copy, which is synced with the server in the background")
+	cmd.Flags().BoolVarP(&opts.yes, "yes", "y", false, "with --offline, do not ask before the first upload")
+	cmd.MarkFlagsMutuallyExclusive("offline", "remove")
 	return cmd
 }
 
 func runSetup(ctx context.Context, term *terminal, s *settings, opts setupOptions, names []string) error {
 	clients, err := selectClients(opts, names)
 	if err != nil {
+		return err
+	}
+	if err := chooseOffline(s, opts); err != nil {
 		return err
 	}
 	result := setupResult{DryRun: opts.dryRun}
@@ -91,6 +100,9 @@ func runSetup(ctx context.Context, term *terminal, s *settings, opts setupOption
 	}
 	if slices.ContainsFunc(result.Changes, func(c setup.Change) bool { return c.Error != "" }) {
 		return errors.New("not every file could be changed; see to those that were left alone, and run this again")
+	}
+	if opts.offline && !opts.dryRun {
+		syncAfterSetup(ctx, term, s, opts.yes)
 	}
 	return makeOffers(ctx, term, result.Offers, opts.dryRun)
 }
@@ -191,8 +203,8 @@ func describeMemoriesLeftBehind(s *settings) string {
 		return ""
 	}
 	store := setup.Quote(saved.storeName())
-	return fmt.Sprintf("the memories in %s stay there, but drop out of the agents' view; to bring the shared ones along, "+
-		"run 'loam export --store %s --no-private > mine.jsonl', and then, with an admin's key, 'loam import mine.jsonl'", store, store)
+	return fmt.Sprintf("the memories in %s stay there, but drop out of the agents' view; to bring them along, "+
+		"run 'loam sync --server %s'", store, setup.Quote(s.Server))
 }
 
 func printSetupChanges(p *printer, changes []setup.Change, opts setupOptions) {
@@ -227,6 +239,9 @@ func noteCapture(term *terminal, s *settings) {
 	switch {
 	case s.Capture != "" && !workspace.IsOn(s.Capture):
 		term.notef("exchanges with the agents are not captured, since capture is off in %s", s.configFile())
+	case s.SyncServer != "":
+		term.notef("exchanges with the agents are captured as private memories on this machine; " +
+			"they go to the server only from a repository where you run 'git config loam.capture true'")
 	case s.Server != "":
 		term.notef("exchanges with the agents go to the server, as private memories, " +
 			"only from a repository where you run 'git config loam.capture true'")

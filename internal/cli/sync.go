@@ -60,6 +60,12 @@ What people changed in different ways is kept, and goes to 'loam review'.`,
 }
 
 func runSync(ctx context.Context, term *terminal, s *settings, opts syncOptions, args []string) error {
+	if len(args) > 0 && s.flagGiven("server") {
+		return usagef("give a folder or --server, not both")
+	}
+	if len(args) == 0 && s.serverToSync() != "" {
+		return runServerSync(ctx, term, s, opts)
+	}
 	return runFolderSync(ctx, term, s, opts, args)
 }
 

@@ -35,6 +35,7 @@ func (s *settings) unsaved() ([]setup.Setting, error) {
 	const hidden = "(hidden)"
 	add("store", current.Store, saved.Store, current.storeName())
 	add("server", current.Server, saved.Server, "")
+	add("sync_server", current.SyncServer, saved.SyncServer, "")
 	add("api_key", current.APIKey, saved.APIKey, hidden)
 	add("tenant", s.explicitTenant, saved.Tenant, "")
 	add("user", s.explicitUser, saved.User, "")

@@ -11,18 +11,26 @@ import (
 )
 
 func newUpkeepCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
+	var onlySync bool
+	cmd := &cobra.Command{
 		Use:   "upkeep",
 		Short: "Work off the background jobs' backlog now",
 		Long: `Work off the backlog of the background jobs now: learning, embedding, finding updates,
-asking the language model about them if there is one, and scrubbing what was erased.
+asking the language model about them if there is one, scrubbing what was erased, and
+syncing a local copy with its server.
 
 It applies no retention and opens no pull request. The exit status is 1 if a job fails.`,
 		Example: "  loam upkeep",
 		RunE: g.withEngine(func(ctx context.Context, conn *connection, _ []string) error {
+			if onlySync {
+				return runOnlySync(ctx, conn)
+			}
 			return runUpkeep(ctx, g.term, conn)
 		}),
 	}
+	cmd.Flags().BoolVar(&onlySync, onlySyncFlag, false, "only sync with the server, as a hook does")
+	_ = cmd.Flags().MarkHidden(onlySyncFlag) // it exists
+	return cmd
 }
 
 func runUpkeep(ctx context.Context, term *terminal, conn *connection) error {

@@ -141,8 +141,6 @@ func (a *admission) checkTime(t time.Time) error {
 // admit is the [replica.Rules] of a push. It returns the stored copy, or a new one, with the entries and uses that pass.
 func (a *admission) admit(incoming replica.Copy, stored *replica.Copy) (replica.Copy, error) {
 	switch {
-	case stored != nil && stored.Erased:
-		return *stored, nil
 	case stored != nil && !a.MayRead(placementOf(&stored.Memory).Shard): // it was written after the screening
 		return incoming, errIDTaken
 	case incoming.Erased && stored != nil && a.MayErase(placementOf(&stored.Memory).Shard):

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/replica"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -31,11 +32,16 @@ func entriesBeyond(trail, held []memory.AuditEntry) []memory.AuditEntry {
 
 // newEntries returns the entries of a copy that the server lacks, and that the caller could have made.
 func (a *admission) newEntries(incoming, stored replica.Copy, isNew bool) (entries []memory.AuditEntry) {
+	wasArchived := slices.ContainsFunc(incoming.Audit, func(e memory.AuditEntry) bool { return e.Action == memory.ActionArchive })
 	for _, e := range entriesBeyond(incoming.Audit, stored.Audit) {
 		if !isNew && (e.Action == memory.ActionRemember || e.Action == memory.ActionImport) {
 			continue // the same row was imported in two places
 		}
-		if err := a.checkEntry(e, &stored.Memory); err != nil {
+		err := a.checkEntry(e, &stored.Memory)
+		if err == nil && !isNew {
+			err = checkPlace(e, stored, wasArchived)
+		}
+		if err != nil {
 			a.refuse(incoming.ID, fmt.Errorf("the %.20s of %s: %w", e.Action, e.Time.Format(time.RFC3339), err))
 			continue
 		}
@@ -43,6 +49,21 @@ func (a *admission) newEntries(incoming, stored replica.Copy, isNew bool) (entri
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// checkPlace refuses the entries that would set a stored memory's status outright. The merge believes
+// the status in the first entry, and in one that names a successor.
+func checkPlace(e memory.AuditEntry, stored replica.Copy, wasArchived bool) error {
+	endsIt := e.Status == memory.Superseded || e.Status == memory.Archived && wasArchived
+	switch {
+	case len(stored.Audit) > 0 && !e.Time.After(stored.Audit[0].Time):
+		return errors.New("it is dated no later than the memory itself")
+	case core.IsEnding(e) && !endsIt:
+		return fmt.Errorf("a memory that is replaced cannot become %.20q", e.Status)
+	case e.Change == core.WonCrossing:
+		return errors.New("only the server settles which of two facts replaces the other")
+	}
+	return nil
 }
 
 func (a *admission) checkEntry(e memory.AuditEntry, m *memory.Memory) error {
@@ -59,10 +80,10 @@ func (a *admission) checkEntry(e memory.AuditEntry, m *memory.Memory) error {
 		return err
 	}
 	switch e.Action {
-	case memory.ActionRemember, memory.ActionImport, memory.ActionSet, memory.ActionRestore:
+	case memory.ActionRemember, memory.ActionImport, memory.ActionSet, memory.ActionRestore, memory.ActionArchive:
 		return nil
-	case memory.ActionArchive, memory.ActionPromote:
-		if a.Role != memory.Admin && !m.Private {
+	case memory.ActionPromote:
+		if a.Role != memory.Admin {
 			return errors.New("that takes the role admin")
 		}
 		return nil

@@ -125,9 +125,6 @@ func (b boundary) arriving(incoming replica.Copy, stored *replica.Copy) (replica
 	if stored == nil {
 		return incoming, nil
 	}
-	if stored.Erased {
-		return *stored, nil
-	}
 	held := latestUses(stored.Uses)
 	incoming.Uses = slices.DeleteFunc(slices.Clone(incoming.Uses), func(use memory.Use) bool {
 		return use.Actor.User == b.localUser && !use.Time.After(held[occasionOfUser(use)])

@@ -158,7 +158,21 @@ func (x *exchange) offer(copies []replica.Copy) error {
 	x.Pushed = answer.End
 	addAll(x.sent, answer.Changed)
 	addAll(x.conflicts, answer.Conflicts)
-	return noteRefusals(x.Call, x.link, answer.Refused)
+	var erased []replica.Copy
+	for _, r := range answer.Refused {
+		if isOfErased(r) {
+			erased = append(erased, replica.Copy{Memory: memory.Memory{ID: r.ID}, Erased: true})
+		}
+	}
+	if err := x.merge(erased); err != nil {
+		return err
+	}
+	return noteRefusals(x.Call, x.link, slices.DeleteFunc(answer.Refused, isOfErased))
+}
+
+// isOfErased reports whether a copy was refused since the other side has erased it, which is no fault.
+func isOfErased(r replica.Refusal) bool {
+	return r.Reason == replica.ErasedHere
 }
 
 // successorsOf returns the shared facts with which the user has replaced other people's, if they are not among
@@ -236,6 +250,7 @@ func (x *exchange) merge(copies []replica.Copy) error {
 	if err != nil || x.opts.DryRun {
 		return err
 	}
+	merged.Refused = slices.DeleteFunc(merged.Refused, isOfErased)
 	for i := range merged.Refused {
 		merged.Refused[i].Reason = "this store cannot take the server's copy: " + merged.Refused[i].Reason
 	}

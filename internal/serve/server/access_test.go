@@ -53,6 +53,9 @@ var attempts = map[string]attempt{
 	"POST /v1/repair":                  {memory.Admin, "", ""},
 	"POST /v1/upkeep":                  {memory.Admin, "", ""},
 
+	"POST /v1/sync/pull": {memory.Reader, "", `{"shard":{"scope":"api"}}`},
+	"POST /v1/sync/push": {memory.Writer, "", `{"copies":[{"id":"{id}","text":"","erased":true}]}`},
+
 	"GET /v1/profile":                     {memory.Reader, "?scope=api", ""},
 	"GET /v1/review":                      {memory.Reader, "?scope=api", ""},
 	"POST /v1/review/accept":              {memory.Writer, "", `{"items":["{id}-{other}"]}`},
