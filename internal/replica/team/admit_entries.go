@@ -54,11 +54,12 @@ func (a *admission) newEntries(incoming, stored replica.Copy, isNew bool) (entri
 // checkPlace refuses the entries that would set a stored memory's status outright. The merge believes
 // the status in the first entry, and in one that names a successor.
 func checkPlace(e memory.AuditEntry, stored replica.Copy, wasArchived bool) error {
+	namesSuccessor := e.Ref != "" && (e.Action == memory.ActionSupersede || e.Action == memory.ActionMerge) || core.IsEnding(e)
 	endsIt := e.Status == memory.Superseded || e.Status == memory.Archived && wasArchived
 	switch {
 	case len(stored.Audit) > 0 && !e.Time.After(stored.Audit[0].Time):
 		return errors.New("it is dated no later than the memory itself")
-	case core.IsEnding(e) && !endsIt:
+	case namesSuccessor && !endsIt:
 		return fmt.Errorf("a memory that is replaced cannot become %.20q", e.Status)
 	case e.Change == core.WonCrossing:
 		return errors.New("only the server settles which of two facts replaces the other")

@@ -156,6 +156,9 @@ func (x *exchange) offer(copies []replica.Copy) error {
 		return err
 	}
 	x.Pushed = answer.End
+	if answer.End == "" { // an erasure has emptied the shard, so all that a restored backup has there is news
+		x.Received = ""
+	}
 	addAll(x.sent, answer.Changed)
 	addAll(x.conflicts, answer.Conflicts)
 	var erased []replica.Copy
