@@ -102,7 +102,8 @@ func admitNulls(doc *huma.OpenAPI) {
 		}
 	}
 	for _, path := range doc.Paths {
-		if path.Post != nil && path.Post.RequestBody != nil {
+		// A push holds memories, whose schema is shared with the answers, in which nothing is null.
+		if path.Post != nil && path.Post.RequestBody != nil && path.Post.OperationID != "sync-push" {
 			for _, content := range path.Post.RequestBody.Content {
 				admit(content.Schema)
 			}
