@@ -140,6 +140,7 @@ func (tx *Tx) Overturn(loser, winner *store.Record, reason string) (*store.Recor
 func (tx *Tx) forkLoser(loser *store.Record, reason string) *store.Record {
 	next := NewVersionOf(loser).RecordAt(tx.Time)
 	next.Links = []memory.Link{{Type: memory.DerivedFrom, To: loser.ID}}
-	tx.Audit(loser, memory.AuditEntry{Action: memory.ActionFork, Ref: next.ID, Reason: reason, Change: conflictDecided})
+	tx.Audit(loser, memory.AuditEntry{Action: memory.ActionDismiss, Change: conflictDecided})
+	tx.Audit(loser, memory.AuditEntry{Action: memory.ActionFork, Ref: next.ID, Reason: reason})
 	return next
 }

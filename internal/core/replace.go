@@ -32,7 +32,7 @@ func (tx *Tx) SupersedeBy(old, by *store.Record, reason string) (*store.Record, 
 	if by.Private && !old.Private { // what is said of a private memory is private too
 		entry.Reason = ""
 	}
-	by.Links = append(by.Links, memory.Link{Type: memory.Supersedes, To: old.ID})
+	Link(by, old)
 	tx.EndVersion(old, by, entry)
 	if old.Shard() == by.Shard() {
 		tx.Put(by)
@@ -125,7 +125,7 @@ func (tx *Tx) UndoSupersedeBy(restored *store.Record, replacedBy, reason string)
 		return err
 	}
 	by := found[0]
-	by.Links = slices.DeleteFunc(by.Links, func(l memory.Link) bool { return l.Type == memory.Supersedes && l.To == restored.ID })
+	Unlink(by, restored)
 	tx.Put(by)
 	if !tx.Sees(by) {
 		return nil

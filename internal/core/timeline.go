@@ -19,10 +19,7 @@ func (tx *Tx) Retire(r *store.Record, status memory.Status, e memory.AuditEntry)
 
 // Replace has next supersede old.
 func (tx *Tx) Replace(old, next *store.Record, reason string) {
-	link := memory.Link{Type: memory.Supersedes, To: old.ID}
-	if !slices.Contains(next.Links, link) {
-		next.Links = append(next.Links, link)
-	}
+	Link(next, old)
 	tx.EndVersion(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
 }
 
@@ -56,11 +53,35 @@ func endBy(r *store.Record, end time.Time) {
 
 // handOver has following supersede r, in place of the versions that r has ended.
 func (tx *Tx) handOver(r *store.Record, ended []*store.Record, following *store.Record) {
-	following.Links = slices.DeleteFunc(following.Links, func(l memory.Link) bool {
-		return l.Type == memory.Supersedes && slices.Contains(IDs(ended), l.To)
-	})
+	for _, old := range ended {
+		last := &old.Audit[len(old.Audit)-1]
+		if Unlink(following, old) && IsEnding(*last) && last.Ref == r.ID {
+			last.Change = ComesBefore(following.ID)
+		}
+	}
 	tx.Replace(r, following, "")
 	tx.Put(following)
+}
+
+// ComesBefore returns the Change of an entry which says that the new successor has come in before another, and that the
+// other has lost its link. It is a stored format: a merge goes by it.
+func ComesBefore(following string) string { return "its successor comes before " + following }
+
+// Link adds the link by which next supersedes old, and reports whether it is new.
+func Link(next, old *store.Record) bool {
+	link := memory.Link{Type: memory.Supersedes, To: old.ID}
+	if slices.Contains(next.Links, link) {
+		return false
+	}
+	next.Links = append(next.Links, link)
+	return true
+}
+
+// Unlink removes the link by which next supersedes old, and reports whether there was one.
+func Unlink(next, old *store.Record) bool {
+	had := len(next.Links)
+	next.Links = slices.DeleteFunc(next.Links, func(l memory.Link) bool { return l.Type == memory.Supersedes && l.To == old.ID })
+	return len(next.Links) < had
 }
 
 // Backdate completes a revision that is dated before its source, and so says that the

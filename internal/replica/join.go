@@ -77,7 +77,7 @@ func isSameSet[T comparable](a, b []T) bool { return maps.Equal(core.SetOf(a), c
 func poolLinks(a, b []memory.Link) []memory.Link {
 	all := core.SetOf(slices.Concat(a, b))
 	for _, links := range [][]memory.Link{a, b} {
-		if len(core.SetOf(links)) == len(all) {
+		if len(links) == len(all) && len(core.SetOf(links)) == len(all) {
 			return slices.Clone(links)
 		}
 	}

@@ -11,8 +11,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// No entry records that a link was removed, so the merge pools links and then works out which of them stand.
-// One that does not, as when its target has yet to arrive, is held back and tried again when the target changes.
+// A link is on the later of two memories, and the entries that say what became of it are on the earlier. So the merge pools
+// links, and then works out which of them stand. One that does not, as when its target has yet to arrive, is held
+// back and tried again when the target changes.
 
 // A heldLink is a link that is held back. Its JSON is a stored format.
 type heldLink struct {
@@ -27,28 +28,10 @@ func (m *merger) relink(merged []*store.Record) error {
 	if err != nil {
 		return err
 	}
-	offered := map[string][]memory.Link{} // by the id that they are from
-	var named []string
-	for _, r := range merged {
-		offered[r.ID] = nil
-		named = append(named, core.LinkTargets(r)...)
-		for i, e := range r.Audit {
-			named = append(named, e.Ref)
-			if i > 0 && core.IsEnding(e) {
-				offered[e.Ref] = nil
-			}
-		}
-	}
-	for _, s := range states {
-		for _, l := range decodeHeldLinks(s) {
-			offered[l.From] = append(offered[l.From], memory.Link{Type: l.Type, To: s.Key})
-			named = append(named, l.From)
-		}
-	}
-	if err := m.load(named...); err != nil {
+	offered, err := m.offeredLinks(merged, states)
+	if err != nil {
 		return err
 	}
-
 	held := map[string][]heldLink{} // by the id that they lead to
 	decided := map[string]bool{}
 	for _, id := range slices.Sorted(maps.Keys(offered)) {
@@ -75,15 +58,53 @@ func (m *merger) relink(merged []*store.Record) error {
 	return m.putHeldLinks(states, decided, held)
 }
 
+// offeredLinks returns an entry for each memory whose links may have changed, with the links that it may lack:
+// those that were held back, and those that the entries of the merged records imply.
+func (m *merger) offeredLinks(merged []*store.Record, heldBack []store.State) (map[string][]memory.Link, error) {
+	offered := map[string][]memory.Link{}
+	var named []string
+	for _, r := range merged {
+		offered[r.ID] = nil
+		named = append(named, core.LinkTargets(r)...)
+		for _, e := range r.Audit {
+			named = append(named, e.Ref)
+		}
+	}
+	for _, s := range heldBack {
+		for _, l := range decodeHeldLinks(s) {
+			offered[l.From] = append(offered[l.From], memory.Link{Type: l.Type, To: s.Key})
+			named = append(named, l.From)
+		}
+	}
+	if err := m.load(named...); err != nil {
+		return nil, err
+	}
+	for _, r := range merged {
+		for _, e := range r.Audit {
+			next := m.Held(e.Ref)
+			if next == nil || next == r || !core.IsEnding(e) {
+				continue
+			}
+			links := offered[next.ID]
+			if e.Action == memory.ActionSupersede && next.Shard() == r.Shard() {
+				links = append(links, memory.Link{Type: memory.Supersedes, To: r.ID})
+			}
+			offered[next.ID] = links
+		}
+	}
+	return offered, nil
+}
+
 // keepStandingLinks gives r those of some links that stand, and adds the rest to held.
 func (m *merger) keepStandingLinks(r *store.Record, links []memory.Link, held map[string][]heldLink) error {
 	r.Links = nil
 	for _, l := range links {
-		stands, err := m.stands(r, l)
-		switch {
-		case err != nil:
+		if err := m.load(l.To); err != nil {
 			return err
-		case stands:
+		}
+		target := m.Held(l.To)
+		switch {
+		case target != nil && (l.Type != memory.Supersedes || !wasRemoved(target, r.ID)):
 			r.Links = append(r.Links, l)
 		case !m.erased[l.To]:
 			held[l.To] = append(held[l.To], heldLink{From: r.ID, Type: l.Type})
@@ -92,34 +113,25 @@ func (m *merger) keepStandingLinks(r *store.Record, links []memory.Link, held ma
 	return nil
 }
 
-// stands reports whether the target of one of r's links is stored, and does not say that the link was removed.
-func (m *merger) stands(r *store.Record, l memory.Link) (bool, error) {
-	if err := m.load(l.To); err != nil {
-		return false, err
-	}
-	target := m.Held(l.To)
-	if target == nil || l.Type != memory.Supersedes {
-		return target != nil, nil
-	}
-	last := lastEndingBy(target, r.ID)
+// wasRemoved reports whether a memory's entries say that a successor's link to it was removed.
+func wasRemoved(r *store.Record, successor string) bool {
+	last := lastEndingBy(r, successor)
 	if last < 0 {
-		return true, nil
+		return false
 	}
-	for _, e := range target.Audit[last+1:] {
-		if e.Status.Current() {
-			return target.Audit[last].Change != core.ByExisting, nil
-		}
-		if !core.IsEnding(e) {
-			continue
-		}
-		if err := m.load(e.Ref); err != nil {
-			return false, err
-		}
-		if between := m.Held(e.Ref); between != nil && lastEndingBy(between, r.ID) >= 0 {
-			return false, nil // another version has come between the two
+	later := r.Audit[last+1:]
+	if slices.ContainsFunc(later, func(e memory.AuditEntry) bool { return e.Change == core.ComesBefore(successor) }) {
+		return true
+	}
+	for _, e := range later {
+		switch {
+		case e.Status.Current():
+			return e.Change == core.WonCrossing || r.Audit[last].Change == core.ByExisting && e.Reason != core.SuccessorWithdrawn
+		case core.IsEnding(e) || e.Status != memory.Superseded:
+			return false
 		}
 	}
-	return true, nil
+	return false
 }
 
 // lastEndingBy returns the index of the last entry by which a successor ended r, or -1.

@@ -102,8 +102,7 @@ func (m *merger) supersede(old, next *store.Record, change string, cause time.Ti
 	m.write(old, memory.AuditEntry{
 		Action: memory.ActionSupersede, Ref: next.ID, Change: change, Status: memory.Superseded, Until: until,
 	}, cause)
-	if link := (memory.Link{Type: memory.Supersedes, To: old.ID}); !slices.Contains(next.Links, link) {
-		next.Links = append(next.Links, link)
+	if core.Link(next, old) {
 		m.Put(next)
 	}
 }
@@ -129,10 +128,17 @@ func (m *merger) settleEnds(facts []*store.Record) error {
 			continue
 		}
 		first := slices.MinFunc(endings, func(a, b memory.AuditEntry) int { return a.Until.Compare(b.Until) })
-		if first.Until.Before(r.Until) {
-			m.write(r, memory.AuditEntry{
-				Action: memory.ActionSupersede, Ref: first.Ref, Change: core.EndedSooner, Status: r.Status, Until: first.Until,
-			}, first.Time)
+		if !first.Until.Before(r.Until) {
+			continue
+		}
+		next, err := m.neighbour(r, first.Ref)
+		if err != nil {
+			return err
+		}
+		entry := memory.AuditEntry{Action: first.Action, Ref: first.Ref, Change: core.EndedSooner, Status: r.Status, Until: first.Until}
+		m.write(r, entry, first.Time)
+		if next != nil && first.Action == memory.ActionSupersede && core.Link(next, r) {
+			m.Put(next)
 		}
 	}
 	return nil
@@ -164,6 +170,9 @@ func (m *merger) settleCrossings(facts []*store.Record) error {
 func (m *merger) openRing(ring []*store.Record) error {
 	winner := slices.MaxFunc(ring, byDate)
 	loser := ring[(slices.Index(ring, winner)+len(ring)-1)%len(ring)]
+	if former := m.Held(core.Successor(winner)); core.Unlink(former, winner) {
+		m.Put(former)
+	}
 	m.write(winner, memory.AuditEntry{Action: memory.ActionRestore, Change: core.WonCrossing}, core.LastChanged(loser))
 	if !core.SaysTheSame(loser.Text, winner.Text) {
 		m.supersede(loser, winner, core.LostCrossing, core.LastChanged(winner))

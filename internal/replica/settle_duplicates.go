@@ -11,20 +11,29 @@ import (
 
 // settleDuplicates makes one fact of those that were written in two places.
 func (m *merger) settleDuplicates(facts []*store.Record) error {
+	settled := map[*store.Record]bool{}
 	for _, r := range facts {
-		for _, other := range statements(m.HeldWithDigest(r)) {
-			if other == r || !m.saySame(r, other) {
-				continue
-			}
-			if err := m.settleDuplicate(r, other); err != nil {
-				return err
+		if settled[r] {
+			continue
+		}
+		alike := statements(m.HeldWithDigest(r))
+		for _, a := range alike {
+			settled[a] = true
+			for i := 0; i < len(alike) && a.Status.Current(); i++ {
+				if err := m.settleDuplicate(a, alike[i]); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
+// settleDuplicate settles a current fact with another that has its digest.
 func (m *merger) settleDuplicate(a, b *store.Record) error {
+	if a == b || !m.saySame(a, b) {
+		return nil
+	}
 	// Two values of one key are left to settleKeys, since another value may lie between them.
 	if m.areTwins(a, b) && (a.Key == "" || b.Key == "") {
 		if a.Key == "" && (b.Key != "" || byDate(b, a) < 0) {
@@ -32,24 +41,23 @@ func (m *merger) settleDuplicate(a, b *store.Record) error {
 		}
 		return m.fold(b, a)
 	}
-	if a.Status.Current() {
-		return m.shareFate(a, b)
-	}
-	return m.shareFate(b, a)
+	return m.shareFate(a, b)
 }
 
 // saySame reports whether two facts of one shard say the same, and neither has dates that set it apart.
 func (m *merger) saySame(a, b *store.Record) bool {
+	sameDates := a.At.Equal(b.At) && core.OwnEnd(a).Equal(core.OwnEnd(b))
 	for _, r := range []*store.Record{a, b} {
 		isLimited := validity.IsPostdated(&r.Memory) || !core.OwnEnd(r).IsZero()
-		if r.Expired(m.Time) || isLimited && !(a.At.Equal(b.At) && core.OwnEnd(a).Equal(core.OwnEnd(b))) {
+		if r.Expired(m.Time) || isLimited && !sameDates {
 			return false
 		}
 	}
 	return (core.Repeats(&a.Memory, &b.Memory) || core.Repeats(&b.Memory, &a.Memory)) && !core.Dismissed(a, b)
 }
 
-// areTwins reports whether two facts are current and say the same. If one links to the other, the entry that ends it is on its way.
+// areTwins reports whether two facts are current and say the same. They are not twins if one is a version of the
+// other, and only the entry that ends the other has yet to arrive.
 func (m *merger) areTwins(a, b *store.Record) bool {
 	isOnItsWay := func(old, next *store.Record) bool {
 		return slices.Contains(core.Predecessors(next), old.ID) && lastEndingBy(old, next.ID) < 0
@@ -85,7 +93,7 @@ func (m *merger) fold(twin, kept *store.Record) error {
 // shareFate ends a current fact if its duplicate was corrected or retracted after the fact was written.
 func (m *merger) shareFate(r, duplicate *store.Record) error {
 	verdict, found := lastVerdict(duplicate)
-	if !found || !r.Status.Current() || !verdict.Time.After(r.Renewed()) || r.Key != duplicate.Key {
+	if !found || !verdict.Time.After(r.Renewed()) || r.Key != duplicate.Key {
 		return nil
 	}
 	if verdict.Action == memory.ActionRetract {
