@@ -103,6 +103,7 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 	}
 	readable := inViews(c, views)
 	var items []ReviewItem
+	isListed := map[[2]string]bool{}
 	for batch := range slices.Chunk(ids, enough) {
 		records, err := snap.ByID(batch...)
 		if err != nil {
@@ -113,20 +114,18 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range records {
-			lost, err := core.LostPair(snap, r, c.Now(), readable)
-			if err != nil {
-				return nil, err
-			}
-			if lost != nil {
-				pairs = append(pairs, *lost)
-			}
+		clashes, err := clashesOf(c, snap, records, readable)
+		if err != nil {
+			return nil, err
 		}
+		pairs = append(clashes, slices.DeleteFunc(pairs, func(p core.Pair) bool { return p.Apart })...)
 		for _, p := range pairs {
 			ending, staying, listed := proposal(p)
-			if !listed {
+			ids := [2]string{min(p.Fact.ID, p.OtherFact.ID), max(p.Fact.ID, p.OtherFact.ID)}
+			if !listed || isListed[ids] {
 				continue
 			}
+			isListed[ids] = true
 			item, err := newItem(c, snap, reviewKind(p.Kind), ending, staying)
 			if err != nil {
 				return nil, err
@@ -143,8 +142,21 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 	return items, nil
 }
 
+// clashesOf returns the conflicts that merges have left in the entries of some records.
+func clashesOf(c *core.Call, snap store.Snapshot, records []*store.Record, readable func(*store.Record) bool) ([]core.Pair, error) {
+	var all []core.Pair
+	for _, r := range records {
+		pairs, err := core.Clashes(snap, r, c.Now(), readable)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pairs...)
+	}
+	return all, nil
+}
+
 func reviewKind(mark core.MarkKind) ReviewKind {
-	if mark == core.MarkLost {
+	if mark == core.MarkClash {
 		return ReviewConflict
 	}
 	return ReviewKind(mark)
@@ -177,7 +189,7 @@ func markedFacts(snap store.Snapshot, views []index.View) ([]string, error) {
 // proposal says which fact of a pair should end, and which should stay. Not every pair is listed.
 func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 	switch p.Kind {
-	case core.MarkUpdate, core.MarkLost:
+	case core.MarkUpdate, core.MarkClash:
 		return p.Fact, p.OtherFact, true
 	case core.MarkDuplicate:
 		if core.HasFewerReaders(p.OtherFact, p.Fact) {
@@ -185,7 +197,7 @@ func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 		}
 		return p.Fact, p.OtherFact, true
 	case core.MarkConflict: // both facts have the mark, and one of them lists it
-		return p.Fact, p.OtherFact, core.YieldsTo(p.Fact, p.OtherFact)
+		return p.Fact, p.OtherFact, p.Apart || core.YieldsTo(p.Fact, p.OtherFact)
 	}
 	return nil, nil, false
 }

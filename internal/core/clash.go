@@ -61,8 +61,8 @@ func wasCurrentBefore(r *store.Record, entry int) bool {
 	return validity.StatusAt(&then, r.Audit[entry].Time).Current()
 }
 
-// LostPair returns the conflict that r has lost, with the current version of the winner, or nil if there is none to decide.
-func LostPair(snap store.Snapshot, r *store.Record, now time.Time, readable func(*store.Record) bool) (*Pair, error) {
+// lostPair returns the conflict that r has lost, with the current version of the winner, or nil if there is none to decide.
+func lostPair(snap store.Snapshot, r *store.Record, now time.Time, readable func(*store.Record) bool) (*Pair, error) {
 	id, reason := LostTo(r)
 	if id == "" {
 		return nil, nil
@@ -78,13 +78,13 @@ func LostPair(snap store.Snapshot, r *store.Record, now time.Time, readable func
 	if winner == nil || winner.ID == r.ID || !readable(winner) {
 		return nil, err
 	}
-	mark := Mark{Other: winner.ID, Kind: MarkLost, Reason: reason, Apart: true, Time: LastChanged(r)}
+	mark := Mark{Other: winner.ID, Kind: MarkClash, Reason: reason, Apart: true, Time: LastChanged(r)}
 	return &Pair{Mark: mark, Fact: r, OtherFact: winner}, err
 }
 
 // HasLost reports whether a held fact has lost a conflict to another, and nobody has decided on that.
 func (tx *Tx) HasLost(loser, winner *store.Record) (bool, error) {
-	pair, err := LostPair(tx.Snap, loser, tx.Time, tx.Sees)
+	pair, err := lostPair(tx.Snap, loser, tx.Time, tx.Sees)
 	return pair != nil && pair.OtherFact.ID == winner.ID, err
 }
 

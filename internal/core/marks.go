@@ -33,8 +33,9 @@ const (
 	MarkPossible MarkKind = "possible"
 	// MarkCompatible says that a language model found that both facts hold.
 	MarkCompatible MarkKind = "compatible"
-	// MarkLost says that the fact was superseded by the other to settle a conflict between two stores. [LostPair] reads it.
-	MarkLost MarkKind = "lost"
+	// MarkClash says that a merge found a conflict in the fact's entries, which [Clashes] reads. It is stored with
+	// the fact's own id as the other.
+	MarkClash MarkKind = "clash"
 )
 
 // IsShown reports whether callers are told of marks of this kind.
@@ -113,7 +114,7 @@ func Pairs(snap store.Snapshot, records []*store.Record, now time.Time, readable
 	marks := make(map[string][]Mark, len(states))
 	otherIDs := map[string]bool{}
 	for _, s := range states {
-		marks[s.Key] = slices.DeleteFunc(DecodeMarks(s).Marks, func(m Mark) bool { return m.Kind == MarkCompatible || m.Kind == MarkLost })
+		marks[s.Key] = slices.DeleteFunc(DecodeMarks(s).Marks, func(m Mark) bool { return m.Kind == MarkCompatible || m.Kind == MarkClash })
 		for _, m := range marks[s.Key] {
 			otherIDs[m.Other] = true
 		}

@@ -213,9 +213,6 @@ func (s *simulation) check() {
 		if diff := gocmp.Diff(first, p.records(), alike...); diff != "" {
 			s.Fatalf("%s's store differs from the first:\n%s", p.who.User, diff)
 		}
-		if diff := gocmp.Diff(s.peers[0].conflicts(), p.conflicts()); diff != "" {
-			s.Errorf("%s's review differs from the first:\n%s", p.who.User, diff)
-		}
 		if merged := p.merge(s.peers[0].changes(replica.Cursor{}).Copies, replica.Rules{}); len(merged.Changed) > 0 {
 			s.Fatalf("merging everything again changed %v", merged.Changed)
 		}
@@ -234,5 +231,11 @@ func (s *simulation) check() {
 			s.Errorf("the key %s has two values:\n%+v\n%+v", r.Key, r, first[inForce[r.Key]])
 		}
 		inForce[r.Key] = id
+	}
+	s.clock.pass(30 * 24 * time.Hour) // so that the clocks agree on which dates have come
+	for _, p := range s.peers {
+		if diff := gocmp.Diff(s.peers[0].conflicts(), p.conflicts()); diff != "" {
+			s.Fatalf("%s's review differs from the first:\n%s", p.who.User, diff)
+		}
 	}
 }

@@ -107,23 +107,10 @@ func (m *merger) supersede(old, next *store.Record, change string, cause time.Ti
 	}
 }
 
-// standingEndings returns the entries that have ended r since it was last current.
-func standingEndings(r *store.Record) []memory.AuditEntry {
-	var endings []memory.AuditEntry
-	for i, e := range r.Audit {
-		if e.Status.Current() {
-			endings = nil
-		} else if i > 0 && core.IsEnding(e) {
-			endings = append(endings, e)
-		}
-	}
-	return endings
-}
-
 // settleEnds has a fact that was replaced twice end at the earlier of the two dates.
 func (m *merger) settleEnds(facts []*store.Record) error {
 	for _, r := range facts {
-		endings := standingEndings(r)
+		endings := core.StandingEndings(r)
 		if r.Status != memory.Superseded || len(endings) < 2 {
 			continue
 		}

@@ -39,7 +39,7 @@ func (m *merger) mayOverlap(r *store.Record) bool {
 	if r.Status.Current() {
 		return m.KeyHolder(r) != nil
 	}
-	return m.IsCurrent(r) || len(standingEndings(r)) > 1
+	return m.IsCurrent(r) || len(core.StandingEndings(r)) > 1
 }
 
 // settleValues ends each current version of a key where the next one begins.
