@@ -32,7 +32,7 @@ func Corrections(r *store.Record) []string {
 	var ids []string
 	for _, e := range StandingEndings(r) {
 		ids = slices.DeleteFunc(ids, func(id string) bool { return e.Change == ComesBefore(id) })
-		if !SettlesClash(e) && !slices.Contains(ids, e.Ref) {
+		if !SettlesClash(e) && e.Change != endedAgain && !slices.Contains(ids, e.Ref) {
 			ids = append(ids, e.Ref)
 		}
 	}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,12 +24,18 @@ func (tx *Tx) Replace(old, next *store.Record, reason string) {
 	tx.EndVersion(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
 }
 
+// endedAgain is the Change of an entry that moves the end of a past version. It is a stored format: it tells
+// such an entry from a second correction, made in another store.
+const endedAgain = "a version with an earlier date follows it"
+
 // EndVersion ends old where next begins, unless it ends sooner by itself. An archived memory stays
 // archived, and can still be restored once its key is free.
 func (tx *Tx) EndVersion(old, next *store.Record, e memory.AuditEntry) {
 	if tx.IsCurrent(old) {
 		old.Status = memory.Superseded
 		old.RetiredAt = tx.Time
+	} else if old.Status == memory.Superseded {
+		e.Change = cmp.Or(e.Change, endedAgain)
 	}
 	endBy(old, next.At)
 	e.Ref = next.ID
