@@ -62,7 +62,7 @@ func (p *Peer) SyncAlone(ctx context.Context, k *core.Kernel, user memory.Caller
 func (p *Peer) syncUnattended(c *core.Call, progress func(int)) (Result, error) {
 	result, err := p.Sync(c, Options{Unattended: true, Progress: progress})
 	if errors.Is(err, ErrNotAgreed) {
-		err = fmt.Errorf("%w; run 'loam sync --server %s'", err, p.Server)
+		err = fmt.Errorf("%w; run 'loam sync'", err)
 	}
 	return result, err
 }
@@ -74,7 +74,7 @@ func (p *Peer) status(c *core.Call) (status core.JobStatus, _ error) {
 		return status, err
 	}
 	if l == nil {
-		status.Problem = fmt.Sprintf("%v; run 'loam sync --server %s'", ErrNotAgreed, p.Server)
+		status.Problem = fmt.Sprintf("%v; run 'loam sync'", ErrNotAgreed)
 		return status, nil
 	}
 	b := boundary{localUser: c.User, key: l.Identity}
@@ -92,7 +92,7 @@ func (p *Peer) status(c *core.Call) (status core.JobStatus, _ error) {
 	status.Backlog = waiting.Total()
 	refused, err := unreportedRefusals(c, l, false)
 	if len(refused) > 0 {
-		status.Problem = fmt.Sprintf("the server refused some changes; 'loam sync --server %s' lists them", p.Server)
+		status.Problem = "the server refused some changes; 'loam sync' lists them"
 	}
 	return status, err
 }

@@ -117,7 +117,9 @@ func TestTooManyValuesAreRefusedBeforeTheyAreDecoded(t *testing.T) {
 func TestTheRoleIsCheckedBeforeTheBodyIsRead(t *testing.T) {
 	n := start(t)
 	reader := n.key(keys.Key{Tenant: "default", Role: memory.Reader})
-	onlyRead := map[string]bool{"/v1/recall": true, "/v1/related": true, "/v1/lookup": true, "/v1/conversations/context": true}
+	onlyRead := map[string]bool{
+		"/v1/recall": true, "/v1/related": true, "/v1/lookup": true, "/v1/conversations/context": true, "/v1/sync/pull": true,
+	}
 	var document struct{ Paths map[string]map[string]any }
 	n.equal(json.Unmarshal([]byte(n.expect(200, "", "", "GET /v1/openapi.json", "")), &document), nil)
 	refused := 0
