@@ -30,7 +30,16 @@ func StandingEndings(r *store.Record) []memory.AuditEntry {
 // Corrections returns the ids of the facts that people have put in r's place. There can be several after a merge.
 func Corrections(r *store.Record) []string {
 	var ids []string
-	for _, e := range StandingEndings(r) {
+	for i, e := range r.Audit {
+		if e.Status.Current() {
+			ids = nil
+		}
+		if i == 0 || !IsEnding(e) {
+			continue
+		}
+		if e.Change == ByExisting && wasCurrentBefore(r, i) { // one store can do that to a fact whose successor waits
+			ids = nil
+		}
 		ids = slices.DeleteFunc(ids, func(id string) bool { return e.Change == ComesBefore(id) })
 		if !SettlesClash(e) && e.Change != endedAgain && !slices.Contains(ids, e.Ref) {
 			ids = append(ids, e.Ref)

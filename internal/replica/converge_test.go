@@ -203,8 +203,15 @@ func (s *simulation) check() {
 		cmpopts.EquateEmpty(),
 		cmpopts.IgnoreFields(store.Record{}, "Seq"),
 		cmpopts.SortSlices(func(a, b memory.Link) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type)) }),
-		// Stores that write the same entry each keep their own name on it. The feed conceals a fork that has been erased.
+		// Stores that write the same entry each keep their own name on it.
 		cmpopts.IgnoreFields(memory.AuditEntry{}, "Actor"),
+		// The feed conceals a fork that has been erased, wherever its id stands.
+		cmpopts.AcyclicTransformer("concealed", func(e memory.AuditEntry) memory.AuditEntry {
+			if s.erased[e.Ref] {
+				e.Ref = ""
+			}
+			return e
+		}),
 		cmpopts.IgnoreSliceElements(func(e memory.AuditEntry) bool { return e.Action == memory.ActionFork && s.erased[e.Ref] }),
 	}
 	first := s.peers[0].records()
