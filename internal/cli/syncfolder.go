@@ -32,7 +32,8 @@ func runFolderSync(ctx context.Context, term *terminal, s *settings, opts syncOp
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, conn.close(ctx, term)) }()
+	// What arrives is embedded and compared as part of the backlog, which may be long, so a sync does not wait for that.
+	defer func() { err = errors.Join(err, conn.engine.Close()) }()
 
 	result, err := syncFolder(ctx, term, conn, opts, dir)
 	if err != nil {
