@@ -74,6 +74,8 @@ bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench/updates -model $(MODEL) -overhead
 	go run ./bench/replay -model $(MODEL)
 	go run ./bench/prompts -model $(MODEL)
+	go run ./bench/sync
+	go run ./bench/sync -through folder
 	go run ./bench/code
 	go run ./bench/code -hook 50000 -model $(MODEL)
 

@@ -16,7 +16,7 @@ func (t *team) serve() (stop func()) {
 		check(json.Unmarshal(must(t.command("server", "keys", "create", "--user", user).Output()), &created))
 		t.keys[user] = created.Key
 	}
-	cmd := t.command("server", "serve", "--addr", "127.0.0.1:0")
+	cmd := t.command("server", "serve", "--addr", "127.0.0.1:0", "--log", "warn")
 	out := must(cmd.StdoutPipe())
 	check(cmd.Start())
 	var node struct{ URL string }
