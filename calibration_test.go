@@ -114,7 +114,7 @@ func TestEachRealModelAnswersOnlyInTheLanguagesThatItKnows(t *testing.T) {
 			model := must(local.Open(filepath.Join(granite, "granite-embedding-"+name+"-r2"), local.Options{}))
 			t.Cleanup(func() { model.Close() })
 			w := withEmbedder(t, model)
-			w.note(releases, dog, "Lunch is at noon", "发票每个月底寄给客户", "Passwords are hashed with argon2id")
+			w.note(releases, dog, "Standups start at ten", "发票每个月底寄给客户", "Passwords are hashed with argon2id")
 			w.first("How do we deploy to production?", releases)
 			for _, unrelated := range []string{"banana bread recipe", "Wie wird das Wetter morgen?", "¿Qué tiempo hace?", "今天天气怎么样？"} {
 				w.equal(w.clearly(unrelated), []string{})

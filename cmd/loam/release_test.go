@@ -167,6 +167,8 @@ func (r *release) check(export, key string) {
 		return
 	}
 	equal(t, recall("tenant", "--tenant", "other"), "Another tenant's")
+	equal(t, recall("billing", "--embedder", r.embedder), "Invoices") // by a stored vector, once the model is calibrated
+	r.embedded.Store(0)
 	equal(t, []any{recall("billing", "--embedder", r.embedder), r.embedded.Load()}, []any{"Invoices", int64(1)})
 	equal(t, r.effect(key).Outcome, loam.Created) // the stored receipt answers; a new write would be a duplicate
 }

@@ -92,7 +92,8 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	case aboutSpeaker: // the name shows that the query is on topic, so even a faint likeness counts
 		c.floor = float32(mean) + speakerMeaningFloor*deviation
 		c.entry = c.floor + meaningEntry*(best-c.floor)
-	case best >= c.chanceBest: // the closer the best cosine is to chance, the closer a doc must be to the best
+	case best >= c.chanceBestOf(max(n, leastLuckDraws)):
+		// The closer the best cosine is to chance, the closer a doc must be to the best.
 		c.entry = max(c.floor+meaningEntry*(best-c.floor), c.chanceBest-2*(best-c.chanceBest))
 	default:
 		c.entry = offTopic
@@ -117,7 +118,9 @@ func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32)
 			switch {
 			case named[uint32(doc)]:
 				sum.own += c.score(c.best)
-			case cosine == unembedded: // it keeps the score of its words
+			case cosine == unembedded: // the more of the words it has, the closer it is taken to be
+				cover *= cover
+				sum.own += cover * cover * c.score(c.best)
 			case c.entry == offTopic && cover < leastCover:
 				*sum = score{}
 				continue

@@ -23,6 +23,8 @@ const (
 	// query's words, by weight.
 	luckShare  = 0.9
 	leastCover = 0.4
+	// Among a few memories the best cosine varies much, so luck is reckoned on at least this many.
+	leastLuckDraws = 64
 	// A term counts as an identifier only if at most rareTermDocs memories contain it. For a name, such
 	// as GitHub, the limit is rareNameDocs.
 	rareTermDocs = 5
