@@ -135,7 +135,11 @@ func (x *index) filesToWrite(v *view) (map[string][]byte, error) {
 		files[filePath] = encodeWithdrawal(v.id)
 	}
 	if v.folderLacksState() {
-		content, err := encodeFact(*v.inStore, x.opts.Scope)
+		state := *v.inStore
+		if v.inFolder != nil { // this store keeps what a teammate has erased, and must not write it back
+			state = withBlanksOf(state, *v.inFolder)
+		}
+		content, err := encodeFact(state, x.opts.Scope)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/replica"
-	"github.com/loam-memory/loam/memory"
 )
 
 // A file is one that has been read and understood.
@@ -28,6 +27,17 @@ func parseFile(path string, raw []byte, scope string) (*file, error) {
 }
 
 func (f *file) id() string { return f.documents[0].ID }
+
+func uneditedFirst(a, b *file) int {
+	switch {
+	case a.isAsWritten == b.isAsWritten:
+		return cmp.Compare(a.path, b.path)
+	case a.isAsWritten:
+		return -1
+	default:
+		return 1
+	}
+}
 
 // A view sets what the files say of one id beside what the store has.
 type view struct {
@@ -102,10 +112,7 @@ func (v *view) setStored(stored replica.Copy, outsiders map[string]bool) {
 
 // addFiles joins the files. If they disagree about the text, the store decides, or else a file that nobody has edited.
 func (v *view) addFiles(files []*file, outsiders map[string]bool) {
-	rank := map[bool]int{true: 0, false: 1}
-	slices.SortFunc(files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(rank[a.isAsWritten], rank[b.isAsWritten]), cmp.Compare(a.path, b.path))
-	})
+	slices.SortFunc(files, uneditedFirst)
 	for _, f := range files {
 		var err error
 		for _, doc := range f.documents {
@@ -161,27 +168,6 @@ func (v *view) addUse(path string, u use) {
 	} else {
 		v.folderUses = append(v.folderUses, u)
 	}
-}
-
-// hasBlanked reports whether an erasure has taken a name or a reason off the stored fact, which a file's state still has.
-func hasBlanked(stored, state replica.Copy) bool {
-	lost := func(kept, had string) bool { return kept == "" && had != "" }
-	type change struct {
-		time             int64
-		action           memory.Action
-		ref, description string
-	}
-	changeOf := func(e memory.AuditEntry) change { return change{e.Time.UnixMicro(), e.Action, e.Ref, e.Change} }
-	entries := map[change]memory.AuditEntry{}
-	for _, e := range stored.Audit {
-		entries[changeOf(e)] = e
-	}
-	for _, had := range state.Audit {
-		if kept, found := entries[changeOf(had)]; found && (lost(kept.Actor.User, had.Actor.User) || lost(kept.Reason, had.Reason)) {
-			return true
-		}
-	}
-	return lost(stored.User, state.User) || lost(stored.Speaker, state.Speaker)
 }
 
 // storeLacksState reports whether the files tell something of the fact's state that the store does not know.
