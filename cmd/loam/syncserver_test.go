@@ -51,6 +51,18 @@ func (team *syncTeam) start() {
 	team.locked(func() { team.server = server })
 }
 
+// restore starts the server again from a backup.
+func (team *syncTeam) restore(backup string) {
+	team.server.kill()
+	file := filepath.Join(team.home, "loam", "loam.db")
+	_ = os.Remove(file + "-wal")
+	_ = os.Remove(file + "-shm")
+	if err := os.Rename(backup, file); err != nil {
+		team.Fatal(err)
+	}
+	team.start()
+}
+
 func (team *syncTeam) locked(work func()) {
 	team.mu.Lock()
 	defer team.mu.Unlock()
@@ -216,14 +228,7 @@ func TestARestoredServerIsCaughtUpAndErasuresTravel(t *testing.T) {
 	bo.do("supersede", lost, "Deploys are on Friday")
 	bo.sync()
 
-	team.server.kill()
-	file := filepath.Join(team.home, "loam", "loam.db")
-	_ = os.Remove(file + "-wal")
-	_ = os.Remove(file + "-shm")
-	if err := os.Rename(backup, file); err != nil {
-		t.Fatal(err)
-	}
-	team.start()
+	team.restore(backup)
 	run[any](t, team.home, "erase", alone, "--yes")
 	for _, m := range []member{bo, cy, bo, cy} { // Bo's correction must wait for Cy's fact
 		m.sync()
@@ -231,6 +236,32 @@ func TestARestoredServerIsCaughtUpAndErasuresTravel(t *testing.T) {
 	cy.sees(cy.onServer(), "bo: Deploys are on Friday", "cy: The port is 80")
 	cy.sees(nil, "ana: The port is 80", "bo: Deploys are on Friday")
 	bo.sees(nil, "ana: Deploys are on Friday", "cy: The port is 80")
+}
+
+func TestAnErasedUsersUseStillCountsOnce(t *testing.T) {
+	team := newSyncTeam(t)
+	cy, bo := team.join("cy", "--agent", "cy-claude"), team.join("bo")
+	port := cy.remember("The port is 80")
+	cy.do("used", port, "--session", "talk-one")
+	cy.sync()
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	run[any](t, team.home, "backup", backup)
+	syncAndCount := func(when string) {
+		for _, m := range []member{cy, bo, cy} {
+			m.sync()
+		}
+		for side, home := range map[string]string{"the server": team.home, "cy": cy.dir, "bo": bo.dir} {
+			if hits := run[struct{ Memory struct{ Hits int } }](t, home, "show", port).Memory.Hits; hits != 1 {
+				t.Errorf("%s, %s counts one use as %d", when, side, hits)
+			}
+		}
+	}
+
+	run[any](t, team.home, "erase", "--of-user", "cy", "--yes")
+	cy.do("set", port, "--pin") // so that the use is offered again, before the erasure is heard of
+	syncAndCount("after the erasure")
+	team.restore(backup)
+	syncAndCount("after a restore")
 }
 
 func TestASyncThatIsKilledIsFinishedByTheNext(t *testing.T) {

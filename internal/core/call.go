@@ -69,7 +69,7 @@ func (c *Call) admit(operation string, needs memory.Role) error {
 	if err != nil {
 		return err
 	}
-	if hasUnverifiedMark(c.User) {
+	if HasUnverifiedMark(c.User) {
 		return Invalid("a user's name cannot end in %s, which marks the names that come from a synced folder", unverifiedMark)
 	}
 	if c.PrivateOnly && c.Role == memory.Admin {

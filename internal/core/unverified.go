@@ -13,12 +13,12 @@ func Unverified(user string) string {
 	return strings.TrimSpace(ClaimedUser(user) + " " + unverifiedMark)
 }
 
-// hasUnverifiedMark reports whether a name has the mark.
-func hasUnverifiedMark(name string) bool { return strings.HasSuffix(name, unverifiedMark) }
+// HasUnverifiedMark reports whether a name has the mark.
+func HasUnverifiedMark(name string) bool { return strings.HasSuffix(name, unverifiedMark) }
 
 // ClaimedUser returns a name without the mark.
 func ClaimedUser(name string) string {
-	for hasUnverifiedMark(name) {
+	for HasUnverifiedMark(name) {
 		name = strings.TrimSpace(strings.TrimSuffix(name, unverifiedMark))
 	}
 	return name

@@ -191,10 +191,16 @@ func (a *admission) admitChanges(incoming, stored replica.Copy) replica.Copy {
 // newUses returns the uses of a copy that the server lacks, and that are the caller's.
 func (a *admission) newUses(incoming replica.Copy, held []memory.Use) (uses []memory.Use) {
 	latest := make(map[string]time.Time, len(held))
+	moments := make(map[useMoment]bool, len(held))
 	for _, use := range held {
 		latest[use.Occasion()] = use.Time
+		moments[momentOfUse(use)] = true
 	}
-	for _, use := range incoming.Uses {
+	for _, use := range withoutBlanked(incoming.Uses, held) {
+		// A restored server may have the name that the caller's copy has lost. The use is not the caller's.
+		if use.Actor.User == "" && moments[momentOfUse(use)] {
+			continue
+		}
 		heldAt, isHeld := latest[use.Occasion()]
 		if isHeld && (!use.Time.After(heldAt) || !a.isOwn(use.Actor.User)) {
 			continue

@@ -2,8 +2,6 @@ package team
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/replica"
@@ -12,12 +10,8 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-const (
-	// unverifiedSuffix ends the name of a user that came from a folder.
-	unverifiedSuffix = " (unverified)"
-	// namesakeSuffix marks a user of the server who has the local user's name, and is someone else.
-	namesakeSuffix = " (on the server)"
-)
+// namesakeSuffix marks a user of the server who has the local user's name, and is someone else.
+const namesakeSuffix = " (on the server)"
 
 // A boundary decides what leaves the local store, and under which names.
 type boundary struct {
@@ -53,16 +47,14 @@ func (b boundary) keepsBackChat(c replica.Copy) bool {
 	return isChat(c) && (!hasChat || c.RecordedAt.Before(consent.Since))
 }
 
-func isUnverified(user string) bool { return strings.HasSuffix(user, unverifiedSuffix) }
-
 // leaving returns a local copy without what came from a folder, and reports whether it may go.
 func (b boundary) leaving(c replica.Copy) (replica.Copy, bool) {
 	if c.Erased {
 		return c, true
 	}
-	c.Audit = slices.DeleteFunc(slices.Clone(c.Audit), func(e memory.AuditEntry) bool { return isUnverified(e.Actor.User) })
-	c.Uses = slices.DeleteFunc(slices.Clone(c.Uses), func(u memory.Use) bool { return isUnverified(u.Actor.User) })
-	isAllFromFolder := isUnverified(c.User) && len(c.Audit)+len(c.Uses) == 0
+	c.Audit = slices.DeleteFunc(slices.Clone(c.Audit), func(e memory.AuditEntry) bool { return core.HasUnverifiedMark(e.Actor.User) })
+	c.Uses = slices.DeleteFunc(slices.Clone(c.Uses), func(u memory.Use) bool { return core.HasUnverifiedMark(u.Actor.User) })
+	isAllFromFolder := core.HasUnverifiedMark(c.User) && len(c.Audit)+len(c.Uses) == 0
 	return c, !isAllFromFolder && !b.keepsBackChat(c) && b.reaches(store.Shard{Scope: c.Scope})
 }
 
@@ -103,30 +95,14 @@ func renamed(c replica.Copy, rename func(string) string) replica.Copy {
 	return c
 }
 
-// occasionOfUser is a use's occasion whatever its agent, since the server records a use under the key's agent.
-func occasionOfUser(use memory.Use) string {
-	use.Actor.Agent = ""
-	return use.Occasion()
-}
-
-// latestUses returns the time of the latest use for each [occasionOfUser].
-func latestUses(uses []memory.Use) map[string]time.Time {
-	latest := make(map[string]time.Time, len(uses))
-	for _, use := range uses {
-		if occasion := occasionOfUser(use); use.Time.After(latest[occasion]) {
-			latest[occasion] = use.Time
-		}
-	}
-	return latest
-}
-
 // arriving is the [replica.Rules] of a pull. It keeps the user's own uses from counting twice on their way back.
 func (b boundary) arriving(incoming replica.Copy, stored *replica.Copy) (replica.Copy, error) {
 	if stored == nil {
 		return incoming, nil
 	}
 	held := latestUses(stored.Uses)
-	incoming.Uses = slices.DeleteFunc(slices.Clone(incoming.Uses), func(use memory.Use) bool {
+	uses := withStoredAgents(withoutBlanked(incoming.Uses, stored.Uses), stored.Uses)
+	incoming.Uses = slices.DeleteFunc(uses, func(use memory.Use) bool {
 		return use.Actor.User == b.localUser && !use.Time.After(held[occasionOfUser(use)])
 	})
 	return incoming, nil

@@ -86,19 +86,15 @@ type PushResponse struct {
 
 // formatCursor returns a cursor as opaque text. The start is "".
 func formatCursor(cursor replica.Cursor) string {
-	text, _ := json.Marshal(cursor) // it holds only numbers and strings
-	start, _ := json.Marshal(replica.Cursor{})
-	if string(text) == string(start) {
-		return ""
-	}
+	text, _ := cursor.MarshalText() // it cannot fail
 	return string(text)
 }
 
 // changesAfter is [replica.Changes] for a cursor in text.
 func changesAfter(c *core.Call, shard store.Shard, after string) (replica.Page, error) {
 	var cursor replica.Cursor
-	if after != "" && json.Unmarshal([]byte(after), &cursor) != nil {
-		return replica.Page{}, core.Invalid("the cursor is not one that a sync gave")
+	if err := cursor.UnmarshalText([]byte(after)); err != nil {
+		return replica.Page{}, err
 	}
 	return replica.Changes(c, shard, cursor, pageBytes)
 }
