@@ -412,6 +412,14 @@ func TestSyncFollowsNoLinkOutOfTheRepository(t *testing.T) {
 	}
 }
 
+func TestSyncRefusesTheTopOfARepositoryAsItsFolder(t *testing.T) {
+	ana, _ := twoClones(t)
+	out, err := ana.command(binary, "sync", ".").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "a folder of its own") || ana.git("status", "--short") != "" {
+		t.Errorf("got %v: %s", err, out)
+	}
+}
+
 func TestErasureFromAFolderWaitsForConfirmation(t *testing.T) {
 	ana, bo := twoClones(t)
 	id := ana.write("remember", "The spare key is under the mat")
@@ -493,6 +501,22 @@ func TestErasingAUserCoversTheirUnverifiedName(t *testing.T) {
 	if out, err := bo.command(binary, "list", "--user", "ana (unverified)").CombinedOutput(); err == nil {
 		t.Errorf("a caller took an unverified name: %s", out)
 	}
+}
+
+func TestAnErasedNameDoesNotComeBackToTheFolderWithALaterChange(t *testing.T) {
+	ana, bo := twoClones(t)
+	id := ana.write("remember", "Fonts are served from our own host")
+	ana.exchange()
+	bo.exchange()
+	bo.loam("erase", "--of-user", "ana", "--yes")
+	bo.exchange()
+	ana.exchange()
+	ana.loam("set", id, "--pin", "--user", "cy")
+	ana.exchange()
+	if ana.folderHolds(`"ana"`) || !ana.folderHolds(`"cy"`) {
+		t.Errorf("the folder has %v", ana.files())
+	}
+	ana.wantNothingToSync()
 }
 
 func TestStartHookReadsOnlyTheDefaultBranchAfterASync(t *testing.T) {

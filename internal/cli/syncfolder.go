@@ -106,6 +106,10 @@ func findSyncFolder(args []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if dir == workspace.Top(dir) {
+		return "", usagef("%s is the top of a repository, and sync needs a folder of its own, such as %s",
+			args[0], filepath.Join(args[0], folder.DefaultName))
+	}
 	// Anyone can commit a link, so none is followed inside a repository.
 	for part := dir; part != filepath.Dir(part); part = filepath.Dir(part) {
 		info, err := os.Lstat(part)
