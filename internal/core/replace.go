@@ -109,9 +109,12 @@ func NewVersionOf(fact *store.Record) *Pending {
 
 // WasSupersededBy reports whether r is superseded, and it was [Tx.SupersedeBy] that did it.
 func WasSupersededBy(r *store.Record) bool {
+	if r.Status != memory.Superseded {
+		return false
+	}
 	for _, e := range slices.Backward(r.Audit) {
 		if IsEnding(e) {
-			return r.Status == memory.Superseded && e.Change == ByExisting
+			return e.Change == ByExisting
 		}
 	}
 	return false

@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/memory"
@@ -37,15 +38,30 @@ func Corrections(r *store.Record) []string {
 		if i == 0 || !IsEnding(e) {
 			continue
 		}
-		if e.Change == ByExisting && wasCurrentBefore(r, i) { // one store can do that to a fact whose successor waits
-			ids = nil
-		}
-		ids = slices.DeleteFunc(ids, func(id string) bool { return e.Change == ComesBefore(id) })
+		ids = withoutOverruled(ids, r, i)
 		if !SettlesClash(e) && e.Change != endedAgain && !slices.Contains(ids, e.Ref) {
 			ids = append(ids, e.Ref)
 		}
+		ids = ids[max(0, len(ids)-mostRivals):]
 	}
-	return ids[max(0, len(ids)-mostRivals):]
+	return ids
+}
+
+// withoutOverruled takes from r's corrections the one that the writer of an ending knew of, and went ahead of.
+// So one store's own changes never add up to two corrections, which matters because only a merge marks them for review.
+func withoutOverruled(corrections []string, r *store.Record, ending int) []string {
+	if len(corrections) == 0 {
+		return nil
+	}
+	change := r.Audit[ending].Change
+	following, comesBefore := strings.CutPrefix(change, ComesBefore(""))
+	if named := slices.Index(corrections, following); comesBefore && named >= 0 {
+		return slices.Delete(corrections, named, named+1)
+	}
+	if comesBefore || (change == ByExisting || change == endedEarly) && wasCurrentBefore(r, ending) {
+		return corrections[:len(corrections)-1] // the entry does not say which, so it is taken to be the latest
+	}
+	return corrections
 }
 
 // Rivals pairs the current versions of r's corrections, where they differ and nobody has said that both hold.

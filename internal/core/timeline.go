@@ -24,17 +24,24 @@ func (tx *Tx) Replace(old, next *store.Record, reason string) {
 	tx.EndVersion(old, next, memory.AuditEntry{Action: memory.ActionSupersede, Reason: reason})
 }
 
-// endedAgain is the Change of an entry that moves the end of a past version. It is a stored format: it tells
-// such an entry from a second correction, made in another store.
-const endedAgain = "a version with an earlier date follows it"
+// The Change of an entry that ends a version whose writer knew that it had a successor already. They are a stored
+// format: they tell such an entry from a second correction, made in another store.
+const (
+	endedAgain = "a version with an earlier date follows it"         // it was a past version
+	endedEarly = "replaced before its next version was due to begin" // it was an outgoing one
+)
 
 // EndVersion ends old where next begins, unless it ends sooner by itself. An archived memory stays
 // archived, and can still be restored once its key is free.
 func (tx *Tx) EndVersion(old, next *store.Record, e memory.AuditEntry) {
+	hasSuccessor := old.Status == memory.Superseded || len(StandingEndings(old)) > 0
 	if tx.IsCurrent(old) {
+		if hasSuccessor {
+			e.Change = cmp.Or(e.Change, endedEarly)
+		}
 		old.Status = memory.Superseded
 		old.RetiredAt = tx.Time
-	} else if old.Status == memory.Superseded {
+	} else if hasSuccessor {
 		e.Change = cmp.Or(e.Change, endedAgain)
 	}
 	endBy(old, next.At)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/replica"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -27,16 +30,28 @@ var convergenceSeeds = flag.Int("seeds", 25, "how many seeds the test of converg
 
 func TestStoresConverge(t *testing.T) {
 	for seed := range uint64(*convergenceSeeds) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { simulate(t, seed) })
+	}
+	t.Run("a fact is corrected ahead of its waiting successor", func(t *testing.T) { simulate(t, 975) })
+}
+
+func TestStoresOfDifferentDriversConverge(t *testing.T) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			cryptotest.SetGlobalRandom(t, seed) // for the ids
-			s := newSimulation(t, seed)
-			for range 90 {
-				s.step()
-			}
-			syncAll(s.peers...)
-			s.check()
+			simulate(t, seed, pgtest.URL(t), filepath.Join(t.TempDir(), "loam.db"))
 		})
 	}
+}
+
+// simulate runs one simulation. Its first stores are those at urls, and the rest are in memory.
+func simulate(t *testing.T, seed uint64, urls ...string) {
+	cryptotest.SetGlobalRandom(t, seed) // for the ids
+	s := newSimulation(t, seed, urls)
+	for range 90 {
+		s.step()
+	}
+	syncAll(s.peers...)
+	s.check()
 }
 
 // A simulation is some stores whose clocks disagree, and that change and hear of each other at random.
@@ -50,13 +65,17 @@ type simulation struct {
 	erased  map[string]bool
 }
 
-func newSimulation(t *testing.T, seed uint64) *simulation {
+func newSimulation(t *testing.T, seed uint64, urls []string) *simulation {
 	s := &simulation{
 		T: t, Rand: rand.New(rand.NewPCG(seed, 1)), clock: new(teamClock), written: map[string]string{}, erased: map[string]bool{},
 	}
 	for i := range 3 + s.IntN(3) {
 		skew := oneOf(s, 0, 0, 20*time.Second, -20*time.Second, time.Hour, -48*time.Hour)
-		p := newPeer(t, "inmem:", fmt.Sprint("user", i), s.clock, skew)
+		url := "inmem:"
+		if i < len(urls) {
+			url = urls[i]
+		}
+		p := newPeer(t, url, fmt.Sprint("user", i), s.clock, skew)
 		s.peers = append(s.peers, p)
 		// The feed does not tell of an erasure that empties a shard, so each has an episode that stays.
 		_, err := p.Remember(t.Context(), p.who, loam.Draft{Scope: apiScope, Kind: memory.Episode, Text: "hello"})
@@ -83,6 +102,10 @@ func (s *simulation) step() {
 	after := p.records()
 	for id, r := range after {
 		s.written[id] = r.Text
+		// Only a merge marks a fact for review, so nothing else may make it seem corrected twice.
+		if old := before[id]; old != nil && len(core.Corrections(old)) < 2 && len(core.Corrections(r)) >= 2 {
+			s.Fatalf("one store alone made %s seem corrected in two places: %+v", id, r.Audit)
+		}
 	}
 	for id := range before {
 		s.erased[id] = s.erased[id] || after[id] == nil

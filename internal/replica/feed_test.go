@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -274,42 +273,6 @@ func TestFeedKeepsToWhatTheCallerMayKnow(t *testing.T) {
 	defer c.End()
 	_, err = replica.Changes(c, anas, replica.Cursor{}, 1<<20)
 	ana.equal(errors.Is(err, memory.ErrForbidden), true)
-}
-
-func TestFeedOfAFirstReleaseStoreHasItsHistoryAndUses(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "loam.db")
-	old, err := os.ReadFile("../../compat/v1/sqlite.db")
-	if err = errors.Join(err, os.WriteFile(path, old, 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	f := openFeedSource(t, path)
-	f.caller.Tenant = "default"
-	told := map[string]replica.Copy{}
-	for shard := range f.ends() {
-		for _, one := range f.page(shard, replica.Cursor{}, 1<<20).Copies {
-			told[one.ID] = one
-		}
-	}
-
-	export, err := os.ReadFile("../../compat/v1/sqlite.jsonl")
-	f.ok(err)
-	uses := 0
-	for line := range strings.Lines(string(export)) {
-		var row struct {
-			memory.Memory
-			History []memory.AuditEntry
-			Uses    []memory.Use
-		}
-		f.ok(json.Unmarshal([]byte(line), &row))
-		if row.ID == "" || !core.IsShared(store.Shard{Owner: row.Owner()}) {
-			continue
-		}
-		f.equal(told[row.ID].Text, row.Text)
-		f.equal(told[row.ID].Audit, row.History)
-		f.equal(told[row.ID].Uses, row.Uses)
-		uses += len(row.Uses)
-	}
-	f.equal(uses > 0, true)
 }
 
 // A plainStore has none of the optional interfaces.

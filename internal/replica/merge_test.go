@@ -117,6 +117,16 @@ func TestTwoCorrectionsBothHoldUntilOneIsAccepted(t *testing.T) {
 	agree([]*peer{ana, bo}, []string{"Deploys are on Friday"})
 }
 
+func TestOnePersonsTwoCorrectionsAreNoConflict(t *testing.T) {
+	ana, bo, _ := twoPeers(t)
+	old := ana.remember("", "Deploys are on Monday")
+	waiting, err := ana.Supersede(t.Context(), ana.who, old, loam.Revision{Text: "Deploys are on Friday", At: ana.clock.now().AddDate(0, 1, 0)})
+	ana.did(waiting, err)
+	ana.did(ana.SupersedeBy(t.Context(), ana.who, waiting.Memory.ID, ana.remember("", "Releases are weekly"), ""))
+	ana.correct(old, "Deploys are on Tuesday")
+	agree([]*peer{ana, bo}, []string{"Deploys are on Tuesday", "Releases are weekly"})
+}
+
 func TestOfTwoFactsThatReplaceEachOtherTheLaterIsCurrent(t *testing.T) {
 	ana, bo, _ := twoPeers(t)
 	earlier := ana.remember("", "tabs")

@@ -9,11 +9,15 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/replica"
+	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	_ "github.com/loam-memory/loam/store/inmem"
+	_ "github.com/loam-memory/loam/store/postgres"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
+
+func TestMain(m *testing.M) { pgtest.Main{M: m}.Run() }
 
 const apiScope = "repo/acme/api"
 
