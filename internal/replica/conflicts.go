@@ -26,6 +26,7 @@ func (m *merger) markConflicts(facts []*store.Record) error {
 		err := m.load(id)
 		return m.Held(id), err
 	}
+	var marks []newMark
 	for _, r := range facts {
 		winner, _ := core.LostTo(r)
 		if r.Kind != memory.Fact || winner == "" && len(core.Corrections(r)) < 2 {
@@ -39,7 +40,7 @@ func (m *merger) markConflicts(facts []*store.Record) error {
 		if len(versions) > 0 {
 			clash.item = r.ID + "-" + versions[len(versions)-1].ID
 		}
-		m.marks = append(m.marks, clash)
+		marks = append(marks, clash)
 
 		rivals, err := core.Rivals(r, m.Time, get)
 		if err != nil {
@@ -48,16 +49,19 @@ func (m *merger) markConflicts(facts []*store.Record) error {
 		for _, p := range rivals { // so that a read of either names the other
 			mirrored := p.Mark
 			mirrored.Other = p.Fact.ID
-			m.marks = append(m.marks, newMark{p.Fact, p.Mark, p.Fact.ID + "-" + p.OtherFact.ID}, newMark{p.OtherFact, mirrored, ""})
+			marks = append(marks,
+				newMark{fact: p.Fact, Mark: p.Mark, item: p.Fact.ID + "-" + p.OtherFact.ID},
+				newMark{fact: p.OtherFact, Mark: mirrored},
+			)
 		}
 	}
-	return m.putMarks()
+	return m.putMarks(marks)
 }
 
 // putMarks stores the new marks, each in place of any guess about the same pair.
-func (m *merger) putMarks() error {
+func (m *merger) putMarks(newMarks []newMark) error {
 	byFact := map[string][]newMark{}
-	for _, mark := range m.marks {
+	for _, mark := range newMarks {
 		byFact[mark.fact.ID] = append(byFact[mark.fact.ID], mark)
 	}
 	statesBefore := len(m.Batch.States)

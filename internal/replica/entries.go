@@ -72,15 +72,22 @@ func poolMoment(a, b []memory.AuditEntry) []memory.AuditEntry {
 // placesIn returns, for each entry of b, the index of the same entry in a, or -1.
 func placesIn(a, b []memory.AuditEntry) []int {
 	places := slices.Repeat([]int{-1}, len(b))
-	taken := make([]bool, len(a))
+	free := make([]int, len(a)) // the indexes of a that have no match yet
+	for j := range free {
+		free[j] = j
+	}
 	for _, mayLackRef := range []bool{false, true} {
 		for i, e := range b {
-			for j := 0; j < len(a) && places[i] < 0; j++ {
+			if places[i] >= 0 {
+				continue
+			}
+			match := slices.IndexFunc(free, func(j int) bool {
 				sameRef := e.Ref == a[j].Ref || mayLackRef && (lacksRef(e) || lacksRef(a[j]))
-				if !taken[j] && sameRef && isSameChange(e, a[j]) {
-					places[i] = j
-					taken[j] = true
-				}
+				return sameRef && isSameChange(e, a[j])
+			})
+			if match >= 0 {
+				places[i] = free[match]
+				free = slices.Delete(free, match, match+1)
 			}
 		}
 	}

@@ -159,9 +159,13 @@ func (m *merger) putHeldLinks(retried []store.State, decided map[string]bool, he
 	states := map[string]store.State{}
 	for _, s := range retried {
 		states[s.Key] = s
-		held[s.Key] = append(held[s.Key], slices.DeleteFunc(decodeHeldLinks(s), func(l heldLink) bool { return decided[l.From] })...)
+		undecided := slices.DeleteFunc(decodeHeldLinks(s), func(l heldLink) bool { return decided[l.From] })
+		held[s.Key] = append(held[s.Key], undecided...)
 	}
 	others, err := state.HeldLinks.GetAll(m.Snap, slices.Collect(maps.Keys(held)))
+	if err != nil {
+		return err
+	}
 	for _, s := range others {
 		if _, wasRetried := states[s.Key]; !wasRetried {
 			states[s.Key] = s
@@ -182,7 +186,7 @@ func (m *merger) putHeldLinks(retried []store.State, decided map[string]bool, he
 			m.PutState(s)
 		}
 	}
-	return err
+	return nil
 }
 
 // decodeHeldLinks reads a state record. One that is missing or unreadable holds no links.

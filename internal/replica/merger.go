@@ -19,7 +19,6 @@ type merger struct {
 	looked map[string]bool         // the ids that have been looked for in the store
 	erased map[string]bool         // those of them that are not stored, and have a tombstone
 	uses   map[string][]memory.Use // as they will be after the commit
-	marks  []newMark
 	// entriesWritten counts the entries that settle clashes.
 	entriesWritten int
 	needsScrub     bool
@@ -91,7 +90,12 @@ func (m *merger) merge(batch []Copy) error {
 	if err := m.relink(merged); err != nil {
 		return err
 	}
-	gained := slices.DeleteFunc(merged, func(r *store.Record) bool { return !m.putIfChanged(before[r.ID], r) })
+	var gained []*store.Record
+	for _, r := range merged {
+		if m.putIfChanged(before[r.ID], r) {
+			gained = append(gained, r)
+		}
+	}
 	if err := m.settle(gained); err != nil {
 		return err
 	}

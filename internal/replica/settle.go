@@ -41,6 +41,7 @@ func (m *merger) settle(merged []*store.Record) error {
 }
 
 // withPredecessors returns the facts among some records, and those that they replaced in their own shards.
+// It also holds the records that they might repeat, or that have their keys.
 func (m *merger) withPredecessors(records []*store.Record) ([]*store.Record, error) {
 	all := slices.Clone(records)
 	for _, r := range records {
@@ -54,8 +55,8 @@ func (m *merger) withPredecessors(records []*store.Record) ([]*store.Record, err
 			}
 		}
 	}
-	var pending []*core.Pending
 	all = statements(all)
+	var pending []*core.Pending
 	for _, r := range all {
 		pending = append(pending, &core.Pending{Record: *r})
 	}

@@ -19,10 +19,31 @@ func (m *merger) settleDuplicates(facts []*store.Record) error {
 		alike := statements(m.HeldWithDigest(r))
 		for _, a := range alike {
 			settled[a] = true
-			for i := 0; i < len(alike) && a.Status.Current(); i++ {
-				if err := m.settleDuplicate(a, alike[i]); err != nil {
-					return err
-				}
+		}
+		if err := m.settleAlike(alike); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settleAlike settles each current one of some facts that have one digest with the others.
+func (m *merger) settleAlike(alike []*store.Record) error {
+	byKey := map[string][]*store.Record{}
+	for _, r := range alike {
+		byKey[r.Key] = append(byKey[r.Key], r)
+	}
+	for _, r := range alike {
+		if !r.Status.Current() {
+			continue
+		}
+		others := alike
+		if r.Key != "" { // thousands of keys can have one value, and none is a duplicate of another
+			others = statements(slices.Concat(byKey[r.Key], byKey[""]))
+		}
+		for i := 0; i < len(others) && r.Status.Current(); i++ {
+			if err := m.settleDuplicate(r, others[i]); err != nil {
+				return err
 			}
 		}
 	}
