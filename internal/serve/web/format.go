@@ -19,6 +19,8 @@ var functions = template.FuncMap{
 	"outside":  outside,
 	"clip":     clip,
 	"count":    count,
+	"diff":     diff,
+	"links":    links,
 	"who":      who,
 	"kinds":    memory.Kinds,
 	"statuses": memory.Statuses,
