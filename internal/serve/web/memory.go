@@ -16,7 +16,7 @@ type detail struct {
 	Users    []user
 	Timeline []event
 	// Older is the address of the next page of the timeline.
-	Older   string
+	Older   pager
 	Lineage lineage
 	// TooLong says that the history is more than one request may read, and is left out.
 	TooLong bool

@@ -16,7 +16,7 @@ type overview struct {
 	Scopes                    []measure
 	Waits                     []measure
 	Unhealthy                 []conversation.Unhealthy
-	MoreScopes, MoreUnhealthy string
+	MoreScopes, MoreUnhealthy pager
 }
 
 type chart struct {

@@ -17,7 +17,7 @@ type review struct {
 	// Targets says that lint is configured.
 	Targets bool
 	// The addresses of each list's next page.
-	MoreDisputes, MoreNear, MoreAgeing string
+	MoreDisputes, MoreNear, MoreAgeing pager
 }
 
 type dispute struct {
@@ -57,9 +57,7 @@ func (v *visit) review() error {
 		}
 		r.Disputes = append(r.Disputes, d)
 	}
-	if contested.Next != "" {
-		r.MoreDisputes = v.link("cursor", contested.Next)
-	}
+	r.MoreDisputes = v.cursorPager(contested.Next)
 
 	opts, err := v.Lint(v.Caller.Tenant)
 	if err != nil {

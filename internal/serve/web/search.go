@@ -20,11 +20,11 @@ import (
 const pageSize = 10
 
 type results struct {
-	Rows           []row
-	Previous, Next string
-	Note           string
-	Filtered       bool
-	Damaged        int
+	Rows []row
+	pager
+	Note     string
+	Filtered bool
+	Damaged  int
 }
 
 type row struct {

@@ -8,7 +8,6 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam"
@@ -153,22 +152,4 @@ func (b *meteredBuffer) Write(data []byte) (int, error) {
 		return 0, err
 	}
 	return b.written.Write(data)
-}
-
-// link returns this page's address with one parameter changed.
-func (v *visit) link(name, value string) string {
-	query := v.r.URL.Query()
-	query.Set(name, value)
-	return v.r.URL.Path + "?" + query.Encode()
-}
-
-// page returns the part of a list that a parameter asks for, and the address of the next.
-func page[T any](v *visit, parameter string, all []T) (part []T, next string) {
-	const size = 15
-	n, _ := strconv.Atoi(v.Form(parameter))
-	n = min(max(n, 1), len(all)/size+1)
-	if len(all) > n*size {
-		next = v.link(parameter, strconv.Itoa(n+1))
-	}
-	return all[(n-1)*size : min(len(all), n*size)], next
 }
