@@ -200,7 +200,7 @@ func errNotCurrent(tx *core.Tx, r *store.Record) error {
 // prepare makes the new memory from a revision and its sources.
 func (rev Revision) prepare(tx *core.Tx, id string, action memory.Action, sources []*store.Record) (*core.Pending, error) {
 	if action == memory.ActionMerge {
-		if err := checkMergeable(sources, rev.Key != nil); err != nil {
+		if err := core.CheckMergeable(sources, rev.Key != nil); err != nil {
 			return nil, err
 		}
 	}
@@ -256,28 +256,6 @@ func valueOr[T any](field *T, fallback T) T {
 		return fallback
 	}
 	return *field
-}
-
-func checkMergeable(sources []*store.Record, keyIsGiven bool) error {
-	if len(sources) < 2 {
-		return core.Invalid("a merge takes two or more different memories; to change one, supersede it")
-	}
-	first := sources[0]
-	key := ""
-	for _, s := range sources {
-		switch {
-		case s.Scope != first.Scope:
-			return core.Invalid("cannot merge across scopes: %s is in %s and %s in %s", first.ID, first.Scope, s.ID, s.Scope)
-		case s.Owner() != first.Owner():
-			return core.Invalid("cannot merge across owners: %s and %s are not read by the same people", first.ID, s.ID)
-		case s.Kind != first.Kind:
-			return core.Invalid("cannot merge across kinds: %s is a %s and %s a %s", first.ID, first.Kind, s.ID, s.Kind)
-		case s.Key != "" && key != "" && s.Key != key && !keyIsGiven:
-			return core.Invalid("the memories have different keys, %s and %s; say which key the merged one has", key, s.Key)
-		}
-		key = cmp.Or(key, s.Key)
-	}
-	return nil
 }
 
 // planDerived plans next as made from sources.

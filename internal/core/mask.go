@@ -31,8 +31,8 @@ func (k *Masker) Text(s string) string {
 	return masked
 }
 
-// value masks a named value. The name can show that the value is a secret.
-func (k *Masker) value(name, value string) string {
+// Value masks a named value. The name can show that the value is a secret.
+func (k *Masker) Value(name, value string) string {
 	if k.off {
 		return value
 	}
@@ -43,7 +43,7 @@ func (k *Masker) value(name, value string) string {
 
 func (k *Masker) memory(m *memory.Memory) (err error) {
 	original := m.Text
-	m.Text = k.value(m.Key, original)
+	m.Text = k.Value(m.Key, original)
 	if m.Text != original {
 		renewDedupKey(m, original)
 	}
@@ -73,7 +73,7 @@ func (k *Masker) metadata(metadata map[string]string) map[string]string {
 	}
 	masked := make(map[string]string, len(metadata))
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {
-		value := k.value(name, metadata[name])
+		value := k.Value(name, metadata[name])
 		masked[k.Text(name)] = value
 	}
 	return masked

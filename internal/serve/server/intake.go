@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/internal/meter"
@@ -151,9 +150,8 @@ func (s *Server) takeInMessages(v *visit, data []byte) error {
 func (s *Server) limitForms(next http.Handler) http.Handler {
 	const shortForm = 64 << 10
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		isGuarded := r.URL.Path == mcpPath || strings.HasPrefix(r.URL.Path, "/v1/")
 		isLong := r.ContentLength < 0 || r.ContentLength > shortForm
-		if isGuarded || !isLong {
+		if isForAPI(r) || !isLong {
 			next.ServeHTTP(w, r)
 			return
 		}
@@ -161,7 +159,7 @@ func (s *Server) limitForms(next http.Handler) http.Handler {
 		tenant := s.tenantOfBrowser(r)
 		data, err := v.receive(r, tenant, web.MaxFormBytes, func(int) error { return v.room.enterWithForm(r.Context(), tenant) })
 		if err != nil {
-			refuse(w, api.ProblemOf(err))
+			refuseAnyone(w, r, api.ProblemOf(err))
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(data))
@@ -174,11 +172,11 @@ func (s *Server) limitForms(next http.Handler) http.Handler {
 
 // tenantOfBrowser returns the tenant of the key that a browser has signed in with, or "".
 func (s *Server) tenantOfBrowser(r *http.Request) string {
-	cookie, err := r.Cookie(web.KeyCookie)
-	if err != nil {
+	token := web.KeyOf(r)
+	if token == "" {
 		return ""
 	}
-	key, err := s.keys.Check(r.Context(), cookie.Value)
+	key, err := s.keys.Check(r.Context(), token)
 	if err != nil {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/serve/web"
 )
 
 // unrouted refuses what no route of mux takes, and names the methods that its path has, if any.
@@ -25,10 +26,23 @@ func unrouted(mux *http.ServeMux) http.HandlerFunc {
 		}
 		allowed := cmp.Or(strings.Join(exact, ", "), strings.Join(wild, ", "))
 		if allowed == "" {
-			refuse(w, api.NewProblem(http.StatusNotFound, "there is no such route for "+r.Method+"; /v1/openapi.json lists them"))
+			refuseAnyone(w, r, api.NewProblem(http.StatusNotFound, "there is no such route for "+r.Method+"; /v1/openapi.json lists them"))
 			return
 		}
 		w.Header().Set("Allow", allowed)
-		refuse(w, api.NewProblem(http.StatusMethodNotAllowed, "this route does not take "+r.Method+"; it takes "+allowed))
+		refuseAnyone(w, r, api.NewProblem(http.StatusMethodNotAllowed, "this route does not take "+r.Method+"; it takes "+allowed))
 	}
+}
+
+// refuseAnyone answers a browser with a page, and any other client with JSON.
+func refuseAnyone(w http.ResponseWriter, r *http.Request, p *api.Problem) {
+	if isForAPI(r) || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		refuse(w, p)
+		return
+	}
+	web.Refuse(w, r, p)
+}
+
+func isForAPI(r *http.Request) bool {
+	return r.URL.Path == mcpPath || strings.HasPrefix(r.URL.Path, "/v1/")
 }

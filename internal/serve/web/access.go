@@ -3,106 +3,108 @@ package web
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 )
 
-// KeyCookie holds the key that a browser has signed in with.
-const KeyCookie = "loam_key"
+const signInPath = "/sign-in"
 
-const tokenCookie = "loam_token"
-
-// checkToken gives the browser a token if it has none, and refuses a form that does not bring it back.
-func (v *visit) checkToken() error {
-	sent := v.cookie(tokenCookie)
-	v.Token = sent
-	if sent == "" {
-		v.renewToken()
+// identify has the server admit the request with a key, which may be empty, and notes who is calling.
+func (v *visit) identify(key string) error {
+	caller, err := v.Admit(v.w, v.r, key)
+	if err != nil {
+		return err
 	}
-	if err := v.r.ParseForm(); err != nil {
-		return memory.Errorf(memory.ErrInvalid, "the form cannot be read, or is too large")
+	if caller.Agent == "http" {
+		caller.Agent = "web"
 	}
-	forged := sent == "" || subtle.ConstantTimeCompare([]byte(sent), []byte(v.r.PostFormValue("token"))) != 1
-	if v.r.Method == http.MethodPost && (forged || new(http.CrossOriginProtection).Check(v.r) != nil) {
-		return memory.Errorf(memory.ErrForbidden, "this form is not from this page, or is out of date; go back, reload, and send it again")
-	}
+	v.Caller, v.SignedIn = caller, key != ""
 	return nil
-}
-
-// setKey signs the browser in, or out if the key is empty. Its open forms become out of date, so that
-// one that was filled in as one tenant or user cannot be sent as another.
-func (v *visit) setKey(key string) {
-	v.setCookie(KeyCookie, key)
-	v.renewToken()
-}
-
-func (v *visit) renewToken() {
-	v.Token = rand.Text()
-	v.setCookie(tokenCookie, v.Token)
-}
-
-func (v *visit) cookie(name string) string {
-	if c, err := v.r.Cookie(name); err == nil {
-		return c.Value
-	}
-	return ""
-}
-
-// setCookie sets a cookie that ends with the browser's session. An empty value deletes the cookie.
-func (v *visit) setCookie(name, value string) {
-	overTLS := v.r.TLS != nil || v.r.Header.Get("X-Forwarded-Proto") == "https"
-	c := &http.Cookie{Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: overTLS}
-	if value == "" {
-		c.MaxAge = -1
-	}
-	http.SetCookie(v.w, c)
 }
 
 // admitted shows a page to a caller that the server admits, and otherwise the form to sign in.
 func (v *visit) admitted(page func(*visit) error) error {
-	key := v.cookie(KeyCookie)
-	caller, err := v.Admit(v.w, v.r, key)
+	key, here := KeyOf(v.r), v.r.URL.RequestURI()
+	err := v.identify(key)
 	if errors.Is(err, memory.ErrIdentityRequired) {
 		v.status = http.StatusUnauthorized
 		if key != "" {
 			v.setKey("")
 			v.refuse(err)
 		}
-		return v.render("sign-in", "Sign in", v.r.URL.RequestURI())
+		return v.askToSignIn(here)
 	}
 	if err != nil {
 		return err
 	}
-	v.Caller, v.SignedIn = caller, key != ""
-	if caller.Agent == "http" {
-		v.Caller.Agent = "web"
-	}
-	return v.Run(v.r.Context(), func(context.Context) error { return page(v) })
+	return v.Run(v.r.Context(), func(context.Context) error {
+		if v.outOfDate {
+			v.refuse(errOutOfDate)
+			return v.offerAgain(returnAddress(here))
+		}
+		return page(v)
+	})
 }
 
-// maxAddressBytes is the longest address that a browser is sent back to once it has signed in.
-const maxAddressBytes = 64 << 10
+// askToSignIn shows the form to sign in, which leads on to the address next.
+func (v *visit) askToSignIn(next string) error {
+	return v.render("sign-in", "Sign in", returnAddress(next))
+}
+
+// signInPage sends on a browser that the server admits. Any other has been shown the form by then.
+func (v *visit) signInPage() error { return v.redirect("/") }
 
 func (v *visit) signIn() error {
 	key, next := v.Form("key"), v.Form("next")
-	if len(next) > maxAddressBytes {
-		next = "/"
+	err := errOutOfDate
+	// The second click of a double click finds the browser signed in already, and its token renewed.
+	if !v.outOfDate || key != "" && sameSecret(key, KeyOf(v.r)) {
+		err = v.identify(cmp.Or(key, "blank")) // an empty key must be refused too
 	}
-	if _, err := v.Admit(v.w, v.r, cmp.Or(key, "blank")); err != nil { // an empty key must be refused too
+	if err != nil {
 		v.refuse(err)
-		return v.render("sign-in", "Sign in", next)
+		return v.askToSignIn(next)
 	}
 	v.setKey(key)
-	if !isLocalAddress(next) {
-		next = "/"
+	return v.resume(returnAddress(next))
+}
+
+// resume takes a browser that has just signed in back to what it was doing.
+func (v *visit) resume(address string) error {
+	if len(v.Unsent()) == 0 {
+		return v.redirect(address)
 	}
-	return v.redirect(next)
+	return v.Run(v.r.Context(), func(context.Context) error { return v.offerAgain(address) })
+}
+
+func (v *visit) signOut() error {
+	if v.outOfDate && KeyOf(v.r) != "" {
+		return errOutOfDate
+	}
+	v.setKey("")
+	return v.redirect("/")
+}
+
+// setKey signs the browser in, or out if the key is empty. Its open forms become out of date, so that
+// one that was filled in as one tenant or user is not sent as another unawares.
+func (v *visit) setKey(key string) {
+	v.setCookie(keyCookie, key)
+	v.renewToken()
+}
+
+// returnAddress returns next if a browser may be sent there once it has signed in, and otherwise the search.
+func returnAddress(next string) string {
+	const maxAddressBytes = 64 << 10
+	if len(next) > maxAddressBytes || !isLocalAddress(next) {
+		return "/"
+	}
+	return next
 }
 
 // isLocalAddress reports whether a browser that is sent to the address stays on this site.
@@ -114,7 +116,15 @@ func isLocalAddress(address string) bool {
 	return strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") && !strings.Contains(address, `\`)
 }
 
-func (v *visit) signOut() error {
-	v.setKey("")
-	return v.redirect("/")
+// MayChange reports whether the caller may revise a memory that it can read.
+func (v *visit) MayChange(m memory.Memory) bool { return v.checkChange(m) == nil }
+
+func (v *visit) checkChange(m memory.Memory) error {
+	if !v.Writes() {
+		return errReadsOnly
+	}
+	call := core.Call{Caller: v.Caller}
+	return call.CheckChange(&store.Record{Memory: m})
 }
+
+var errReadsOnly = memory.Errorf(memory.ErrForbidden, "your key may read memories, but not add or change them")

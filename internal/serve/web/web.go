@@ -9,11 +9,11 @@ import (
 	"html/template"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
-	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -40,9 +40,13 @@ const MaxFormBytes = 4 * memory.MaxTextBytes
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
+var parseTemplates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
+})
+
 // Mount adds the pages to a mux.
 func Mount(mux *http.ServeMux, cfg Config) {
-	s := &site{Config: cfg, templates: template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))}
+	s := &site{Config: cfg, templates: parseTemplates()}
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	for route, page := range map[string]func(*visit) error{
 		"GET /{$}":      (*visit).search,
@@ -57,6 +61,7 @@ func Mount(mux *http.ServeMux, cfg Config) {
 	} {
 		mux.Handle(route, s.serve(func(v *visit) error { return v.admitted(page) }))
 	}
+	mux.Handle("GET /sign-in", s.serve(func(v *visit) error { return v.admitted((*visit).signInPage) }))
 	mux.Handle("POST /sign-in", s.serve((*visit).signIn))
 	mux.Handle("POST /sign-out", s.serve((*visit).signOut))
 }
@@ -72,6 +77,8 @@ type visit struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	status int
+	// outOfDate says that a form has come without the browser's present token, and must not be carried out.
+	outOfDate bool
 
 	Caller   memory.Caller
 	SignedIn bool
@@ -84,21 +91,23 @@ type visit struct {
 
 func (s *site) serve(page func(*visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", contentPolicy)
-		w.Header().Set("Referrer-Policy", "same-origin")
 		r.Body = http.MaxBytesReader(w, r.Body, MaxFormBytes)
-		v := &visit{site: s, w: w, r: r, status: http.StatusOK}
-		err := v.checkToken()
+		v := s.newVisit(w, r)
+		err := v.readForm()
 		if err == nil {
 			err = page(v)
 		}
 		if err != nil {
 			v.refuse(err)
-			if err := v.render("problem", http.StatusText(v.status), nil); err != nil {
-				http.Error(w, "the page cannot be shown", http.StatusInternalServerError)
-			}
+			v.showProblem()
 		}
 	})
+}
+
+func (s *site) newVisit(w http.ResponseWriter, r *http.Request) *visit {
+	w.Header().Set("Content-Security-Policy", contentPolicy)
+	w.Header().Set("Referrer-Policy", "same-origin")
+	return &visit{site: s, w: w, r: r, status: http.StatusOK}
 }
 
 // Form returns what was sent for a field, so that a form that was refused loses nothing.
@@ -114,15 +123,6 @@ func (v *visit) At(path string) bool { return v.r.URL.Path == path }
 
 // Writes reports whether the caller may change anything.
 func (v *visit) Writes() bool { return v.Caller.Tenant != "" && v.Caller.Role != memory.Reader }
-
-// refuse makes the page that is rendered next show an error.
-func (v *visit) refuse(err error) {
-	p := api.ProblemOf(err)
-	v.status, v.Problem = p.Status, p.Detail
-	if p.Status >= http.StatusInternalServerError {
-		v.Failed(v.r, err)
-	}
-}
 
 func (v *visit) redirect(to string) error {
 	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
