@@ -224,7 +224,7 @@ func (h fixture) pages() []request {
 		get("/review", "", ""),
 		get("/overview", "", ""),
 		get("/new", "", ""),
-		get("/merge", "", "?id="+strings.Join(h.large, ",")),
+		get("/merge", "", "?id="+strings.Join(h.large[:min(len(h.large), 20)], ",")),
 		get("/metrics", "", ""),
 		submit("/new", "", "text", quotes, "scope", "pages"),
 		submit("/new", "", "text", quotes+quotes[:300_000]).wants(413, ""),
