@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
+	"github.com/loam-memory/loam/store"
 )
 
 // A BriefQuery asks what an agent should know before it starts work in a scope.
@@ -89,10 +90,11 @@ func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) 
 	}
 
 	err = withinMeter(20, func(most int) error {
-		review, err := e.Review(ctx, caller, ReviewQuery{Scope: q.Scope, Limit: most})
-		b.Review = len(review.Items)
-		b.MoreReview = review.More
-		return err
+		return withWaitingItems(c, ReviewQuery{Scope: q.Scope}, most+1, func(_ store.Snapshot, waiting []waitingItem) error {
+			b.Review = min(len(waiting), most)
+			b.MoreReview = len(waiting) > most
+			return nil
+		})
 	})
 	return b, err
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -40,9 +39,17 @@ type ReviewItem struct {
 	Reason   string          `json:"reason"`
 	// Model names the language model whose verdict this is. Without one, a rule guessed.
 	Model string `json:"model,omitempty"`
-
-	since time.Time
 }
+
+// A waitingItem is an item whose facts have not been prepared for the caller, which only counting it does not need.
+type waitingItem struct {
+	kind          ReviewKind
+	facts         []*store.Record
+	reason, model string
+	since         time.Time
+}
+
+func (w waitingItem) id() string { return strings.Join(core.IDs(w.facts), "-") }
 
 // ReviewKind says what an item is about.
 type ReviewKind string
@@ -69,40 +76,56 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 	if err != nil {
 		return Review{}, err
 	}
-	items := []ReviewItem{}
-	contested := Filter{Scope: q.Scope, Subtree: q.Subtree, Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Contested}}
-	err = search(c, contested, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
-		marked, err := markedItems(c, snap, views, limit+1)
-		if err != nil {
-			return err
+	var review Review
+	err = withWaitingItems(c, q, limit+1, func(snap store.Snapshot, waiting []waitingItem) (err error) {
+		review = Review{Items: make([]ReviewItem, min(len(waiting), limit)), More: len(waiting) > limit}
+		for i := range review.Items {
+			if review.Items[i], err = presentItem(c, snap, waiting[i]); err != nil {
+				return err
+			}
 		}
-		disputed, err := contestedItems(c, snap, views, f, limit+1)
-		if err != nil {
-			return err
-		}
-		offers, err := shareItems(c, snap, views, limit+1)
-		if err != nil {
-			return err
-		}
-		removed, err := removedItems(c, snap, views, limit+1)
-		items = append(items[:0], slices.Concat(marked, disputed, offers, removed)...)
-		return err
+		return nil
 	})
 	if err != nil {
 		return Review{}, err
 	}
-	slices.SortFunc(items, func(a, b ReviewItem) int { return cmp.Or(b.since.Compare(a.since), cmp.Compare(a.ID, b.ID)) })
-	return Review{Items: items[:min(len(items), limit)], More: len(items) > limit}, nil
+	return review, nil
+}
+
+// withWaitingItems calls use with the items that wait, latest first. It stops looking for each kind once it has enough.
+func withWaitingItems(c *core.Call, q ReviewQuery, enough int, use func(store.Snapshot, []waitingItem) error) error {
+	contested := Filter{Scope: q.Scope, Subtree: q.Subtree, Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Contested}}
+	return search(c, contested, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+		marked, err := markedItems(c, snap, views, enough)
+		if err != nil {
+			return err
+		}
+		disputed, err := contestedItems(snap, views, f, enough)
+		if err != nil {
+			return err
+		}
+		offers, err := shareItems(c, snap, views, enough)
+		if err != nil {
+			return err
+		}
+		removed, err := removedItems(c, snap, views, enough)
+		if err != nil {
+			return err
+		}
+		items := slices.Concat(marked, disputed, offers, removed)
+		slices.SortFunc(items, func(a, b waitingItem) int { return cmp.Or(b.since.Compare(a.since), cmp.Compare(a.id(), b.id())) })
+		return use(snap, items)
+	})
 }
 
 // markedItems returns items for the latest marks between facts of the views. It stops once it has enough.
-func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough int) ([]ReviewItem, error) {
-	ids, err := markedFacts(snap, views)
+func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough int) ([]waitingItem, error) {
+	ids, err := core.MarkedFacts(snap, shardsOf(views))
 	if err != nil {
 		return nil, err
 	}
 	readable := inViews(c, views)
-	var items []ReviewItem
+	var items []waitingItem
 	isListed := map[[2]string]bool{}
 	for batch := range slices.Chunk(ids, enough) {
 		records, err := snap.ByID(batch...)
@@ -126,14 +149,9 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 				continue
 			}
 			isListed[ids] = true
-			item, err := newItem(c, snap, reviewKind(p.Kind), ending, staying)
-			if err != nil {
-				return nil, err
-			}
-			item.Reason = p.Reason
-			item.Model = p.Model
-			item.since = p.Time
-			items = append(items, item)
+			items = append(items, waitingItem{
+				kind: reviewKind(p.Kind), facts: []*store.Record{ending, staying}, reason: p.Reason, model: p.Model, since: p.Time,
+			})
 		}
 		if len(items) >= enough {
 			break
@@ -162,30 +180,6 @@ func reviewKind(mark core.MarkKind) ReviewKind {
 	return ReviewKind(mark)
 }
 
-// markedFacts returns the ids of the views' facts that have a mark to show, the latest marked first.
-func markedFacts(snap store.Snapshot, views []index.View) ([]string, error) {
-	states, err := state.Marks.All(snap)
-	if err != nil {
-		return nil, err
-	}
-	shards := shardsOf(views)
-	var ids []string
-	latest := map[string]time.Time{}
-	for _, s := range states {
-		marks := core.DecodeMarks(s)
-		for _, m := range marks.Marks {
-			if m.Kind.IsShown() && shards[store.Shard{Scope: marks.Scope, Owner: s.Owner}] && m.Time.After(latest[s.Key]) {
-				latest[s.Key] = m.Time
-			}
-		}
-		if !latest[s.Key].IsZero() {
-			ids = append(ids, s.Key)
-		}
-	}
-	slices.SortStableFunc(ids, func(a, b string) int { return latest[b].Compare(latest[a]) })
-	return ids, nil
-}
-
 // proposal says which fact of a pair should end, and which should stay. Not every pair is listed.
 func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 	switch p.Kind {
@@ -202,27 +196,27 @@ func proposal(p core.Pair) (ending, staying *store.Record, listed bool) {
 	return nil, nil, false
 }
 
-func contestedItems(c *core.Call, snap store.Snapshot, views []index.View, f index.Filter, most int) ([]ReviewItem, error) {
+func contestedItems(snap store.Snapshot, views []index.View, f index.Filter, most int) ([]waitingItem, error) {
 	records, err := core.FetchLatest(snap, views, f, most)
 	if err != nil {
 		return nil, err
 	}
-	items := make([]ReviewItem, len(records))
+	items := make([]waitingItem, len(records))
 	for i, r := range records {
-		if items[i], err = newItem(c, snap, ReviewContested, r); err != nil {
-			return nil, err
-		}
-		items[i].Reason = "contested"
-		if contests := items[i].Memories[0].Contests; len(contests) > 0 {
-			last := contests[len(contests)-1]
-			items[i].Reason = strings.TrimSuffix("contested by "+last.By+": "+last.Reason, ": ")
-		}
-		items[i].since = core.LastChanged(r)
+		items[i] = waitingItem{kind: ReviewContested, facts: []*store.Record{r}, reason: "contested", since: core.LastChanged(r)}
 	}
 	return items, nil
 }
 
-func newItem(c *core.Call, snap store.Snapshot, kind ReviewKind, records ...*store.Record) (ReviewItem, error) {
-	memories, err := c.Present(snap, records...)
-	return ReviewItem{ID: strings.Join(core.IDs(records), "-"), Kind: kind, Memories: memories}, err
+func presentItem(c *core.Call, snap store.Snapshot, w waitingItem) (ReviewItem, error) {
+	memories, err := c.Present(snap, w.facts...)
+	if err != nil {
+		return ReviewItem{}, err
+	}
+	item := ReviewItem{ID: w.id(), Kind: w.kind, Memories: memories, Reason: w.reason, Model: w.model}
+	if contests := memories[0].Contests; w.kind == ReviewContested && len(contests) > 0 {
+		last := contests[len(contests)-1]
+		item.Reason = strings.TrimSuffix("contested by "+last.By+": "+last.Reason, ": ")
+	}
+	return item, nil
 }

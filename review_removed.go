@@ -40,7 +40,7 @@ func wasKept(r *store.Record) bool {
 func isRemovedItem(r *store.Record) bool { return r.Status == memory.Active && isRemoved(r) }
 
 // removedItems returns items for facts of the views whose lines were removed. It stops once it has enough.
-func removedItems(c *core.Call, snap store.Snapshot, views []index.View, enough int) ([]ReviewItem, error) {
+func removedItems(c *core.Call, snap store.Snapshot, views []index.View, enough int) ([]waitingItem, error) {
 	states, err := pageStates(snap)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func removedItems(c *core.Call, snap store.Snapshot, views []index.View, enough 
 	}
 	slices.Sort(ids)
 	readable := inViews(c, views)
-	var items []ReviewItem
+	var items []waitingItem
 	for batch := range slices.Chunk(slices.Compact(ids), enough) {
 		records, err := snap.ByID(batch...)
 		if err != nil {
@@ -63,13 +63,10 @@ func removedItems(c *core.Call, snap store.Snapshot, views []index.View, enough 
 			if !readable(r) || !isRemovedItem(r) {
 				continue
 			}
-			item, err := newItem(c, snap, ReviewRemoved, r)
-			if err != nil {
-				return nil, err
-			}
-			item.Reason = "it came from " + r.Ref + ", which no longer says it"
-			item.since = core.LastChanged(r)
-			items = append(items, item)
+			items = append(items, waitingItem{
+				kind: ReviewRemoved, facts: []*store.Record{r}, since: core.LastChanged(r),
+				reason: "it came from " + r.Ref + ", which no longer says it",
+			})
 		}
 		if len(items) >= enough {
 			break

@@ -72,7 +72,7 @@ func (e *Engine) settle(
 				return effect, err
 			}
 		}
-		return effect, nil
+		return effect, tx.DropDecidedMarks(effect.Records)
 	})
 	if err != nil {
 		return Review{}, err

@@ -18,7 +18,7 @@ import (
 const sharedImportance = 4
 
 // shareItems returns items for the latest learned instructions that have not been decided on.
-func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int) ([]ReviewItem, error) {
+func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int) ([]waitingItem, error) {
 	learned := index.Filter{
 		Now: c.Now(), Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Active},
 		Tags: []string{core.LearnedTag, string(said.Instruction)},
@@ -27,7 +27,7 @@ func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int)
 	if err != nil {
 		return nil, err
 	}
-	var items []ReviewItem
+	var items []waitingItem
 	for _, r := range records {
 		if len(items) == most || !isShareable(r) || core.Declined(r) {
 			continue
@@ -39,13 +39,10 @@ func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int)
 		if policy.ScopeContains("chats", r.Scope) || slices.ContainsFunc(evidence, isOfAConversation) {
 			continue // it was said to an assistant, and is no rule for a team
 		}
-		item, err := newItem(c, snap, ReviewShare, r)
-		if err != nil {
-			return nil, err
-		}
-		item.Reason = "learned from what you said; only you can read it unless you share it"
-		item.since = r.RecordedAt
-		items = append(items, item)
+		items = append(items, waitingItem{
+			kind: ReviewShare, facts: []*store.Record{r}, since: r.RecordedAt,
+			reason: "learned from what you said; only you can read it unless you share it",
+		})
 	}
 	return items, nil
 }

@@ -57,7 +57,7 @@ type Mark struct {
 
 // Marks is the value of a fact's [state.Marks] record.
 type Marks struct {
-	// Scope is the fact's. With the record's owner, it lets a review pass over other people's marks unread.
+	// Scope is the fact's.
 	Scope string `json:"scope"`
 	Marks []Mark `json:"marks"`
 }
@@ -72,18 +72,22 @@ func DecodeMarks(s store.State) Marks {
 }
 
 // PutMarks writes a fact's marks over the record that was read, and deletes it if there are none.
-func (tx *Tx) PutMarks(s store.State, marks Marks) {
+func (tx *Tx) PutMarks(s store.State, marks Marks) error {
+	if err := tx.noteShownMarks(s, marks); err != nil {
+		return err
+	}
 	if len(marks.Marks) == 0 {
 		if s.Value != nil {
 			tx.DeleteState(s)
 		}
-		return
+		return nil
 	}
 	value, _ := json.Marshal(marks) // it holds only strings and a clock's times
 	if string(value) != string(s.Value) {
 		s.Value = value
 		tx.PutState(s)
 	}
+	return nil
 }
 
 // FenceMarks makes the transaction conflict with every other one that calls it. The writers of

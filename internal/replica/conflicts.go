@@ -86,7 +86,9 @@ func (m *merger) putMarks(newMarks []newMark) error {
 				m.Conflicts = append(m.Conflicts, mark.item)
 			}
 		}
-		m.PutMarks(s, core.Marks{Scope: fact.Scope, Marks: marks})
+		if err := m.PutMarks(s, core.Marks{Scope: fact.Scope, Marks: marks}); err != nil {
+			return err
+		}
 	}
 	if len(m.Batch.States) == statesBefore {
 		return nil

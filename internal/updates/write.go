@@ -103,7 +103,9 @@ func (w *markWriter) flush() error {
 			s = state.Marks.New(id)
 			s.Owner = w.exists[id].Owner()
 		}
-		w.tx.PutMarks(s, w.marks[id])
+		if err := w.tx.PutMarks(s, w.marks[id]); err != nil {
+			return err
+		}
 	}
 	if len(w.tx.Batch.States) == before {
 		return nil

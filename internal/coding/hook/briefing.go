@@ -17,11 +17,21 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return h.frameBriefing(b, n), nil
+}
+
+// FirstBriefing returns the words in which an agent is given a briefing as a new conversation starts.
+func FirstBriefing(b loam.Briefing, caller memory.Caller) string {
+	h := Hook{Caller: caller}
+	return h.frameBriefing(b, &hookstate.Notes{})
+}
+
+func (h *Hook) frameBriefing(b loam.Briefing, n *hookstate.Notes) string {
 	f := &frame{notes: n, zone: h.Caller.Zone, namesAuthors: true, hasStanding: b.Standing > 0}
 	const standingHeading = "Standing instructions and pinned facts:\n"
 	if h.hasBriefing(n) {
 		f.addFacts(standingHeading, b.Memories[:b.Standing], mostBytes)
-		return f.close(), nil
+		return f.close()
 	}
 
 	ending := &frame{notes: n, zone: h.Caller.Zone}
@@ -39,7 +49,7 @@ func (h *Hook) brief(ctx context.Context, n *hookstate.Notes) (string, error) {
 		fmt.Fprintf(f, "Facts left out: %d. The recall tool finds them.\n", left)
 	}
 	f.WriteString(ending.String())
-	return f.close(), nil
+	return f.close()
 }
 
 func orMore(more bool) string {

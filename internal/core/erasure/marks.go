@@ -23,7 +23,9 @@ func sweepMarks(tx *core.Tx) error {
 		for _, s := range batch {
 			marks := core.DecodeMarks(s)
 			marks.Marks = slices.DeleteFunc(marks.Marks, func(m core.Mark) bool { return !exists[s.Key] || !exists[m.Other] })
-			tx.PutMarks(s, marks)
+			if err := tx.PutMarks(s, marks); err != nil {
+				return err
+			}
 		}
 	}
 	if err := sweepCursors(tx); err != nil {

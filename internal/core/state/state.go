@@ -49,6 +49,8 @@ var (
 	// Marks is the guesses that other facts replace or repeat a fact, by its id. A language
 	// model's reason may quote either fact, so every erasure sweeps these.
 	Marks = local("memory.marks")
+	// ShownMarks notes that a fact has marks for a review to show, by its id. A review reads all of these, and few Marks.
+	ShownMarks = local("memory.marks.shown")
 	// MarkFence is one empty record, which orders that sweep and the writing of marks.
 	MarkFence = local("memory.marks.fence")
 	// MarkCursor is how far a shard's facts have been compared with earlier ones, by a hash of the shard.
