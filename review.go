@@ -18,7 +18,7 @@ type ReviewQuery struct {
 	// Scope is required unless the caller is confined to one. Subtree adds its descendants.
 	Scope   string
 	Subtree bool
-	// Limit is the most items to return; the default is 50.
+	// Limit is the most items to return; the default is 50. Very large facts make for fewer.
 	Limit int
 }
 
@@ -77,6 +77,17 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 		return Review{}, err
 	}
 	var review Review
+	err = withinMeter(limit, func(most int) (err error) {
+		review, err = readReview(c, q, most)
+		return err
+	})
+	if err != nil {
+		return Review{}, err
+	}
+	return review, nil
+}
+
+func readReview(c *core.Call, q ReviewQuery, limit int) (review Review, err error) {
 	err = withWaitingItems(c, q, limit+1, func(snap store.Snapshot, waiting []waitingItem) (err error) {
 		review = Review{Items: make([]ReviewItem, min(len(waiting), limit)), More: len(waiting) > limit}
 		for i := range review.Items {
@@ -86,10 +97,7 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 		}
 		return nil
 	})
-	if err != nil {
-		return Review{}, err
-	}
-	return review, nil
+	return review, err
 }
 
 // withWaitingItems calls use with the items that wait, latest first. It stops looking for each kind once it has enough.

@@ -204,7 +204,10 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 	}
 	for who, key := range keys {
 		merge := "/merge?id=" + private + "&id=" + shared
-		for _, path := range []string{"/", "/?status=all", "/review", "/overview", "/m/" + private, "/m/" + shared, merge} {
+		for _, path := range []string{
+			"/", "/?status=all", "/review", "/promotion", "/changes", "/profile?scope=team", "/briefing?scope=team", "/overview",
+			"/m/" + private, "/m/" + shared, merge,
+		} {
 			resp, body := send(key, path, nil)
 			mayRead := who == "bo" || who == "reader"
 			leaks := strings.Contains(body, "hush") || !mayRead && strings.Contains(body, ">open<")
@@ -215,7 +218,7 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 		}
 	}
 	_, body := send(keys["reader"], "/m/"+turn, nil)
-	_, review := send(keys["reader"], "/review", nil)
+	_, review := send(keys["reader"], "/promotion", nil)
 	equal(t, []bool{strings.Contains(body, "Before it"), strings.Contains(review, "1 of 5 hits")}, []bool{true, true})
 
 	status := func(key, token, reason string, headers ...string) int {

@@ -34,7 +34,7 @@ much waits for review.`,
 
 func runBrief(ctx context.Context, term *terminal, conn *connection, query loam.BriefQuery) error {
 	query.Scope = conn.workspace.Scope
-	query.ChatScope = captureScope(conn, hook.ClaudeCode)
+	query.ChatScope = hook.CaptureScope(conn.workspace.Home, hook.ClaudeCode)
 	conn.catchUpToRead(ctx, query.Scope, false)
 	b, err := conn.engine.Brief(ctx, conn.caller, query)
 	if err != nil {

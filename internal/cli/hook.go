@@ -129,16 +129,8 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	h.Destination = hookDestination(conn)
 	h.Capture = gitAllows && workspace.IsOn(cmp.Or(s.Capture, "on"))
 	h.Learn = s.learns()
-	h.CaptureScope = captureScope(conn, h.Client)
+	h.CaptureScope = hook.CaptureScope(conn.workspace.Home, h.Client)
 	return conn, nil
-}
-
-// captureScope returns the scope in which a client's conversations are kept.
-func captureScope(conn *connection, client hook.Client) string {
-	if conn.workspace.Personal { // its scope is the root, which every repository reads
-		return chatScopes + string(client)
-	}
-	return conn.workspace.Scope
 }
 
 // hookDestination says whose memory a connection reaches.

@@ -239,7 +239,7 @@ func printImportPreview(p *printer, t *importTotal) {
 // printChatScopes says how to search the chats that went to a scope of their own.
 func printChatScopes(p *printer, t *importTotal) {
 	for _, format := range importer.Formats() {
-		scope := chatScopes + string(format)
+		scope := core.ChatScopes + string(format)
 		if t.Scopes[scope] == 0 || t.Formats[format] == 0 {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/loam-memory/loam/internal/coding/workspace"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/serve/api"
@@ -135,15 +136,11 @@ func (run *importRun) setScope(ctx context.Context, row *importer.Row, format im
 	} else if repo := run.repository(ctx, row.Dir); repo != nil {
 		row.Scope = repo.Scope
 	} else if format.IsChat() {
-		row.Scope = chatScopes + string(format)
+		row.Scope = core.ChatScopes + string(format)
 	} else {
 		run.placeProject(row)
 	}
 }
-
-// chatScopes is the prefix of the scopes for chats that belong to no repository.
-// They are not ancestors of any repository's scope, so a recall in a repository does not read them.
-const chatScopes = "chats/"
 
 // repository returns the workspace of dir, or nil if dir is in no repository that git can read.
 func (run *importRun) repository(ctx context.Context, dir string) *workspace.Workspace {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/inbox"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -72,29 +72,15 @@ func runReview(ctx context.Context, term *terminal, conn *connection, opts revie
 	})
 }
 
-var itemTitles = map[loam.ReviewKind]string{
-	loam.ReviewUpdate:    "likely update",
-	loam.ReviewDuplicate: "likely duplicate",
-	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
-	anchor.ReviewStale:   "stale in this checkout",
-	loam.ReviewContested: "contested",
-	loam.ReviewShare:     "an instruction that you could share",
-	loam.ReviewRemoved:   "removed from its page",
-}
-
 func printItem(p *printer, item loam.ReviewItem, scope string) {
-	why := item.Reason
-	if item.Model != "" {
-		why = item.Model + ": " + why
-	}
-	p.printf("%s  %s\n", p.paint(bold, item.ID), p.paint(yellow, itemTitles[item.Kind]))
+	p.printf("%s  %s\n", p.paint(bold, item.ID), p.paint(yellow, inbox.Title(item)))
 	for _, m := range item.Memories {
 		p.memoryParagraph(m, policy.NormalizeScope(scope))
 	}
-	if item.Kind != loam.ReviewContested { // its disputes have been printed with it
+	if why := inbox.Why(item); why != "" {
 		p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(why, textColumn)))
 	}
-	if item.Kind != loam.ReviewContested && len(item.Memories) == 2 {
+	if len(item.Memories) == 2 {
 		printReachWarning(p, item.Memories[0], item.Memories[1])
 	}
 }

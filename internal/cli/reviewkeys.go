@@ -13,6 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/anchor"
+	"github.com/loam-memory/loam/internal/inbox"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -62,22 +63,22 @@ func stepThrough(ctx context.Context, term *terminal, conn *connection, q loam.R
 func askAbout(ctx context.Context, term *terminal, item loam.ReviewItem, scope string) (byte, error) {
 	p := term.out
 	printItem(p, item, scope)
-	keys, prompt := "adsq", "[a]ccept the dispute, [d]ismiss it, [s]kip, [q]uit: "
-	if item.Kind == loam.ReviewShare {
-		prompt = "[a]ccept: share it with the team, [d]ismiss: keep it private, [s]kip, [q]uit: "
-	}
-	if item.Kind == loam.ReviewRemoved {
-		prompt = "[a]ccept: archive it, [d]ismiss: keep it, [s]kip, [q]uit: "
-	}
-	if item.Kind == anchor.ReviewStale {
-		keys, prompt = "adxsq", "[a]ccept, [d]ismiss: it still holds, [x] retract it, [s]kip, [q]uit: "
-	}
 	if len(item.Memories) == 2 {
 		diff := wordDiff(p, item.Memories[0].Text, item.Memories[1].Text)
 		p.printf("\n%*s%s\n", textColumn, "", indentLaterLines(diff, textColumn))
-		keys, prompt = "ardsq", "[a]ccept: keep the second, [r]everse: keep the first, [d]ismiss: keep both, [s]kip, [q]uit: "
 	}
-	p.printf("\n%s", prompt)
+	choices := inbox.ChoicesFor(item)
+	keys, prompt := "adsq", "[a]ccept: "+choices.Accept
+	if choices.Reverse != "" {
+		keys += "r"
+		prompt += ", [r]everse: " + choices.Reverse
+	}
+	prompt += ", [d]ismiss: " + choices.Dismiss
+	if item.Kind == anchor.ReviewStale {
+		keys += "x"
+		prompt += ", [x] retract it"
+	}
+	p.printf("\n%s, [s]kip, [q]uit: ", prompt)
 	key, err := readKey(ctx, term.stdin.(*os.File), keys)
 	p.printf("%c\n\n", key)
 	return key, err

@@ -6,6 +6,10 @@ import (
 	"github.com/loam-memory/loam/policy"
 )
 
+// ChatScopes is the prefix of the scopes for chats that belong to no repository.
+// They are not ancestors of any repository's scope, so a recall in a repository does not read them.
+const ChatScopes = "chats/"
+
 // A Home is where an operation goes when it names no scope. Every transport has one: the
 // repository that a command runs in, the scope of a request's key, or the scope of an agent's spec.
 //

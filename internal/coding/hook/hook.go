@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/coding/anchor"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -67,6 +68,14 @@ type Hook struct {
 	Destination hookstate.Destination
 	// Notes are the conversation's, from [Event.OpenNotes].
 	Notes *hookstate.File
+}
+
+// CaptureScope returns where a client's conversations in a home are kept.
+func CaptureScope(home core.Home, client Client) string {
+	if home.Personal { // its scope is the root, which every repository reads
+		return core.ChatScopes + string(client)
+	}
+	return home.Scope
 }
 
 // OpenNotes locks and reads the notes of the event's conversation. They must be closed.

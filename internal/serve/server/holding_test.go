@@ -43,7 +43,7 @@ func TestPagesOfLargeMemoriesTakeTurnsAndAllAreShown(t *testing.T) {
 		must(n.engine.Contest(n.Context(), owner, id, "https://example.com/evidence", "doubtful"))
 	}
 	var wg sync.WaitGroup
-	for _, path := range []string{"/", "/m/" + ids[0], "/review", "/merge?id=" + strings.Join(ids, ",")} {
+	for _, path := range []string{"/", "/m/" + ids[0], "/review", "/changes", "/merge?id=" + strings.Join(ids, ",")} {
 		for range 3 {
 			wg.Go(func() { n.expect(200, "/m/"+ids[0], "", "GET "+path, "") })
 		}
@@ -58,7 +58,7 @@ func TestTheReviewPageShowsOnlyAFactsLatestContests(t *testing.T) {
 		must(n.engine.Contest(n.Context(), owner, id, fmt.Sprint("https://example.com/", i), "doubtful"))
 	}
 	page := n.expect(200, "And 3 before these", "", "GET /review", "")
-	n.equal(strings.Count(page, "https://example.com/"), 10)
+	n.equal(strings.Count(page, `href="https://example.com/`), 10)
 }
 
 func TestOneTenantsExportsLeaveRoomForAnothers(t *testing.T) {

@@ -3,6 +3,8 @@ package web
 import (
 	"strconv"
 	"strings"
+
+	"github.com/loam-memory/loam/memory"
 )
 
 // A pager holds the addresses of the pages before and after this part of a list. The template "more" shows it.
@@ -15,9 +17,17 @@ func (v *visit) link(name string, values ...string) string {
 	return v.r.URL.Path + "?" + query.Encode()
 }
 
+// listPageSize is how many items [page] returns.
+const listPageSize = 15
+
+// limitForPage returns how much of a list to read, so that [page] can return the part that a parameter asks for.
+func (v *visit) limitForPage(parameter string) int {
+	return min(v.pageNumber(parameter, memory.MaxResults)*listPageSize+1, memory.MaxResults)
+}
+
 // page returns the part of a list that a parameter asks for.
 func page[T any](v *visit, parameter string, all []T) ([]T, pager) {
-	const size = 15
+	const size = listPageSize
 	last := max(1, (len(all)+size-1)/size)
 	n := v.pageNumber(parameter, last)
 	return all[(n-1)*size : min(len(all), n*size)], v.numberedPager(parameter, n, n < last)

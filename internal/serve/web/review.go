@@ -1,85 +1,98 @@
 package web
 
 import (
-	"cmp"
 	"errors"
+	"slices"
+	"strconv"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/inbox"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/promote"
+	"github.com/loam-memory/loam/policy"
 )
 
 type review struct {
-	Disputes   []dispute
-	Duplicates [][]memory.Memory
-	promote.Outlook
-	// Targets says that lint is configured.
-	Targets bool
-	// The addresses of each list's next page.
-	MoreDisputes, MoreNear, MoreAgeing pager
+	Items []reviewItem
+	Pager pager
+	// More says that items wait which no page shows until others are settled.
+	More bool
 }
 
-type dispute struct {
-	memory.Memory
+type reviewItem struct {
+	loam.ReviewItem
+	inbox.Choices
+	Title, Why, Warning string
+	// Sides has the two facts of a pair.
+	Sides []side
+	// Evidence has a contested fact's latest contests, and Earlier counts the others.
 	Evidence []evidence
-	// Earlier counts the contests that are not shown.
-	Earlier int
+	Earlier  int
+	// MaySettle says that the caller may change the item's first fact.
+	MaySettle bool
+	// Chosen and Focused keep the user's selection and place from one page to the next.
+	Chosen, Focused bool
 }
 
 // maxEvidence is how many of a fact's contests are shown.
 const maxEvidence = 10
 
-// An evidence is a contest. If that is by another memory which the caller may read, Text is that memory's.
+// An evidence is a contest. If that is by another memory which the caller may read, Memory is that one.
 type evidence struct {
 	memory.Contest
-	Text string
+	Memory memory.Memory
 }
 
 func (v *visit) review() error {
-	ctx := v.r.Context()
-	contested, err := v.Engine.List(ctx, v.Caller, loam.Listing{
-		Filter: loam.Filter{Scope: v.home().Scope, Subtree: true, Statuses: []memory.Status{memory.Contested}},
-		Limit:  pageSize, Cursor: v.Form("cursor"),
-	})
+	query := loam.ReviewQuery{Scope: v.home().Resolve(v.Form("scope")), Subtree: true, Limit: v.limitForPage("page")}
+	waiting, err := v.Engine.Review(v.r.Context(), v.Caller, query)
 	if err != nil {
 		return err
 	}
-	var r review
-	for _, m := range contested.Memories {
-		d := dispute{Memory: m, Earlier: max(0, len(m.Contests)-maxEvidence)}
-		for _, c := range m.Contests[d.Earlier:] {
-			by, err := v.opening(c.By)
-			if err != nil {
-				return err
-			}
-			d.Evidence = append(d.Evidence, evidence{c, by.Text})
-		}
-		r.Disputes = append(r.Disputes, d)
-	}
-	r.MoreDisputes = v.cursorPager(contested.Next)
-
-	opts, err := v.Lint(v.Caller.Tenant)
-	if err != nil {
-		return err
-	}
-	if r.Outlook, err = promote.Preview(ctx, v.Engine, v.Caller, opts); err != nil {
-		return err
-	}
-	for _, pair := range r.Merges {
-		a, errA := v.opening(pair[0])
-		b, errB := v.opening(pair[1])
-		if err := cmp.Or(errA, errB); err != nil {
+	items, pages := page(v, "page", waiting.Items)
+	r := review{Pager: pages, More: waiting.More && pages.Next == ""}
+	for _, item := range items {
+		shown, err := v.reviewItem(item)
+		if err != nil {
 			return err
 		}
-		if a.ID != "" && b.ID != "" {
-			r.Duplicates = append(r.Duplicates, []memory.Memory{a, b})
-		}
+		r.Items = append(r.Items, shown)
 	}
-	r.Targets = len(opts.Targets) > 0
-	r.Near, r.MoreNear = page(v, "near", r.Near)
-	r.Ageing, r.MoreAgeing = page(v, "ageing", r.Ageing)
+	if at, err := strconv.Atoi(v.Form("at")); err == nil && len(r.Items) > 0 {
+		r.Items[min(max(at, 0), len(r.Items)-1)].Focused = true
+	}
 	return v.render("review", "Review", r)
+}
+
+func (v *visit) reviewItem(item loam.ReviewItem) (reviewItem, error) {
+	first := item.Memories[0]
+	shown := reviewItem{
+		ReviewItem: item, Choices: inbox.ChoicesFor(item), Title: inbox.Title(item), Why: inbox.Why(item),
+		MaySettle: v.mayChange(first), Chosen: slices.Contains(v.r.PostForm["item"], item.ID),
+	}
+	if len(item.Memories) == 2 {
+		shown.Sides = sideBySide(first, item.Memories[1])
+		shown.Warning = tools.ReachWarning(first, item.Memories[1])
+		if !v.mayChange(item.Memories[1]) {
+			shown.Reverse = ""
+		}
+		return shown, nil
+	}
+	shown.Earlier = max(0, len(first.Contests)-maxEvidence)
+	for _, c := range first.Contests[shown.Earlier:] {
+		by, err := v.opening(c.By)
+		if err != nil {
+			return shown, err
+		}
+		shown.Evidence = append(shown.Evidence, evidence{c, by})
+	}
+	return shown, nil
+}
+
+// mayChange reports whether the caller's role and scope let it change m.
+func (v *visit) mayChange(m memory.Memory) bool {
+	return v.Writes() && (v.Caller.Within == "" || policy.ScopeContains(v.Caller.Within, m.Scope))
 }
 
 // opening returns a memory with only the start of a long text, or the zero value if the caller may read none with that id.

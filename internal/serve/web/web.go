@@ -49,15 +49,20 @@ func Mount(mux *http.ServeMux, cfg Config) {
 	s := &site{Config: cfg, templates: parseTemplates()}
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	for route, page := range map[string]func(*visit) error{
-		"GET /{$}":      (*visit).search,
-		"GET /m/{id}":   (*visit).memory,
-		"POST /m/{id}":  (*visit).revise,
-		"GET /review":   (*visit).review,
-		"GET /overview": (*visit).overview,
-		"GET /new":      (*visit).addForm,
-		"POST /new":     (*visit).add,
-		"GET /merge":    (*visit).mergeForm,
-		"POST /merge":   (*visit).merge,
+		"GET /{$}":       (*visit).search,
+		"GET /m/{id}":    (*visit).memory,
+		"POST /m/{id}":   (*visit).revise,
+		"GET /review":    (*visit).review,
+		"POST /review":   (*visit).settle,
+		"GET /promotion": (*visit).promotion,
+		"GET /changes":   (*visit).changes,
+		"GET /profile":   (*visit).profile,
+		"GET /briefing":  (*visit).briefing,
+		"GET /overview":  (*visit).overview,
+		"GET /new":       (*visit).addForm,
+		"POST /new":      (*visit).add,
+		"GET /merge":     (*visit).mergeForm,
+		"POST /merge":    (*visit).merge,
 	} {
 		mux.Handle(route, s.serve(func(v *visit) error { return v.admitted(page) }))
 	}

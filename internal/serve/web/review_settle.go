@@ -1,0 +1,79 @@
+package web
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/memory"
+)
+
+// settle takes one decision, on the item whose button was pressed or on all that were chosen.
+func (v *visit) settle() error {
+	decision, items := v.Form("chosen"), v.r.PostForm["item"]
+	for _, button := range []string{"accept", "reverse", "dismiss"} {
+		if item := v.Form(button); item != "" {
+			decision, items = button, []string{item}
+		}
+	}
+	_, err := v.decide(decision, items)
+	if errors.Is(err, meter.ErrBusy) {
+		return err
+	}
+	if err != nil {
+		v.refuse(err)
+		return v.review()
+	}
+	back := url.Values{"at": {strconv.Itoa(slices.Index(v.r.PostForm["shown"], items[0]))}}
+	for _, kept := range []string{"scope", "page"} {
+		if value := v.Form(kept); value != "" {
+			back.Set(kept, value)
+		}
+	}
+	return v.redirect("/review?" + back.Encode())
+}
+
+// decide carries out a decision, and returns the words that report it.
+func (v *visit) decide(decision string, items []string) (report string, err error) {
+	if len(items) == 0 {
+		return "", memory.Errorf(memory.ErrInvalid, "choose one or more items first")
+	}
+	if err := v.checkNoNewContests(items); err != nil {
+		return "", err
+	}
+	ctx, reason := v.r.Context(), v.Form("reason")
+	first, second, isPair := strings.Cut(items[0], "-")
+	switch {
+	case decision == "accept":
+		_, err = v.Engine.Accept(ctx, v.Caller, items, reason)
+		return "Accepted " + count(len(items), "item.", "items."), err
+	case decision == "dismiss":
+		_, err = v.Engine.Dismiss(ctx, v.Caller, items, reason)
+		return "Dismissed " + count(len(items), "item.", "items."), err
+	case decision == "reverse" && isPair && len(items) == 1:
+		_, err = v.Engine.SupersedeBy(ctx, v.Caller, second, first, reason)
+		return "Kept the first fact.", err
+	}
+	return "", memory.Errorf(memory.ErrInvalid, "there is no such decision")
+}
+
+// checkNoNewContests refuses a decision that would also settle a contest which the page did not show.
+func (v *visit) checkNoNewContests(items []string) error {
+	for _, item := range items {
+		seen, err := strconv.Atoi(v.Form("contests-" + item))
+		if err != nil { // a pair has no count, since settling one settles no contest
+			continue
+		}
+		m, err := v.opening(item)
+		if err != nil {
+			return err
+		}
+		if len(m.Contests) > seen {
+			return memory.Errorf(memory.ErrConflict, "%s has been contested since the page was opened, so nothing was settled; look again", m.ID)
+		}
+	}
+	return nil
+}
