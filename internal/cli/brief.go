@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/hook"
+	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -54,7 +55,7 @@ func printBriefing(p *printer, b loam.Briefing, scope string) {
 			p.printf("%s\n", p.paint(bold, heading))
 		}
 		for _, m := range facts {
-			author := formatActor(memory.Actor{User: m.User, Agent: m.Agent})
+			author := timeline.Actor(memory.Actor{User: m.User, Agent: m.Agent})
 			if m.Private || author == "" {
 				p.memoryParagraph(m, scope)
 			} else {

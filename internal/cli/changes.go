@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -47,7 +48,7 @@ func runChanges(ctx context.Context, term *terminal, conn *connection, query loa
 func printChange(p *printer, c loam.Change) {
 	const indent = 4
 	what := string(c.Kind)
-	if actor := formatActor(c.Actor); actor != "" {
+	if actor := timeline.Actor(c.Actor); actor != "" {
 		what += " by " + actor
 	}
 	if c.Reason != "" {

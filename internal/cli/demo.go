@@ -2,12 +2,11 @@ package cli
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +14,6 @@ import (
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
-
-// demoHistory is a few months of a made-up team's notes and chat.
-//
-//go:embed demo.jsonl
-var demoHistory string
 
 const demoScope = "repo/acme/shop"
 
@@ -38,6 +32,9 @@ var demoQuestions = []demoQuestion{
 	{"get_user_by_id", 1, "Identifiers match however they are spelt."},
 	{"postgress backups", 1, "So do slips of the finger."},
 }
+
+// demoMeaningQuestion is asked too, if a model has been pulled.
+var demoMeaningQuestion = demoQuestion{"How do we ship to prod?", 1, "They have no word in common. The model that you pulled matched their meaning."}
 
 type demoOptions struct {
 	serve bool
@@ -61,9 +58,10 @@ func newDemoCommand(g *globals) *cobra.Command {
 
 // A demo is a throw-away store, in a temporary folder.
 type demo struct {
-	dir    string
-	engine *loam.Engine
-	caller memory.Caller
+	dir     string
+	options loam.Options
+	engine  *loam.Engine
+	caller  memory.Caller
 }
 
 func (d *demo) storePath() string { return filepath.Join(d.dir, "demo.db") }
@@ -75,13 +73,16 @@ func runDemo(ctx context.Context, term *terminal, s *settings, opts demoOptions)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	d := &demo{dir: dir, caller: memory.Caller{Tenant: "demo", User: "you", Agent: "demo"}}
-	d.engine, err = loam.Open(ctx, d.storePath(), loam.Options{})
+	if d.options, err = demoEngineOptions(s); err != nil {
+		return err
+	}
+	d.engine, err = loam.Open(ctx, d.storePath(), d.options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.engine.Close()) }()
 
-	stored, err := d.engine.Import(ctx, d.caller, strings.NewReader(demoHistory), loam.ImportOptions{Scope: demoScope})
+	stored, err := d.replayHistory(ctx)
 	if err != nil {
 		return err
 	}
@@ -91,23 +92,38 @@ func runDemo(ctx context.Context, term *terminal, s *settings, opts demoOptions)
 	if opts.serve {
 		return d.serve(ctx, term, term.logger(s.logLevel), opts.addr)
 	}
-	return d.tellStory(ctx, term, stored.Created)
+	return d.tellStory(ctx, term, stored)
+}
+
+// demoEngineOptions gives the demo the user's models, if they run in this process. It calls no service.
+func demoEngineOptions(s *settings) (opts loam.Options, err error) {
+	opts.Reranker = s.newReranker()
+	if name := s.embedderName(); name != "none" && isLocalModel(name) {
+		opts.Embedder, err = s.newEmbedder()
+	}
+	return opts, err
 }
 
 type demoAnswer struct {
 	Query string `json:"query"`
 	loam.Recalled
+
+	point string
 }
 
 // tellStory asks the demo's questions, lints its docs, moves its code, and prints what came of each.
 func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error {
 	var answers []demoAnswer
-	for _, q := range demoQuestions {
+	questions := slices.Clone(demoQuestions)
+	if d.options.Embedder != nil {
+		questions = append(questions, demoMeaningQuestion)
+	}
+	for _, q := range questions {
 		recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: q.results})
 		if err != nil {
 			return err
 		}
-		answers = append(answers, demoAnswer{Query: q.query, Recalled: recalled})
+		answers = append(answers, demoAnswer{Query: q.query, Recalled: recalled, point: q.point})
 	}
 	var stale *demoAnswer
 	report, err := d.lint(ctx)
@@ -125,12 +141,12 @@ func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error
 
 func printDemo(p *printer, created int, answers []demoAnswer, report promote.Report, stale *demoAnswer) {
 	p.printf("Stored %d notes and chat messages of a made-up team in a throw-away store.\n", created)
-	for i, answer := range answers {
+	for _, answer := range answers {
 		p.printf("\n%s\n", p.paint(bold, `$ loam recall "`+answer.Query+`"`))
 		for j, r := range answer.Results {
 			var point string
 			if j == len(answer.Results)-1 {
-				point = "→ " + demoQuestions[i].point
+				point = "→ " + answer.point
 			}
 			p.memoryParagraph(r.Memory, demoScope, point)
 		}

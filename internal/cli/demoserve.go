@@ -9,7 +9,6 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/serve/server"
-	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
 
@@ -21,12 +20,17 @@ func (d *demo) serve(ctx context.Context, term *terminal, logger *slog.Logger, a
 	if _, err := d.lint(ctx); err != nil && !errors.Is(err, exec.ErrNotFound) {
 		return err
 	}
+	if _, err := d.engine.Upkeep(ctx, d.caller, loam.UpkeepOptions{}); err != nil {
+		return err
+	}
+	options := d.options
+	options.Logger = logger
 	node, err := server.Listen(ctx, server.Config{
 		Store:     d.storePath(),
 		Addr:      addr,
 		Local:     d.caller,
 		Version:   version(),
-		Engine:    loam.Options{Logger: logger},
+		Engine:    options,
 		Retention: func() (policy.Retention, error) { return policy.Retention{}, nil },
 	})
 	if err != nil {
@@ -54,32 +58,27 @@ func (d *demo) addRevisions(ctx context.Context) error {
 		errs = errors.Join(errs, err)
 		return r.Memory.ID
 	}
-	as := func(name string) memory.Caller {
-		caller := d.caller
-		caller.User = name
-		return caller
-	}
 	remember := func(name, fact string) string {
-		return idOf(d.engine.Remember(ctx, as(name), loam.Draft{Scope: demoScope, Text: fact, Tags: []string{"ops"}}))
+		return idOf(d.engine.Remember(ctx, d.as(name), loam.Draft{Scope: demoScope, Text: fact, Tags: []string{"ops"}}))
 	}
 
 	timeout := remember("tomas", "Calls to the payment provider time out after 10 seconds.")
 	retries := remember("priya", "Failed calls to the payment provider are retried twice.")
-	timeout = idOf(d.engine.Supersede(ctx, as("priya"), timeout, loam.Revision{
+	timeout = idOf(d.engine.Supersede(ctx, d.as("priya"), timeout, loam.Revision{
 		Text:   "Calls to the payment provider time out after 30 seconds.",
 		Reason: "3-D Secure is slow",
 	}))
-	idOf(d.engine.Fork(ctx, as("priya"), timeout, loam.Revision{
+	idOf(d.engine.Fork(ctx, d.as("priya"), timeout, loam.Revision{
 		Text:   "In tests, calls to the payment provider time out after 1 second.",
 		Reason: "the fake answers at once",
 	}))
-	idOf(d.engine.Merge(ctx, as("priya"), []string{timeout, retries}, loam.Revision{
+	idOf(d.engine.Merge(ctx, d.as("priya"), []string{timeout, retries}, loam.Revision{
 		Text:   "Calls to the payment provider time out after 30 seconds, and are retried twice.",
 		Reason: "one policy",
 	}))
 	remember("ana", "Prices are stored as whole cents in an int64, never floats.")
 	disputed := remember("ana", "Feature flags are removed after 30 days.")
 	rival := remember("tomas", "Feature flags may stay for a quarter.")
-	_, err := d.engine.Contest(ctx, as("tomas"), disputed, rival, "the platform review said otherwise")
+	_, err := d.engine.Contest(ctx, d.as("tomas"), disputed, rival, "the platform review said otherwise")
 	return errors.Join(errs, err)
 }

@@ -136,14 +136,6 @@ func formatTime(t time.Time) string {
 	return dates.In(t, time.Local).Format("2006-01-02 15:04:05 MST")
 }
 
-// formatActor returns "ana (claude-code)".
-func formatActor(a memory.Actor) string {
-	if a.User == "" || a.Agent == "" {
-		return a.User + a.Agent
-	}
-	return a.User + " (" + a.Agent + ")"
-}
-
 // printMemory prints the result of a command that returns the one memory it changed.
 func printMemory(term *terminal, m memory.Memory) error {
 	return term.print(api.MemoryResponse{Memory: m}, func() { term.out.memoryLine(m) })

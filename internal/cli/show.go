@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/serve/api"
+	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -66,7 +67,7 @@ func printAllFields(p *printer, m memory.Memory) {
 	field("recorded", formatTime(m.RecordedAt))
 	field("retired", formatTime(m.RetiredAt))
 	field("expires", formatTime(m.ExpiresAt))
-	field("written by", formatActor(memory.Actor{User: m.User, Agent: m.Agent}))
+	field("written by", timeline.Actor(memory.Actor{User: m.User, Agent: m.Agent}))
 	field("session", m.Session)
 	field("speaker", m.Speaker)
 	field("ref", m.Ref)

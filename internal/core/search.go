@@ -1,7 +1,6 @@
 package core
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -100,39 +99,6 @@ func Fetch(snap store.Snapshot, views []index.View, hits []rank.Hit) ([]*store.R
 		records[i] = found[h.View][at]
 	}
 	return records, nil
-}
-
-// TurnsAround returns an episode with up to n turns on each side of it in its conversation, in order.
-func (k *Kernel) TurnsAround(ctx context.Context, caller memory.Caller, m memory.Memory, n int) ([]memory.Memory, error) {
-	c, err := k.Begin(ctx, caller, "read a conversation", memory.Reader)
-	if err != nil {
-		return nil, err
-	}
-	defer c.End()
-	var turns []memory.Memory
-	err = c.ReadIndex(store.Shard{Scope: m.Scope, Owner: m.Owner()}, func(snap store.Snapshot, v index.View) error {
-		doc, ok := v.Find(m.Seq)
-		if !ok {
-			return nil
-		}
-		hits := []rank.Hit{{Doc: doc}}
-		for range n {
-			if before := int(v.Details[hits[0].Doc].Previous); before >= 0 {
-				hits = slices.Insert(hits, 0, rank.Hit{Doc: before})
-			}
-			if after := int(v.Details[hits[len(hits)-1].Doc].Next); after >= 0 && after < v.Len {
-				hits = append(hits, rank.Hit{Doc: after})
-			}
-		}
-		records, err := Fetch(snap, []index.View{v}, hits)
-		if err != nil {
-			return err
-		}
-		records = slices.DeleteFunc(records, func(r *store.Record) bool { return !c.Sees(r) })
-		turns, err = c.Present(snap, records...)
-		return err
-	})
-	return turns, err
 }
 
 // FetchLatest returns up to most of the records that pass a filter, the latest first.

@@ -45,3 +45,24 @@ func Diff(before, after string) []Edit {
 	}
 	return edits
 }
+
+// MaxDiffBytes is the most text, of two versions together, that is worth comparing word by word for a person to read.
+const MaxDiffBytes = 64 << 10
+
+// SharedEnds returns the lengths of the opening and the ending that two texts share. They do not overlap, and
+// hold only whole words.
+func SharedEnds(a, b string) (prefix, suffix int) {
+	const breaks = " \n。"
+	for prefix < min(len(a), len(b)) && a[prefix] == b[prefix] {
+		prefix++
+	}
+	prefix = max(0, strings.LastIndexAny(a[:prefix], breaks))
+	for prefix+suffix < min(len(a), len(b)) && a[len(a)-1-suffix] == b[len(b)-1-suffix] {
+		suffix++
+	}
+	wordEnd := strings.IndexAny(a[len(a)-suffix:], breaks)
+	if wordEnd < 0 {
+		return prefix, 0
+	}
+	return prefix, suffix - wordEnd
+}

@@ -14,14 +14,38 @@ type stretch struct {
 	Folded string
 }
 
+// maxStretchBytes keeps a page of long versions small.
+const maxStretchBytes = 16 << 10
+
 // diff compares the whole of two texts word by word, for the template "diff".
 func diff(before, after string) (stretches []stretch) {
-	edits := text.Diff(strings.TrimSpace(before), strings.TrimSpace(after))
+	edits := compare(strings.TrimSpace(before), strings.TrimSpace(after))
 	for i, e := range edits {
 		stretches = append(stretches, fold(e.Same, i > 0, e.Removed != "" || e.Added != "")...)
 		stretches = append(stretches, stretch{Removed: e.Removed}, stretch{Added: e.Added})
 	}
 	return stretches
+}
+
+// compare returns the edits between two texts of any length. If they differ over too long a stretch,
+// it shows the opening of that stretch as one change.
+func compare(before, after string) []text.Edit {
+	if len(before)+len(after) <= text.MaxDiffBytes {
+		return text.Diff(before, after)
+	}
+	prefix, suffix := text.SharedEnds(before, after)
+	removed := before[prefix : len(before)-suffix]
+	added := after[prefix : len(after)-suffix]
+	edits := []text.Edit{{Removed: clip(maxStretchBytes, removed), Added: clip(maxStretchBytes, added)}}
+	if len(removed)+len(added) <= text.MaxDiffBytes {
+		edits = text.Diff(removed, added)
+	}
+	if len(edits) == 0 || edits[len(edits)-1].Removed+edits[len(edits)-1].Added != "" {
+		edits = append(edits, text.Edit{})
+	}
+	edits[0].Same = before[:prefix] + edits[0].Same
+	edits[len(edits)-1].Same += before[len(before)-suffix:]
+	return edits
 }
 
 // fold folds a long unchanged text, except for some context beside each change that it touches.
@@ -38,7 +62,7 @@ func fold(same string, followsChange, precedesChange bool) []stretch {
 		return []stretch{{Same: same}}
 	}
 	from, to = breakNear(same, from), breakNear(same, to)
-	return []stretch{{Same: same[:from]}, {Folded: same[from:to]}, {Same: same[to:]}}
+	return []stretch{{Same: same[:from]}, {Folded: clip(maxStretchBytes, same[from:to])}, {Same: same[to:]}}
 }
 
 // breakNear returns the start of the word that holds the byte s[at], or if that is far, of the character.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
@@ -62,10 +63,7 @@ func count(n int, one, many string) string {
 }
 
 func who(user, agent string) string {
-	if user == "" || agent == "" {
-		return user + agent
-	}
-	return user + " (" + agent + ")"
+	return timeline.Actor(memory.Actor{User: user, Agent: agent})
 }
 
 // A span is a stretch of text, which the template escapes.
