@@ -32,6 +32,7 @@ func openTabIn(t *testing.T, zone string) tab {
 		t.Skip("install chromium to test the web page")
 	}
 	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Env("TZ="+zone),
+		chromedp.IgnoreCertErrors, // the tests' servers sign their own
 		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(2*time.Minute))
 	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
 	ctx, quit := chromedp.NewExecAllocator(ctx, opts...)

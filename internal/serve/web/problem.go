@@ -33,7 +33,12 @@ func (v *visit) showProblem() {
 	if !v.outOfDate && (v.status == http.StatusTooManyRequests || v.status == http.StatusServiceUnavailable) {
 		retryAt = v.r.URL.RequestURI()
 	}
-	if err := v.render("problem", http.StatusText(v.status), retryAt); err != nil {
+	err := v.render("problem", http.StatusText(v.status), retryAt)
+	if err != nil { // the form may be more than the request has room to show
+		v.r.PostForm = nil
+		err = v.render("problem", http.StatusText(v.status), "")
+	}
+	if err != nil {
 		http.Error(v.w, "the page cannot be shown", http.StatusInternalServerError)
 	}
 }
