@@ -22,7 +22,7 @@ type Filter struct {
 	// Subtree adds the scope's descendants.
 	Subtree bool
 
-	// Kinds allows any of these, and Tags requires all of these, in any letter case.
+	// Kinds allows any of these, and Tags requires all of these, in any letter case. "#ops" also finds the tag "ops".
 	Kinds []memory.Kind
 	Tags  []string
 	// Agent and User select by author.
@@ -39,7 +39,8 @@ type Filter struct {
 	All      bool
 	Statuses []memory.Status
 	// AsOf asks what was true then, by what is known today: At is no later, and Until
-	// is. Archived memories count, and retracted ones never do.
+	// is. Archived memories count, and retracted ones do not, unless Statuses names them.
+	// Statuses goes by the status that a memory has today.
 	AsOf time.Time
 	// KnownAt asks what was current in the store then. With AsOf, it asks what the
 	// store then held to have been true. Either way, memories come as they are today.

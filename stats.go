@@ -37,6 +37,9 @@ type Stats struct {
 	// Weeks is those of the last 52 in which something happened, oldest first.
 	Weeks           []Week          `json:"weeks,omitempty"`
 	TimeToPromotion TimeToPromotion `json:"time_to_promotion,omitzero"`
+	// CurrentShared and CurrentPrivate count only the current memories, by scope.
+	CurrentShared  map[string]int `json:"current_shared,omitempty"`
+	CurrentPrivate map[string]int `json:"current_private,omitempty"`
 }
 
 // A Week counts what happened from one Monday to the next, in UTC.
@@ -97,15 +100,25 @@ func (s *Stats) count(snap store.Snapshot, v index.View, f index.Filter, weeks t
 		return err
 	}
 	kinds, statuses := memory.Kinds(), memory.Statuses()
-	passes := v.Matcher(f)
+	// A fact that is superseded only from a later date is stored as superseded, and is still current. A matcher knows that.
+	matchers := make([]*index.Matcher, len(statuses))
+	for i := range statuses {
+		f.Statuses = statuses[i : i+1]
+		matchers[i] = v.Matcher(f)
+	}
+	current := 0
 	for doc, d := range v.Docs {
-		if !passes.Match(doc) {
+		status := slices.IndexFunc(matchers, func(m *index.Matcher) bool { return m.Match(doc) })
+		if status < 0 {
 			continue
+		}
+		if statuses[status].Current() {
+			current++
 		}
 		s.Memories++
 		s.Hits += hits[int64(v.Details[doc].Seq)]
 		s.ByKind[kinds[d.Kind]]++
-		s.ByStatus[statuses[d.Status]]++
+		s.ByStatus[statuses[status]]++
 		s.ByScope[v.Shard.Scope]++
 		if !core.IsShared(v.Shard) {
 			s.Private++
@@ -115,7 +128,24 @@ func (s *Stats) count(snap store.Snapshot, v index.View, f index.Filter, weeks t
 			weeks.of(archived).Archived++
 		}
 	}
+	if core.IsShared(v.Shard) {
+		s.CurrentShared = withCount(s.CurrentShared, v.Shard.Scope, current)
+	} else {
+		s.CurrentPrivate = withCount(s.CurrentPrivate, v.Shard.Scope, current)
+	}
 	return nil
+}
+
+// withCount adds n to a scope's count. The map may be nil, and holds no zeros.
+func withCount(counts map[string]int, scope string, n int) map[string]int {
+	if n == 0 {
+		return counts
+	}
+	if counts == nil {
+		counts = map[string]int{}
+	}
+	counts[scope] += n
+	return counts
 }
 
 // A trend gathers the weeks since a time.

@@ -206,7 +206,7 @@ func TestThePageObeysTheKeyAndRefusesForgedForms(t *testing.T) {
 	for who, key := range keys {
 		merge := "/merge?id=" + private + "&id=" + shared
 		for _, path := range []string{
-			"/", "/?status=all", "/review", "/promotion", "/changes", "/profile?scope=team", "/briefing?scope=team", "/overview",
+			"/", "/?status=all", "/review", "/promotion", "/changes", "/profile?scope=team", "/briefing?scope=team", "/overview", "/scopes",
 			"/m/" + private, "/m/" + shared, merge,
 		} {
 			resp, body := send(key, path, nil)

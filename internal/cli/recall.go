@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -104,15 +102,26 @@ func printResults(p *printer, results []loam.Result, q loam.Query) {
 		}
 		p.memoryParagraph(r.Memory, policy.NormalizeScope(q.Scope), notes...)
 	}
+	printLegend(p, describe.Legend(results))
 }
 
-// explainScore lists each signal's share of a result's score, largest first.
+// explainScore lists each signal's share of a result's score.
 func explainScore(r loam.Result) string {
-	names := slices.Sorted(maps.Keys(r.Signals))
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(r.Signals[b], r.Signals[a]) })
 	var shares []string
-	for _, name := range names {
-		shares = append(shares, fmt.Sprintf("%s %.0f%%", name, 100*r.Signals[name]/max(r.Score, 1e-9)))
+	for _, share := range describe.Shares(r) {
+		shares = append(shares, share.String())
 	}
 	return fmt.Sprintf("score %.2f: %s", r.Score, strings.Join(shares, ", "))
+}
+
+func printLegend(p *printer, legend []describe.Signal) {
+	if len(legend) == 0 {
+		return
+	}
+	rows := [][]string{{"signal", "what it says of a result"}}
+	for _, signal := range legend {
+		rows = append(rows, []string{signal.Label, signal.Meaning})
+	}
+	p.printf("\n")
+	p.table(rows)
 }

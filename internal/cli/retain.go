@@ -77,5 +77,5 @@ func printRetained(p *printer, r loam.Retained, dryRun bool) {
 		summary = "Would archive %d and erase %d.\n"
 	}
 	p.printf(summary, len(r.Archived), len(r.Erased))
-	printCounts(p, "kept by", r.Kept)
+	printCounts(p, "kept by", "memories", r.Kept)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
@@ -73,14 +74,8 @@ func printAllFields(p *printer, m memory.Memory) {
 	field("ref", m.Ref)
 	field("hits", fmt.Sprint(m.Hits))
 	field("salience", fmt.Sprint(m.Salience))
-	if m.Anchors != nil {
-		for _, a := range m.Anchors.Items {
-			if strings.HasPrefix(a.Name, a.Path) {
-				field("anchor", a.Name)
-			} else {
-				field("anchor", a.Name+", in "+a.Path)
-			}
-		}
+	for _, name := range describe.Anchors(m.Anchors) {
+		field("anchor", name)
 	}
 	for _, l := range m.Links {
 		field(string(l.Type), l.To)

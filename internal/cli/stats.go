@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 )
 
 func newStatsCommand(g *globals) *cobra.Command {
@@ -33,16 +34,32 @@ func runStats(ctx context.Context, term *terminal, conn *connection) error {
 }
 
 func printStats(p *printer, s loam.Stats, backend string) {
-	p.printf("%s (%d private), %s, in %s\n",
-		count(s.Memories, "memory", "memories"), s.Private, count(s.Hits, "use", "uses"), sanitise(backend))
+	counts := describe.Count(s)
+	current := count(counts.Current, "current memory", "current memories")
+	if counts.Private > 0 {
+		current += fmt.Sprintf(" (%d private)", counts.Private)
+	}
+	p.printf("%s, %s, in %s\n", current, count(s.Hits, "use", "uses"), sanitise(backend))
 	if s.Model != "" {
 		p.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, sanitise(s.Model), s.Backlog)
 	}
 	printJobs(p, s.Jobs)
-	printCounts(p, "kind", s.ByKind)
-	printCounts(p, "status", s.ByStatus)
-	printCounts(p, "scope", s.ByScope)
+	printCounts(p, "status", "memories", s.ByStatus)
+	printCounts(p, "kind", "of any status", s.ByKind)
+	if len(counts.Scopes) > 0 {
+		printScopeSizes(p, counts.Scopes)
+	} else { // nothing is current, or the server is of a release that does not say what is
+		printCounts(p, "scope", "of any status", s.ByScope)
+	}
 	printTrend(p, s)
+}
+
+func printScopeSizes(p *printer, sizes []describe.ScopeSize) {
+	byLabel := map[string]int{}
+	for _, size := range sizes {
+		byLabel[size.Label()] = size.Memories
+	}
+	printCounts(p, "scope", "current", byLabel)
 }
 
 func printTrend(p *printer, s loam.Stats) {
@@ -61,11 +78,11 @@ func printTrend(p *printer, s loam.Stats) {
 	}
 }
 
-func printCounts[K ~string](p *printer, by string, counts map[K]int) {
+func printCounts[K ~string](p *printer, by, what string, counts map[K]int) {
 	if len(counts) == 0 {
 		return
 	}
-	rows := [][]string{{by, "memories"}}
+	rows := [][]string{{by, what}}
 	for _, k := range slices.Sorted(maps.Keys(counts)) {
 		rows = append(rows, []string{string(k), fmt.Sprint(counts[k])})
 	}

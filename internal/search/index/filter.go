@@ -80,7 +80,8 @@ func (v View) Matcher(f Filter) *Matcher {
 		m.docs = 0
 	}
 	for _, tag := range f.Tags {
-		m.tags = append(m.tags, v.symbols(wholeTag, strings.ToLower(tag)))
+		tag = strings.ToLower(tag)
+		m.tags = append(m.tags, v.symbols(wholeTag, tag, strings.TrimPrefix(tag, "#"))) // the tag ops is shown as #ops
 	}
 	if f.File != "" {
 		m.tags = append(m.tags, v.about(f.File))

@@ -1,17 +1,17 @@
 package web
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/describe"
 )
 
 type overview struct {
 	loam.Stats
+	Counts                    describe.Counts
 	Charts                    []chart
 	Scopes                    []measure
 	Waits                     []measure
@@ -33,7 +33,9 @@ type column struct {
 
 // A measure is a horizontal bar, in hundredths of the longest.
 type measure struct {
-	Name  string
+	Name string
+	// Scope is set if the measure is of one.
+	Scope string
 	Value float64
 	Width int
 }
@@ -43,16 +45,14 @@ func (v *visit) overview() error {
 	if err != nil {
 		return err
 	}
-	o := overview{Stats: stats, Charts: []chart{
+	o := overview{Stats: stats, Counts: describe.Count(stats), Charts: []chart{
 		weekly("Written", "words", stats.Weeks, func(w loam.Week) int { return w.Written }),
 		weekly("Promoted", "meaning", stats.Weeks, func(w loam.Week) int { return w.Promoted }),
 		weekly("Archived", "salience", stats.Weeks, func(w loam.Week) int { return w.Archived }),
 	}}
-	largestFirst := func(a, b string) int { return cmp.Or(stats.ByScope[b]-stats.ByScope[a], cmp.Compare(a, b)) }
-	scopes := slices.SortedFunc(maps.Keys(stats.ByScope), largestFirst)
-	for _, scope := range scopes {
-		size, largest := stats.ByScope[scope], stats.ByScope[scopes[0]]
-		o.Scopes = append(o.Scopes, measure{Name: scope, Value: float64(size), Width: max(1, 100*size/largest)})
+	for _, size := range o.Counts.Scopes {
+		width := max(1, 100*size.Memories/o.Counts.Scopes[0].Memories)
+		o.Scopes = append(o.Scopes, measure{Name: size.Label(), Scope: size.Scope, Value: float64(size.Memories), Width: width})
 	}
 	if t := stats.TimeToPromotion; t.Facts > 0 {
 		o.Waits = []measure{

@@ -3,41 +3,29 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/search/dates"
-	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
 
 const pageSize = 10
 
 type results struct {
-	Rows []row
-	pager
+	Rows   []row
+	Legend []describe.Signal
+	Pager  pager
+	// AsOf says what the rows have to do with the day that was asked for.
+	AsOf     string
 	Note     string
 	Filtered bool
 	Damaged  int
-}
-
-type row struct {
-	loam.Result
-	Spans []span
-	Bars  []bar
-}
-
-// A bar is one signal's stretch of a result's score, in hundredths of the best score.
-type bar struct {
-	Signal   string
-	X, Width string
-	Share    int
 }
 
 func (v *visit) search() error {
@@ -47,6 +35,7 @@ func (v *visit) search() error {
 	}
 	if err != nil {
 		v.refuse(err)
+		found = results{}
 	}
 	return v.render("search", cmp.Or(v.Form("q"), "Search"), found)
 }
@@ -56,78 +45,114 @@ func (v *visit) filter() (f loam.Filter, _ error) {
 	if kind := v.Form("kind"); kind != "" {
 		f.Kinds = []memory.Kind{memory.Kind(kind)}
 	}
-	if status := v.Form("status"); status != "" && status != "all" {
-		f.Statuses = []memory.Status{memory.Status(status)}
+	status := memory.Status(v.Form("status"))
+	f.All = status == "all"
+	if status != "" && !f.All {
+		f.Statuses = []memory.Status{status}
 	}
-	f.All = v.Form("status") == "all"
-	if v.Form("as_of") != "" {
-		day, err := time.Parse(time.DateOnly, v.Form("as_of"))
-		if err != nil {
-			return f, memory.Errorf(memory.ErrInvalid, "the date must be written YYYY-MM-DD")
-		}
-		f.AsOf = dates.StartOfDay(day.AddDate(0, 0, 1), cmp.Or(v.Caller.Zone, time.UTC)).Add(-time.Microsecond) // as the day ended
+	if v.Form("as_of") == "" {
+		return f, nil
+	}
+	day, err := time.Parse(time.DateOnly, v.Form("as_of"))
+	if err != nil {
+		return f, memory.Errorf(memory.ErrInvalid, "the date must be a day of the calendar, written YYYY-MM-DD")
+	}
+	f.AsOf = dates.StartOfDay(day.AddDate(0, 0, 1), cmp.Or(v.Caller.Zone, time.UTC)).Add(-time.Microsecond) // as the day ended
+	if status == memory.Active {
+		// A filter goes by today's status, and what was active on that day may have been retired since.
+		f.Statuses = append(f.Statuses, memory.Superseded, memory.Archived)
 	}
 	return f, nil
 }
 
-func (v *visit) find() (found results, _ error) {
+// describeAsOf says what a search shows of a day, which ends at end, for the status that was chosen.
+func describeAsOf(day string, end time.Time, status memory.Status) string {
+	held := "was true"
+	if end.After(time.Now()) {
+		held = "is due to be true"
+	}
+	shown := "This is what " + held + " at the end of " + day
+	switch status {
+	case memory.Retracted:
+		return "These were said to hold at the end of " + day + ", but were retracted: they were never true."
+	case memory.Contested:
+		return "These were said to hold at the end of " + day + ", and are now contested."
+	case memory.Superseded, memory.Archived:
+		return shown + ", and is now " + string(status) + "."
+	case memory.Active:
+		shown += ", leaving out what is contested"
+	}
+	return shown + ". Each memory is marked with the status that it has today."
+}
+
+func (v *visit) find() (results, error) {
 	f, err := v.filter()
 	if err != nil {
-		return found, err
+		return results{}, err
 	}
-	query := v.Form("q")
+	var found results
+	if query := v.Form("q"); query == "" {
+		found, err = v.listNewest(f)
+	} else {
+		found, err = v.recall(query, f)
+	}
 	found.Filtered = v.Form("scope")+v.Form("kind")+v.Form("tag")+v.Form("status")+v.Form("as_of") != ""
-	h := highlighter{text.Weights(query), map[string]bool{}}
-	if query == "" {
-		page, err := v.Engine.List(v.r.Context(), v.Caller, loam.Listing{Filter: f, Limit: 2 * pageSize, Cursor: v.Form("cursor")})
-		found.Damaged = page.Damaged
-		for _, m := range page.Memories {
-			found.Rows = append(found.Rows, row{Result: loam.Result{Memory: m}, Spans: h.spans(m.Text)})
-		}
-		if page.Next != "" {
-			found.Next = v.link("cursor", page.Next)
-		}
-		return found, err
+	if day := v.Form("as_of"); day != "" && len(found.Rows) > 0 {
+		found.AsOf = describeAsOf(day, f.AsOf, memory.Status(v.Form("status")))
 	}
+	return found, err
+}
 
-	page, _ := strconv.Atoi(v.Form("page"))
-	page = min(max(page, 1), memory.MaxResults/pageSize-1)
-	answer, err := v.Engine.Recall(v.r.Context(), v.Caller, loam.Query{Text: query, Filter: f, Limit: page*pageSize + 1, Explain: true})
-	found.Damaged = answer.Damaged
+// listNewest answers a search that has no query.
+func (v *visit) listNewest(f loam.Filter) (results, error) {
+	page, err := v.Engine.List(v.r.Context(), v.Caller, loam.Listing{Filter: f, Limit: 2 * pageSize, Cursor: v.cursor()})
+	if err != nil {
+		return results{}, err
+	}
+	listed := make([]loam.Result, len(page.Memories))
+	for i, m := range page.Memories {
+		listed[i].Memory = m
+	}
+	rows, err := v.resultRows(listed, "", 0)
+	return results{Rows: rows, Pager: v.cursorPager(page.Next), Damaged: page.Damaged}, err
+}
+
+func (v *visit) recall(query string, f loam.Filter) (results, error) {
+	const lastPage = memory.MaxResults/pageSize - 1
+	n := v.pageNumber("page", lastPage)
+	answer, err := v.Engine.Recall(v.r.Context(), v.Caller, loam.Query{Text: query, Filter: f, Limit: n*pageSize + 1, Explain: true})
+	if err != nil {
+		return results{}, err
+	}
 	all := answer.Results
-	for _, r := range all[min(len(all), (page-1)*pageSize):min(len(all), page*pageSize)] {
-		found.Rows = append(found.Rows, row{r, h.spans(r.Text), bars(r, all[0].Score)})
-	}
-	if len(all) > page*pageSize {
-		found.Next = v.link("page", fmt.Sprint(page+1))
-	}
-	if page > 1 {
-		found.Previous = v.link("page", fmt.Sprint(page-1))
+	shown := all[min(len(all), (n-1)*pageSize):min(len(all), n*pageSize)]
+	found := results{
+		Legend: describe.Legend(shown), Damaged: answer.Damaged,
+		Pager: v.numberedPager("page", n, n < lastPage && len(all) > n*pageSize),
 	}
 	if answer.WordsOnly != "" {
 		found.Note = "Searched by words alone: " + answer.WordsOnly
 	} else if answer.Archived > 0 {
 		found.Note = count(answer.Archived, "archived memory matches", "archived memories match") + " too; choose that status to see."
 	}
+	var best float64
+	for _, r := range all {
+		best = max(best, r.Score)
+	}
+	found.Rows, err = v.resultRows(shown, query, best)
 	return found, err
 }
 
-// bars divides a result's score among the signals that raised it, strongest first.
-func bars(r loam.Result, best float64) (all []bar) {
-	var total, x float64
-	for _, share := range r.Signals {
-		total += max(share, 0)
+// scopes answers the page's script with the largest scopes that the caller can read, to suggest in a field.
+// They are asked for apart from any page, since counting them reads every index.
+func (v *visit) scopes() error {
+	const most = 500
+	stats, err := v.Engine.Stats(v.r.Context(), v.Caller)
+	if err != nil {
+		return err
 	}
-	strongestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(r.Signals[b], r.Signals[a]), cmp.Compare(a, b)) }
-	for _, signal := range slices.SortedFunc(maps.Keys(r.Signals), strongestFirst) {
-		if share := r.Signals[signal] / total; share >= 0.005 {
-			width := 100 * share * r.Score / best
-			all = append(all, bar{
-				Signal: signal, Share: int(100*share + 0.5),
-				X: fmt.Sprintf("%.1f", x), Width: fmt.Sprintf("%.1f", width),
-			})
-			x += width
-		}
-	}
-	return all
+	largest := slices.SortedFunc(maps.Keys(stats.ByScope), func(a, b string) int {
+		return cmp.Or(cmp.Compare(stats.ByScope[b], stats.ByScope[a]), cmp.Compare(a, b))
+	})
+	return v.render("scopes", "Scopes", largest[:min(len(largest), most)])
 }

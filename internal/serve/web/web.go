@@ -59,6 +59,7 @@ func Mount(mux *http.ServeMux, cfg Config) {
 		"GET /profile":   (*visit).profile,
 		"GET /briefing":  (*visit).briefing,
 		"GET /overview":  (*visit).overview,
+		"GET /scopes":    (*visit).scopes,
 		"GET /new":       (*visit).addForm,
 		"POST /new":      (*visit).add,
 		"GET /merge":     (*visit).mergeForm,

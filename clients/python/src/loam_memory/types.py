@@ -339,6 +339,8 @@ class Stats(TypedDict):
     jobs: NotRequired[list[JobStatus]]
     weeks: NotRequired[list[Week]]
     time_to_promotion: NotRequired[TimeToPromotion]
+    current_shared: NotRequired[dict[str, int]]
+    current_private: NotRequired[dict[str, int]]
 
 
 class Window(TypedDict, total=False):

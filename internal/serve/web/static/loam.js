@@ -25,8 +25,10 @@ async function search() {
   const address = fields.length ? "/?" + new URLSearchParams(fields) : "/";
   pending?.abort();
   pending = new AbortController();
+  const { signal } = pending;
+  const slow = setTimeout(showSearching, 250, true); // a quick search does not flicker
   try {
-    const response = await fetch(address, { signal: pending.signal });
+    const response = await fetch(address, { signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const results = page.getElementById("results");
     if (!results) return location.assign(address); // signed out, or refused
@@ -36,7 +38,28 @@ async function search() {
     history.replaceState(null, "", address);
   } catch (error) {
     if (error.name !== "AbortError") document.getElementById("results").textContent = "The server cannot be reached.";
+  } finally {
+    clearTimeout(slow);
+    if (!signal.aborted) showSearching(false);
   }
+}
+
+function showSearching(isSearching) {
+  document.getElementById("searching").textContent = isSearching ? "Searching…" : "";
+  document.getElementById("results").ariaBusy = isSearching ? "true" : null;
+}
+
+// A field for a scope suggests those that exist. They are fetched when it is first used.
+async function suggestScopes({ target: field }) {
+  const response = await fetch("/scopes").catch(() => null);
+  if (!response?.ok) return; // the field works without them
+  const scopes = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("scopes");
+  document.getElementById("scopes")?.remove();
+  document.body.append(scopes);
+  field.setAttribute("list", "scopes");
+}
+for (const field of document.querySelectorAll("input[name=scope]")) {
+  field.addEventListener("focus", suggestScopes, { once: true });
 }
 
 form?.addEventListener("input", () => {
