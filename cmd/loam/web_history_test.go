@@ -85,7 +85,7 @@ func TestAMemorysPageTellsItsHistory(t *testing.T) {
 	}
 	slices.Reverse(lines)
 	anchors, _ := json.Marshal(memory.Anchors{Repository: "r", Items: []memory.Anchor{{Kind: "name", Name: "roundVAT", Path: "tax/vat.py"}}})
-	lines = append(lines, `{"id":"fact00000001","text":"VAT is rounded","links":[{"type":"derived_from","to":"turn00000002"}],`+
+	lines = append(lines, `{"id":"fact00000001","text":"Use roundVAT","links":[{"type":"derived_from","to":"turn00000002"}],`+
 		`"anchors":`+string(anchors)+`}`)
 	write(t, home, "chat.jsonl", strings.Join(lines, "\n"))
 	equal(t, run[loam.Imported](t, home, "import", "chat.jsonl", "--scope", "team").Created, 16)

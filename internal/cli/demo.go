@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,9 +31,6 @@ var demoQuestions = []demoQuestion{
 	{"get_user_by_id", 1, "Identifiers match however they are spelt."},
 	{"postgress backups", 1, "So do slips of the finger."},
 }
-
-// demoMeaningQuestion is asked too, if a model has been pulled.
-var demoMeaningQuestion = demoQuestion{"How do we ship to prod?", 1, "They have no word in common. The model that you pulled matched their meaning."}
 
 type demoOptions struct {
 	serve bool
@@ -114,16 +110,19 @@ type demoAnswer struct {
 // tellStory asks the demo's questions, lints its docs, moves its code, and prints what came of each.
 func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error {
 	var answers []demoAnswer
-	questions := slices.Clone(demoQuestions)
-	if d.options.Embedder != nil {
-		questions = append(questions, demoMeaningQuestion)
-	}
-	for _, q := range questions {
+	for _, q := range demoQuestions {
 		recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: q.query, Filter: loam.Filter{Scope: demoScope}, Limit: q.results})
 		if err != nil {
 			return err
 		}
 		answers = append(answers, demoAnswer{Query: q.query, Recalled: recalled, point: q.point})
+	}
+	if d.options.Embedder != nil {
+		answer, err := d.askByMeaning(ctx)
+		if err != nil {
+			return err
+		}
+		answers = append(answers, answer)
 	}
 	var stale *demoAnswer
 	report, err := d.lint(ctx)
@@ -137,6 +136,17 @@ func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error
 	}
 	result := map[string]any{"created": created, "answers": answers, "lint": report, "stale": stale}
 	return term.print(result, func() { printDemo(term.out, created, answers, report, stale) })
+}
+
+// askByMeaning asks a question that only a model can answer, and says whether this one did.
+func (d *demo) askByMeaning(ctx context.Context) (demoAnswer, error) {
+	const query = "How do we ship to prod?"
+	recalled, err := d.engine.Recall(ctx, d.caller, loam.Query{Text: query, Filter: loam.Filter{Scope: demoScope}, Limit: 1})
+	point := "Your model missed this one. The answer is the fact about releases, which has no word in common with it."
+	if len(recalled.Results) > 0 && recalled.Results[0].Key == "releases" {
+		point = "They have no word in common. The model that you pulled matched their meaning."
+	}
+	return demoAnswer{Query: query, Recalled: recalled, point: point}, err
 }
 
 func printDemo(p *printer, created int, answers []demoAnswer, report promote.Report, stale *demoAnswer) {
