@@ -30,6 +30,9 @@ func diff(before, after string) (stretches []stretch) {
 // compare returns the edits between two texts of any length. If they differ over too long a stretch,
 // it shows the opening of that stretch as one change.
 func compare(before, after string) []text.Edit {
+	if before == after {
+		return []text.Edit{{Same: before}}
+	}
 	if len(before)+len(after) <= text.MaxDiffBytes {
 		return text.Diff(before, after)
 	}

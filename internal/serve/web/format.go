@@ -34,6 +34,9 @@ func date(t time.Time) template.HTML {
 }
 
 func moment(t time.Time) template.HTML {
+	if dates.IsPlainDate(t) {
+		return date(t)
+	}
 	return timeElement(t, "moment", "2 Jan 2006, 15:04 UTC")
 }
 
