@@ -92,3 +92,14 @@ func TestTheRealModelOnEngineeringNotes(t *testing.T) {
 		t.Errorf("got %+v", groups)
 	}
 }
+
+func TestTheDemoAnswersTheReadmesQuestionWithTheEnglishModel(t *testing.T) {
+	models := os.Getenv("LOAM_TEST_GRANITE")
+	if models == "" {
+		t.Skip("set LOAM_TEST_GRANITE to the folder of the Granite models; 'make test-model' does")
+	}
+	home := t.TempDir()
+	run[loam.Embedded](t, home, "model", "pull", filepath.Join(models, "granite-embedding-small-english-r2"))
+	answers := run[struct{ Answers []loam.Recalled }](t, home, "demo").Answers
+	equal(t, answers[len(answers)-1].Results[0].Key, "releases")
+}
