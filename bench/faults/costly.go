@@ -229,6 +229,7 @@ func (h fixture) pages() []request {
 		get("/briefing", "", "?scope=large"),
 		get("/overview", "", ""),
 		get("/new", "", ""),
+		get("/sign-in", "", "").wants(303, ""),
 		get("/merge", "", "?id="+strings.Join(h.large[:min(len(h.large), 20)], ",")),
 		get("/metrics", "", ""),
 		submit("/new", "", "text", quotes, "scope", "pages"),

@@ -67,6 +67,12 @@ func (c *Call) CheckChange(r *store.Record) error {
 	return c.CheckWrite(r.Scope)
 }
 
+// PreviewChange returns what CheckChange would, so that a transport need not offer what will be refused.
+func PreviewChange(caller memory.Caller, m memory.Memory) error {
+	c := Call{Caller: caller}
+	return c.CheckChange(&store.Record{Memory: m})
+}
+
 // IsTenantAdmin reports whether the caller is an admin of the whole tenant.
 func (c *Call) IsTenantAdmin() bool { return c.Role == memory.Admin && c.Within == "" }
 

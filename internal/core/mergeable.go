@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 
+	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -27,4 +28,13 @@ func CheckMergeable(sources []*store.Record, keyIsGiven bool) error {
 		key = cmp.Or(key, s.Key)
 	}
 	return nil
+}
+
+// PreviewMerge returns what CheckMergeable would, so that a transport need not offer what will be refused.
+func PreviewMerge(sources []memory.Memory, keyIsGiven bool) error {
+	records := make([]*store.Record, len(sources))
+	for i, m := range sources {
+		records[i] = &store.Record{Memory: m}
+	}
+	return CheckMergeable(records, keyIsGiven)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 const signInPath = "/sign-in"
@@ -123,8 +122,7 @@ func (v *visit) checkChange(m memory.Memory) error {
 	if !v.Writes() {
 		return errReadsOnly
 	}
-	call := core.Call{Caller: v.Caller}
-	return call.CheckChange(&store.Record{Memory: m})
+	return core.PreviewChange(v.Caller, m)
 }
 
 var errReadsOnly = memory.Errorf(memory.ErrForbidden, "your key may read memories, but not add or change them")

@@ -9,7 +9,6 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 // maxMerged is how many memories the page merges at once.
@@ -40,14 +39,14 @@ func (sources mergeSources) Expiry() (last time.Time) {
 
 // NeedKey reports whether the sources can be merged only if the merged memory is given a key.
 func (sources mergeSources) NeedKey() bool {
-	return core.CheckMergeable(sources.records(), false) != nil
+	return core.PreviewMerge(sources.memories(), false) != nil
 }
 
-func (sources mergeSources) records() (records []*store.Record) {
+func (sources mergeSources) memories() (memories []memory.Memory) {
 	for _, s := range sources {
-		records = append(records, &store.Record{Memory: s.Memory})
+		memories = append(memories, s.Memory)
 	}
-	return records
+	return memories
 }
 
 // mergeSources returns the memories that the request names, each once.
@@ -89,7 +88,7 @@ func (v *visit) checkMerge(sources mergeSources) error {
 			return core.Conflict("%s cannot be merged, since it is not a current fact", s.ID)
 		}
 	}
-	return core.CheckMergeable(sources.records(), true)
+	return core.PreviewMerge(sources.memories(), true)
 }
 
 // MayMerge reports whether the caller could merge two memories.
