@@ -53,6 +53,12 @@ func LostTo(r *store.Record) (winner, reason string) {
 	return winner, reason
 }
 
+// LostToInHistory is [LostTo] for a memory as a caller sees it, given the audit entries of its lineage.
+func LostToInHistory(m memory.Memory, audit []memory.AuditEntry) (winner, reason string) {
+	own := slices.DeleteFunc(slices.Clone(audit), func(e memory.AuditEntry) bool { return e.ID != m.ID })
+	return LostTo(&store.Record{Memory: m, Audit: own})
+}
+
 // wasCurrentBefore reports whether r was current just before one of its entries.
 func wasCurrentBefore(r *store.Record, entry int) bool {
 	then := store.Record{Memory: r.Memory, Audit: r.Audit[:entry]}

@@ -7,7 +7,6 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 // A doubt is another fact that stands against the one on the page.
@@ -25,8 +24,7 @@ func (v *visit) doubts(m memory.Memory, audit []memory.AuditEntry) ([]doubt, err
 			all = append(all, doubt{Label: label, Reason: reason, Other: memory.Memory{ID: id}})
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(audit), func(e memory.AuditEntry) bool { return e.ID != m.ID })
-	if winner, reason := core.LostTo(&store.Record{Memory: m, Audit: own}); winner != "" {
+	if winner, reason := core.LostToInHistory(m, audit); winner != "" {
 		add("Lost a conflict in a sync", reason, winner)
 	}
 	add("Probably replaced", "", m.Newer...)
