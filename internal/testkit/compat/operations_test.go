@@ -41,6 +41,10 @@ var (
 	}
 )
 
+// betweenStores lists the routes that have no client method. They are the protocol of 'loam sync', and
+// are of no use to a program that has no store.
+var betweenStores = []string{"POST /v1/sync/pull", "POST /v1/sync/push"}
+
 // A service is a set of operations, in its three forms.
 type service struct {
 	local  reflect.Type
@@ -99,7 +103,7 @@ func TestEveryOperationHasAClientMethodARouteAndACommand(t *testing.T) {
 		t.Error("the client's Lint reaches no route")
 	}
 	for _, route := range server.routes {
-		if !slices.Contains(server.requested(), route) {
+		if !slices.Contains(server.requested(), route) && !slices.Contains(betweenStores, route) {
 			t.Errorf("no client method reaches the route %s", route)
 		}
 	}
