@@ -149,7 +149,7 @@ func markedItems(c *core.Call, snap store.Snapshot, views []index.View, enough i
 		if err != nil {
 			return nil, err
 		}
-		pairs = append(clashes, slices.DeleteFunc(pairs, func(p core.Pair) bool { return p.Apart })...)
+		pairs = slices.Concat(clashes, slices.DeleteFunc(pairs, func(p core.Pair) bool { return p.Apart }))
 		for _, p := range pairs {
 			ending, staying, listed := proposal(p)
 			ids := [2]string{min(p.Fact.ID, p.OtherFact.ID), max(p.Fact.ID, p.OtherFact.ID)}

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -117,5 +119,27 @@ func TestSupersedingByAnExistingFactIsRefusedWhereItWouldLoseOne(t *testing.T) {
 		w.refused(by(elsewhere), memory.ErrInvalid, "never read together")
 		w.refused(by(theirs), memory.ErrInvalid, "itself")
 		w.refused(by(gone), memory.ErrConflict, "retracted")
+	})
+}
+
+func TestSettledItemsLeaveNothingForAReviewToRead(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		marked := func() (facts int) {
+			w.ok(core.Of(w.Engine).Do(w.Context(), ana, "count marks", memory.Reader, func(ed *core.Editor) error {
+				states, err := ed.States(state.ShownMarks)
+				facts = len(states)
+				return err
+			}))
+			return facts
+		}
+		older, newer := w.update()
+		first := w.note("Prices are whole cents")
+		w.pass(day)
+		second := w.note("The prices are in whole cents")
+		w.equal([]int{len(w.waiting()), marked()}, []int{2, 2})
+		w.ok(w.accept(older + "-" + newer))
+		w.equal([]int{len(w.waiting()), marked()}, []int{1, 1})
+		w.ok(w.dismiss(first + "-" + second))
+		w.equal([]int{len(w.waiting()), marked()}, []int{0, 0})
 	})
 }

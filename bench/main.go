@@ -20,6 +20,7 @@ import (
 	"runtime/pprof"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func main() {
@@ -36,7 +37,7 @@ func main() {
 	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
 	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
 	pages := flag.Int("pages", 0, "with -model, measure lint instead, over this `number` of pages of docs")
-	page := flag.Bool("web", false, "measure the search page instead")
+	page := flag.Bool("web", false, "measure the search and review pages instead")
 	turns := flag.Int("turns", 0, "measure a conversation instead, at this `number` of turns")
 	evidence := flag.String("evidence", "",
 		"measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
@@ -57,6 +58,7 @@ func main() {
 
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	var first *results
+	var firstReview time.Duration
 	for size := range strings.SplitSeq(*sizes, ",") {
 		t := trial{
 			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
@@ -68,7 +70,7 @@ func main() {
 		case *growth > 0:
 			t.runGrowth(*growth)
 		case *page:
-			t.runWeb()
+			firstReview = cmp.Or(firstReview, t.runWeb(firstReview))
 		case *pages > 0:
 			t.runLint(*pages, must(filepath.Abs(*model)))
 		case *model != "":

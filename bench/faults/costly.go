@@ -235,6 +235,7 @@ func (h fixture) pages() []request {
 		submit("/new", "", "text", quotes, "scope", "pages"),
 		submit("/new", "", "text", quotes+quotes[:300_000]).wants(413, ""),
 		submit("/m/{id}", h.tiny[1], "action", "supersede", "text", quotes),
+		submit("/review", "", "dismiss", h.large[4]+"-"+h.large[5]),
 		submit("/merge", "", "id", strings.Join(h.tiny[2:22], ","), "key", "merged", "text", longText("page")),
 		submit("/sign-in", "", "key", "wrong", "next", quotes).wants(401, ""),
 		submit("/sign-out", "", "padding", quotes),

@@ -17,7 +17,17 @@ var titles = map[loam.ReviewKind]string{
 }
 
 // Title says what sort of item this is.
-func Title(item loam.ReviewItem) string { return titles[item.Kind] }
+func Title(item loam.ReviewItem) string {
+	if lostInSync(item) {
+		return "conflict from a sync"
+	}
+	return titles[item.Kind]
+}
+
+// lostInSync reports whether a sync has already replaced the first fact of a pair, to settle a conflict.
+func lostInSync(item loam.ReviewItem) bool {
+	return item.Kind == loam.ReviewConflict && !item.Memories[0].Status.Current()
+}
 
 // Why says why an item is listed. It returns "" for a contested fact, which is shown with its disputes.
 func Why(item loam.ReviewItem) string {
@@ -36,7 +46,7 @@ type Choices struct{ Accept, Reverse, Dismiss string }
 // ChoicesFor returns the choices that an item offers.
 func ChoicesFor(item loam.ReviewItem) Choices {
 	switch {
-	case len(item.Memories) == 2 && !item.Memories[0].Status.Current(): // it lost a conflict in a sync
+	case lostInSync(item):
 		return Choices{Accept: "keep the second", Dismiss: "keep both"}
 	case len(item.Memories) == 2:
 		return Choices{Accept: "keep the second", Reverse: "keep the first", Dismiss: "keep both"}

@@ -86,6 +86,9 @@ func (v View) Matcher(f Filter) *Matcher {
 	if f.File != "" {
 		m.tags = append(m.tags, v.about(f.File))
 	}
+	if slices.ContainsFunc(m.tags, func(tagged SymbolSet) bool { return len(tagged) == 0 }) {
+		m.docs = 0
+	}
 	return m
 }
 

@@ -79,7 +79,13 @@ func By(views []index.View, f index.Filter, k int, score func(view, doc int) flo
 	winners := newTopK(k, 0)
 	for i, v := range views {
 		passes := v.Matcher(f)
+		if !passes.Possible() {
+			continue
+		}
 		for doc := v.Len - 1; doc >= 0; doc-- {
+			if !passes.Might(&v.Docs[doc]) {
+				continue
+			}
 			c := candidate{score: score(i, doc), at: v.Details[doc].At, view: int32(i), doc: int32(doc)}
 			if winners.wants(c) && passes.Match(doc) {
 				winners.add(c)

@@ -7,14 +7,9 @@ import (
 
 type profile struct {
 	Scope   string
-	Facts   []profileFact
+	Facts   []memory.Memory
 	Pager   pager
 	Omitted int
-}
-
-type profileFact struct {
-	memory.Memory
-	MayCorrect bool
 }
 
 // profileBudget is many times an agent's, in tokens, so that people can correct what does not fit in that too.
@@ -26,10 +21,7 @@ func (v *visit) profile() error {
 	if err != nil {
 		return err
 	}
-	memories, pages := page(v, "page", known.Memories)
-	p := profile{Scope: scope, Pager: pages, Omitted: known.Omitted}
-	for _, m := range memories {
-		p.Facts = append(p.Facts, profileFact{m, v.mayChange(m)})
-	}
+	p := profile{Scope: scope, Omitted: known.Omitted}
+	p.Facts, p.Pager = page(v, "page", known.Memories)
 	return v.render("profile", "Profile", p)
 }

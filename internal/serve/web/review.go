@@ -10,7 +10,6 @@ import (
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 )
 
 type review struct {
@@ -69,12 +68,12 @@ func (v *visit) reviewItem(item loam.ReviewItem) (reviewItem, error) {
 	first := item.Memories[0]
 	shown := reviewItem{
 		ReviewItem: item, Choices: inbox.ChoicesFor(item), Title: inbox.Title(item), Why: inbox.Why(item),
-		MaySettle: v.mayChange(first), Chosen: slices.Contains(v.r.PostForm["item"], item.ID),
+		MaySettle: v.MayChange(first), Chosen: slices.Contains(v.r.PostForm["item"], item.ID),
 	}
 	if len(item.Memories) == 2 {
 		shown.Sides = sideBySide(first, item.Memories[1])
 		shown.Warning = tools.ReachWarning(first, item.Memories[1])
-		if !v.mayChange(item.Memories[1]) {
+		if !v.MayChange(item.Memories[1]) {
 			shown.Reverse = ""
 		}
 		return shown, nil
@@ -88,11 +87,6 @@ func (v *visit) reviewItem(item loam.ReviewItem) (reviewItem, error) {
 		shown.Evidence = append(shown.Evidence, evidence{c, by})
 	}
 	return shown, nil
-}
-
-// mayChange reports whether the caller's role and scope let it change m.
-func (v *visit) mayChange(m memory.Memory) bool {
-	return v.Writes() && (v.Caller.Within == "" || policy.ScopeContains(v.Caller.Within, m.Scope))
 }
 
 // opening returns a memory with only the start of a long text, or the zero value if the caller may read none with that id.

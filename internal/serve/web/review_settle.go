@@ -19,7 +19,7 @@ func (v *visit) settle() error {
 			decision, items = button, []string{item}
 		}
 	}
-	_, err := v.decide(decision, items)
+	report, err := v.decide(decision, items)
 	if errors.Is(err, meter.ErrBusy) {
 		return err
 	}
@@ -27,6 +27,7 @@ func (v *visit) settle() error {
 		v.refuse(err)
 		return v.review()
 	}
+	v.notify(report, v.maskingNotice(""))
 	back := url.Values{"at": {strconv.Itoa(slices.Index(v.r.PostForm["shown"], items[0]))}}
 	for _, kept := range []string{"scope", "page"} {
 		if value := v.Form(kept); value != "" {
@@ -38,23 +39,23 @@ func (v *visit) settle() error {
 
 // decide carries out a decision, and returns the words that report it.
 func (v *visit) decide(decision string, items []string) (report string, err error) {
-	if len(items) == 0 {
-		return "", memory.Errorf(memory.ErrInvalid, "choose one or more items first")
+	if len(items) == 0 || len(items) > listPageSize {
+		return "", memory.Errorf(memory.ErrInvalid, "choose from 1 to %d items first", listPageSize)
 	}
 	if err := v.checkNoNewContests(items); err != nil {
 		return "", err
 	}
-	ctx, reason := v.r.Context(), v.Form("reason")
+	ctx, caller, reason := v.r.Context(), v.once("settle"), v.Form("reason")
 	first, second, isPair := strings.Cut(items[0], "-")
 	switch {
 	case decision == "accept":
-		_, err = v.Engine.Accept(ctx, v.Caller, items, reason)
+		_, err = v.Engine.Accept(ctx, caller, items, reason)
 		return "Accepted " + count(len(items), "item.", "items."), err
 	case decision == "dismiss":
-		_, err = v.Engine.Dismiss(ctx, v.Caller, items, reason)
+		_, err = v.Engine.Dismiss(ctx, caller, items, reason)
 		return "Dismissed " + count(len(items), "item.", "items."), err
 	case decision == "reverse" && isPair && len(items) == 1:
-		_, err = v.Engine.SupersedeBy(ctx, v.Caller, second, first, reason)
+		_, err = v.Engine.SupersedeBy(ctx, caller, second, first, reason)
 		return "Kept the first fact.", err
 	}
 	return "", memory.Errorf(memory.ErrInvalid, "there is no such decision")
@@ -63,16 +64,14 @@ func (v *visit) decide(decision string, items []string) (report string, err erro
 // checkNoNewContests refuses a decision that would also settle a contest which the page did not show.
 func (v *visit) checkNoNewContests(items []string) error {
 	for _, item := range items {
-		seen, err := strconv.Atoi(v.Form("contests-" + item))
-		if err != nil { // a pair has no count, since settling one settles no contest
-			continue
-		}
-		m, err := v.opening(item)
-		if err != nil {
-			return err
-		}
-		if len(m.Contests) > seen {
-			return memory.Errorf(memory.ErrConflict, "%s has been contested since the page was opened, so nothing was settled; look again", m.ID)
+		for _, id := range strings.SplitN(item, "-", 2) {
+			m, err := v.Engine.Get(v.r.Context(), v.Caller, id)
+			if err != nil {
+				return err
+			}
+			if !v.hasSeenDispute(m) {
+				return memory.Errorf(memory.ErrConflict, "%s has been contested since you opened the page, so nothing was settled", m.ID)
+			}
 		}
 	}
 	return nil
