@@ -154,6 +154,7 @@ func TestThePageShowsPromotionsAndFailingSummaries(t *testing.T) {
 	b.shows("figure:nth-child(2) figcaption", "Promoted 1")
 	b.until(`[...document.querySelectorAll("figure rect.meaning")].map(bar => bar.getBBox().height)`, "100")
 	b.shows("#waits span", "Half within", "0.0 days", "Nine in ten within", "0.0 days")
+	b.until(`[...document.querySelectorAll("#waits rect")].map(bar => bar.getBBox().width)`, "100,100")
 	b.shows("#unhealthy :is(.text, .pill + span)", "trip", "ana")
 	b.until(`/^(retry|degraded)$/.test(document.querySelector("#unhealthy .pill").textContent)`, "true")
 }

@@ -118,10 +118,12 @@ func printLegend(p *printer, legend []describe.Signal) {
 	if len(legend) == 0 {
 		return
 	}
-	rows := [][]string{{"signal", "what it says of a result"}}
+	width := 0
 	for _, signal := range legend {
-		rows = append(rows, []string{signal.Label, signal.Meaning})
+		width = max(width, len(signal.Label)+2)
 	}
 	p.printf("\n")
-	p.table(rows)
+	for _, signal := range legend {
+		p.printf("%-*s%s\n", width, signal.Label, p.paint(dim, p.wrap(signal.Meaning, width)))
+	}
 }

@@ -26,7 +26,7 @@ var signals = []Signal{
 	{"date", "date", "It is from the days that the query names, or mentions them"},
 	{"when", "when", "The query asks when, and it mentions a time"},
 	{"fact", "fact", "Facts and summaries are raised, so that chat does not bury them"},
-	{"paired", "paired", "It was moved to stand with a fact that it probably replaces, or that replaces it"},
+	{"paired", "paired", "It was moved next to a fact that it may replace or contradict, or that may replace it"},
 	{"rerank", "rerank", "A second model judged that it answers the query"},
 	{"salience", "salience", "It is important, often used or new"},
 	{"contested", "contested", "It is disputed, so it ranks lower"},

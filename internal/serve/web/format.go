@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/internal/timeline"
@@ -22,6 +23,7 @@ var functions = template.FuncMap{
 	"count":    count,
 	"diff":     diff,
 	"links":    links,
+	"anchors":  describe.Anchors,
 	"who":      who,
 	"kinds":    memory.Kinds,
 	"statuses": memory.Statuses,

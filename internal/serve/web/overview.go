@@ -55,8 +55,12 @@ func (v *visit) overview() error {
 		o.Scopes = append(o.Scopes, measure{Name: size.Label(), Scope: size.Scope, Value: float64(size.Memories), Width: width})
 	}
 	if t := stats.TimeToPromotion; t.Facts > 0 {
+		median := 100
+		if t.MedianHours < t.P90Hours {
+			median = max(1, int(100*t.MedianHours/t.P90Hours))
+		}
 		o.Waits = []measure{
-			{Name: "Half within", Value: t.MedianHours, Width: max(1, int(100*t.MedianHours/max(t.P90Hours, 0.01)))},
+			{Name: "Half within", Value: t.MedianHours, Width: median},
 			{Name: "Nine in ten within", Value: t.P90Hours, Width: 100},
 		}
 	}

@@ -16,8 +16,6 @@ type row struct {
 	loam.Result
 	Spans []span
 	Bars  []bar
-	// Code is what the fact is anchored to.
-	Code []string
 	// Said is the latest turn that the fact was learned from, and SaidBefore counts the others.
 	Said       *memory.Memory
 	SaidBefore int
@@ -34,7 +32,7 @@ func (v *visit) resultRows(found []loam.Result, query string, best float64) ([]r
 	h := highlighter{text.Weights(query), map[string]bool{}}
 	rows := make([]row, len(found))
 	for i, r := range found {
-		rows[i] = row{Result: r, Spans: h.spans(r.Text), Bars: bars(r, best), Code: describe.Anchors(r.Anchors)}
+		rows[i] = row{Result: r, Spans: h.spans(r.Text), Bars: bars(r, best)}
 		evidence := core.Evidence(&store.Record{Memory: r.Memory})
 		if len(evidence) == 0 {
 			continue
