@@ -97,7 +97,7 @@ func TestAMemorysPageTellsItsHistory(t *testing.T) {
 	longName := strings.Repeat("maximiliana.", 6)
 	run[struct{}](t, home, "used", "fact00000001", "--user", longName)
 	open("fact00000001")
-	b.shows(".evidence .text, .anchors code, .anchors small", "Turn 2", "roundVAT", "in tax/vat.py")
+	b.shows(".evidence .text, .anchors code", "Turn 2", "roundVAT, in tax/vat.py")
 	b.until(`document.querySelector(".users small").offsetHeight < 50`, "true")
 
 	old := remember("Staging listens on port 8080", "--at", "2026-02-01")

@@ -20,12 +20,21 @@ const LearnedTag = rank.LearnedTag
 
 // Evidence returns the ids of the episodes that a fact was learned from, or nil if it was not learned.
 // A later version keeps the tag, but is the work of whoever revised it.
-func Evidence(r *store.Record) (ids []string) {
+func Evidence(r *store.Record) []string {
 	wasRevised := len(r.Audit) > 0 && r.Audit[0].Action != memory.ActionRemember
-	if r.Kind != memory.Fact || !r.Private || wasRevised || !slices.Contains(r.Tags, LearnedTag) {
+	if wasRevised {
 		return nil
 	}
-	for _, l := range r.Links {
+	return LearnedFrom(&r.Memory)
+}
+
+// LearnedFrom is [Evidence] for a caller that has no audit entries. So it cannot tell a learned fact
+// from a fork of one, for which it returns the id of the original.
+func LearnedFrom(m *memory.Memory) (ids []string) {
+	if m.Kind != memory.Fact || !m.Private || !slices.Contains(m.Tags, LearnedTag) {
+		return nil
+	}
+	for _, l := range m.Links {
 		if l.Type == memory.DerivedFrom {
 			ids = append(ids, l.To)
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 // A row is one result of a search.
@@ -33,7 +32,7 @@ func (v *visit) resultRows(found []loam.Result, query string, best float64) ([]r
 	rows := make([]row, len(found))
 	for i, r := range found {
 		rows[i] = row{Result: r, Spans: h.spans(r.Text), Bars: bars(r, best)}
-		evidence := core.Evidence(&store.Record{Memory: r.Memory})
+		evidence := core.LearnedFrom(&r.Memory)
 		if len(evidence) == 0 {
 			continue
 		}
