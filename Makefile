@@ -14,9 +14,9 @@ build: ## The static binary, as bin/loam
 test:
 	go test ./...
 
-test-model: build ## Pulls the three models, 410 MB, and runs the tests that need them
+test-model: build ## Pulls the three models, 410 MB, and runs all the tests, with those that need them
 	for model in small multilingual english; do LOAM_HOME=$(MODEL_HOME) bin/loam model pull $$model || exit 1; done
-	LOAM_TEST_MODEL=$(SMALL_MODEL) LOAM_TEST_GRANITE=$(GRANITE) go test . ./cmd/loam ./embedding/local ./internal/encoder/wordpiece ./internal/promotion/coverage
+	LOAM_TEST_MODEL=$(SMALL_MODEL) LOAM_TEST_GRANITE=$(GRANITE) go test ./...
 
 test-python: build ## Also ruff and mypy
 	LOAM_BINARY=bin/loam clients/python/check.sh
@@ -31,7 +31,7 @@ vet:
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 
-check: vet lint test test-model test-python race ## What CI runs
+check: vet lint test-model test-python race ## What CI runs
 
 check-all: check ## Also the slow checks, which need qemu-user, goreleaser, llama.cpp and npm
 	go test -tags slow -run Failover ./cmd/loam
