@@ -61,6 +61,26 @@ func (in inbox) fill() (contested string) {
 	return contested
 }
 
+func TestTheInboxOnAPhone(t *testing.T) {
+	b, in := openTab(t), inbox{t, t.TempDir()}
+	for _, fact := range []string{"Backups run nightly", "Invoices go out monthly", "The office closes at six"} {
+		in.loam("contest", in.remember(fact), "--by", "https://example.com/handbook", "--reason", "it says otherwise")
+	}
+	n := serve(t, filepath.Join(in.home, "loam", "loam.db"))
+	b.do(chromedp.EmulateViewport(360, 740), chromedp.Navigate(n.URL+"/reveiw"))
+	b.shows("[role=alert]", "There is no page at this address.")
+	b.until(`new Set([...document.querySelectorAll("nav a")].map(a => a.offsetTop)).size`, "1")
+
+	b.click(`nav [href="/review"]`)
+	b.shows(".item h2", "contested", "contested", "contested")
+	b.until(`document.querySelector(".shortcuts").hidden`, "false")
+	b.press("D")
+	b.shows(".alert", "choose from 1 to 15 items first")
+	b.until(`document.querySelector(".shortcuts").hidden`, "false")
+	b.press("jxjxD")
+	b.shows(".notice, .item h2", "Dismissed 2 items.", "contested")
+}
+
 func TestTheInboxInABrowser(t *testing.T) {
 	b, in := openTab(t), inbox{t, t.TempDir()}
 	contested := in.fill()
@@ -93,7 +113,7 @@ func TestTheInboxInABrowser(t *testing.T) {
 	b.click("#choose-all")
 	b.press("jjx")
 	b.until(`[...document.querySelectorAll("[name=item]")].map(box => box.checked)`, "true,false,true")
-	b.click("[name=chosen][value=accept]")
+	b.press("A")
 	b.shows(".notice, .item h2", "Accepted 2 items.", "an instruction that you could share")
 
 	b.do(chromedp.Navigate(n.URL + "/changes"))

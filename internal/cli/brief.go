@@ -9,7 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/hook"
-	"github.com/loam-memory/loam/internal/timeline"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/timeline"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 

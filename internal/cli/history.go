@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/internal/search/text"
-	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -2,10 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/policy"
 )
 
@@ -20,11 +19,9 @@ func noteDamaged(term *terminal, n int) {
 
 // noteMasked names the kinds of secret that were masked in a write.
 func noteMasked(term *terminal, secrets []string) {
-	if len(secrets) == 0 {
-		return
+	if len(secrets) > 0 {
+		term.notef("masked %s", describe.Masked(secrets))
 	}
-	kinds := slices.Compact(slices.Sorted(slices.Values(secrets)))
-	term.notef("masked %s before storing: %s", count(len(secrets), "secret", "secrets"), strings.Join(kinds, ", "))
 }
 
 // noteServerIgnored is for the commands that work on a store even when a server is set.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/rivo/uniseg"
 	xterm "golang.org/x/term"
+
+	"github.com/loam-memory/loam/internal/describe"
 )
 
 // A printer writes for people. It colours and wraps only on a terminal.
@@ -162,9 +164,4 @@ func (p *printer) table(rows [][]string) {
 }
 
 // count returns "1 memory" or "2 memories".
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}
+func count(n int, one, many string) string { return describe.Number(n, one, many) }

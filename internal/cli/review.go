@@ -8,7 +8,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/inbox"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -73,11 +73,11 @@ func runReview(ctx context.Context, term *terminal, conn *connection, opts revie
 }
 
 func printItem(p *printer, item loam.ReviewItem, scope string) {
-	p.printf("%s  %s\n", p.paint(bold, item.ID), p.paint(yellow, inbox.Title(item)))
+	p.printf("%s  %s\n", p.paint(bold, item.ID), p.paint(yellow, describe.ItemTitle(item)))
 	for _, m := range item.Memories {
 		p.memoryParagraph(m, policy.NormalizeScope(scope))
 	}
-	if why := inbox.Why(item); why != "" {
+	if why := describe.WhyListed(item); why != "" {
 		p.printf("%*s%s\n", textColumn, "", p.paint(dim, p.wrap(why, textColumn)))
 	}
 	if len(item.Memories) == 2 {

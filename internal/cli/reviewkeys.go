@@ -13,7 +13,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/anchor"
-	"github.com/loam-memory/loam/internal/inbox"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -67,7 +67,7 @@ func askAbout(ctx context.Context, term *terminal, item loam.ReviewItem, scope s
 		diff := wordDiff(p, item.Memories[0].Text, item.Memories[1].Text)
 		p.printf("\n%*s%s\n", textColumn, "", indentLaterLines(diff, textColumn))
 	}
-	choices := inbox.ChoicesFor(item)
+	choices := describe.ChoicesFor(item)
 	keys, prompt := "adsq", "[a]ccept: "+choices.Accept
 	if choices.Reverse != "" {
 		keys += "r"

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/describe"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/internal/serve/api"
-	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/describe"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/text"
-	"github.com/loam-memory/loam/internal/timeline"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 )
@@ -60,12 +60,7 @@ func clip(maxBytes int, s string) string {
 	return strings.ToValidUTF8(s[:maxBytes], "") + "…"
 }
 
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}
+func count(n int, one, many string) string { return describe.Number(n, one, many) }
 
 func who(user, agent string) string {
 	return timeline.Actor(memory.Actor{User: user, Agent: agent})

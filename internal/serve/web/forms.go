@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 )
@@ -50,8 +50,7 @@ func (v *visit) maskingNotice(key string) string {
 	if len(secrets.Found) == 0 {
 		return ""
 	}
-	kinds := slices.Compact(slices.Sorted(slices.Values(secrets.Found)))
-	return fmt.Sprintf("Masked %s before storing: %s.", count(len(secrets.Found), "secret", "secrets"), strings.Join(kinds, ", "))
+	return "Masked " + describe.Masked(secrets.Found) + "."
 }
 
 // revise carries out one of the forms on a memory's page.

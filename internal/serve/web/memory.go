@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/timeline"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 	"github.com/loam-memory/loam/memory"
 )
 

@@ -13,7 +13,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, p *api.Problem) {
 	v := s.newVisit(w, r)
 	v.status, v.Problem = p.Status, p.Detail
 	if p.Status == http.StatusNotFound || p.Status == http.StatusMethodNotAllowed {
-		v.Problem = "There is no page at this address."
+		v.Lost, v.Problem = true, "There is no page at this address."
 	}
 	v.showProblem()
 }

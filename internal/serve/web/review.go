@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/loam-memory/loam"
-	"github.com/loam-memory/loam/internal/inbox"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/tools"
 	"github.com/loam-memory/loam/memory"
@@ -21,7 +21,7 @@ type review struct {
 
 type reviewItem struct {
 	loam.ReviewItem
-	inbox.Choices
+	describe.Choices
 	Title, Why, Warning string
 	// Sides has the two facts of a pair.
 	Sides []side
@@ -67,7 +67,7 @@ func (v *visit) review() error {
 func (v *visit) reviewItem(item loam.ReviewItem) (reviewItem, error) {
 	first := item.Memories[0]
 	shown := reviewItem{
-		ReviewItem: item, Choices: inbox.ChoicesFor(item), Title: inbox.Title(item), Why: inbox.Why(item),
+		ReviewItem: item, Choices: describe.ChoicesFor(item), Title: describe.ItemTitle(item), Why: describe.WhyListed(item),
 		MaySettle: v.MayChange(first), Chosen: slices.Contains(v.r.PostForm["item"], item.ID),
 	}
 	if len(item.Memories) == 2 {

@@ -3,7 +3,7 @@ package web
 import (
 	"slices"
 
-	"github.com/loam-memory/loam/internal/timeline"
+	"github.com/loam-memory/loam/internal/describe/timeline"
 )
 
 // A version is one memory of the timeline.

@@ -88,6 +88,8 @@ type visit struct {
 
 	Caller   memory.Caller
 	SignedIn bool
+	// Lost says that the address has no page. Nobody has been admitted, but the other pages are offered.
+	Lost bool
 	// Token must come back with each form, beside its cookie. Another site cannot read it.
 	Token   string
 	Title   string

@@ -1,12 +1,11 @@
-// Package inbox holds the words for the items of a review, which the command line and the web page share.
-package inbox
+package describe
 
 import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/coding/anchor"
 )
 
-var titles = map[loam.ReviewKind]string{
+var itemTitles = map[loam.ReviewKind]string{
 	loam.ReviewUpdate:    "likely update",
 	loam.ReviewDuplicate: "likely duplicate",
 	loam.ReviewConflict:  "likely conflict, and the dates do not tell which is newer",
@@ -16,12 +15,12 @@ var titles = map[loam.ReviewKind]string{
 	loam.ReviewRemoved:   "removed from its page",
 }
 
-// Title says what sort of item this is.
-func Title(item loam.ReviewItem) string {
+// ItemTitle says what sort of item this is.
+func ItemTitle(item loam.ReviewItem) string {
 	if lostInSync(item) {
 		return "conflict from a sync"
 	}
-	return titles[item.Kind]
+	return itemTitles[item.Kind]
 }
 
 // lostInSync reports whether a sync has already replaced the first fact of a pair, to settle a conflict.
@@ -29,8 +28,8 @@ func lostInSync(item loam.ReviewItem) bool {
 	return item.Kind == loam.ReviewConflict && !item.Memories[0].Status.Current()
 }
 
-// Why says why an item is listed. It returns "" for a contested fact, which is shown with its disputes.
-func Why(item loam.ReviewItem) string {
+// WhyListed says why an item is listed. It returns "" for a contested fact, which is shown with its disputes.
+func WhyListed(item loam.ReviewItem) string {
 	switch {
 	case item.Kind == loam.ReviewContested:
 		return ""
