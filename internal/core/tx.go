@@ -128,6 +128,9 @@ func (tx *Tx) shard(s store.Shard) *heldShard {
 func (tx *Tx) Hold(found []*store.Record, err error) ([]*store.Record, error) {
 	for i, r := range found {
 		if tx.records[r.ID] == nil {
+			if err := tx.checkSeenContests(r); err != nil {
+				return nil, err
+			}
 			tx.track(r)
 		}
 		found[i] = tx.records[r.ID]

@@ -70,7 +70,7 @@ func (v *visit) revise() error {
 			if !v.hasSeenDispute(m) {
 				return result{}, errNewContest
 			}
-			return resultOf(v.Engine.Resolve(ctx, caller, m.ID, reason))
+			return resultOf(v.Engine.Resolve(core.WithSeenContests(ctx, m), caller, m.ID, reason))
 		case memory.ActionRestore:
 			return resultOf(v.Engine.Restore(ctx, caller, m.ID, reason))
 		case memory.ActionRetract:
@@ -83,7 +83,7 @@ func (v *visit) revise() error {
 
 // correct supersedes m, or if only its expiry is to change, sets that.
 func (v *visit) correct(m memory.Memory, reason string) (result, error) {
-	ctx, caller := v.r.Context(), v.once("correct")
+	ctx, caller := core.WithSeenContests(v.r.Context(), m), v.once("correct")
 	expires, err := v.expiry(m.ExpiresAt)
 	if err != nil {
 		return result{}, err

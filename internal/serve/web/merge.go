@@ -127,7 +127,7 @@ func (v *visit) merge() error {
 		if next.ExpiresAt, err = v.expiry(sources.Expiry()); err != nil {
 			return result{}, err
 		}
-		merged, err := v.Engine.Merge(v.r.Context(), v.once("merge"), ids, next)
+		merged, err := v.Engine.Merge(core.WithSeenContests(v.r.Context(), sources.memories()...), v.once("merge"), ids, next)
 		return resultOf(merged.Memory, err)
 	})
 }

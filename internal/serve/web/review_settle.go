@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 )
@@ -42,10 +43,11 @@ func (v *visit) decide(decision string, items []string) (report string, err erro
 	if len(items) == 0 || len(items) > listPageSize {
 		return "", memory.Errorf(memory.ErrInvalid, "choose from 1 to %d items first", listPageSize)
 	}
-	if err := v.checkNoNewContests(items); err != nil {
+	seen, err := v.seenFacts(items)
+	if err != nil {
 		return "", err
 	}
-	ctx, caller, reason := v.r.Context(), v.once("settle"), v.Form("reason")
+	ctx, caller, reason := core.WithSeenContests(v.r.Context(), seen...), v.once("settle"), v.Form("reason")
 	first, second, isPair := strings.Cut(items[0], "-")
 	switch {
 	case decision == "accept":
@@ -61,18 +63,19 @@ func (v *visit) decide(decision string, items []string) (report string, err erro
 	return "", memory.Errorf(memory.ErrInvalid, "there is no such decision")
 }
 
-// checkNoNewContests refuses a decision that would also settle a contest which the page did not show.
-func (v *visit) checkNoNewContests(items []string) error {
+// seenFacts returns the facts of some items. It refuses one with a contest that the page did not show.
+func (v *visit) seenFacts(items []string) (facts []memory.Memory, _ error) {
 	for _, item := range items {
 		for _, id := range strings.SplitN(item, "-", 2) {
 			m, err := v.Engine.Get(v.r.Context(), v.Caller, id)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if !v.hasSeenDispute(m) {
-				return memory.Errorf(memory.ErrConflict, "%s has been contested since you opened the page, so nothing was settled", m.ID)
+				return nil, memory.Errorf(memory.ErrConflict, "%s has been contested since you opened the page, so nothing was settled", m.ID)
 			}
+			facts = append(facts, memory.Memory{ID: m.ID, Contests: m.Contests}) // no text is kept, since it may be long
 		}
 	}
-	return nil
+	return facts, nil
 }
