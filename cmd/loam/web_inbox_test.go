@@ -79,6 +79,9 @@ func TestTheInboxOnAPhone(t *testing.T) {
 	b.until(`document.querySelector(".shortcuts").hidden`, "false")
 	b.press("jxjxD")
 	b.shows(".notice, .item h2", "Dismissed 2 items.", "contested")
+
+	b.click(`nav [href="/overview"]`)
+	b.shows(`.note [href="/promotion"]`, "Promotion")
 }
 
 func TestTheInboxInABrowser(t *testing.T) {
