@@ -169,3 +169,13 @@ func TestRelatedNamesWhatANewFactReplacesBeforeTheJobHasRun(t *testing.T) {
 	w.equal([]any{len(related), related[0].ID, related[0].Newer}, []any{1, older, []string{stored.ID}})
 	w.equal(must(w.Upkeep(w.Context(), ana, loam.UpkeepOptions{})).Jobs[1], loam.JobStatus{Name: "updates", Done: 2})
 }
+
+func TestAForkIsNotReplacedByItsOriginalsLaterVersions(t *testing.T) {
+	onEachDriver(t, func(w world) {
+		original := w.dated("2026-01-05", "Staging listens on port 8080")
+		must(w.Fork(w.Context(), w.who, original, loam.Revision{Text: "Staging listens on port 8443", At: date("2026-01-06")}))
+		second := w.supersede(original, loam.Revision{Text: "Staging listens on port 9090", At: date("2026-02-05")})
+		w.supersede(second.ID, loam.Revision{Text: "Staging listens on port 9091", At: date("2026-03-05")})
+		w.equal(w.waiting(), []string(nil))
+	})
+}

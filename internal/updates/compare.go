@@ -39,7 +39,7 @@ func ReplacedBy(
 	}
 	considered := min(len(neighbours), 2*nearestEachWay)
 	pairs := newComparer(rarityIn(views)).compare(fact, neighbours[:considered], closeness)
-	return slices.DeleteFunc(pairs, func(p core.Pair) bool { return p.Fact == fact || !p.Kind.IsShown() }), nil
+	return withoutVariants(snap, slices.DeleteFunc(pairs, func(p core.Pair) bool { return p.Fact == fact || !p.Kind.IsShown() }))
 }
 
 // A comparer compares facts, and reads each only once.

@@ -109,7 +109,11 @@ func (e *examination) compare(snap store.Snapshot, views []index.View) error {
 		if err != nil {
 			return err
 		}
-		e.pairs = append(e.pairs, c.compare(fact, neighbours, closeness)...)
+		pairs, err := withoutVariants(snap, c.compare(fact, neighbours, closeness))
+		if err != nil {
+			return err
+		}
+		e.pairs = append(e.pairs, pairs...)
 		if fact.Seq <= e.from.Words {
 			for _, other := range neighbours {
 				e.unpaired = append(e.unpaired, [2]string{fact.ID, other.ID})
