@@ -25,6 +25,9 @@ type Filter struct {
 	// Kinds allows any of these, and Tags requires all of these, in any letter case. "#ops" also finds the tag "ops".
 	Kinds []memory.Kind
 	Tags  []string
+	// Metadata requires each of these keys to have exactly this value. It may have 32 keys and
+	// 16 KiB, and no key may be empty or contain "=".
+	Metadata map[string]string
 	// Agent and User select by author.
 	Agent, User string
 	// Session selects what was written in one conversation.
@@ -55,6 +58,7 @@ func (f Filter) isPresent() bool {
 // compile checks f, and returns it as the indexes take it.
 func (f Filter) compile(now time.Time) (index.Filter, error) {
 	tags, err := core.CleanTags(f.Tags)
+	err = cmp.Or(err, core.CheckMetadataFilter(f.Metadata))
 	for _, kind := range f.Kinds {
 		err = cmp.Or(err, core.CheckOneOf("kind", kind, memory.Kinds()))
 	}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/promotion/lint"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -65,7 +66,11 @@ func (c *Client) Recall(ctx context.Context, caller memory.Caller, q loam.Query)
 
 // List is [loam.Engine.List].
 func (c *Client) List(ctx context.Context, caller memory.Caller, l loam.Listing) (loam.Page, error) {
+	if err := core.CheckMetadataFilter(l.Metadata); err != nil { // a URL would change its meaning
+		return loam.Page{}, err
+	}
 	query := parameters(api.FilterOf(l.Filter), map[string]any{"limit": l.Limit, "cursor": l.Cursor})
+	query["metadata"] = api.FormatMetadata(l.Metadata)
 	return call[loam.Page](ctx, c, caller, request{path: "memories", query: query})
 }
 

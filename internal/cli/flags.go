@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -53,6 +54,11 @@ func tagFlag(cmd *cobra.Command, into *[]string, name, usage string) {
 	})
 }
 
+// metadataFlag adds a repeatable flag that takes KEY=VALUE.
+func metadataFlag(cmd *cobra.Command, into *map[string]string, usage string) {
+	cmd.Flags().Func("metadata", usage, func(s string) error { return api.AddMetadata(into, s) })
+}
+
 // timeFlag adds a flag for a time. A length such as 7d is counted from now, in the given direction.
 func timeFlag(cmd *cobra.Command, into *time.Time, name string, dir direction, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) (err error) {
@@ -74,6 +80,7 @@ func filterFlags(cmd *cobra.Command, f *loam.Filter) {
 	choiceFlag(cmd, "kind", memory.Kinds(), "only this `kind`: fact, episode, summary or working (repeatable)",
 		func(k memory.Kind) { f.Kinds = append(f.Kinds, k) })
 	tagFlag(cmd, &f.Tags, "tag", "only memories with this `tag` (repeatable: all must be there)")
+	metadataFlag(cmd, &f.Metadata, "only memories with exactly this `KEY=VALUE` (repeatable: all must be there)")
 	timeFlag(cmd, &f.After, "after", past, "only memories from this `time` on: a date, or a length such as 7d")
 	timeFlag(cmd, &f.Before, "before", past, "only memories from before this `time`")
 	cmd.Flags().StringVar(&f.Agent, "of-agent", "", "only what this `agent` wrote")

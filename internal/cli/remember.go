@@ -42,6 +42,7 @@ command that settles them.`,
 	cmd.Flags().StringVar(&opts.Key, "key", "", "`topic` with one current value; remembering it again supersedes")
 	reasonFlag(cmd, &opts.Reason)
 	tagFlag(cmd, &opts.Tags, "tag", "a `tag` (repeatable)")
+	metadataFlag(cmd, &opts.Metadata, "a `KEY=VALUE` of your own, to filter by (repeatable)")
 	intFlag(cmd, &opts.Importance, "importance", 5, "a `number` from 1 to 5 (default 3)")
 	timeFlag(cmd, &opts.At, "at", past, "the `time` when it happened or became true (default now); a future value waits for it")
 	cmd.Flags().StringVar(&opts.Ref, "ref", "", "the `source`: a URL, a file and line, or a message id")

@@ -154,7 +154,7 @@ func checkMemory(m *memory.Memory) error {
 		CheckName("key", m.Key),
 		CheckName("speaker", m.Speaker),
 		CheckText("ref", m.Ref, memory.MaxRefBytes),
-		checkMetadata(m.Metadata),
+		checkMetadata(m.Metadata, memory.MaxMetadataBytes),
 	)
 	if err != nil {
 		return err
@@ -172,12 +172,12 @@ func checkMemory(m *memory.Memory) error {
 	return nil
 }
 
-func checkMetadata(metadata map[string]string) error {
+func checkMetadata(metadata map[string]string, mostBytes int) error {
 	size := 0
 	for name, value := range metadata {
 		size += len(name) + len(value)
 	}
-	err := CheckSize("metadata", size, memory.MaxMetadataBytes)
+	err := CheckSize("metadata", size, mostBytes)
 	for name, value := range metadata {
 		err = cmp.Or(err, CheckText("metadata", name, size), CheckText("metadata", value, size))
 	}

@@ -27,6 +27,9 @@ type Filter struct {
 	Statuses  []memory.Status `json:"statuses,omitempty" query:"statuses,explode" doc:"Any of these"`
 	AsOf      string          `json:"as_of,omitempty" query:"as_of" doc:"What was true then"`
 	KnownAt   string          `json:"known_at,omitempty" query:"known_at" doc:"What was current in the store then"`
+
+	// Metadata is only for a body. A URL has the entries of [FormatMetadata] instead.
+	Metadata map[string]string `json:"metadata,omitempty" doc:"Each of these keys must have exactly this value. A key cannot be empty or contain ="`
 }
 
 // FilterOf is the inverse of [Filter.Parse].
@@ -36,6 +39,7 @@ func FilterOf(f loam.Filter) Filter {
 		Subtree:   f.Subtree,
 		Kinds:     f.Kinds,
 		Tags:      f.Tags,
+		Metadata:  f.Metadata,
 		OfAgent:   f.Agent,
 		OfUser:    f.User,
 		OfSession: f.Session,
@@ -56,6 +60,7 @@ func (f Filter) Parse(home core.Home) (loam.Filter, error) {
 		Subtree:  f.Subtree,
 		Kinds:    f.Kinds,
 		Tags:     f.Tags,
+		Metadata: f.Metadata,
 		Agent:    f.OfAgent,
 		User:     f.OfUser,
 		Session:  f.OfSession,

@@ -40,8 +40,9 @@ func memoriesResponse(ms []memory.Memory, err error) (api.MemoriesResponse, erro
 type listInput struct {
 	Headers
 	api.Filter
-	Limit  int    `query:"limit"`
-	Cursor string `query:"cursor" doc:"The next of the page before"`
+	Entries []string `query:"metadata,explode" doc:"All of these, each as KEY=VALUE. The key ends at the first =, and so cannot contain one"`
+	Limit   int      `query:"limit"`
+	Cursor  string   `query:"cursor" doc:"The next of the page before"`
 }
 
 func (s *Server) readRoutes(rest *router) {
@@ -63,6 +64,11 @@ func (s *Server) readRoutes(rest *router) {
 		name: "list", pattern: "GET /v1/memories",
 		summary: "List memories, newest first",
 	}, func(ctx context.Context, v *visit, in *listInput) (loam.Page, error) {
+		for _, entry := range in.Entries {
+			if err := api.AddMetadata(&in.Metadata, entry); err != nil {
+				return loam.Page{}, err
+			}
+		}
 		f, err := in.Parse(v.home)
 		if err != nil {
 			return loam.Page{}, err
