@@ -66,7 +66,8 @@ func (f Filter) compile(now time.Time) (index.Filter, error) {
 		err = cmp.Or(err, core.CheckOneOf("status", status, memory.Statuses()))
 	}
 	compiled := index.Filter{
-		Now: now, Kinds: f.Kinds, Tags: tags, Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
+		Now: now, Kinds: f.Kinds, Tags: tags, Metadata: index.Fingerprints(f.Metadata),
+		Agent: strings.TrimSpace(f.Agent), User: strings.TrimSpace(f.User),
 		File: strings.TrimSuffix(strings.TrimPrefix(f.File, "./"), "/"), Session: strings.TrimSpace(f.Session), After: f.After, Before: f.Before, AsOf: f.AsOf, KnownAt: f.KnownAt,
 	}
 	switch {

@@ -38,6 +38,9 @@ func (v View) Compare(snap store.Snapshot) (string, error) {
 		if a != b || !slices.Equal(pastA, pastB) {
 			return "fields", nil
 		}
+		if !slices.Equal(x.metadata.of(doc), fresh.metadata.of(doc)) {
+			return "metadata", nil
+		}
 	}
 	var a, b []Posting
 	for _, either := range []*Index{x, fresh} {

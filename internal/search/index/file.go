@@ -20,7 +20,7 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 8 " + runtime.GOARCH
+const format = "loam index 9 " + runtime.GOARCH
 
 type header struct {
 	Format string
@@ -60,6 +60,7 @@ func (x *Index) tables() []table {
 		tableOf[Doc]{&x.Docs}, tableOf[Mark]{&x.Marks}, tableOf[Detail]{&x.Details},
 		tableOf[Session]{&x.Sessions}, tableOf[Mention]{&x.Mentions}, tableOf[lifecycle]{&x.lifecycles}, tableOf[phase]{&x.phases},
 		tableOf[int8]{&x.Vectors.Values}, tableOf[vector.Row]{&x.Vectors.Rows}, tableOf[float32]{(*[]float32)(&x.Source.Centre)},
+		tableOf[span]{&x.metadata.spans}, tableOf[Fingerprint]{&x.metadata.prints},
 		tableOf[int64]{&x.damaged},
 		tableOf[entry]{&x.dict.entries}, tableOf[byte]{&x.dict.terms}, tableOf[byte]{&x.dict.postings},
 	}

@@ -15,13 +15,15 @@ import (
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 
+var team = map[string]string{"team": "ops"}
+
 // records returns some that fill every table.
 func records() []*store.Record {
 	return []*store.Record{
 		{Memory: memory.Memory{Seq: 1, Kind: memory.Episode, Status: memory.Active, At: noon, Session: "s", Speaker: "Cy", Text: "deploy yesterday?"}},
 		{Memory: memory.Memory{Seq: 2, Kind: memory.Episode, Status: memory.Active, At: noon, Session: "s", Text: "deploy, deploy"}},
 		{
-			Memory: memory.Memory{Seq: 3, Kind: memory.Fact, Status: memory.Archived, At: noon, Agent: "a", Tags: []string{"ops"}, Text: "cache"},
+			Memory: memory.Memory{Seq: 3, Kind: memory.Fact, Status: memory.Archived, At: noon, Agent: "a", Tags: []string{"ops"}, Text: "cache", Metadata: team},
 			Audit:  []memory.AuditEntry{{Time: noon, Status: memory.Archived}},
 		},
 	}
@@ -44,7 +46,7 @@ func use(file []byte) error {
 	meant := meaning.Query{Space: meaning.Space{Source: vector.Source{Name: "m"}, Dims: 2, Spread: 0.1}, Vector: vector.NewQuery([]float32{1, 2})}
 	for range 2 {
 		views := []index.View{{Index: x, Len: len(x.Docs)}}
-		for _, f := range []index.Filter{{Now: noon}, {Tags: []string{"ops"}, KnownAt: noon}} {
+		for _, f := range []index.Filter{{Now: noon}, {Tags: []string{"ops"}, Metadata: index.Fingerprints(team), KnownAt: noon}} {
 			matches := rank.Match(rank.Query{Text: "when did Cy deploy ops cach yesterday", Now: noon, Meaning: meant, Among: f}, views)
 			matches.Clear(matches.Top(f, 10, 0))
 			matches.Release()

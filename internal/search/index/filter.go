@@ -17,6 +17,8 @@ type Filter struct {
 	// Tags selects the memories that have all of these tags, in any letter case.
 	Tags                 []string
 	Agent, User, Session string
+	// Metadata selects the memories that have all of these entries.
+	Metadata []Fingerprint
 	// File selects the facts that are anchored to a path, to anything inside it, or to a folder that it is in.
 	File string
 	// After and Before select the memories for which After <= At < Before.
@@ -45,7 +47,7 @@ const (
 
 // Narrow reports whether f selects by more than status and expiry.
 func (f Filter) Narrow() bool {
-	return len(f.Kinds)+len(f.Tags) > 0 || f.Agent != "" || f.User != "" || f.Session != "" || f.File != "" ||
+	return len(f.Kinds)+len(f.Tags)+len(f.Metadata) > 0 || f.Agent != "" || f.User != "" || f.Session != "" || f.File != "" ||
 		!f.After.IsZero() || !f.Before.IsZero() || !f.KnownAt.IsZero() || !f.AsOf.IsZero()
 }
 
@@ -55,6 +57,7 @@ type Matcher struct {
 	docs                 int
 	kinds, statuses      uint8 // a bit for each that is allowed
 	tags                 []SymbolSet
+	metadata             []Fingerprint
 	agent, user, session Symbol
 	now, after, before   int64
 	knownAt, asOf        int64
@@ -73,7 +76,7 @@ func (v View) Matcher(f Filter) *Matcher {
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
 		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
 		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
-		period: f.Period,
+		period: f.Period, metadata: f.Metadata,
 	}
 	m.wantsOutgoing = m.statuses&(1<<Active|1<<Contested) != 0
 	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 || f.Session != "" && m.session == 0 {
@@ -132,6 +135,9 @@ func (m *Matcher) Match(doc int) bool {
 		if !tagged.Has(d.Tags) {
 			return false
 		}
+	}
+	if len(m.metadata) > 0 && !m.x.metadata.hasAll(doc, m.metadata) {
+		return false
 	}
 	held := phase{until: l.until, status: m.x.Docs[doc].Status}
 	present := m.now

@@ -36,6 +36,7 @@ type Index struct {
 
 	lifecycles []lifecycle
 	phases     []phase
+	metadata   metadataTable
 	dict       dictionary
 	// damaged holds the Seq of each record that was left out because it is damaged.
 	damaged []int64
@@ -221,6 +222,7 @@ func (x *Index) update(doc int, r *store.Record) {
 	detail.agent, _ = x.intern(agentName, r.Agent)
 	detail.user, _ = x.intern(userName, r.User)
 	detail.lifecycle = x.addLifecycle(r)
+	x.metadata.set(doc, Fingerprints(r.Metadata))
 }
 
 // asks reports whether the last sentence of s, or one close to it, is a question.

@@ -33,7 +33,7 @@ func (x *Index) valid() bool {
 		}
 		seq = detail.Seq
 	}
-	return int64(seq) <= x.Position.Seq && x.dict.valid(len(x.Sessions)) &&
+	return int64(seq) <= x.Position.Seq && x.dict.valid(len(x.Sessions)) && x.metadata.valid() &&
 		!slices.ContainsFunc(x.Sessions[1:], func(s Session) bool { return s.last < -1 || int(s.last) >= n }) &&
 		!slices.ContainsFunc(x.Mentions, func(m Mention) bool { return m.Doc >= uint32(n) }) &&
 		!slices.ContainsFunc(x.lifecycles, func(l lifecycle) bool { return l.first > l.end || l.end > uint32(len(x.phases)) }) &&
