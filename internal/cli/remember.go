@@ -73,6 +73,9 @@ func runRemember(ctx context.Context, term *terminal, conn *connection, opts rem
 	}
 	pinScope(ctx, term, &conn.workspace)
 	noteMasked(term, stored.Masked)
+	if stored.Outcome == loam.Duplicate && len(stored.Masked) == 0 && !hasEntries(stored.Memory.Metadata, draft.Metadata) {
+		term.notef("it keeps the metadata that it had, so a filter by the new metadata will not find it")
+	}
 	if stored.Memory.Expired(time.Now()) {
 		term.notef("its expiry has passed, so it will not be recalled")
 	}
@@ -80,6 +83,16 @@ func runRemember(ctx context.Context, term *terminal, conn *connection, opts rem
 		printRemembered(term.out, stored)
 		printRelated(term.out, stored.Memory, related)
 	})
+}
+
+// hasEntries reports whether metadata has every one of the wanted entries.
+func hasEntries(metadata, wanted map[string]string) bool {
+	for key, want := range wanted {
+		if value, found := metadata[key]; !found || value != want {
+			return false
+		}
+	}
+	return true
 }
 
 // printRelated prints the facts that a new one seems to replace, with the command that settles them,

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
@@ -43,6 +45,16 @@ type listInput struct {
 	Entries []string `query:"metadata,explode" doc:"All of these, each as KEY=VALUE. The key ends at the first =, and so cannot contain one"`
 	Limit   int      `query:"limit"`
 	Cursor  string   `query:"cursor" doc:"The next of the page before"`
+}
+
+// Resolve reads the repeated parameters that a memory must match all of. The framework drops
+// the whole of a list whose first value is empty, which would widen the filter.
+func (in *listInput) Resolve(ctx huma.Context) []error {
+	url := ctx.URL()
+	query := url.Query()
+	in.Tags = query["tags"]
+	in.Entries = query["metadata"]
+	return nil
 }
 
 func (s *Server) readRoutes(rest *router) {
