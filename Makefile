@@ -6,7 +6,7 @@ GRANITE := $(MODEL_HOME)/models/ibm-granite
 MODEL := $(GRANITE)/granite-embedding-small-english-r2
 FUZZTIME := 30s
 
-.PHONY: build test test-model test-python race vet lint check check-all record fuzz vuln bench
+.PHONY: build test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench
 
 build: ## The static binary, as bin/loam
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/loam
@@ -21,6 +21,9 @@ test-model: build ## Pulls the three models, 410 MB, and runs all the tests, wit
 test-python: build ## Also ruff and mypy
 	LOAM_BINARY=bin/loam clients/python/check.sh
 
+test-typescript: build ## Also ESLint, Prettier and tsc
+	LOAM_BINARY=bin/loam clients/typescript/check.sh
+
 race: ## Needs a C compiler
 	go test -race ./...
 
@@ -31,9 +34,9 @@ vet:
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 
-check: vet lint test-model test-python race ## What CI runs
+check: vet lint test-model test-python test-typescript race ## What CI runs
 
-check-all: check ## Also the slow checks, which need qemu-user, goreleaser, llama.cpp and npm
+check-all: check ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients

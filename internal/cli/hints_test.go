@@ -13,8 +13,8 @@ import (
 	"testing"
 )
 
-// notLibrary is the folders whose code runs only as part of a command, and so may name flags.
-var notLibrary = []string{"bench", "cmd", "examples", "internal/cli", "internal/coding", "internal/serve/server", "internal/testkit"}
+// notLibrary is the folders that hold no part of the Go library, and so may name flags.
+var notLibrary = []string{"bench", "clients", "cmd", "examples", "internal/cli", "internal/coding", "internal/serve/server", "internal/testkit"}
 
 // libraryStrings returns the string literals in the library's source, by file.
 func libraryStrings(t *testing.T) map[string][]string {

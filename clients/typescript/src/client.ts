@@ -1,6 +1,6 @@
 // The API's operations.
 
-import { callerHeaders, jsonBody, pathSegment, queryString } from "./encode.js";
+import { callerHeaders, jsonBody, metadataEntries, pathSegment, queryString } from "./encode.js";
 import type { Answer, Body, Params, Route } from "./routes.js";
 import { type Call, Transport } from "./transport.js";
 import type * as t from "./types.js";
@@ -60,8 +60,8 @@ export class Client {
   }
 
   /** Lists one page, newest first. `cursor` is the `next` of the page before. */
-  page({ signal, ...query }: t.Options<Params<"GET /v1/memories">> = {}): Promise<t.Page> {
-    return this.#call("GET /v1/memories", { query, signal });
+  async page({ signal, metadata, ...query }: t.Options<t.Listing> = {}): Promise<t.Page> {
+    return this.#call("GET /v1/memories", { query: { ...query, metadata: metadataEntries(metadata ?? {}) }, signal });
   }
 
   /** Yields every memory that passes a filter, newest first, fetching pages as needed. */

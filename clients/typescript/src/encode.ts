@@ -55,6 +55,16 @@ export function queryString(query: object): string {
   return pairs.length > 0 ? "?" + pairs.join("&") : "";
 }
 
+/** Returns a filter by metadata as a URL takes it, each entry as KEY=VALUE. */
+export function metadataEntries(metadata: Record<string, string>): string[] {
+  return Object.entries(metadata).map(([key, value]) => {
+    if (key.includes("=") || typeof value !== "string") {
+      throw new InvalidError(`cannot filter by the metadata "${key}": a key cannot contain =, and a value is a string`);
+    }
+    return `${key}=${value}`;
+  });
+}
+
 /** Returns a JSON body. */
 export function jsonBody(body: object): Uint8Array<ArrayBuffer> {
   const bytes = new TextEncoder().encode(toJSON(body));
@@ -72,12 +82,15 @@ function percentEncode(value: string | number | boolean): string {
   }
 }
 
-/** JSON.stringify alone would turn NaN or a bad date into null, which the server takes for a field left out. */
+/** JSON.stringify alone would lose NaN, a bad date or an undefined entry of metadata, and so widen a filter. */
 function toJSON(fields: object): string {
   return JSON.stringify(fields, function (this: Record<string, unknown>, name, value: unknown) {
     const given = this[name];
     if (given instanceof Date && Number.isNaN(given.getTime())) {
       throw new InvalidError(`${name} is an invalid date`);
+    }
+    if (value === undefined && this === (fields as { metadata?: unknown }).metadata) {
+      throw new InvalidError(`the metadata "${name}" is undefined, and must be a string`);
     }
     if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) {
       throw new InvalidError(`${name} is ${value}, which cannot be sent as a JSON number`);

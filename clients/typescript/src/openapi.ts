@@ -1171,6 +1171,10 @@ export interface components {
             known_at?: string;
             /** Format: int64 */
             limit?: number;
+            /** @description Each of these keys must have exactly this value. A key cannot be empty or contain = */
+            metadata?: {
+                [key: string]: string;
+            };
             of_agent?: string;
             of_session?: string;
             of_user?: string;
@@ -2159,6 +2163,8 @@ export interface operations {
                 as_of?: string;
                 /** @description What was current in the store then */
                 known_at?: string;
+                /** @description All of these, each as KEY=VALUE. The key ends at the first =, and so cannot contain one */
+                metadata?: string[];
                 limit?: number;
                 /** @description The next of the page before */
                 cursor?: string;

@@ -48,7 +48,9 @@ export type Revision = Omit<Body<"POST /v1/memories/{id}/supersede">, "text">;
 /** What can change in place. An `expires_at` of "0001-01-01T00:00:00Z" means never. */
 export type Changes = Omit<Body<"POST /v1/set">, "ids">;
 /** Which memories a listing sees. */
-export type Filter = Omit<Params<"GET /v1/memories">, "limit" | "cursor">;
+export type Filter = Omit<Params<"GET /v1/memories">, "limit" | "cursor" | "metadata"> & Pick<Query, "metadata">;
+/** Which page of a listing to return. */
+export type Listing = Filter & Pick<Params<"GET /v1/memories">, "limit" | "cursor">;
 /** The options of a recall. */
 export type Query = Omit<Body<"POST /v1/recall">, "query">;
 /** What to erase, and how. */
