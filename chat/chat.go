@@ -32,6 +32,9 @@ type Message struct {
 	// ToolCalls is what an assistant asks for, and ToolCallID the call that a tool answers.
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
+	// Extra is whatever else a framework needs to rebuild its own form of the message. It is stored with
+	// its secrets masked, but is not searched, summarised or counted in a budget.
+	Extra string `json:"extra,omitempty"`
 }
 
 // Role is the side that a message is from.

@@ -26,7 +26,7 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 		}
 		return err
 	}
-	known := []string{"role", "speaker", "name", "content", "refusal", "annotations", "tool_calls", "tool_call_id"}
+	known := []string{"role", "speaker", "name", "content", "refusal", "annotations", "tool_calls", "tool_call_id", "extra"}
 	for name, value := range fields {
 		if !slices.Contains(known, name) && string(value) != "null" {
 			return fmt.Errorf("a message has the unknown field %.40q", name)

@@ -57,7 +57,7 @@ func (m *Memory) Add(ctx context.Context, caller memory.Caller, t chat.Turn) (ad
 // t, or a prefix of t that is at the very end of the conversation. Anything else is a conflict.
 func (l *log) stored(t chat.Turn) (ids []string, _ error) {
 	conflict := memory.Errorf(memory.ErrConflict, "the turn id %.60q was used before for other messages; give each turn its own", t.ID)
-	episodes := l.encode(t, 0, 0)
+	episodes, _ := l.encode(t, 0, 0)
 	for _, e := range episodes {
 		id, same, err := l.tx.Duplicate(e)
 		if err != nil || id != "" && !same {
@@ -87,7 +87,11 @@ func (l *log) append(t chat.Turn, skip int) (added Added, _ error) {
 		number = max(0, number-1)
 	}
 	var lessons []*memory.Memory
-	for _, e := range l.encode(t, number, skip)[skip:] {
+	episodes, secrets := l.encode(t, number, skip)
+	if skip < len(episodes) {
+		added.Masked = secrets
+	}
+	for _, e := range episodes[skip:] {
 		masked, err := l.tx.Add(e, "")
 		if err != nil {
 			return Added{}, err

@@ -102,7 +102,7 @@ func (l *log) recent() (recent []rendered, _ error) {
 		if t.number() < oldest || least > l.window.Budget {
 			break
 		}
-		messages := render(t.decode().Messages, len(recent) == 0)
+		messages := l.forContext(t.decode().Messages, len(recent) == 0)
 		r := rendered{messages: messages, ids: t.ids(), cost: l.cost(messages...), uncovered: summarised}
 		if r.uncovered {
 			least += min(r.cost, minCutTokens)

@@ -55,6 +55,9 @@ type Window struct {
 	// Learn has private facts learned from what the user says, in the conversation's scope. It also puts
 	// the user's profile in every context, where it takes up to half of the budget.
 	Learn bool `json:"learn,omitempty"`
+	// Extras has a context keep each message's Extra. A turn that has any is then given as it was stored,
+	// even if a call in it has no result.
+	Extras bool `json:"extras,omitempty"`
 }
 
 // Options configure a [Memory]. The zero value works.
@@ -117,6 +120,7 @@ func (m *Memory) With(w Window) (*Memory, error) {
 	w.Budget = cmp.Or(w.Budget, m.window.Budget)
 	w.Recent = cmp.Or(w.Recent, m.window.Recent)
 	w.Learn = w.Learn || m.window.Learn
+	w.Extras = w.Extras || m.window.Extras
 	switch {
 	case w.Strategy != None && w.Strategy != Truncation && w.Strategy != RollingSummary:
 		return nil, memory.Errorf(memory.ErrInvalid, "%w: %.40q; use none, truncation or rolling_summary",

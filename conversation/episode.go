@@ -3,6 +3,7 @@ package conversation
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/search/text"
@@ -20,6 +21,8 @@ const (
 	functionKey = "function" // if set, the episode's text is the arguments of this function
 	blankKey    = "blank"    // the original text, quoted, if it was blank; a memory's text cannot be
 	namedKey    = "named"    // set if the message named its speaker, rather than only a role
+	extraKey    = "extra"    // a piece of the message's Extra; the first is on the message's first episode
+	overflowKey = "overflow" // set if the episode is there only to hold a later piece
 )
 
 // An episode is a stored memory, with its position n in the conversation.
@@ -67,11 +70,13 @@ func envelope(kind policy.FrameKind, conversationID string, role chat.Role, scop
 }
 
 // encode returns the episodes of t, as the turn with the given number. They are numbered so that
-// the first skip of them are the conversation's last episodes, and the rest are new.
-func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
+// the first skip of them are the conversation's last episodes, and the rest are new. It also names the
+// secrets that it masked in the messages' extras.
+func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory, secrets []string) {
+	t.Messages, secrets = l.maskExtras(t.Messages)
 	next := func() int { return l.End.Episode - skip + len(episodes) }
 	for _, m := range t.Messages {
-		firstEpisode := next()
+		firstEpisode, start := next(), len(episodes)
 		add := func(content, call, function string) {
 			metadata := map[string]string{
 				turnKey:     strconv.Itoa(number),
@@ -107,18 +112,35 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory) {
 		for _, call := range m.ToolCalls {
 			add(call.Function.Arguments, call.ID, call.Function.Name)
 		}
+		for i, piece := range splitExtra(m.Extra) {
+			holder := start
+			if i > 0 {
+				holder = len(episodes)
+				add("", m.ToolCallID, "")
+				episodes[holder].Metadata[overflowKey] = "true"
+			}
+			episodes[holder].Metadata[extraKey] = piece
+		}
 	}
-	return episodes
+	return episodes, secrets
 }
 
 // decode is the inverse of encode.
 func (t turn) decode() chat.Turn {
 	decoded := chat.Turn{ID: t[0].Ref, At: t[0].At}
+	var extra strings.Builder
 	for i, e := range t {
-		if i == 0 || e.number(messageKey) != t[i-1].number(messageKey) {
+		startsMessage := i == 0 || e.number(messageKey) != t[i-1].number(messageKey)
+		if startsMessage {
+			extra.Reset()
 			decoded.Messages = append(decoded.Messages, chat.Message{Role: chat.Role(e.Metadata["chat_role"])})
 		}
 		m, text := &decoded.Messages[len(decoded.Messages)-1], e.Text
+		extra.WriteString(e.Metadata[extraKey])
+		m.Extra = extra.String()
+		if e.Metadata[overflowKey] != "" && !startsMessage {
+			continue
+		}
 		if blank, err := strconv.Unquote(e.Metadata[blankKey]); err == nil {
 			text = blank
 		}

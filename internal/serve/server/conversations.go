@@ -19,6 +19,7 @@ type Window struct {
 	Budget   int    `query:"budget" doc:"The most tokens of context; default 4000"`
 	Recent   int    `query:"recent" doc:"The turns that rolling_summary keeps word for word; default 4"`
 	Learn    bool   `query:"learn" doc:"Learn from what the user says, and put their profile in the context"`
+	Extras   bool   `query:"extras" doc:"Keep each message's extra in the context, and give such turns as they were stored"`
 }
 
 func (w Window) window() Window { return w }
@@ -36,7 +37,7 @@ func handleConversation[In interface{ window() Window }, Out any](s *Server, res
 		w := (*in).window()
 		m, err := s.conversations.With(conversation.Window{
 			Scope: v.home.Resolve(w.Scope), Strategy: conversation.Strategy(w.Strategy), Budget: w.Budget, Recent: w.Recent,
-			Learn: w.Learn,
+			Learn: w.Learn, Extras: w.Extras,
 		})
 		if err != nil {
 			return out, err
@@ -53,6 +54,7 @@ type ChatMessage struct {
 	Content    any             `json:"content,omitempty" doc:"Text, or a list of parts that have text"`
 	ToolCalls  []chat.ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string          `json:"tool_call_id,omitempty"`
+	Extra      string          `json:"extra,omitempty" doc:"Whatever else a framework needs to rebuild the message; not searched or summarised"`
 }
 
 func (s *Server) conversationRoutes(rest *router) {
