@@ -71,3 +71,28 @@ def test_a_service_keeps_its_users_apart(server):
         assert app.using(user="Zoë").remember("Likes tea")["memory"]["user"] == "Zoë"
         assert list(app.using(user="bo").memories()) == []
         assert "private" not in app.using(user="bo", shared=True, scope="a").remember("Open at 9")["memory"]
+
+
+def test_metadata_filters_before_the_limit(loam):
+    wanted = {"team": "ops & co=1", "a:b": "é,"}
+    loam.remember("We deploy on Tuesdays", metadata={**wanted, "other": "x"})
+    loam.remember("We deploy, deploy and deploy", metadata={"team": wanted["team"]})
+    for found in [
+        loam.recall("deploy", metadata=wanted, limit=1)["results"],
+        loam.page(metadata=wanted, limit=1)["memories"],
+        loam.memories(metadata=wanted),
+    ]:
+        assert [memory["text"] for memory in found] == ["We deploy on Tuesdays"]
+
+
+def test_an_admin_keeps_the_store_up(server):
+    with lm.Client(server.url, api_key=server.key("--role", "admin")) as admin:
+        admin.remember("We deploy on Tuesdays")
+        admin.erase(admin.remember("The cache is Redis")["memory"]["id"])
+        assert [entry["action"] for entry in admin.audit()] == ["erase"]
+        assert all(job["backlog"] == 0 for job in admin.upkeep()["jobs"])
+        assert admin.retain(dry_run=True)["erased"] == []
+        assert admin.lint(dry_run=True)["proposals"] == []
+        admin.repair()
+        checkup = admin.check()
+        assert (checkup["memories"], checkup["problems"]) == (1, [])

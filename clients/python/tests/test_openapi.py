@@ -10,19 +10,10 @@ from typing_extensions import get_type_hints, is_typeddict
 from loam_memory import Client, types
 from loam_memory._errors import _KINDS
 from loam_memory._operations import Operations
+from loam_memory._upload import Upload
 
-LEFT_OUT_ROUTES = {
-    "/v1/audit",
-    "/v1/check",
-    "/v1/export",
-    "/v1/import",
-    "/v1/lint",
-    "/v1/repair",
-    "/v1/retain",
-    "/v1/sync/pull",
-    "/v1/sync/push",
-    "/v1/upkeep",
-}
+# These are a protocol between stores.
+LEFT_OUT_ROUTES = {"/v1/sync/pull", "/v1/sync/push"}
 # `kind` is short for `kinds`, and `related` has a method of its own. An erasure refuses `no_private`.
 LEFT_OUT_FIELDS = {"recall.kind", "page.kind", "remember().related", "erase.no_private"}
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", types.Time: "string"}
@@ -78,6 +69,8 @@ def drift(document):
                 kwargs |= get_type_hints(get_args(hint)[0])
             elif p.kind is p.KEYWORD_ONLY:
                 kwargs[p.name] = hint
+            elif p.name == "source":
+                args.append(b"")
             elif is_typeddict(hint):
                 args.append(get_type_hints(hint))
             else:
@@ -88,12 +81,16 @@ def drift(document):
             yield f"{name} has no route"
             continue
         unused.discard(route)
-        sent = {**call.query, **(call.body or {})}
+        is_upload = isinstance(call.body, Upload)
+        json_body = {} if is_upload else call.body or {}
+        sent = {**call.query, **json_body}
         sent = {k: list[v[0]] if isinstance(v, tuple | list) else bool if v is False else v for k, v in sent.items()}
         query = {p["name"]: p["schema"] for p in op["parameters"] if p["in"] == "query"}
-        body = content(op["requestBody"])["properties"] if "requestBody" in op else {}
+        body = content(op["requestBody"])["properties"] if "requestBody" in op and not is_upload else {}
         yield from fields(name, {k: sent[k] for k in call.query}, query)
-        yield from fields(name, {k: sent[k] for k in call.body or {}}, body)
+        yield from fields(name, {k: sent[k] for k in json_body}, body)
+        if "application/jsonl" in op["responses"]["200"]["content"]:  # it has no schema
+            continue
         answer = content(op["responses"]["200"])
         answer = answer["properties"][call.pick] if call.pick else answer
         yield from compare(name + "()", get_args(hints["return"])[0], answer)

@@ -4,14 +4,15 @@ import functools
 import json
 import secrets
 import time
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Coroutine, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast, overload
 
 import httpx
 
-from ._errors import InvalidError, LoamError, TooLargeError, UnavailableError, error_of
+from ._errors import InvalidError, LoamError, UnavailableError, error_of
+from ._upload import Upload, check_size
 from .types import Caller
 
 if TYPE_CHECKING:
@@ -20,17 +21,19 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MAX_BODY_BYTES = 32 << 20
-
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    """A GET, or with a body, a POST. Its result is the answer, or the field of it that `pick` names."""
+    """A GET, or with a body, a POST. Its result is the answer, or the field of it that `pick` names.
+
+    If it has a `probe`, that call is made first, and must succeed.
+    """
 
     path: str
-    body: Mapping[str, object] | None = None
+    body: Mapping[str, object] | Upload | None = None
     query: Mapping[str, object] = field(default_factory=dict)
     pick: str = ""
+    probe: "Call[None] | None" = None
 
     def request(self, http: httpx.Client | httpx.AsyncClient, caller: Caller) -> httpx.Request:
         """Return the request. It has an idempotency key, so it is safe to send again."""
@@ -40,9 +43,13 @@ class Call(Generic[T]):
                 header = "Idempotency-Key" if name == "idempotency_key" else "Loam-" + name.title().replace("_", "-")
                 headers[header] = header_value(name, json.dumps(value) if name == "shared" else value)
             query = json.loads(_encode({name: value for name, value in self.query.items() if value is not None}))
-            content = b"" if self.body is None else _encode(self.body)
-            if len(content) > _MAX_BODY_BYTES:
-                raise TooLargeError("the request is over a server's limit of 32 MiB; split it up")
+            content: bytes | Iterable[bytes] | AsyncIterable[bytes] = b""
+            if isinstance(self.body, Upload):
+                headers["Content-Type"] = b"application/octet-stream"
+                content = self.body.content(http)
+            elif self.body is not None:
+                content = _encode(self.body)
+                check_size(len(content))
             return http.build_request(
                 "GET" if self.body is None else "POST",
                 self.path,
@@ -63,6 +70,17 @@ class Call(Generic[T]):
             return cast(T, answer[self.pick] if self.pick else answer)
         except (ValueError, LookupError, TypeError):
             raise UnavailableError(f"the answer from {response.url.host} is cut short, or is not Loam's", 200) from None
+
+
+class DryRunProbe(Call[None]):
+    """A dry run of an empty import. An older server ignores `dry_run`, and would store the real file."""
+
+    def __init__(self) -> None:
+        super().__init__("import", Upload(b""), {"dry_run": True})
+
+    def result(self, response: httpx.Response) -> None:
+        if not Call[dict[str, object]](self.path).result(response).get("dry_run"):
+            raise InvalidError("the server is too old for a dry run of an import; upgrade it")
 
 
 def header_value(name: str, value: object) -> bytes:
@@ -87,7 +105,8 @@ def _time(value: object) -> str:
 class Backoff:
     """The pauses between the tries of one request."""
 
-    def __init__(self, request: httpx.Request, retry_for: float) -> None:
+    def __init__(self, call: Call[Any], request: httpx.Request, retry_for: float) -> None:
+        self._body = call.body
         self._server = request.url.netloc.decode()
         self._deadline = time.monotonic() + retry_for
         self._pause = 0.025
@@ -97,7 +116,9 @@ class Backoff:
         asked = response.headers.get("Retry-After", "") if response else ""
         wait = max(self._pause, float(asked) if asked.isdecimal() else 0)
         self._pause = min(2 * self._pause, 1)
-        if isinstance(error, UnavailableError | httpx.RequestError) and time.monotonic() + wait <= self._deadline:
+        repeatable = not isinstance(self._body, Upload) or self._body.repeatable
+        passing = isinstance(error, UnavailableError | httpx.RequestError)
+        if repeatable and passing and time.monotonic() + wait <= self._deadline:
             return wait
         if isinstance(error, LoamError):
             raise error
@@ -120,3 +141,20 @@ class operation(Generic[P, T]):
             return self._describe
         describe = self._describe.__get__(client)
         return functools.wraps(describe)(client._bind(describe))
+
+
+class download(Generic[P]):
+    """Like `operation`, for a call whose answer is yielded in chunks as it arrives."""
+
+    def __init__(self, describe: Callable[Concatenate[Any, P], Call[bytes]]) -> None:
+        self._describe = describe
+
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[P, Iterator[bytes]]: ...
+    @overload
+    def __get__(self, client: "AsyncClient", owner: type) -> Callable[P, AsyncIterator[bytes]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        if client is None:
+            return self._describe
+        describe = self._describe.__get__(client)
+        return functools.wraps(describe)(lambda *args, **kwargs: client._download(describe(*args, **kwargs)))

@@ -11,11 +11,12 @@ import httpx
 from typing_extensions import Self, Unpack
 
 from ._call import Backoff, Call, header_value
-from ._errors import InvalidError, LoamError
+from ._errors import InvalidError, LoamError, UnavailableError, error_of
 from ._operations import Operations
 from .types import Caller, Filter, Memory
 
 _HTTP = TypeVar("_HTTP", httpx.Client, httpx.AsyncClient)
+_T = TypeVar("_T")
 _PAGE = 500
 
 
@@ -68,6 +69,11 @@ def _checked(caller: Caller) -> Caller:
     return caller
 
 
+def _cut_short(error: httpx.RequestError) -> UnavailableError:
+    cause = str(error) or type(error).__name__
+    return UnavailableError(f"the export is not whole: {cause}; if the store is damaged, 'loam doctor' says so", 200)
+
+
 class Client(_Base[httpx.Client]):
     """A blocking client of one server. Threads may share it."""
 
@@ -94,17 +100,41 @@ class Client(_Base[httpx.Client]):
 
     def _bind(self, describe: Callable[..., Call[object]]) -> object:
         def send(*args: object, **kwargs: object) -> object:
-            call = describe(*args, **kwargs)
-            request = call.request(self._http, self._caller)
-            backoff = Backoff(request, self._retry_for)
-            while True:
-                response = None
-                try:
-                    return call.result(response := self._http.send(request))
-                except (LoamError, httpx.RequestError) as error:
-                    time.sleep(backoff.after(error, response))
+            return self._send(describe(*args, **kwargs))
 
         return send
+
+    def _send(self, call: Call[_T]) -> _T:
+        if call.probe:
+            self._send(call.probe)
+        request = call.request(self._http, self._caller)
+        backoff = Backoff(call, request, self._retry_for)
+        while True:
+            response = None
+            try:
+                return call.result(response := self._http.send(request))
+            except (LoamError, httpx.RequestError) as error:
+                time.sleep(backoff.after(error, response))
+
+    def _download(self, call: Call[bytes]) -> Iterator[bytes]:
+        request = call.request(self._http, self._caller)
+        backoff = Backoff(call, request, self._retry_for)
+        while True:
+            response = None
+            try:
+                response = self._http.send(request, stream=True)
+                if response.status_code == 200:
+                    break
+                response.read()
+                raise error_of(response)
+            except (LoamError, httpx.RequestError) as error:
+                time.sleep(backoff.after(error, response))
+        try:
+            yield from response.iter_bytes()
+        except httpx.RequestError as error:
+            raise _cut_short(error) from error
+        finally:
+            response.close()
 
 
 class AsyncClient(_Base[httpx.AsyncClient]):
@@ -134,14 +164,39 @@ class AsyncClient(_Base[httpx.AsyncClient]):
 
     def _bind(self, describe: Callable[..., Call[object]]) -> object:
         async def send(*args: object, **kwargs: object) -> object:
-            call = describe(*args, **kwargs)
-            request = call.request(self._http, self._caller)
-            backoff = Backoff(request, self._retry_for)
-            while True:
-                response = None
-                try:
-                    return call.result(response := await self._http.send(request))
-                except (LoamError, httpx.RequestError) as error:
-                    await asyncio.sleep(backoff.after(error, response))
+            return await self._send(describe(*args, **kwargs))
 
         return send
+
+    async def _send(self, call: Call[_T]) -> _T:
+        if call.probe:
+            await self._send(call.probe)
+        request = call.request(self._http, self._caller)
+        backoff = Backoff(call, request, self._retry_for)
+        while True:
+            response = None
+            try:
+                return call.result(response := await self._http.send(request))
+            except (LoamError, httpx.RequestError) as error:
+                await asyncio.sleep(backoff.after(error, response))
+
+    async def _download(self, call: Call[bytes]) -> AsyncIterator[bytes]:
+        request = call.request(self._http, self._caller)
+        backoff = Backoff(call, request, self._retry_for)
+        while True:
+            response = None
+            try:
+                response = await self._http.send(request, stream=True)
+                if response.status_code == 200:
+                    break
+                await response.aread()
+                raise error_of(response)
+            except (LoamError, httpx.RequestError) as error:
+                await asyncio.sleep(backoff.after(error, response))
+        try:
+            async for chunk in response.aiter_bytes():
+                yield chunk
+        except httpx.RequestError as error:
+            raise _cut_short(error) from error
+        finally:
+            await response.aclose()

@@ -6,7 +6,8 @@ from urllib.parse import quote
 from typing_extensions import Unpack
 
 from . import types as t
-from ._call import Call, operation
+from ._call import Call, DryRunProbe, download, operation
+from ._upload import Upload
 
 
 def _about(id: str, suffix: str = "") -> str:
@@ -146,6 +147,46 @@ class Operations:
     def erase(self, *ids: str, **erasure: Unpack[t.Erasure]) -> Call[t.Erased]:
         """Destroy memories for good, with their earlier versions: those with `ids`, or a user's or scope's."""
         return Call("erase", {"ids": ids, **erasure})
+
+    @operation
+    def import_(self, source: t.Source, **options: Unpack[t.ImportOptions]) -> Call[t.Imported]:
+        """Store the memories in a JSON Lines, JSON or CSV file of at most 32 MiB, which is sent as it is read."""
+        return Call("import", Upload(source), options, probe=DryRunProbe() if options.get("dry_run") else None)
+
+    @download
+    def export(self, **selection: Unpack[t.Selection]) -> Call[bytes]:
+        """Yield memories and their history as JSON Lines, in chunks that need not end with a line."""
+        return Call("export", query=selection)
+
+    @operation
+    def retain(self, *, dry_run: bool = False) -> Call[t.Retained]:
+        """Apply the server's retention rules now."""
+        return Call("retain", {"dry_run": dry_run})
+
+    @operation
+    def lint(self, *, dry_run: bool = False) -> Call[t.LintReport]:
+        """Propose well-used facts for the server's docs targets, and archive unused ones."""
+        return Call("lint", {"dry_run": dry_run})
+
+    @operation
+    def upkeep(self) -> Call[t.Upkept]:
+        """Work off the background jobs' backlog now."""
+        return Call("upkeep", {})
+
+    @operation
+    def audit(self) -> Call[list[t.AuditEntry]]:
+        """List erasures, and exports of other users' private memories."""
+        return Call("audit", pick="audit")
+
+    @operation
+    def check(self) -> Call[t.Checkup]:
+        """Check that the tenant's memory is sound."""
+        return Call("check")
+
+    @operation
+    def repair(self) -> Call[object]:
+        """Finish erasures, drop broken links, and rebuild the server's indexes."""
+        return Call("repair", {})
 
     @operation
     def add_turn(self, turn: t.Turn, **window: Unpack[t.Window]) -> Call[t.Added]:

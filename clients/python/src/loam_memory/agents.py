@@ -1,12 +1,12 @@
 """A session for the OpenAI Agents SDK. It needs the extra `agents`."""
 
-from typing import cast
+from typing import Any, cast
 
 from agents import SessionSettings, TResponseInputItem
 from typing_extensions import Unpack
 
 from . import AsyncClient, NotFoundError
-from ._items import items_of, paired, turns_of
+from ._items import history_of, items_of, turns_of
 from .types import Window
 
 __all__ = ["LoamSession"]
@@ -23,25 +23,28 @@ class LoamSession:
         client: AsyncClient,
         session_id: str,
         *,
-        session_settings: SessionSettings | None = None,
+        session_settings: SessionSettings | dict[str, Any] | None = None,
         **window: Unpack[Window],
     ) -> None:
-        self.session_id, self.session_settings = session_id, session_settings
+        if isinstance(session_settings, dict):
+            session_settings = SessionSettings().resolve(session_settings)
+        self.session_id = session_id
+        self.session_settings = session_settings or SessionSettings()
         self._client = client.using(session=session_id)
-        self._window: Window = {"recent": 12, **window}
+        self._window: Window = {"recent": 12, **window, "extras": True}
 
     async def get_items(self, limit: int | None = None) -> list[TResponseInputItem]:
-        """Return the context, or at most its last `limit` items. No call or result comes without the other."""
-        if limit is None and self.session_settings:
+        """Return the context, or at most its last `limit` items."""
+        if limit is None:
             limit = self.session_settings.limit
         context = await self._client.context(**self._window)
-        items = paired([item for message in context["messages"] for item in items_of(message)])
+        items = history_of(context["messages"])
         if limit is not None:
-            items = paired(items[max(0, len(items) - limit) :])
+            items = items[max(0, len(items) - limit) :]
         return cast(list[TResponseInputItem], items)
 
     async def add_items(self, items: list[TResponseInputItem]) -> None:
-        """Store texts, function calls and their results. Reasoning is left out, and so is the rest, with a warning."""
+        """Store items of any kind, with all their fields."""
         for turn in turns_of(items):
             await self._client.add_turn(turn, **self._window)
 
@@ -52,7 +55,7 @@ class LoamSession:
         except NotFoundError:
             return None
         *rest, last = items_of(message)
-        if rest:  # calls made together are one message, which goes whole
+        if rest:  # another client stored several calls as one message, which goes whole
             message["tool_calls"].pop()
             await self._client.add_turn({"messages": [message]}, **self._window)
         return cast(TResponseInputItem, last)

@@ -4,6 +4,7 @@ An answer is the server's JSON, as plain dicts: an empty field is left out, a ti
 RFC 3339 string, and a field that a newer server adds is passed on.
 """
 
+from collections.abc import AsyncIterable, Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -13,6 +14,8 @@ Kind = Literal["fact", "episode", "summary", "working"]
 Status = Literal["active", "contested", "superseded", "retracted", "archived"]
 Time = datetime | str
 """A datetime with a time zone, or an RFC 3339 string."""
+Source = bytes | Iterable[bytes] | AsyncIterable[bytes]
+"""A file to import: its bytes, the file opened with "rb", or its chunks. Only an AsyncClient takes async chunks."""
 
 
 class Caller(TypedDict, total=False):
@@ -36,6 +39,7 @@ class Filter(TypedDict, total=False):
     subtree: bool
     kinds: list[Kind]
     tags: list[str]
+    metadata: dict[str, str]
     of_agent: str
     of_user: str
     of_session: str
@@ -343,6 +347,114 @@ class Stats(TypedDict):
     current_private: NotRequired[dict[str, int]]
 
 
+class Selection(TypedDict, total=False):
+    """What to export. The default is all that the caller may read."""
+
+    of_user: str
+    of_scope: str
+    subtree: bool
+    no_private: bool
+
+
+class ImportOptions(TypedDict, total=False):
+    """How to import. `scope` and `private_unscoped` are for rows that name no scope."""
+
+    scope: str
+    private_unscoped: bool
+    private: bool
+    date_order: Literal["dmy", "mdy"]
+    learn: bool
+    dry_run: bool
+    sections: bool
+    prune: bool
+
+
+class Rejection(TypedDict):
+    line: int
+    reason: str
+
+
+class RemovedLine(TypedDict):
+    id: str
+    ref: str
+    text: str
+    archived: NotRequired[bool]
+
+
+class Imported(TypedDict, total=False):
+    created: Required[int]
+    duplicates: Required[int]
+    rejected: Required[list[Rejection]]
+    more_rejected: int
+    changed: int
+    masked: int
+    began: str
+    behind: list[str]
+    ignored: list[str]
+    removed: list[RemovedLine]
+    scopes: dict[str, int]
+    dry_run: bool
+
+
+class Dropped(TypedDict):
+    id: str
+    rule: str
+    scope: str
+
+
+class Retained(TypedDict):
+    archived: list[Dropped]
+    erased: list[Dropped]
+    kept: dict[str, int]
+
+
+class LintItem(TypedDict, total=False):
+    id: Required[str]
+    path: str
+    reason: str
+    text: str
+
+
+class Merge(TypedDict):
+    ids: list[str]
+
+
+class Proposal(TypedDict):
+    branch: str
+    scope: str
+    diff: NotRequired[str]
+    url: NotRequired[str]
+
+
+class LintReport(TypedDict):
+    archived: list[LintItem]
+    declined: list[LintItem]
+    drift: list[LintItem]
+    merges: list[Merge]
+    promoted: list[LintItem]
+    proposals: list[Proposal]
+    proposed: list[LintItem]
+    skipped: list[LintItem]
+    warnings: NotRequired[list[str]]
+
+
+class Upkept(TypedDict):
+    jobs: list[JobStatus]
+
+
+class Finding(TypedDict):
+    check: str
+    detail: str
+    id: NotRequired[str]
+
+
+class Checkup(TypedDict):
+    memories: int
+    problems: list[Finding]
+    jobs: NotRequired[list[JobStatus]]
+    set_aside: NotRequired[list[str]]
+
+
 class Window(TypedDict, total=False):
     """How a conversation is kept."""
 
@@ -351,6 +463,7 @@ class Window(TypedDict, total=False):
     budget: int
     recent: int
     learn: bool
+    extras: bool
 
 
 class Function(TypedDict):
@@ -372,6 +485,7 @@ class Message(TypedDict, total=False):
     speaker: str
     tool_calls: list[ToolCall]
     tool_call_id: str
+    extra: str
 
 
 class Turn(TypedDict, total=False):
