@@ -47,6 +47,8 @@ def test_each_kind_of_refusal_has_its_error(loam, server):
         (lm.InvalidError, lambda: loam.using(user=None).stats()),
         (lm.InvalidError, lambda: loam.using(session="a\nb").stats()),
         (lm.InvalidError, lambda: lm.Client("loam.example")),
+        (lm.InvalidError, lambda: loam.page(metadata={"a=b": "c"})),
+        (lm.InvalidError, lambda: loam.page(metadata={"a": 1})),
         (TypeError, lambda: loam.using(usr="bo")),
         (lm.IdentityRequiredError, lambda: lm.Client(server.url, api_key="wrong").stats()),
         (lm.ForbiddenError, lambda: loam.using(user="bo").stats()),

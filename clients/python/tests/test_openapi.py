@@ -87,7 +87,8 @@ def drift(document):
         sent = {k: list[v[0]] if isinstance(v, tuple | list) else bool if v is False else v for k, v in sent.items()}
         query = {p["name"]: p["schema"] for p in op["parameters"] if p["in"] == "query"}
         body = content(op["requestBody"])["properties"] if "requestBody" in op and not is_upload else {}
-        yield from fields(name, {k: sent[k] for k in call.query}, query)
+        in_url = {k: list[str] if sent[k] == dict[str, str] else sent[k] for k in call.query}  # as KEY=VALUE
+        yield from fields(name, in_url, query)
         yield from fields(name, {k: sent[k] for k in json_body}, body)
         if "application/jsonl" in op["responses"]["200"]["content"]:  # it has no schema
             continue

@@ -42,7 +42,7 @@ class Call(Generic[T]):
             for name, value in caller.items():
                 header = "Idempotency-Key" if name == "idempotency_key" else "Loam-" + name.title().replace("_", "-")
                 headers[header] = header_value(name, json.dumps(value) if name == "shared" else value)
-            query = json.loads(_encode({name: value for name, value in self.query.items() if value is not None}))
+            query = json.loads(_encode({name: _parameter(v) for name, v in self.query.items() if v is not None}))
             content: bytes | Iterable[bytes] | AsyncIterable[bytes] = b""
             if isinstance(self.body, Upload):
                 headers["Content-Type"] = b"application/octet-stream"
@@ -88,6 +88,16 @@ def header_value(name: str, value: object) -> bytes:
     if not isinstance(value, str) or not value or value != value.strip() or any(c < " " or c == "\x7f" for c in value):
         raise InvalidError(f"{name} must be a string that is not blank, without control characters or outer spaces")
     return value.encode()
+
+
+def _parameter(value: object) -> object:
+    """In a URL, a mapping is a list of KEY=VALUE."""
+    if not isinstance(value, Mapping):
+        return value
+    for key, entry in value.items():
+        if not isinstance(key, str) or not isinstance(entry, str) or "=" in key:
+            raise InvalidError(f"cannot filter by the metadata {key!r}: use strings, and a key without '='")
+    return [f"{key}={entry}" for key, entry in value.items()]
 
 
 def _encode(fields: Mapping[str, object]) -> bytes:
