@@ -14,10 +14,18 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 FRAGMENTS = [
-    *"aAzZ09 \t\r\n/'.,_-\x00\x1c\x85\xa0\u2028\u3000\u200d\u0301\u0323\u0338ſǅʰ中éİß²Ⅷ\u212b",
+    *"aAzZ09 \t\r\n/'.,_-\x00\x1c\x85\xa0\u2028\u3000\u200d\u0301\u0323\u0338\u017fǅʰ中éİß²Ⅷ\u212b",
     *["'s", "'S", "'re", "'LL", "'d", "  ", " " * 30, "\r\n", "the", "The", "HTTP", "12345", "\u0301\u0323" * 20],
 ]
-BLOCKS = [(0, 0x80), (0x80, 0x700), (0x300, 0x370), (0x900, 0x1200), (0x1E00, 0x3100), (0xAC00, 0xD800), (0xE000, 0x20000)]
+BLOCKS = [
+    (0, 0x80),
+    (0x80, 0x700),
+    (0x300, 0x370),
+    (0x900, 0x1200),
+    (0x1E00, 0x3100),
+    (0xAC00, 0xD800),
+    (0xE000, 0x20000),
+]
 
 
 def random_text(rng: random.Random, added: list[str]) -> str:

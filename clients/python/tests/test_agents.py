@@ -201,7 +201,7 @@ async def test_secrets_are_masked_and_the_other_fields_kept(client):
 async def test_an_erased_call_is_gone_and_hides_its_result(client):
     session = LoamSession(client, "s")
     await session.add_items([RUN[0], {**call("c1"), "arguments": '{"city": "Lisbon"}'}, result("c1"), RUN[5]])
-    [found] = (await client.recall("Lisbon"))["results"]
+    [found] = [memory async for memory in client.memories() if "Lisbon" in memory["text"]]
     await client.erase(found["id"])
     assert await session.get_items() == [RUN[0], RUN[5]]
     assert b"Lisbon" not in b"".join([chunk async for chunk in client.export()])

@@ -88,13 +88,14 @@ def test_metadata_filters_before_the_limit(loam):
 
 
 def test_an_admin_keeps_the_store_up(server):
-    with lm.Client(server.url, api_key=server.key("--role", "admin")) as admin:
+    with lm.Client(server.url, api_key=server.key("--user", "ana", "--role", "admin")) as admin:
         admin.remember("We deploy on Tuesdays")
         admin.erase(admin.remember("The cache is Redis")["memory"]["id"])
         assert [entry["action"] for entry in admin.audit()] == ["erase"]
         assert all(job["backlog"] == 0 for job in admin.upkeep()["jobs"])
         assert admin.retain(dry_run=True)["erased"] == []
-        assert admin.lint(dry_run=True)["proposals"] == []
+        with pytest.raises(lm.InvalidError, match="no docs to promote into"):
+            admin.lint(dry_run=True)
         admin.repair()
         checkup = admin.check()
         assert (checkup["memories"], checkup["problems"]) == (1, [])

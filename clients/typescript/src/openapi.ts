@@ -812,6 +812,8 @@ export interface components {
         ChatMessage: {
             /** @description Text, or a list of parts that have text */
             content?: unknown;
+            /** @description Whatever else a framework needs to rebuild the message; not searched or summarised */
+            extra?: string;
             /** @enum {string} */
             role: "system" | "developer" | "user" | "assistant" | "tool";
             speaker?: string;
@@ -1635,6 +1637,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1675,6 +1679,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1719,6 +1725,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1759,6 +1767,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1803,6 +1813,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1843,6 +1855,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1883,6 +1897,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;
@@ -1923,6 +1939,8 @@ export interface operations {
                 recent?: number;
                 /** @description Learn from what the user says, and put their profile in the context */
                 learn?: boolean;
+                /** @description Keep each message's extra in the context, and give such turns as they were stored */
+                extras?: boolean;
             };
             header?: never;
             path?: never;

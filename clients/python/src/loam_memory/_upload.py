@@ -66,8 +66,8 @@ class Upload:
             self._source.seek(self._start)
 
     def _chunks(self) -> Iterator[object]:
-        if isinstance(self._source, io.IOBase):  # iterating would read a line at a time, however long
-            while chunk := self._source.read(_CHUNK_BYTES):
+        if read := getattr(self._source, "read", None):  # iterating would read a line at a time, however long
+            while chunk := read(_CHUNK_BYTES):
                 yield chunk
         elif isinstance(self._source, Iterable):
             yield from self._source
