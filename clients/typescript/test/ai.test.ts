@@ -192,6 +192,22 @@ test("a stream that is aborted or fails stores nothing, and one that recovers st
   assert.deepEqual(await stored(loam), [["Three", "Whole"]]);
 });
 
+test("an answer that arrives after an abort is not stored", async () => {
+  const loam = login();
+  const abort = new AbortController();
+  async function doGenerate() {
+    abort.abort();
+    return { content: say("Too late"), finishReason: { unified: "stop" }, usage, warnings: [] };
+  }
+  const model = wrapLanguageModel({
+    model: new MockLanguageModelV4({ doGenerate }),
+    middleware: memoryMiddleware(loam),
+  });
+  await Promise.allSettled([generateText({ model, prompt: "Hi", abortSignal: abort.signal })]);
+  assert.ok(abort.signal.aborted);
+  assert.deepEqual(await stored(loam), []);
+});
+
 test("`history` overrides the guess of who supplies the latest turns", async () => {
   const loam = login();
   await generateText({ ...scripted(loam, [say("Hello")]), prompt: "Hi" });
