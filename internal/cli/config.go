@@ -15,6 +15,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 
+	"github.com/loam-memory/loam/internal/serve/signin"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -51,6 +52,7 @@ type config struct {
 
 	Retention retentionConfig `yaml:"retention"`
 	Lint      lintConfig      `yaml:"lint"`
+	SignIn    *signin.Config  `yaml:"sign_in"`
 }
 
 // storeIsPath reports whether the store is named by a path, and not a URL.

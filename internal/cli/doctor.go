@@ -21,6 +21,7 @@ type diagnosis struct {
 	// ConnectionOnly says that the server answers, but the key may not check its store.
 	ConnectionOnly bool           `json:"connection_only,omitempty"`
 	LLM            *checkedLLM    `json:"llm,omitempty"`
+	SignIn         *checkedSignIn `json:"sign_in,omitempty"`
 	Agents         []checkedAgent `json:"agents,omitempty"`
 	HookTroubles   []string       `json:"hook_troubles,omitempty"`
 	Stale          *staleCount    `json:"stale,omitempty"`
@@ -35,6 +36,7 @@ func newDoctorCommand(g *globals) *cobra.Command {
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
 the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
 If a language model is set, ask it a test question that holds no memory.
+If sign-in is set up, check its rules, and read its issuer's metadata and signing keys.
 In a checkout, count the stale facts, which are not a problem of the store.
 Suggest the multilingual model if many memories need it.
 Then start the server as each coding agent would in this folder, and show the store and
@@ -69,6 +71,9 @@ func runDoctor(ctx context.Context, term *terminal, conn *connection, opts docto
 	if d.LLM != nil && d.LLM.Problem != "" {
 		err = errors.Join(err, errors.New("the language model cannot be used; its problem says why"))
 	}
+	if d.SignIn != nil && d.SignIn.Problem != "" {
+		err = errors.Join(err, errors.New("nobody can sign in; its problem says why"))
+	}
 	if slices.ContainsFunc(d.Agents, func(c checkedAgent) bool { return c.Problem != "" }) {
 		err = errors.Join(err, errors.New("a coding agent cannot use Loam; its problem says what to do"))
 	}
@@ -93,6 +98,7 @@ func diagnose(ctx context.Context, conn *connection) (d diagnosis, err error) {
 	}
 	if !conn.isRemote() { // a server has its own setting
 		d.LLM = checkLLM(ctx, conn.settings)
+		d.SignIn = checkSignIn(ctx, conn.settings)
 	}
 	d.Stale = countStale(ctx, conn)
 	d.Languages = suggestMultilingual(ctx, conn)
@@ -119,6 +125,7 @@ func printDiagnosis(p *printer, d diagnosis, conn *connection) {
 	printJobs(p, d.Jobs)
 	if !conn.isRemote() {
 		printLLM(p, d.LLM)
+		printSignIn(p, d.SignIn)
 	}
 	for _, c := range d.Agents {
 		printAgent(p, c)

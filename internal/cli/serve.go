@@ -30,7 +30,8 @@ func newServeCommand(g *globals) *cobra.Command {
 retention rules daily, and lints weekly if that is configured.
 Several servers can share a PostgreSQL store.
 
-Until a key has been made, it listens on loopback only and needs none.`,
+With a sign_in section in config.yaml, people sign in through your identity provider.
+Without one, and until a key has been made, it listens on loopback only and needs no key.`,
 		Example: `  loam serve
   loam keys create --user ana --agent claude-code && loam serve --addr :7437`,
 		RunE: g.withSettings(func(ctx context.Context, _ []string) error {
@@ -42,7 +43,7 @@ Until a key has been made, it listens on loopback only and needs none.`,
 	flags.StringVar(&opts.tlsCert, "tls-cert", "", "PEM `file` of a certificate chain, to speak TLS")
 	flags.StringVar(&opts.tlsKey, "tls-key", "", "PEM `file` of its private key")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
-	flags.Float64Var(&opts.rate, "rate", 500, "`requests` a second for each key, or 0 for no limit")
+	flags.Float64Var(&opts.rate, "rate", 500, "`requests` a second for each key or person, or 0 for no limit")
 	intFlag(cmd, &opts.indexMemoryMiB, "index-memory", 1<<20, "`MiB` of indexes to keep in memory (default 512)")
 	return cmd
 }
@@ -87,6 +88,10 @@ func serverConfig(term *terminal, s *settings, opts serveOptions) (cfg server.Co
 	cfg.Engine.Logger = slog.New(slog.NewJSONHandler(term.err.w, &slog.HandlerOptions{Level: level}))
 	cfg.Engine.IndexMemory = int64(opts.indexMemoryMiB) << 20
 	cfg.Summariser, err = s.newSummariser()
+	if err != nil {
+		return cfg, err
+	}
+	cfg.Issuer, err = s.newIssuer()
 	if err != nil {
 		return cfg, err
 	}

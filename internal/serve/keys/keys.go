@@ -40,6 +40,27 @@ type Key struct {
 	RevokedAt time.Time `json:"revoked_at,omitzero"`
 }
 
+// Validate returns an error if the key lacks a name that it needs, or has one that no caller may have.
+func (k Key) Validate() error {
+	hasControl := strings.ContainsFunc(k.Tenant+k.User+k.Agent+k.Scope, unicode.IsControl)
+	longestName := max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope))
+	switch {
+	case k.Tenant == "" || k.Agent == "" || k.Role == "":
+		return memory.Errorf(memory.ErrInvalid, "a key needs a tenant, an agent and a role")
+	case k.Service && k.User != "":
+		return memory.Errorf(memory.ErrInvalid, "a service key names its user with each request, so it cannot have one")
+	case strings.Count(policy.NormalizeScope(k.Scope), "/") >= memory.MaxScopeSegments:
+		return memory.Errorf(memory.ErrTooLarge, "the scope is over the limit of %d segments", memory.MaxScopeSegments)
+	case hasControl || longestName > memory.MaxNameBytes:
+		return memory.Errorf(memory.ErrInvalid,
+			"a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
+	}
+	return nil
+}
+
+// IsKey reports whether a bearer token has the form of an API key.
+func IsKey(token string) bool { return strings.HasPrefix(token, prefix) }
+
 // A record is a key with the hash of its token. The token is 130 random bits, so a
 // slow hash would add nothing.
 type record struct {
@@ -64,18 +85,8 @@ func (r *Ring) Close() error { return r.store.Close() }
 
 // Create stores a new key like k, and returns it with its token, which is not kept.
 func (r *Ring) Create(ctx context.Context, k Key) (_ Key, token string, _ error) {
-	hasControl := strings.ContainsFunc(k.Tenant+k.User+k.Agent+k.Scope, unicode.IsControl)
-	longestName := max(len(k.Tenant), len(k.User), len(k.Agent), len(k.Scope))
-	switch {
-	case k.Tenant == "" || k.Agent == "" || k.Role == "":
-		return k, "", memory.Errorf(memory.ErrInvalid, "a key needs a tenant, an agent and a role")
-	case k.Service && k.User != "":
-		return k, "", memory.Errorf(memory.ErrInvalid, "a service key names its user with each request, so it cannot have one")
-	case strings.Count(policy.NormalizeScope(k.Scope), "/") >= memory.MaxScopeSegments:
-		return k, "", memory.Errorf(memory.ErrTooLarge, "the scope is over the limit of %d segments", memory.MaxScopeSegments)
-	case hasControl || longestName > memory.MaxNameBytes:
-		return k, "", memory.Errorf(memory.ErrInvalid,
-			"a key's names must be at most %d bytes, with no control characters", memory.MaxNameBytes)
+	if err := k.Validate(); err != nil {
+		return k, "", err
 	}
 	k.ID = memory.NewID()
 	k.Scope = policy.NormalizeScope(k.Scope)

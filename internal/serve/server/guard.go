@@ -19,6 +19,7 @@ import (
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/internal/serve/keys"
+	"github.com/loam-memory/loam/internal/serve/signin"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -29,6 +30,9 @@ var errStoreDown = api.NewProblem(http.StatusServiceUnavailable, "the server can
 func (s *Server) guard(rt route, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := s.admit(r); err != nil {
+			if errors.Is(err, memory.ErrIdentityRequired) {
+				w.Header().Set("WWW-Authenticate", s.challenge(r))
+			}
 			refuse(w, api.ProblemOf(err))
 			return
 		}
@@ -64,7 +68,9 @@ func (s *Server) admit(r *http.Request) error {
 	if err != nil {
 		if api.ProblemOf(err).Status >= http.StatusInternalServerError { // an unknown caller is told no details
 			v.failure = err
-			return errStoreDown
+			if !errors.Is(err, signin.ErrIssuerDown) {
+				return errStoreDown
+			}
 		}
 		return err
 	}
@@ -121,14 +127,14 @@ func (s *Server) admitBrowser(_ http.ResponseWriter, r *http.Request, token stri
 // identify returns the caller that a request's key and headers make.
 func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller, error) {
 	tenant, user := r.Header.Get(api.HeaderTenant), r.Header.Get(api.HeaderUser)
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	token, sent := bearerToken(r)
+	if !sent {
 		return memory.Caller{
 			Tenant: cmp.Or(tenant, s.Local.Tenant), User: cmp.Or(user, s.Local.User),
 			Agent: cmp.Or(r.Header.Get(api.HeaderAgent), s.Local.Agent), Role: memory.Admin,
 		}, s.checkKeyless(r)
 	}
-	key, err := s.keys.Check(r.Context(), strings.TrimSpace(token))
+	key, err := s.keyOf(r.Context(), token)
 	if err != nil {
 		return memory.Caller{}, err
 	}
@@ -136,8 +142,17 @@ func (s *Server) identify(r *http.Request, v *visit, shares bool) (memory.Caller
 	return callerOf(key, tenant, user, shares)
 }
 
+func bearerToken(r *http.Request) (token string, sent bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+}
+
 // checkKeyless returns an error unless a request may come without a key.
 func (s *Server) checkKeyless(r *http.Request) error {
+	if s.Issuer != nil {
+		return memory.Errorf(memory.ErrIdentityRequired, "this server needs an access token from its identity provider, "+
+			"or an API key, as a bearer token; the command line takes either from LOAM_API_KEY")
+	}
 	locked, err := s.keys.Locked(r.Context())
 	switch {
 	case err != nil:
@@ -202,7 +217,7 @@ func (s *Server) throttle(v *visit, requests int) error {
 }
 
 func refuse(w http.ResponseWriter, p *api.Problem) {
-	if errors.Is(p, memory.ErrIdentityRequired) {
+	if errors.Is(p, memory.ErrIdentityRequired) && w.Header().Get("WWW-Authenticate") == "" {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	w.Header().Set("Content-Type", p.ContentType(""))

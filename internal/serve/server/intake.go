@@ -176,7 +176,7 @@ func (s *Server) tenantOfBrowser(r *http.Request) string {
 	if token == "" {
 		return ""
 	}
-	key, err := s.keys.Check(r.Context(), token)
+	key, err := s.keyOf(r.Context(), token)
 	if err != nil {
 		return ""
 	}

@@ -28,6 +28,9 @@ func (s *Server) retain(ctx context.Context) error {
 	}
 	all, err := s.keys.List(ctx)
 	tenants := []string{s.Local.Tenant}
+	if s.Issuer != nil {
+		tenants = append(tenants, s.Issuer.Tenants()...)
+	}
 	for _, k := range all {
 		tenants = append(tenants, k.Tenant)
 	}

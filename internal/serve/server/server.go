@@ -20,6 +20,7 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/keys"
 	"github.com/loam-memory/loam/internal/serve/mcp"
+	"github.com/loam-memory/loam/internal/serve/signin"
 	"github.com/loam-memory/loam/internal/serve/web"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -38,7 +39,9 @@ type Config struct {
 	Certificate, PrivateKey string
 	// Local is the caller of every request until the first key is made, unless headers say otherwise.
 	Local memory.Caller
-	// Rate is the requests a second that this node allows each key, or 0 for any number.
+	// Issuer, if set, is the identity provider whose access tokens are taken as keys are. Local is then nobody's caller.
+	Issuer *signin.Issuer
+	// Rate is the requests a second that this node allows each key or person, or 0 for any number.
 	Rate float64
 	// Retention returns the rules as they stand at the time.
 	Retention func() (policy.Retention, error)
@@ -65,7 +68,7 @@ type Server struct {
 	limiters      sync.Map // of *rate.Limiter, by key id
 }
 
-// Listen opens the store and the address. With no keys, that must be on loopback.
+// Listen opens the store and the address. With no keys and no issuer, that must be on loopback.
 func Listen(ctx context.Context, cfg Config) (_ *Server, err error) {
 	s := &Server{Config: cfg, log: cfg.Engine.Logger, metrics: newMetrics(), capacity: newCapacity()}
 	s.metrics.registry.MustRegister(&trend{server: s})
@@ -106,7 +109,7 @@ func (s *Server) listen(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !locked && !s.loopback {
+	if !locked && s.Issuer == nil && !s.loopback {
 		return memory.Errorf(memory.ErrForbidden,
 			"with no API keys, the server listens on loopback only, not on %s; make one first with 'loam keys create'", s.Addr)
 	}
@@ -144,6 +147,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	jobs := s.startJobs()
 	var wg sync.WaitGroup
+	if s.Issuer != nil {
+		wg.Go(func() { s.probeIssuer(ctx) })
+	}
 	wg.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
@@ -179,12 +185,16 @@ func (s *Server) handler() http.Handler {
 		return mcp.Config{Engine: s.engine, Caller: caller, Version: s.Version, Gate: gate}, v.home
 	})))
 	web.Mount(mux, web.Config{
-		Engine: s.engine, Admit: s.admitBrowser, Lint: s.lintOptions,
+		Engine: s.engine, Admit: s.admitBrowser, Issuer: s.Issuer, Lint: s.lintOptions,
 		Run: func(ctx context.Context, work func(context.Context) error) error {
 			return visitOf(ctx).room.run(ctx, work)
 		},
 		Failed: func(r *http.Request, err error) { visitOf(r.Context()).failure = err },
 	})
+	if s.Issuer != nil {
+		s.Issuer.Publish(mux, "")
+		s.Issuer.Publish(mux, mcpPath)
+	}
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 	mux.Handle("GET /metrics", s.metrics.handler())

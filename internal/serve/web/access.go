@@ -16,6 +16,11 @@ const signInPath = "/sign-in"
 
 // identify has the server admit the request with a key, which may be empty, and notes who is calling.
 func (v *visit) identify(key string) error {
+	if len(key) > maxKeyBytes {
+		return memory.Errorf(memory.ErrIdentityRequired,
+			"the key or access token has %d bytes, and this page's cookies hold %d; have the identity provider leave out claims that no rule needs",
+			len(key), maxKeyBytes)
+	}
 	caller, err := v.Admit(v.w, v.r, key)
 	if err != nil {
 		return err
@@ -31,6 +36,9 @@ func (v *visit) identify(key string) error {
 func (v *visit) admitted(page func(*visit) error) error {
 	key, here := KeyOf(v.r), v.r.URL.RequestURI()
 	err := v.identify(key)
+	if isIssuersRefusal(err) {
+		return v.signInAgain(err, here)
+	}
 	if errors.Is(err, memory.ErrIdentityRequired) {
 		v.status = http.StatusUnauthorized
 		if key != "" {
@@ -61,6 +69,9 @@ func (v *visit) signInPage() error { return v.redirect("/") }
 
 func (v *visit) signIn() error {
 	key, next := v.Form("key"), v.Form("next")
+	if v.Form("continue") != "" {
+		return v.continueSignedIn(next)
+	}
 	err := errOutOfDate
 	// The second click of a double click finds the browser signed in already, and its token renewed.
 	if !v.outOfDate || key != "" && sameSecret(key, KeyOf(v.r)) {
@@ -71,6 +82,19 @@ func (v *visit) signIn() error {
 		return v.askToSignIn(next)
 	}
 	v.setKey(key)
+	return v.resume(returnAddress(next))
+}
+
+// continueSignedIn resumes a browser that has signed in through the issuer in another tab, while this one kept
+// an unsent form. That has made the form's token out of date, which does no harm: nothing is carried out here.
+func (v *visit) continueSignedIn(next string) error {
+	if err := v.identify(KeyOf(v.r)); err != nil {
+		if errors.Is(err, memory.ErrIdentityRequired) {
+			err = memory.Errorf(memory.ErrIdentityRequired, "you have not signed in yet")
+		}
+		v.refuse(err)
+		return v.askToSignIn(next)
+	}
 	return v.resume(returnAddress(next))
 }
 
@@ -93,7 +117,7 @@ func (v *visit) signOut() error {
 // setKey signs the browser in, or out if the key is empty. Its open forms become out of date, so that
 // one that was filled in as one tenant or user is not sent as another unawares.
 func (v *visit) setKey(key string) {
-	v.setCookie(keyCookie, key)
+	v.setKeyCookies(key)
 	v.renewToken()
 }
 

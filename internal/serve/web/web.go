@@ -14,6 +14,7 @@ import (
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/serve/signin"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -26,6 +27,8 @@ type Config struct {
 	Engine *loam.Engine
 	// Admit applies the API's rules to a request, and returns its caller. The key may be empty.
 	Admit func(w http.ResponseWriter, r *http.Request, key string) (memory.Caller, error)
+	// Issuer is the server's identity provider, or nil. Admit takes its access tokens as keys.
+	Issuer *signin.Issuer
 	// Run does a page's work. If that returns [meter.ErrBusy], Run waits for room and does it again.
 	Run func(ctx context.Context, work func(context.Context) error) error
 	// Lint returns a tenant's rules for promotion.
@@ -70,6 +73,10 @@ func Mount(mux *http.ServeMux, cfg Config) {
 	mux.Handle("GET /sign-in", s.serve(func(v *visit) error { return v.admitted((*visit).signInPage) }))
 	mux.Handle("POST /sign-in", s.serve((*visit).signIn))
 	mux.Handle("POST /sign-out", s.serve((*visit).signOut))
+	if s.HasIssuer() {
+		mux.Handle("GET "+startPath, s.serve((*visit).goToIssuer))
+		mux.Handle("GET "+signin.CallbackPath, s.serve((*visit).returnFromIssuer))
+	}
 }
 
 type site struct {
