@@ -6,15 +6,18 @@ GRANITE := $(MODEL_HOME)/models/ibm-granite
 MODEL := $(GRANITE)/granite-embedding-small-english-r2
 FUZZTIME := 30s
 
-.PHONY: build test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench
+.PHONY: build issuer test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench
 
 build: ## The static binary, as bin/loam
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/loam
 
+issuer: ## Installs the OpenID Connect issuer for the tests of sign-in. Needs npm
+	cd cmd/loam/testdata/issuer && npm ci --ignore-scripts --no-audit --no-fund
+
 test:
 	go test ./...
 
-test-model: build ## Pulls the three models, 410 MB, and runs all the tests, with those that need them
+test-model: build issuer ## Pulls the three models, 410 MB, and runs all the tests, with those that need them
 	for model in small multilingual english; do LOAM_HOME=$(MODEL_HOME) bin/loam model pull $$model || exit 1; done
 	LOAM_TEST_MODEL=$(SMALL_MODEL) LOAM_TEST_GRANITE=$(GRANITE) go test ./...
 
