@@ -147,7 +147,7 @@ class Conversation {
   async #context(query: string | undefined, signal: AbortSignal | undefined): Promise<Message[]> {
     try {
       const context = await this.#client.context(query ?? "", { ...this.#window, signal });
-      return context.messages as Message[];
+      return context.messages;
     } catch (error) {
       if (!(error instanceof UnavailableError)) {
         throw error;

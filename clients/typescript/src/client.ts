@@ -1,6 +1,7 @@
 // The API's operations.
 
 import { callerHeaders, jsonBody, metadataEntries, pathSegment, queryString } from "./encode.js";
+import { InvalidError } from "./errors.js";
 import type { Answer, Body, Params, Route } from "./routes.js";
 import { type Call, Transport } from "./transport.js";
 import type * as t from "./types.js";
@@ -206,8 +207,9 @@ export class Client {
   }
 
   /** Returns the messages for the model, within the budget, with what bears on `query`. */
-  context(query = "", { signal, ...window }: t.Options<t.Window> = {}): Promise<t.Context> {
-    return this.#call("POST /v1/conversations/context", { body: { query }, query: window, signal });
+  async context(query = "", { signal, ...window }: t.Options<t.Window> = {}): Promise<t.Context> {
+    const answer = await this.#call("POST /v1/conversations/context", { body: { query }, query: window, signal });
+    return answer as t.Context;
   }
 
   /** Estimates the size of the context. */
@@ -244,7 +246,14 @@ export class Client {
   }
 
   /** Imports a file's contents. A stream is sent as it is read, and so is tried only once. */
-  import(source: t.Source, { signal, ...query }: t.Options<Params<"POST /v1/import">> = {}): Promise<t.Imported> {
+  async import(source: t.Source, { signal, ...query }: t.Options<Params<"POST /v1/import">> = {}): Promise<t.Imported> {
+    // An older server ignores dry_run, and would store the file. So ask with an empty one first.
+    if (query.dry_run) {
+      const probe = await this.#call("POST /v1/import", { file: "\n", query: { dry_run: true }, signal });
+      if (!probe.dry_run) {
+        throw new InvalidError("the server is too old for a dry run of an import; upgrade it");
+      }
+    }
     return this.#call("POST /v1/import", { file: source, query, slow: true, signal });
   }
 
@@ -254,9 +263,8 @@ export class Client {
   }
 
   /** Runs the background jobs now, and returns their state. */
-  async upkeep({ signal }: t.Options = {}): Promise<t.JobStatus[]> {
-    const answer = await this.#call("POST /v1/upkeep", { slow: true, signal });
-    return answer.jobs;
+  upkeep({ signal }: t.Options = {}): Promise<t.Upkept> {
+    return this.#call("POST /v1/upkeep", { slow: true, signal });
   }
 
   /** Applies the server's retention rules. */
@@ -265,7 +273,7 @@ export class Client {
   }
 
   /** Runs promotion. */
-  lint({ signal, ...body }: t.Options<Body<"POST /v1/lint">> = {}): Promise<t.Report> {
+  lint({ signal, ...body }: t.Options<Body<"POST /v1/lint">> = {}): Promise<t.LintReport> {
     return this.#call("POST /v1/lint", { body, slow: true, signal });
   }
 

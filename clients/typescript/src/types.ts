@@ -72,17 +72,16 @@ export type Briefing = Schemas["Briefing"];
 export type Change = Schemas["Change"];
 export type ChangeLog = Schemas["ChangeLog"];
 export type Checkup = Schemas["Checkup"];
-export type Context = Schemas["Context"];
 export type Erased = Schemas["Erased"];
 export type History = Schemas["History"];
 export type Imported = Schemas["Imported"];
 export type JobStatus = Schemas["JobStatus"];
+export type LintReport = Schemas["Report"];
 export type Memory = Schemas["Memory"];
 export type Page = Schemas["Page"];
 export type Profile = Schemas["Profile"];
 export type Recalled = Schemas["Recalled"];
 export type Remembered = Schemas["Remembered"];
-export type Report = Schemas["Report"];
 export type Result = Schemas["Result"];
 export type Retained = Schemas["Retained"];
 export type Review = Schemas["Review"];
@@ -90,3 +89,13 @@ export type ReviewItem = Schemas["ReviewItem"];
 export type Snapshot = Schemas["Snapshot"];
 export type Stats = Schemas["Stats"];
 export type ToolCall = Schemas["ToolCall"];
+export type Upkept = Schemas["Upkept"];
+
+/** What to tell the model. */
+export type Context = Omit<Schemas["Context"], "messages"> & { messages: ContextMessage[] };
+
+/** A message of a context. It is narrower than what a turn may hold, so that OpenAI's client takes it as it is. */
+export type ContextMessage =
+  | { role: "system" | "user"; content: string }
+  | { role: "assistant"; content: string; tool_calls?: (ToolCall & { type: "function" })[] }
+  | { role: "tool"; content: string; tool_call_id: string };

@@ -1,14 +1,15 @@
-// The packed tarball, installed outside the checkout with no other package. It needs `npm run build` first.
+// The packed tarball, installed outside the checkout. It needs `npm run build` first.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 import { Client } from "../src/index.js";
 import { listen, relay } from "./listen.js";
@@ -19,8 +20,8 @@ const project = mkdtempSync(join(tmpdir(), "loam-project-"));
 const installed = join(project, "node_modules/loam-memory");
 after(() => rmSync(project, { recursive: true, maxRetries: 10 }));
 
-function run(command: string, args: string[], env = {}): string {
-  return execFileSync(command, args, { cwd: project, env: { ...process.env, ...env }, encoding: "utf8" }).trim();
+function run(command: string, args: string[]): string {
+  return execFileSync(command, args, { cwd: project, encoding: "utf8" }).trim();
 }
 
 writeFileSync(join(project, "package.json"), '{"type": "module"}');
@@ -37,24 +38,33 @@ test("the tarball has every file that it exports", () => {
   assert.deepEqual(missing, []);
 });
 
-test("the first example in the docs compiles, and remembers its user in another conversation", async () => {
+test("the first example in the docs compiles, and remembers its user in another conversation", async (t) => {
   const page = readFileSync(join(checkout, "../../docs/typescript.md"), "utf8");
   writeFileSync(join(project, "assistant.ts"), /```ts\n(.*?)```/s.exec(page)![1]);
-  // This model answers with all that it was told.
-  writeFileSync(join(project, "model.ts"), "export const complete = async (told: object[]) => JSON.stringify(told);");
+  for (const name of ["openai", "@types"]) {
+    symlinkSync(join(checkout, "node_modules", name), join(project, "node_modules", name));
+  }
   const tsc = join(checkout, "node_modules/.bin/tsc");
-  run(tsc, ["--strict", "--module", "nodenext", "--skipDefaultLibCheck", "assistant.ts"]);
+  run(tsc, ["--strict", "--module", "nodenext", "--types", "node", "--skipLibCheck", "assistant.ts"]);
+
+  // This model answers with all that it was told.
+  const model = await listen(t, async (request, response) => {
+    const { messages } = JSON.parse(await text(request));
+    const message = { role: "assistant", content: JSON.stringify(messages) };
+    response.setHeader("Content-Type", "application/json").end(JSON.stringify({ choices: [{ message }] }));
+  });
 
   const login = server.login("--agent", "assistant", "--service", "--role", "admin");
-  function chat(...args: string[]): string {
-    const program = `import { chat } from "./assistant.js"; console.log(await chat(...${JSON.stringify(args)}));`;
-    const env = { LOAM_SERVER: login.server, LOAM_API_KEY: login.apiKey };
-    return run(process.execPath, ["--input-type=module", "--eval", program], env);
+  const env = { LOAM_SERVER: login.server, LOAM_API_KEY: login.apiKey, OPENAI_BASE_URL: model, OPENAI_API_KEY: "none" };
+  async function converse(line: string): Promise<string> {
+    const running = promisify(execFile)(process.execPath, ["assistant.js"], { cwd: project, env });
+    running.child.stdin!.end(line + "\n");
+    return (await running).stdout;
   }
-  chat("ana", "monday", "I'm vegan, what is tempeh?");
+  assert.doesNotMatch(await converse("What shall I cook?"), /vegan/);
+  await converse("I'm vegan");
   await new Client(login).upkeep(); // learning is a background job
-  assert.match(chat("ana", "friday", "What shall I cook?"), /I'm vegan/);
-  assert.doesNotMatch(chat("bo", "friday", "What shall I cook?"), /vegan/);
+  assert.match(await converse("What shall I cook?"), /I'm vegan/);
 });
 
 const skip = !process.env.CI && spawnSync("chromium", ["--version"]).error !== undefined && "Chromium is missing";

@@ -1,7 +1,10 @@
 // Uses every method against a real server, and then compares the routes that were reached with its OpenAPI document.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { generateTypes, typesFile } from "../scripts/openapi.js";
@@ -11,15 +14,24 @@ import { startServer } from "./server.js";
 /** These are a protocol between two stores, and of no use to a program that has none. */
 const betweenStores = ["POST /v1/sync/pull", "POST /v1/sync/push"];
 
-const server = await startServer();
+// Promotion needs a repository with docs, and serves only the server's own tenant.
+const repository = mkdtempSync(join(tmpdir(), "loam-docs-"));
+after(() => rmSync(repository, { recursive: true }));
+execSync(
+  "git init -qb main && mkdir docs && echo '# App' > docs/app.md && git add . && " +
+    "git -c user.name=Test -c user.email=test@example.com commit -qm Start",
+  { cwd: repository, env: { PATH: process.env.PATH, HOME: repository } },
+);
+
+const server = await startServer({ tenant: "own", lint: { targets: [{ scope: "app", repository, docs: "docs" }] } });
 after(server.stop);
 
 const reached = new Set<string>();
 
 /** Returns a client for an admin of a new tenant. It notes each route that answers, and that no answer holds null. */
-function connect(): Client {
+function connect(...flags: string[]): Client {
   return new Client({
-    ...server.login("--user", "ana", "--role", "admin"),
+    ...server.login("--user", "ana", "--role", "admin", ...flags),
     scope: "app",
     session: "trip",
     async fetch(url, options) {
@@ -102,7 +114,7 @@ test("a review's items can be accepted or dismissed", async () => {
     const loam = connect();
     await loam.remember("The build pipeline runs on CircleCI", { at: new Date("2026-01-05") });
     await loam.remember("The build pipeline moved to GitHub Actions", { at: new Date("2026-02-05") });
-    assert.ok((await loam.upkeep()).length > 0);
+    assert.ok((await loam.upkeep()).jobs.length > 0);
     const { items } = await loam.review();
     await loam[settle](items[0].id);
     assert.deepEqual((await loam.review()).items, []);
@@ -126,6 +138,25 @@ test("a conversation is kept, taken back, restored and cleared", async () => {
   assert.deepEqual((await loam.snapshot()).turns, []);
 });
 
+test("a context's messages have the fields that their type promises", async () => {
+  const loam = connect();
+  const call = { id: "c1", function: { name: "weather", arguments: "{}" } };
+  await loam.addTurn({
+    messages: [
+      { role: "developer", content: "Be brief" },
+      { role: "user", content: [{ type: "text", text: "Rain?" }] },
+      { role: "assistant", tool_calls: [call] },
+      { role: "tool", tool_call_id: "c1", content: "No" },
+    ],
+  });
+  assert.deepEqual((await loam.context()).messages, [
+    { role: "system", content: "Be brief" },
+    { role: "user", content: "Rain?" },
+    { role: "assistant", content: "", tool_calls: [{ ...call, type: "function" }] },
+    { role: "tool", tool_call_id: "c1", content: "No" },
+  ]);
+});
+
 test("an export streams into an import", async () => {
   const from = connect();
   const to = connect();
@@ -137,7 +168,7 @@ test("an export streams into an import", async () => {
 });
 
 test("an admin looks after the store", async () => {
-  const loam = connect();
+  const loam = connect("--tenant", "own");
   await loam.remember("We deploy on Tuesdays");
   assert.deepEqual((await loam.retain({ dry_run: true })).erased, []);
   assert.deepEqual((await loam.lint({ dry_run: true })).proposed, []);
@@ -151,7 +182,8 @@ test("the tests above reached every route", async () => {
   const routes = Object.keys(paths).flatMap((path) =>
     Object.keys(paths[path]).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  assert.deepEqual([...reached, ...betweenStores].sort(), routes.sort());
+  const missed = routes.filter((route) => !reached.has(route));
+  assert.deepEqual(missed.sort(), betweenStores);
 });
 
 test("the types are those of the server's OpenAPI document", async () => {

@@ -3,7 +3,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,9 +25,13 @@ export interface Server {
 }
 
 /** Starts a server. A test file calls `const server = await startServer()` and then `after(server.stop)`. */
-export async function startServer(): Promise<Server> {
+export async function startServer(config?: object): Promise<Server> {
   const home = mkdtempSync(join(tmpdir(), "loam-"));
-  const options = { cwd: home, env: { HOME: home, LOAM_HOME: join(home, "loam") } };
+  const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, LOAM_HOME: join(home, "loam") } };
+  if (config) {
+    mkdirSync(options.env.LOAM_HOME, { mode: 0o700 });
+    writeFileSync(join(options.env.LOAM_HOME, "config.yaml"), JSON.stringify(config));
+  }
   const child = spawn(binary, ["serve", "--addr", "127.0.0.1:0", "--rate", "0"], options);
   process.once("exit", () => child.kill());
 

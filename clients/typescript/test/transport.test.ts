@@ -94,6 +94,16 @@ test("an import is sent before its stream ends", { timeout: 20_000 }, async (t) 
   assert.equal((await loam.import(source)).created, 2);
 });
 
+test("a server that knows no dry run is never sent the file", async (t) => {
+  const proxy = await listen(t, (request, response) => {
+    request.url = request.url!.split("?")[0];
+    return relay(request, response, server.url);
+  });
+  const loam = new Client({ ...server.login("--user", "ana"), server: proxy });
+  await assert.rejects(loam.import('{"text": "Tea at five"}', { dry_run: true }), /too old for a dry run/);
+  assert.equal((await loam.stats()).memories, 0);
+});
+
 test("an export arrives as it is made, and fails if it is cut short or cancelled", { timeout: 20_000 }, async (t) => {
   for (const cancelled of [false, true]) {
     const events = new EventEmitter();
