@@ -902,7 +902,18 @@ export interface components {
             uses?: components["schemas"]["Use"][];
         };
         Draft: {
-            anchors?: components["schemas"]["Anchors"];
+            anchors?: {
+                commit?: string;
+                items?: {
+                    bound?: boolean;
+                    defined?: boolean;
+                    hash?: string;
+                    kind: string;
+                    name: string;
+                    path: string;
+                }[];
+                repository: string;
+            };
             /** Format: date-time */
             at?: string;
             derived_from?: string[];
@@ -1071,7 +1082,18 @@ export interface components {
             ids: string[];
         };
         MergeRequest: {
-            anchors?: components["schemas"]["Anchors"];
+            anchors?: {
+                commit?: string;
+                items?: {
+                    bound?: boolean;
+                    defined?: boolean;
+                    hash?: string;
+                    kind: string;
+                    name: string;
+                    path: string;
+                }[];
+                repository: string;
+            };
             /** Format: date-time */
             at?: string;
             /** Format: date-time */
@@ -1124,7 +1146,10 @@ export interface components {
             /** @description The listing of an earlier answer. If it still holds, the shards are left out */
             listed?: string;
             /** @description Asks for this shard's changes */
-            shard?: components["schemas"]["SyncShard"];
+            shard?: {
+                private?: boolean;
+                scope: string;
+            };
         };
         PullResponse: {
             copies?: components["schemas"]["Copy"][];
@@ -1138,9 +1163,106 @@ export interface components {
             shards?: components["schemas"]["SyncHead"][];
         };
         PushRequest: {
-            copies: components["schemas"]["Copy"][];
+            copies: {
+                agent?: string;
+                anchors?: {
+                    commit?: string;
+                    items?: {
+                        bound?: boolean;
+                        defined?: boolean;
+                        hash?: string;
+                        kind: string;
+                        name: string;
+                        path: string;
+                    }[];
+                    repository: string;
+                };
+                /** Format: date-time */
+                at?: string;
+                audit?: {
+                    action: string;
+                    actor?: {
+                        agent?: string;
+                        session?: string;
+                        user?: string;
+                    };
+                    /** Format: date-time */
+                    at?: string;
+                    change?: string;
+                    id?: string;
+                    reason?: string;
+                    ref?: string;
+                    status?: string;
+                    /** Format: date-time */
+                    time: string;
+                    /** Format: date-time */
+                    until?: string;
+                }[];
+                conflicts?: string[];
+                contests?: {
+                    by: string;
+                    reason?: string;
+                }[];
+                duplicates?: string[];
+                erased?: boolean;
+                /** Format: date-time */
+                expires_at?: string;
+                /** Format: int64 */
+                hits?: number;
+                id?: string;
+                /** Format: int64 */
+                importance?: number;
+                key?: string;
+                kind?: string;
+                links?: {
+                    to: string;
+                    type: string;
+                }[];
+                metadata?: {
+                    [key: string]: string;
+                };
+                newer?: string[];
+                pinned?: boolean;
+                private?: boolean;
+                /** Format: date-time */
+                recorded_at?: string;
+                ref?: string;
+                /** Format: date-time */
+                retired_at?: string;
+                /** Format: double */
+                salience?: number;
+                scope?: string;
+                /** Format: int64 */
+                seq?: number;
+                session?: string;
+                speaker?: string;
+                stale?: {
+                    name: string;
+                    now?: string;
+                    other_branch?: boolean;
+                    why: string;
+                }[];
+                status?: string;
+                tags?: string[];
+                text: string;
+                /** Format: date-time */
+                until?: string;
+                user?: string;
+                uses?: {
+                    actor?: {
+                        agent?: string;
+                        session?: string;
+                        user?: string;
+                    };
+                    /** Format: date-time */
+                    time: string;
+                }[];
+            }[];
             /** @description Asks for this shard's end after the merge */
-            shard?: components["schemas"]["SyncShard"];
+            shard?: {
+                private?: boolean;
+                scope: string;
+            };
         };
         PushResponse: {
             changed?: string[];
@@ -1330,7 +1452,18 @@ export interface components {
             reason: string;
         };
         Revision: {
-            anchors?: components["schemas"]["Anchors"];
+            anchors?: {
+                commit?: string;
+                items?: {
+                    bound?: boolean;
+                    defined?: boolean;
+                    hash?: string;
+                    kind: string;
+                    name: string;
+                    path: string;
+                }[];
+                repository: string;
+            };
             /** Format: date-time */
             at?: string;
             /** Format: date-time */
@@ -1351,7 +1484,18 @@ export interface components {
         };
         SetRequest: {
             add_tags?: string[];
-            anchors?: components["schemas"]["Anchors"];
+            anchors?: {
+                commit?: string;
+                items?: {
+                    bound?: boolean;
+                    defined?: boolean;
+                    hash?: string;
+                    kind: string;
+                    name: string;
+                    path: string;
+                }[];
+                repository: string;
+            };
             /** Format: date-time */
             expires_at?: string;
             ids: string[];
@@ -1435,10 +1579,6 @@ export interface components {
             tenant: string;
             user: string;
             within?: string;
-        };
-        SyncShard: {
-            private?: boolean;
-            scope: string;
         };
         TakeBackResponse: {
             message: components["schemas"]["ChatMessage"];

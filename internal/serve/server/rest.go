@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -82,33 +81,6 @@ func (s *Server) newRouter(mux *http.ServeMux) *router {
 		})
 	}
 	return rest
-}
-
-// admitNulls marks each optional field of a request's body as nullable, because the framework
-// accepts null there, as if the field were left out.
-func admitNulls(doc *huma.OpenAPI) {
-	var admit func(*huma.Schema)
-	admit = func(s *huma.Schema) {
-		if s == nil {
-			return
-		}
-		if s.Ref != "" {
-			s = doc.Components.Schemas.SchemaFromRef(s.Ref)
-		}
-		admit(s.Items)
-		for name, field := range s.Properties {
-			field.Nullable = field.Nullable || field.Type != "" && !slices.Contains(s.Required, name)
-			admit(field)
-		}
-	}
-	for _, path := range doc.Paths {
-		// A push holds memories, whose schema is shared with the answers, in which nothing is null.
-		if path.Post != nil && path.Post.RequestBody != nil && path.Post.OperationID != "sync-push" {
-			for _, content := range path.Post.RequestBody.Content {
-				admit(content.Schema)
-			}
-		}
-	}
 }
 
 // Headers documents the headers that the guard reads. It is exported because the framework
