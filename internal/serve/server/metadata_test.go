@@ -33,3 +33,13 @@ func TestAMetadataFilterIsAppliedWholeOrRefused(t *testing.T) {
 	}
 	n.equal(list(largest), nil)
 }
+
+func TestAnEmptyFirstValueDoesNotDropAFilter(t *testing.T) {
+	n := start(t)
+	n.expect(200, "", "", "POST /v1/memories", `{"text": "apples"}`)
+	n.expect(200, "apples", "", "GET /v1/memories?kinds=&statuses=", "")
+	n.expect(200, "apples", "", "GET /v1/memories?kinds=&kinds=fact&statuses=&statuses=active", "")
+	n.expect(200, `"memories":[]`, "", "GET /v1/memories?kinds=&kinds=episode", "")
+	n.expect(200, `"memories":[]`, "", "GET /v1/memories?statuses=&statuses=retracted", "")
+	n.expect(400, "fcat", "", "GET /v1/memories?kinds=&kinds=fcat", "")
+}

@@ -47,14 +47,25 @@ type listInput struct {
 	Cursor  string   `query:"cursor" doc:"The next of the page before"`
 }
 
-// Resolve reads the repeated parameters that a memory must match all of. The framework drops
-// the whole of a list whose first value is empty, which would widen the filter.
+// Resolve reads the repeated parameters again. The framework drops the whole of a list whose
+// first value is empty, which would change the filter. An empty kind or status names none.
 func (in *listInput) Resolve(ctx huma.Context) []error {
 	url := ctx.URL()
 	query := url.Query()
+	in.Kinds = nonEmpty[memory.Kind](query["kinds"])
+	in.Statuses = nonEmpty[memory.Status](query["statuses"])
 	in.Tags = query["tags"]
 	in.Entries = query["metadata"]
 	return nil
+}
+
+func nonEmpty[T ~string](values []string) (kept []T) {
+	for _, value := range values {
+		if value != "" {
+			kept = append(kept, T(value))
+		}
+	}
+	return kept
 }
 
 func (s *Server) readRoutes(rest *router) {
