@@ -38,6 +38,23 @@ test("the tarball has every file that it exports", () => {
   assert.deepEqual(missing, []);
 });
 
+test("both adapters work from the tarball", () => {
+  for (const name of ["ai", "zod", "@langchain"]) {
+    symlinkSync(join(checkout, "node_modules", name), join(project, "node_modules", name));
+  }
+  const program = `
+    import { Client } from "loam-memory";
+    import { memoryTools } from "loam-memory/ai";
+    import { LoamStore } from "loam-memory/langgraph";
+    const loam = new Client({ ...${JSON.stringify(server.login("--user", "ana"))}, scope: "app" });
+    const store = new LoamStore(loam);
+    await store.put(["drinks"], "ana", { likes: "tea" });
+    const { memory } = await memoryTools(loam).remember.execute({ text: "Ana is vegan" }, {});
+    console.log(JSON.stringify([(await store.get(["drinks"], "ana")).value, memory.text]));`;
+  const output = run(process.execPath, ["--input-type=module", "--eval", program]);
+  assert.deepEqual(JSON.parse(output), [{ likes: "tea" }, "Ana is vegan"]);
+});
+
 test("the first example in the docs compiles, and remembers its user in another conversation", async (t) => {
   const page = readFileSync(join(checkout, "../../docs/typescript.md"), "utf8");
   writeFileSync(join(project, "assistant.ts"), /```ts\n(.*?)```/s.exec(page)![1]);
