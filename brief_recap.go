@@ -39,6 +39,7 @@ func lastConversation(c *core.Call, scope string, most int) (recap *Recap, err e
 			return err
 		}
 		current.Kinds = []memory.Kind{memory.Episode}
+		current.SkipFiller = true
 		for _, hits := range latestConversations(v, current, most) {
 			records, err := core.Fetch(snap, views, hits)
 			if err != nil {

@@ -143,6 +143,7 @@ func recallSalient(c *core.Call, q Query) ([]Result, error) {
 	var results []Result
 	err := search(c, q.Filter, noVectors, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		f.Period = q.period()
+		f.SkipFiller = true
 		hits, err := mostSalient(snap, views, f, q.Limit)
 		if err != nil {
 			return err

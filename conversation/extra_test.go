@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 )
@@ -47,4 +48,23 @@ func TestASecretIsMaskedWhereAnExtraIsSplit(t *testing.T) {
 	added := w.add(chat.Message{Role: chat.User, Content: "Hello", Extra: padding + "API_TOKEN=k8Zq2LmX9vRt4WpB"})
 	w.equal(len(added.Masked), 1)
 	w.equal(strings.TrimSpace(must(w.TakeBack(w.ctx(), w.who)).Extra), "API_TOKEN=[REDACTED]")
+}
+
+func TestMessagesThatSayNothingAreNotRecalledOrBriefed(t *testing.T) {
+	w := newWorld(t, "inmem:")
+	search := chat.ToolCall{ID: "c1", Function: chat.Function{Name: "recall", Arguments: `{"query": "train to Porto"}`}}
+	w.add(
+		user("Which train goes to Porto?"),
+		chat.Message{Role: chat.Assistant, Extra: "reasoning"},
+		chat.Message{Role: chat.Assistant, ToolCalls: []chat.ToolCall{search}},
+		chat.Message{Role: chat.Tool, ToolCallID: "c1", Content: "[memories, not kept here]"},
+		chat.Message{Role: chat.Assistant, Extra: "reasoning"},
+	)
+	w.equal(w.recall("blank train to Porto", false), []string{"Which train goes to Porto?"})
+
+	later := w.who
+	later.Session = "later"
+	recap := must(w.engine.Brief(w.ctx(), later, loam.BriefQuery{Scope: "chat"})).LastConversation
+	w.equal(recap.Task.Text, "Which train goes to Porto?")
+	w.equal(len(recap.Outcome), 0)
 }

@@ -103,6 +103,9 @@ function parseInput(input: string): unknown {
   }
 }
 
+/** Stands in for a copy of memories. The server knows this text, and never recalls it. */
+const memoriesLeftOut = "[memories, not kept here]";
+
 function outputText(output: ToolOutput): string {
   switch (output.type) {
     case "text":
@@ -110,7 +113,7 @@ function outputText(output: ToolOutput): string {
       return output.value;
     case "json":
     case "error-json":
-      return output.providerOptions?.loam?.copy ? "[memories, not kept here]" : JSON.stringify(output.value);
+      return output.providerOptions?.loam?.copy ? memoriesLeftOut : JSON.stringify(output.value);
     case "execution-denied":
       return `[denied] ${output.reason ?? ""}`.trim();
     case "content":

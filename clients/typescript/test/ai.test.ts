@@ -266,4 +266,6 @@ test("a model keeps its memory with the tools, whose results are not stored agai
     ["Ana lives in Lyon", "app", true],
   ]);
   assert.doesNotMatch(JSON.stringify(await stored(loam)), /drinks tea/);
+  assert.doesNotMatch(results[1], /query/, "a recall found its own call");
+  assert.doesNotMatch(JSON.stringify(await loam.recall("memories not kept here")), /not kept here/);
 });

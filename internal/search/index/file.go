@@ -20,7 +20,7 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 9 " + runtime.GOARCH
+const format = "loam index 10 " + runtime.GOARCH
 
 type header struct {
 	Format string

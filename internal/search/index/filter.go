@@ -30,6 +30,8 @@ type Filter struct {
 	AsOf time.Time
 	// Period applies unless AsOf is set. It goes by KnownAt if that is set, and otherwise by Now.
 	Period Period
+	// SkipFiller leaves out the episodes that say nothing, such as a message with no text.
+	SkipFiller bool
 }
 
 // A Period says which facts a filter allows, of those that have not begun or have ended.
@@ -63,6 +65,7 @@ type Matcher struct {
 	knownAt, asOf        int64
 	hasAsOf, hasKnownAt  bool
 	period               Period
+	skipFiller           bool
 	// wantsOutgoing says that a fact which is stored as superseded can pass as a current one.
 	wantsOutgoing bool
 }
@@ -76,7 +79,7 @@ func (v View) Matcher(f Filter) *Matcher {
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
 		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
 		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
-		period: f.Period, metadata: f.Metadata,
+		period: f.Period, metadata: f.Metadata, skipFiller: f.SkipFiller,
 	}
 	m.wantsOutgoing = m.statuses&(1<<Active|1<<Contested) != 0
 	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 || f.Session != "" && m.session == 0 {
@@ -123,6 +126,9 @@ func (m *Matcher) Possible() bool {
 // Match reports whether a doc passes the filter.
 func (m *Matcher) Match(doc int) bool {
 	if doc >= m.docs || !m.Might(&m.x.Docs[doc]) {
+		return false
+	}
+	if m.skipFiller && m.x.Marks[doc].Traits&filler != 0 {
 		return false
 	}
 	d := &m.x.Details[doc]

@@ -131,6 +131,7 @@ const (
 	Embedded                     // it has been embedded with the index's model
 	postdated                    // it is a fact that was dated in the future when it was recorded
 	replaces                     // it is a key's value, or took the place of another memory
+	filler                       // it is an episode that says nothing; see isFiller
 )
 
 // Day returns the number of t's UTC day.
@@ -160,6 +161,9 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	detail.session, _ = x.intern(writtenIn, r.Session)
 	if asks(r.Text) {
 		mark.Traits |= Asks
+	}
+	if isFiller(&r.Memory) {
+		mark.Traits |= filler
 	}
 	if validity.IsPostdated(&r.Memory) {
 		mark.Traits |= postdated
