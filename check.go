@@ -170,7 +170,7 @@ func brokenLinks(snap store.Snapshot, r *store.Record) ([]memory.Link, error) {
 
 // Repair mends what it can without touching any text: it sets damaged rows aside, finishes
 // interrupted erasures, drops links that lead nowhere, and throws away the index caches,
-// which are rebuilt as they are read.
+// which are rebuilt as they are read. It then rewrites a SQLite store's file if that is sound, while writers wait.
 func (e *Engine) Repair(ctx context.Context, caller memory.Caller) error {
 	c, err := e.kernel.BeginAsTenantAdmin(ctx, caller, "repair the store")
 	if err != nil {
@@ -186,7 +186,10 @@ func (e *Engine) Repair(ctx context.Context, caller memory.Caller) error {
 	if err := c.Write(dropBrokenLinks); err != nil {
 		return err
 	}
-	return erasure.Scrub(c)
+	if err := erasure.Scrub(c); err != nil {
+		return err
+	}
+	return erasure.Rewrite(c)
 }
 
 func dropBrokenLinks(tx *core.Tx) error {

@@ -101,6 +101,17 @@ type Scrubber interface {
 	Scrub(ctx context.Context) error
 }
 
+// A Rewriter is a [Scrubber] that can also build its files anew, which takes time in proportion
+// to their size. That removes the traces that other programs have left in them.
+type Rewriter interface {
+	// Rewrite rewrites the files and scrubs them. While that lasts, another goroutine calls progress
+	// now and then, unless it is nil. A rewrite that is cut short loses nothing.
+	Rewrite(ctx context.Context, progress func(percent int)) error
+	// RewriteIfOld does the one rewrite that the files of an earlier release need, if it is still
+	// to be done. Otherwise their first scrub does it, and reports no progress.
+	RewriteIfOld(ctx context.Context, progress func(percent int)) error
+}
+
 // A VectorPruner is a store that can delete the vectors of a model that is no longer used.
 type VectorPruner interface {
 	// PruneVectors deletes a tenant's vectors of one model. Each shard that had any moves on by one

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"errors"
+	"os"
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -21,6 +22,9 @@ func (d *db) explain(err error) error {
 		advice = "is locked by another process; try again when that has finished"
 	case codes.SQLITE_FULL:
 		advice = "is on a full disk; free some space and try again"
+		if d.isNearSizeLimit() {
+			advice = tooLarge
+		}
 	case codes.SQLITE_IOERR:
 		advice = "cannot be read or written; check that its disk has free space and is sound"
 	case codes.SQLITE_CORRUPT:
@@ -31,6 +35,14 @@ func (d *db) explain(err error) error {
 		advice = "failed; if that lasts, it is damaged: restore it from a backup"
 	}
 	return memory.Errorf(memory.ErrUnavailable, "the store %s %s (%w)", d.path, advice, err)
+}
+
+const tooLarge = "has reached 128 GiB, the most that one file may hold; move to PostgreSQL"
+
+// isNearSizeLimit allows for the pages that are in the WAL, or in the commit that failed.
+func (d *db) isNearSizeLimit() bool {
+	info, err := os.Stat(d.path)
+	return err == nil && info.Size() > 127<<30
 }
 
 func (d *db) notOurs() error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
+	"github.com/loam-memory/loam/store/sqlite/internal/zerovfs"
 )
 
 //go:embed migrations/*.sql
@@ -39,10 +40,10 @@ func (d *db) prepare(ctx context.Context, c *conn) error {
 
 // format returns the number of migrations that the file has had.
 func (d *db) format(c *conn) (int, error) {
-	var app, format, tables int
-	err := c.row([]any{&app, &format, &tables}, `
-		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`)
+	var app, format, tables, pages int
+	err := c.row([]any{&app, &format, &tables, &pages}, `
+		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema), page_count
+		FROM pragma_application_id, pragma_user_version, pragma_page_count`)
 	isStore := app == applicationID && format >= 1
 	isEmpty := app == 0 && format == 0 && tables == 0
 	switch {
@@ -50,6 +51,8 @@ func (d *db) format(c *conn) (int, error) {
 		return 0, err
 	case !isStore && !isEmpty:
 		return 0, d.notOurs()
+	case pages > zerovfs.MaxPages:
+		return 0, memory.Errorf(memory.ErrUnavailable, "the store %s %s", d.path, tooLarge)
 	case format > len(migrations):
 		return 0, memory.Errorf(memory.ErrUnavailable,
 			"%s was written by a newer Loam (format %d; this one reads up to %d); "+

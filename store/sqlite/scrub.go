@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 )
 
@@ -18,38 +17,35 @@ const (
 	gapLength = 250 * time.Millisecond
 )
 
-// scrubs lets one rewrite of the file serve every scrub that was asked for before it began.
-// Rewrites are numbered from 1.
+// scrubs has the scrubs of one process take turns.
 type scrubs struct {
-	turn  chan struct{} // held by the scrub that is at work
-	begun atomic.Int64  // the last rewrite to begin
-
-	// The turn guards these.
-	rewritten int64     // the last rewrite to finish
-	clean     int64     // the last rewrite after which the WAL was emptied
-	gaveUp    time.Time // when a scrub last gave up on a reader
+	turn   chan struct{} // held by the scrub that is at work
+	gaveUp time.Time     // when a scrub last gave up on a reader; the turn guards it
 }
 
-// Scrub rewrites the whole file and empties the WAL. SQLite's secure_delete would be
-// quicker, but leaves the copies of a row that splitting pages has strewn about.
-func (d *db) Scrub(ctx context.Context) error {
-	s := &d.scrubs
+// Scrub moves the WAL's pages into the main file and empties the WAL. That is enough, since
+// the main file keeps nothing that was deleted: secure_delete zeroes what SQLite frees, and
+// package zerovfs the copies that it leaves behind.
+func (d *db) Scrub(ctx context.Context) error { return d.scrub(ctx, false, nil) }
+
+// scrub rewrites the file first, if it is told to or the file needs it. progress may be nil.
+func (d *db) scrub(ctx context.Context, rewrite bool, progress func(percent int)) error {
 	asked := time.Now()
-	needed := s.begun.Load() + 1
-	return d.with(ctx, s.turn, func(c *conn) error {
-		if s.clean >= needed {
-			return nil
-		}
+	return d.with(ctx, d.scrubs.turn, func(c *conn) error {
 		deadline := time.Now().Add(readerWait)
-		if s.gaveUp.After(asked) { // the time in the queue was spent on the same reader
+		if d.scrubs.gaveUp.After(asked) { // the time in the queue was spent on the same reader
 			deadline = asked.Add(readerWait)
 		}
-		if s.rewritten < needed {
+		pending, err := c.rewriteIsPending()
+		if err != nil {
+			return err
+		}
+		if rewrite || pending {
 			// While an old reader stays, a rewrite would only add a copy of the store to the WAL.
 			if err := d.awaitOldReaders(ctx, c, deadline); err != nil {
 				return err
 			}
-			if err := d.rewrite(ctx); err != nil {
+			if err := d.vacuum(ctx, progress); err != nil {
 				return err
 			}
 			deadline = time.Now().Add(readerWait)
@@ -57,19 +53,9 @@ func (d *db) Scrub(ctx context.Context) error {
 		if err := d.emptyWAL(ctx, c, deadline); err != nil {
 			return err
 		}
-		s.clean = s.rewritten
-		return nil
-	})
-}
-
-func (d *db) rewrite(ctx context.Context) error {
-	return d.with(ctx, d.writer, func(c *conn) error {
-		number := d.scrubs.begun.Add(1)
-		if err := c.execContext(ctx, "VACUUM"); err != nil {
-			return err
-		}
-		d.scrubs.rewritten = number
-		return nil
+		// A cached page still has its stale copies, and would take them into the WAL when it is next
+		// written. Every other connection drops its cache on seeing that the WAL has started again.
+		return c.exec("PRAGMA shrink_memory")
 	})
 }
 

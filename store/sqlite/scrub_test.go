@@ -16,15 +16,16 @@ import (
 // openTwice returns two handles on one store, as two processes would have.
 func openTwice(t *testing.T) (ours, theirs *db) {
 	path := filepath.Join(t.TempDir(), "loam.db")
-	open := func() *db {
-		s, err := Open(t.Context(), path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { s.Close() })
-		return s.(*db)
+	return openAt(t, path), openAt(t, path)
+}
+
+func openAt(t *testing.T, path string) *db {
+	s, err := Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return open(), open()
+	t.Cleanup(func() { s.Close() })
+	return s.(*db)
 }
 
 func writeSomething(t *testing.T, d *db) {
@@ -57,7 +58,8 @@ func holdSnapshot(t *testing.T, d *db) (release func()) {
 
 func TestScrubsThatWaitForAReaderLetWritersByAndShareOneRewrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ours, theirs := openTwice(t)
+		ours := openFormatOne(t)
+		theirs := openAt(t, ours.path)
 		release := holdSnapshot(t, theirs)
 		writeSomething(t, ours)
 		var finished atomic.Int64
@@ -78,7 +80,7 @@ func TestScrubsThatWaitForAReaderLetWritersByAndShareOneRewrite(t *testing.T) {
 		}
 		release()
 		scrubs.Wait()
-		if n := ours.scrubs.begun.Load(); n != 1 {
+		if n := rewrites(t, ours); n != 1 {
 			t.Errorf("the file was rewritten %d times, want 1", n)
 		}
 		if wal, err := os.Stat(ours.path + "-wal"); err != nil || wal.Size() != 0 {
@@ -91,13 +93,13 @@ func TestWritersGoOnWhileAReaderKeepsTheWALFromBeingEmptied(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ours, theirs := openTwice(t)
 		writeSomething(t, ours)
-		release := holdSnapshot(t, theirs) // it lacks nothing, so the rewrite goes ahead
+		release := holdSnapshot(t, theirs) // it lacks nothing, but it reads from the WAL
 		result := make(chan error, 1)
 		go func() { result <- ours.Scrub(t.Context()) }()
 		synctest.Wait()
 		writeSomething(t, ours)
-		if len(result) != 0 || ours.scrubs.begun.Load() != 1 {
-			t.Error("the write did not come between the rewrite and the end of the scrub")
+		if len(result) != 0 {
+			t.Error("the write did not come before the end of the scrub")
 		}
 		release()
 		if err := <-result; err != nil {
@@ -108,8 +110,8 @@ func TestWritersGoOnWhileAReaderKeepsTheWALFromBeingEmptied(t *testing.T) {
 
 func TestScrubsGiveUpOnAnOldReaderWithoutRewriting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ours, theirs := openTwice(t)
-		defer holdSnapshot(t, theirs)()
+		ours := openFormatOne(t)
+		defer holdSnapshot(t, openAt(t, ours.path))()
 		writeSomething(t, ours)
 		var scrubs sync.WaitGroup
 		for range 3 {
@@ -120,7 +122,7 @@ func TestScrubsGiveUpOnAnOldReaderWithoutRewriting(t *testing.T) {
 			})
 		}
 		scrubs.Wait()
-		if n := ours.scrubs.begun.Load(); n != 0 {
+		if n := rewrites(t, ours); n != 0 {
 			t.Errorf("the file was rewritten %d times, want 0", n)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -23,6 +24,7 @@ import (
 
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
+	"github.com/loam-memory/loam/store/sqlite/internal/zerovfs"
 )
 
 func init() {
@@ -35,9 +37,11 @@ func init() {
 }
 
 // settings apply to every connection. The WAL shrinks back to 16 MiB after a large
-// commit, and fullfsync is what makes a sync reach the disk on macOS.
-const settings = "_error_rc=1&_busy_timeout=" + writerWait + "&_synchronous=FULL" +
-	"&_pragma=fullfsync(1)&_pragma=journal_size_limit(16777216)"
+// commit, and fullfsync is what makes a sync reach the disk on macOS. Scrub
+// relies on the last line.
+var settings = "_error_rc=1&_busy_timeout=" + writerWait + "&_synchronous=FULL" +
+	"&_pragma=fullfsync(1)&_pragma=journal_size_limit(16777216)" +
+	"&vfs=" + zerovfs.Name + "&_pragma=secure_delete(1)&_pragma=max_page_count(" + strconv.Itoa(zerovfs.MaxPages) + ")"
 
 // writerWait is how many milliseconds a writer waits for its turn.
 const writerWait = "60000"
@@ -56,6 +60,7 @@ type db struct {
 
 var _ interface {
 	store.Scrubber
+	store.Rewriter
 	store.Backuper
 	store.Verifier
 	store.VectorPruner
@@ -73,6 +78,9 @@ func Open(ctx context.Context, path string) (store.Store, error) {
 	}
 	files, err := newWatch(path)
 	if err != nil {
+		return nil, err
+	}
+	if err := zerovfs.Register(); err != nil {
 		return nil, err
 	}
 	connector, err := driver.NewConnector(fileURL(path) + "?" + settings)

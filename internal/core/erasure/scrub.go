@@ -18,7 +18,7 @@ const scrubJob = "scrubbing"
 
 // ScrubJob finishes the erasures that a failure or a crash left unscrubbed.
 func ScrubJob(k *core.Kernel) *core.Job {
-	const patience = 5 * time.Minute // a scrub rewrites the store's file, so it is not tried often
+	const patience = 5 * time.Minute // a scrub may have to rewrite the store's file, so it is not tried often
 	pass := func(ctx context.Context, key job.Key) (job.Next, error) {
 		c, err := k.Begin(ctx, memory.Caller{Tenant: key.Tenant}, "scrub", memory.Admin)
 		if err != nil {
@@ -36,8 +36,11 @@ func ScrubJob(k *core.Kernel) *core.Job {
 			pending, err := pendingScrubs(c)
 			return core.JobStatus{Backlog: len(pending)}, err
 		},
-		Drain: func(c *core.Call, _ func(core.JobStatus)) (core.JobStatus, error) {
+		Drain: func(c *core.Call, progress func(core.JobStatus)) (core.JobStatus, error) {
 			pending, err := pendingScrubs(c)
+			if err == nil {
+				err = upgradeFiles(c, func(percent int) { progress(core.JobStatus{Done: percent, Backlog: 100 - percent}) })
+			}
 			if err == nil {
 				err = Scrub(c)
 			}
@@ -67,10 +70,7 @@ func Scrub(c *core.Call) error {
 	if c.CacheDir != "" {
 		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)))
 	}
-	if scrubber, ok := c.Store.(store.Scrubber); ok {
-		err = errors.Join(err, scrubber.Scrub(c.Ctx))
-	}
-	if err != nil {
+	if err := errors.Join(err, scrubFiles(c)); err != nil {
 		return memory.Errorf(memory.ErrUnavailable, "the memories are erased and will not be returned, but their text may "+
 			"still be in files that could not be scrubbed (%w); mend that, then repair the store", err)
 	}

@@ -22,3 +22,8 @@ CREATE TABLE use_positions (
     seq      INTEGER NOT NULL, -- the memory's
     checksum INTEGER
 ) STRICT;
+
+-- Has a row while the file may hold the stale copies of rows that format 1 left in free space.
+CREATE TABLE pending_rewrite (format INTEGER NOT NULL) STRICT;
+
+INSERT INTO pending_rewrite SELECT user_version FROM pragma_user_version WHERE user_version = 1;
