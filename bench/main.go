@@ -42,6 +42,7 @@ func main() {
 	evidence := flag.String("evidence", "",
 		"measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	growth := flag.Int("growth", 0, "measure instead how history, pages and Markdown grow, from this `size` to ten times it")
+	erasures := flag.Int("erasures", 0, "measure erasure instead, with this `number` of erasures for each row")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -58,7 +59,7 @@ func main() {
 
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	var first *results
-	var firstReview time.Duration
+	var firstReview, firstErasure time.Duration
 	for size := range strings.SplitSeq(*sizes, ",") {
 		t := trial{
 			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
@@ -67,6 +68,8 @@ func main() {
 		switch {
 		case *users > 0:
 			(&team{trial: t}).run(*users)
+		case *erasures > 0:
+			firstErasure = cmp.Or(firstErasure, t.runErasure(*erasures, firstErasure))
 		case *growth > 0:
 			t.runGrowth(*growth)
 		case *page:

@@ -65,6 +65,10 @@ func (r *results) rows() []row {
 func (r *results) print(rows []row, earlier *results) {
 	matchedPercent := 100 * float64(percentile(r.matched, 50)) / float64(r.memories)
 	fmt.Printf("\n%d memories; the median query matches %.0f%% of them\n\n", r.memories, matchedPercent)
+	printRows(rows, earlier)
+}
+
+func printRows(rows []row, earlier *results) {
 	heading, rule := "| | Loam | Baseline | Ratio |", "|---|---|---|---|"
 	if earlier != nil {
 		heading += " Growth |"

@@ -65,13 +65,11 @@ func (t *trial) open(name string) *loam.Engine {
 	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), opts))
 }
 
-// measureImport fills the store and the baseline with the corpus. The baseline must then be closed.
-func (t *trial) measureImport() {
-	t.memories = t.size
-	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
+// writeCorpus writes the trial's memories to a file of JSON Lines.
+func (t *trial) writeCorpus() (path string, texts []string) {
 	file := must(os.Create(filepath.Join(t.dir, "corpus.jsonl")))
 	out := bufio.NewWriter(file)
-	texts := make([]string, t.size)
+	texts = make([]string, t.size)
 	for i := range texts {
 		m := t.corpus.next()
 		texts[i] = m.Text
@@ -80,10 +78,17 @@ func (t *trial) measureImport() {
 	check(out.Flush())
 	check(file.Sync())
 	check(file.Close())
+	return file.Name(), texts
+}
 
+// measureImport fills the store and the baseline with the corpus. The baseline must then be closed.
+func (t *trial) measureImport() {
+	t.memories = t.size
+	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
+	file, texts := t.writeCorpus()
 	t.ftsInsert = timed(func() { t.fts.add(texts...) })
 	must(t.fts.db.Exec("INSERT INTO words (words) VALUES ('optimize')"))
-	t.imported = t.runLoam("import", file.Name())
+	t.imported = t.runLoam("import", file)
 	var result loam.Imported
 	check(json.Unmarshal(t.imported.Output, &result))
 	if result.Created < t.size*99/100 {

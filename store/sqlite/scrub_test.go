@@ -152,3 +152,39 @@ func TestAScrubEndsAmongSteadyWritesAndOverlappingReads(t *testing.T) {
 	stop.Store(true)
 	load.Wait()
 }
+
+// plantStaleCopy puts a word in the unallocated space of the states' one page, as balancing would.
+func plantStaleCopy(t *testing.T, d *db, word string) {
+	const where = " WHERE pgno = (SELECT rootpage FROM sqlite_schema WHERE name = 'states')"
+	err := d.with(t.Context(), d.writer, func(c *conn) error {
+		var page []byte
+		if err := c.row([]any{&page}, "SELECT data FROM sqlite_dbpage"+where); err != nil {
+			return err
+		}
+		copy(page[1000:], word)
+		return c.exec("UPDATE sqlite_dbpage SET data = ?"+where, page)
+	})
+	if err != nil || !inFiles(t, d, word) {
+		t.Fatalf("the word was not planted: %v", err)
+	}
+}
+
+func TestWritesAfterAScrubBringNothingBackFromAPageCache(t *testing.T) {
+	for _, scrubber := range []string{"the writer", "another process"} {
+		t.Run(scrubber, func(t *testing.T) {
+			ours, theirs := openTwice(t)
+			if scrubber == "the writer" {
+				theirs = ours
+			}
+			writeSomething(t, ours)
+			plantStaleCopy(t, ours, "zanzibar")
+			if err := theirs.Scrub(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			writeSomething(t, ours)
+			if inFiles(t, ours, "zanzibar") {
+				t.Error("the stale copy is in the files")
+			}
+		})
+	}
+}
