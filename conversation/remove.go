@@ -94,9 +94,9 @@ func (m *Memory) Clear(ctx context.Context, caller memory.Caller) (erased int, e
 			l.progress = progress{}
 			l.tx.DeleteState(l.record)
 		}
-		set, err := erasure.SelectPrivate(l.tx.Tx, scope, func(m *memory.Memory) bool {
+		set, err := erasure.SelectSession(l.tx.Tx, scope, func(m *memory.Memory) bool {
 			_, parseErr := policy.ParseEnvelope(m.Metadata)
-			return m.Session == caller.Session && parseErr == nil
+			return parseErr == nil
 		})
 		if err != nil {
 			return err

@@ -5,8 +5,7 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -43,7 +42,7 @@ func Repeats(m, old *memory.Memory) bool {
 
 // Normalize returns a text without its letter case, spacing or final full stop.
 func Normalize(text string) string {
-	text = strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(text))), " ")
+	text = mention.Fold(text)
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(text, "."), "。"))
 }
 

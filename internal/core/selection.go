@@ -46,7 +46,13 @@ func (c *Call) SelectedStates(snap store.Snapshot, sel Selection) ([]store.State
 	if sel.Scope != "" || c.Within != "" {
 		return nil, nil
 	}
-	states, err := snap.States("", "")
+	var states []store.State
+	var err error
+	if sel.User == "" {
+		states, err = snap.States("", "")
+	} else {
+		states, err = StatesMentioning(snap, sel.User, nil)
+	}
 	return slices.DeleteFunc(states, func(s store.State) bool { return !c.SelectsState(sel, s) }), err
 }
 

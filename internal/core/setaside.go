@@ -115,7 +115,7 @@ func (tx *Tx) setStateAside(d store.Damage) error {
 	tx.DeleteState(*d.State)
 	tx.PutState(store.State{Kind: state.DamagedState.Name(), Key: memory.NewID(), Owner: d.State.Owner, Value: d.Row})
 	if d.State.Kind == state.PendingScrub.Name() {
-		tx.MarkScrubPending()
+		tx.MarkScrubPending(Sweep{})
 	}
 	return nil
 }
@@ -219,7 +219,7 @@ func (a *SetAside) Blank(user string) (found bool) {
 		}
 	}
 	// The audit entries may no longer parse, so they are edited as text.
-	for _, name := range []string{user, Unverified(user)} {
+	for _, name := range NamesOf(user) {
 		quoted, _ := json.Marshal(name) // text cannot fail
 		actor := `"user":` + string(quoted)
 		var audit string

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -219,14 +220,22 @@ func (tx *Tx) HasEnded(r *store.Record) bool { return tx.written[r] && !tx.IsCur
 // PutState writes a state record at the version that was read. One with no Value is deleted.
 func (tx *Tx) PutState(s store.State) { tx.Batch.States = append(tx.Batch.States, s) }
 
+// A Sweep says which marks and cursors a scrub must look at. The zero value means all. Its JSON is a stored format.
+type Sweep struct {
+	// Listed limits it to the marks that name one of the IDs, and to the cursors of the emptied Shards, by [ShardKey].
+	Listed bool     `json:"listed,omitempty"`
+	IDs    []string `json:"ids,omitempty"`
+	Shards []string `json:"shards,omitempty"`
+}
+
 // MarkScrubPending records that the batch, if it writes anything so far, leaves text in files that must
 // be scrubbed. The record is deleted once they are clean, so a crash in between is not forgotten.
-func (tx *Tx) MarkScrubPending() {
+func (tx *Tx) MarkScrubPending(sweep Sweep) {
 	if len(tx.Batch.Erase)+len(tx.Batch.Put)+len(tx.Batch.States) == 0 {
 		return
 	}
 	pending := state.PendingScrub.New(memory.NewID())
-	pending.Value = []byte("{}")
+	pending.Value, _ = json.Marshal(sweep) // it holds only strings
 	tx.PutState(pending)
 }
 

@@ -24,5 +24,13 @@ func ClaimedUser(name string) string {
 	return name
 }
 
+// NamesOf returns the names under which a user is stored, or nil if there is no user.
+func NamesOf(user string) []string {
+	if user == "" {
+		return nil
+	}
+	return []string{user, Unverified(user)}
+}
+
 // IsUser reports whether a stored name stands for a user, verified or not.
 func IsUser(name, user string) bool { return name == user || user != "" && ClaimedUser(name) == user }

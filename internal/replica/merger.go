@@ -100,7 +100,7 @@ func (m *merger) merge(batch []Copy) error {
 		return err
 	}
 	if m.needsScrub {
-		m.MarkScrubPending()
+		m.MarkScrubPending(core.Sweep{Listed: true}) // it has erased no memory
 	}
 	m.Changed = append(m.Changed, core.IDs(m.Batch.Put)...)
 	m.publishAfterCommit()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -19,11 +20,13 @@ func (t *tenant) commit(b *store.Batch) error {
 	for _, u := range b.DropUses {
 		if r := t.rows[u.ID]; r != nil {
 			delete(r.uses, u.Occasion())
+			t.noteMentions(r)
 		}
 	}
 	for _, u := range b.Uses {
 		if r := t.rows[u.ID]; r != nil && u.Time.After(r.uses[u.Occasion()].Time) {
 			r.uses[u.Occasion()] = u.Use
+			t.addMentions(r, mention.OfUse(anyTenant, u.Use))
 			s := t.shards[r.record.Shard()]
 			s.used = append(s.used, usePosition{token: store.NewToken(), seq: r.record.Seq})
 		}
@@ -79,6 +82,7 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 		}
 		r := s.rows[rec.Seq]
 		r.record, r.changed = rec.Clone(), s.head.Seq
+		t.noteMentions(r)
 		s.feed = append(s.feed, r)
 	}
 	for _, v := range w.Vectors {
@@ -94,6 +98,7 @@ func (t *tenant) write(w *store.Writes, forget bool) {
 		s.head.Seq++
 		s.erased = append(s.erased, store.JournalEntry{At: s.head.Seq, Seq: rec.Seq, ID: rec.ID})
 		s.rows[rec.Seq].record = nil
+		t.noteMentions(s.rows[rec.Seq])
 		delete(s.rows, rec.Seq)
 		delete(t.rows, rec.ID)
 		s.feed = append(s.feed, nil)

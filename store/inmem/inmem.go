@@ -32,6 +32,8 @@ type tenant struct {
 	shards map[store.Shard]*shard
 	rows   map[string]*row
 	states map[[2]string]store.State
+
+	byMention map[int64]map[*row]bool
 }
 
 type shard struct {
@@ -54,6 +56,8 @@ type row struct {
 	changed int64 // the position of the last write
 	uses    map[string]memory.Use
 	models  []string // those that it has a vector of
+
+	mentions []int64 // its keys in byMention
 }
 
 type vector struct {
@@ -102,7 +106,10 @@ func (d *db) tenant(ctx context.Context, name string) (*tenant, error) {
 	}
 	t := d.tenants[name]
 	if t == nil {
-		t = &tenant{shards: map[store.Shard]*shard{}, rows: map[string]*row{}, states: map[[2]string]store.State{}}
+		t = &tenant{
+			shards: map[store.Shard]*shard{}, rows: map[string]*row{}, states: map[[2]string]store.State{},
+			byMention: map[int64]map[*row]bool{},
+		}
 	}
 	return t, ctx.Err()
 }

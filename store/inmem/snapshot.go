@@ -36,6 +36,10 @@ func (t *tenant) Changes(key store.Shard, after int64) iter.Seq2[*store.Record, 
 		}
 	}
 	slices.SortFunc(rows, func(a, b *row) int { return cmp.Compare(a.record.Seq, b.record.Seq) })
+	return readRows(rows)
+}
+
+func readRows(rows []*row) iter.Seq2[*store.Record, error] {
 	return func(yield func(*store.Record, error) bool) {
 		for _, r := range rows {
 			if !yield(r.read(), nil) {

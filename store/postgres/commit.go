@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
@@ -95,6 +97,9 @@ func (c *commit) attempt() error {
 	if err := c.tx.SendBatch(c.ctx, &c.queue).Close(); err != nil {
 		return err
 	}
+	if err := c.dropOutdatedMentions(parts); err != nil {
+		return err
+	}
 	err := c.tx.Commit(c.ctx)
 	c.unsure = err != nil
 	return err
@@ -152,8 +157,10 @@ func (c *commit) writeShard(w *store.Writes) error {
 	}
 	base, seq := c.bases[w.Shard], head.Seq
 	id := base >> sqlrow.SeqBits
+	var mentions sqlrow.MentionRows
 	for _, r := range w.Put {
 		seq++
+		mentions.Add(base+cmp.Or(r.Seq, seq), mention.OfRecord(c.tenant, r))
 		row, err := c.Encode(r)
 		if err != nil {
 			return err
@@ -164,6 +171,9 @@ func (c *commit) writeShard(w *store.Writes) error {
 		} else {
 			c.queue.Queue(updateRecord, append(row, base+seq, base+r.Seq)...)
 		}
+	}
+	if len(mentions.Blocks) > 0 {
+		c.queue.Queue(addMentions, mentions.Blocks, mentions.Hashes)
 	}
 	for _, v := range w.Vectors {
 		seq++
@@ -221,5 +231,8 @@ func (c *commit) writeState(s store.State) {
 	if s.Value != nil {
 		c.queue.Queue("INSERT INTO loam_states VALUES ($1, $2, $3, $4, $5, $6, $7)",
 			c.tenant, s.Kind, s.Key, s.Owner.User, s.Owner.Session, store.NewToken(), string(s.Value))
+	}
+	if hashes := mention.OfState(c.tenant, s); len(hashes) > 0 {
+		c.queue.Queue(addStateMentions, c.tenant, s.Kind, s.Key, hashes)
 	}
 }

@@ -40,6 +40,11 @@ func (d *db) prepare(ctx context.Context) error {
 				return fmt.Errorf("migration %d: %w", format+i+1, err)
 			}
 		}
+		if format < sqlrow.MentionsFormat {
+			if err := backfillMentions(ctx, tx); err != nil {
+				return fmt.Errorf("migration %d: %w", sqlrow.MentionsFormat, err)
+			}
+		}
 		if _, err = tx.Exec(ctx, "UPDATE loam_store SET format = $1", len(migrations)); err == nil {
 			_, err = d.format(ctx, tx)
 		}

@@ -91,6 +91,9 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 			return err
 		}
 	}
+	if err := s.writeMentions(w, base, forget); err != nil {
+		return err
+	}
 	if forget {
 		var hasRecords bool
 		err := s.row([]any{&hasRecords}, "SELECT true FROM memories WHERE place BETWEEN ? AND ? LIMIT 1", base, last)
@@ -190,6 +193,9 @@ func (s *snapshot) writeState(st store.State) error {
 	var version int64
 	if err := s.row([]any{&version}, "SELECT version"+where, s.tenant, st.Kind, st.Key); err != nil || version != st.Version {
 		return cmp.Or(err, store.ErrStale)
+	}
+	if err := s.writeStateMentions(st); err != nil {
+		return err
 	}
 	if st.Value == nil {
 		return s.exec("DELETE"+where, s.tenant, st.Kind, st.Key)

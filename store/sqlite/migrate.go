@@ -31,7 +31,7 @@ func (d *db) prepare(ctx context.Context, c *conn) error {
 		return err
 	}
 	if format < len(migrations) {
-		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(c) }); err != nil {
+		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(ctx, c) }); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ func useWAL(ctx context.Context, c *conn) error {
 	}
 }
 
-func (d *db) migrate(c *conn) error {
+func (d *db) migrate(ctx context.Context, c *conn) error {
 	format, err := d.format(c) // another process may have got here first
 	if err != nil {
 		return err
@@ -82,6 +82,11 @@ func (d *db) migrate(c *conn) error {
 	for i, script := range migrations[format:] {
 		if err := c.exec(script); err != nil {
 			return fmt.Errorf("migration %d: %w", format+i+1, err)
+		}
+	}
+	if format < sqlrow.MentionsFormat {
+		if err := backfillMentions(ctx, c); err != nil {
+			return fmt.Errorf("migration %d: %w", sqlrow.MentionsFormat, err)
 		}
 	}
 	return c.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations)))

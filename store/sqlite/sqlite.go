@@ -152,9 +152,9 @@ func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) 
 func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 	return d.with(ctx, d.writer, func(c *conn) error {
 		err := commit(newSnapshot(ctx, c, tenant), b)
-		if code(err) == codes.SQLITE_CORRUPT_INDEX && len(b.Erase) > 0 {
+		if code(err) == codes.SQLITE_CORRUPT_INDEX && len(b.Erase)+len(b.DropUses)+len(b.States) > 0 {
 			// SQLite will not delete a row whose damage has made it disagree with an index.
-			if err = c.execContext(ctx, "REINDEX memories"); err == nil {
+			if err = c.execContext(ctx, "REINDEX memories; REINDEX uses_user; REINDEX states_user"); err == nil {
 				err = commit(newSnapshot(ctx, c, tenant), b)
 			}
 		}

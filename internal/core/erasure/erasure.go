@@ -64,28 +64,40 @@ func Select(c *core.Call, snap store.Snapshot, req Request, inReach func(store.S
 	if err := set.addVersions(c, snap, req.IDs); err != nil {
 		return nil, err
 	}
-	var followers []*store.Record
-	err := core.Scan(snap, core.EveryShard, func(r *store.Record) error {
-		selected := len(req.IDs) == 0 && req.Covers(r.Scope) && (req.User == "" || core.IsUser(r.User, req.User))
-		spared := req.User != "" && core.IsShared(r.Shard()) && !req.Shared
-		// Its sources may come later in the scan.
-		mayFollow := followsItsSources(r) && (inReach(r.Shard()) || c.Role == memory.Admin)
-		switch {
-		case selected && spared && c.Reaches(r.Scope):
-			set.Spared = append(set.Spared, r)
-		case selected && inReach(r.Shard()):
-			set.Add(r, "")
-		case !mayFollow:
-			return nil
+	if len(req.IDs) == 0 {
+		if err := set.addSelection(c, snap, req, inReach); err != nil {
+			return nil, err
 		}
-		if mayFollow {
-			followers = append(followers, r)
-		}
-		return set.held.Keep(c.Ctx, r)
-	})
-	set.addFollowers(followers)
+	}
+	err := set.addFollowers(c, snap, func(s store.Shard) bool { return inReach(s) || c.Role == memory.Admin })
 	set.Spared = slices.DeleteFunc(set.Spared, func(r *store.Record) bool { return set.Has(r.ID) })
 	return set, err
+}
+
+// addSelection adds the memories of a user or a scope to an empty set, and notes those that are spared.
+func (s *Set) addSelection(c *core.Call, snap store.Snapshot, req Request, inReach func(store.Shard) bool) error {
+	visit := func(r *store.Record) error {
+		selected := req.Covers(r.Scope) && (req.User == "" || core.IsUser(r.User, req.User))
+		spared := req.User != "" && core.IsShared(r.Shard()) && !req.Shared
+		switch {
+		case selected && spared && c.Reaches(r.Scope):
+			s.Spared = append(s.Spared, r)
+		case selected && inReach(r.Shard()):
+			s.Add(r, "")
+		default:
+			return nil
+		}
+		return s.held.Keep(c.Ctx, r)
+	}
+	var err error
+	if req.User == "" {
+		err = core.Scan(snap, func(shard store.Shard) bool { return req.Covers(shard.Scope) }, visit)
+	} else {
+		err = core.ScanMentioning(snap, store.Mentions{Users: core.NamesOf(req.User)}, visit)
+	}
+	sortRecords(s.Records)
+	sortRecords(s.Spared)
+	return err
 }
 
 // SelectRecords returns some records, with what was made from them but without their earlier versions.
@@ -94,44 +106,29 @@ func SelectRecords(c *core.Call, snap store.Snapshot, records []*store.Record) (
 	for _, r := range records {
 		set.Add(r, "")
 	}
-	var followers []*store.Record
-	err := core.Scan(snap, c.MayErase, func(r *store.Record) error {
-		if !followsItsSources(r) {
-			return nil
-		}
-		followers = append(followers, r)
-		return set.held.Keep(c.Ctx, r)
-	})
-	set.addFollowers(followers)
-	return set, err
+	return set, set.addFollowers(c, snap, c.MayErase)
 }
 
-// SelectPrivate returns those of the caller's private memories in a scope that pass, with what was made from them.
-func SelectPrivate(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*Set, error) {
+// SelectSession returns those of the caller's private memories in a scope that are of its session
+// and pass, with what was made from them there.
+func SelectSession(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*Set, error) {
 	snap, err := core.WithRemains(tx.Snap)
 	if err != nil {
 		return nil, err
 	}
 	set := new(Set)
-	var followers []*store.Record
-	for r, err := range snap.Changes(store.Shard{Scope: scope, Owner: memory.Owner{User: tx.User}}, 0) {
-		if err != nil {
-			return nil, err
+	session := store.Session{Shard: store.Shard{Scope: scope, Owner: memory.Owner{User: tx.User}}, Name: tx.Session}
+	err = core.ScanMentioning(snap, store.Mentions{Sessions: []store.Session{session}}, func(r *store.Record) error {
+		if sessionOf(r) != session || !pass(&r.Memory) {
+			return nil
 		}
-		switch {
-		case pass(&r.Memory):
-			set.Add(r, "")
-		case followsItsSources(r):
-			followers = append(followers, r)
-		default:
-			continue
-		}
-		if err := set.held.Keep(tx.Ctx, r); err != nil {
-			return nil, err
-		}
+		set.Add(r, "")
+		return set.held.Keep(tx.Ctx, r)
+	})
+	if err != nil {
+		return nil, err
 	}
-	set.addFollowers(followers)
-	return set, nil
+	return set, set.addFollowers(tx.Call, snap, func(s store.Shard) bool { return s == session.Shard })
 }
 
 // addVersions adds the memories with the given ids, and their earlier versions. One
@@ -166,54 +163,4 @@ func (s *Set) addVersions(c *core.Call, snap store.Snapshot, ids []string) error
 		}
 	}
 	return nil
-}
-
-// followsItsSources reports whether a record is erased with the memories that it was made from.
-func followsItsSources(r *store.Record) bool {
-	return r.Kind == memory.Summary || core.Evidence(r) != nil
-}
-
-// addFollowers adds the summaries of anything in the set, and the learned facts whose evidence is all in it.
-func (s *Set) addFollowers(followers []*store.Record) {
-	var summaries []*store.Record
-	for _, r := range followers {
-		if r.Kind == memory.Summary {
-			summaries = append(summaries, r)
-		} else if !slices.ContainsFunc(core.Evidence(r), func(id string) bool { return !s.Has(id) }) {
-			s.Add(r, "")
-		}
-	}
-	s.addSummaries(summaries)
-}
-
-// addSummaries adds the summaries made from anything in the set, and those made from them.
-// One that names no sources is taken to cover the earlier episodes of its session.
-func (s *Set) addSummaries(summaries []*store.Record) {
-	type conversation struct {
-		shard   store.Shard
-		session string
-	}
-	bySource := map[string][]*store.Record{}
-	unsourced := map[conversation][]*store.Record{}
-	for _, summary := range summaries {
-		sources := core.Parents(summary)
-		for _, id := range sources {
-			bySource[id] = append(bySource[id], summary)
-		}
-		if len(sources) == 0 && summary.Session != "" {
-			of := conversation{summary.Shard(), summary.Session}
-			unsourced[of] = append(unsourced[of], summary)
-		}
-	}
-	for i := 0; i < len(s.Records); i++ { // the set grows meanwhile
-		r := s.Records[i]
-		for _, summary := range bySource[r.ID] {
-			s.Add(summary, "")
-		}
-		for _, summary := range unsourced[conversation{r.Shard(), r.Session}] {
-			if r.Kind == memory.Episode && summary.Seq > r.Seq {
-				s.Add(summary, "")
-			}
-		}
-	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
-	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -36,7 +35,11 @@ func Remove(tx *core.Tx, set *Set) (Traces, error) {
 			return nil
 		})
 	}
-	tx.MarkScrubPending()
+	sweep, err := planSweep(tx, set)
+	if err != nil {
+		return Traces{}, err
+	}
+	tx.MarkScrubPending(sweep)
 	return traces, nil
 }
 
@@ -51,7 +54,8 @@ func removeRecords(tx *core.Tx, set *Set) (Traces, error) {
 	}
 	var traces Traces
 	quotes := newQuoteFinder(tx, set)
-	err := core.Scan(tx.Snap, core.EveryShard, func(r *store.Record) error {
+	sought := store.Mentions{IDs: core.IDs(set.Records), Users: core.NamesOf(set.Blank.User), Quotes: quotes.sought()}
+	err := scanTraces(tx, sought, func(r *store.Record) error {
 		if set.Has(r.ID) {
 			return nil
 		}
@@ -85,6 +89,23 @@ func removeRecords(tx *core.Tx, set *Set) (Traces, error) {
 	return traces, recordErasure(tx, set)
 }
 
+// scanTraces visits, once each, the stored records that have any of the mentions. It also visits
+// those that the transaction has changed, since they may have gained one.
+func scanTraces(tx *core.Tx, m store.Mentions, visit func(*store.Record) error) error {
+	changed := slices.Clone(tx.Batch.Put)
+	unvisited := core.SetOf(core.IDs(changed))
+	err := core.ScanMentioning(tx.Snap, m, func(r *store.Record) error {
+		delete(unvisited, r.ID)
+		return visit(r)
+	})
+	for _, r := range changed {
+		if err == nil && r.Seq != 0 && unvisited[r.ID] {
+			err = visit(r)
+		}
+	}
+	return err
+}
+
 // blanksIn reports whether a user's name is to be blanked in a scope.
 func (s *Set) blanksIn(tx *core.Tx, scope string) bool {
 	return s.Blank.User != "" && s.Blank.Covers(scope) && tx.MayWrite(scope)
@@ -115,50 +136,6 @@ func RemoveStates(tx *core.Tx, sel core.Selection) error {
 		}
 	}
 	return err
-}
-
-const (
-	// minQuoteBytes is the length below which a text is too short to count as quoted.
-	minQuoteBytes = 6
-	// A text of fewer than distinctiveTerms could be anyone's, so it counts only when its own author quotes it.
-	distinctiveTerms = 3
-)
-
-// A quoteFinder tells whether an audit reason quotes an erased text.
-type quoteFinder struct {
-	caller    memory.Caller
-	byOpening map[string][]erasedText // by their first minQuoteBytes
-}
-
-type erasedText struct{ text, author string }
-
-func newQuoteFinder(tx *core.Tx, set *Set) quoteFinder {
-	f := quoteFinder{caller: tx.Caller, byOpening: map[string][]erasedText{}}
-	for _, r := range set.Records {
-		s := core.Normalize(r.Text)
-		if len(s) >= minQuoteBytes && len(s) <= memory.MaxRefBytes {
-			opening := s[:minQuoteBytes]
-			f.byOpening[opening] = append(f.byOpening[opening], erasedText{s, r.User})
-		}
-	}
-	return f
-}
-
-// in reports whether what a user said quotes an erased text. Anyone can store a text and
-// erase it, so only an admin's erasure reaches what other users said.
-func (f quoteFinder) in(user, said string) bool {
-	if said == "" || f.caller.Role != memory.Admin && user != f.caller.User {
-		return false
-	}
-	said = core.Normalize(said)
-	for i := 0; i+minQuoteBytes <= len(said); i++ {
-		for _, erased := range f.byOpening[said[i:i+minQuoteBytes]] {
-			if strings.HasPrefix(said[i:], erased.text) && (erased.author == user || len(text.Terms(erased.text)) >= distinctiveTerms) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // unlink removes from r its links into the set, and the reasons that were given about an erased
@@ -244,7 +221,7 @@ func withoutUser(a memory.Actor, user string) memory.Actor {
 }
 
 // removeRemains destroys what a repair set aside of the erased memories, and takes the user's name
-// off damaged memories that stay. The transaction must have scanned the tenant.
+// off damaged memories that stay. The transaction must have looked for the name.
 func removeRemains(tx *core.Tx, set *Set) error {
 	all, err := core.ReadSetAside(tx.Snap)
 	if err != nil {

@@ -66,7 +66,8 @@ func Scrub(c *core.Call) error {
 	if err == nil && len(pending) == 0 {
 		return nil
 	}
-	err = errors.Join(err, c.Write(sweepMarks), c.Indexes.Purge(c.Ctx))
+	sweep := func(tx *core.Tx) error { return sweepMarks(tx, joinSweeps(pending)) }
+	err = errors.Join(err, c.Write(sweep), c.Indexes.Purge(c.Ctx))
 	if c.CacheDir != "" {
 		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)))
 	}

@@ -12,11 +12,12 @@ import (
 // recordErasure leaves a tombstone for each erased record, and takes the blanked user's name
 // off the audit entries that no memory holds.
 func recordErasure(tx *core.Tx, set *Set) error {
-	earlier, err := entriesToRewrite(tx, set)
+	user := set.Blank.User
+	blanksEverywhere := user != "" && tx.IsTenantAdmin() && set.Blank.Scope == ""
+	earlier, err := entriesToRewrite(tx, set, blanksEverywhere)
 	if err != nil {
 		return err
 	}
-	user := set.Blank.User
 	write := func(s store.State, e memory.AuditEntry) {
 		e.Actor = withoutUser(e.Actor, user)
 		s.Value, _ = json.Marshal(e) // its time came from the clock or from JSON, so it cannot fail
@@ -26,7 +27,6 @@ func recordErasure(tx *core.Tx, set *Set) error {
 		return memory.AuditEntry{Action: memory.ActionErase, Actor: tx.Actor(), Time: tx.Time, Reason: reason}
 	}
 
-	blanksEverywhere := user != "" && tx.IsTenantAdmin() && set.Blank.Scope == ""
 	versions := map[string]int64{} // a memory can be imported and erased again
 	for _, s := range earlier {
 		var e memory.AuditEntry
@@ -47,24 +47,24 @@ func recordErasure(tx *core.Tx, set *Set) error {
 	return nil
 }
 
-// entriesToRewrite returns the audit entries that recordErasure might rewrite. Tombstones are
-// kept for good, so a small erasure looks up only its own.
-func entriesToRewrite(tx *core.Tx, set *Set) ([]store.State, error) {
-	const small = 500
-	if set.Blank.User != "" || len(set.Records) > small {
-		return AuditStates(tx.Snap)
+// entriesToRewrite returns the audit entries that recordErasure might rewrite: the set's
+// own tombstones, and if it blanks a name everywhere, those that may bear it.
+func entriesToRewrite(tx *core.Tx, set *Set, blanksEverywhere bool) ([]store.State, error) {
+	own, err := state.Tombstone.GetAll(tx.Snap, core.IDs(set.Records))
+	if err != nil {
+		return nil, err
 	}
-	var states []store.State
-	for _, r := range set.Records {
-		s, err := state.Tombstone.Get(tx.Snap, r.ID)
-		if err != nil {
-			return nil, err
-		}
-		if s.Value != nil {
-			states = append(states, s)
+	damage, err := core.Skipped(tx.Snap)
+	for _, d := range damage {
+		if d.State != nil && d.State.Kind == state.Tombstone.Name() && set.Has(d.State.Key) {
+			own = append(own, *d.State) // the new one is written over it
 		}
 	}
-	return states, nil
+	if err != nil || !blanksEverywhere {
+		return own, err
+	}
+	theirs, err := core.StatesMentioning(tx.Snap, set.Blank.User, nil, state.Tombstone.Name(), state.AdminAction.Name())
+	return append(own, theirs...), err
 }
 
 // AuditStates returns the state records that hold audit entries: tombstones, then admins' actions.

@@ -33,7 +33,7 @@ var (
 	Receipt = local("memory.request")
 	// AdminAction is the audit entry of an export or erasure that reached other users, by a random id.
 	AdminAction = local("memory.deed")
-	// PendingScrub says that erased text may still be in the store's files. Its key is random.
+	// PendingScrub says that erased text may still be in the store's files. Its key is random, and its value says what to sweep.
 	PendingScrub = local("memory.scrub")
 	// DamagedMemory is a damaged memory that a repair has set aside, by a random id. It is the
 	// only kind that holds a memory's text, so every erasure looks through these too.

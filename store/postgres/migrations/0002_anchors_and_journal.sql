@@ -20,3 +20,27 @@ CREATE TABLE loam_use_positions (
     token bigint NOT NULL,
     seq   bigint NOT NULL -- the memory's
 );
+
+-- What the memories in each block of places refer to, as hashes of package mention. An erasure looks here for their traces.
+CREATE TABLE loam_mentions (
+    hash  bigint,
+    block bigint,
+    PRIMARY KEY (hash, block)
+);
+
+CREATE TABLE loam_state_mentions (
+    tenant text COLLATE "C" NOT NULL,
+    kind   text COLLATE "C" NOT NULL,
+    key    text COLLATE "C" NOT NULL,
+    hash   bigint NOT NULL,
+    FOREIGN KEY (tenant, kind, key) REFERENCES loam_states ON DELETE CASCADE
+);
+
+ALTER TABLE loam_mentions ALTER hash SET STATISTICS 0;
+ALTER TABLE loam_state_mentions ALTER hash SET STATISTICS 0;
+
+CREATE INDEX ON loam_mentions (block);
+CREATE INDEX ON loam_state_mentions (hash);
+CREATE INDEX ON loam_state_mentions (tenant, kind, key);
+CREATE INDEX ON loam_uses ("user") WHERE "user" != '';
+CREATE INDEX ON loam_states ("user", tenant) WHERE "user" != '';

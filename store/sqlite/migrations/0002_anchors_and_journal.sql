@@ -27,3 +27,23 @@ CREATE TABLE use_positions (
 CREATE TABLE pending_rewrite (format INTEGER NOT NULL) STRICT;
 
 INSERT INTO pending_rewrite SELECT user_version FROM pragma_user_version WHERE user_version = 1;
+
+-- What the memories in each block of places refer to, as hashes of package mention. An erasure looks here for their traces.
+CREATE TABLE mentions (
+    block INTEGER NOT NULL,
+    hash  INTEGER NOT NULL,
+    PRIMARY KEY (block, hash)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE state_mentions (
+    tenant TEXT NOT NULL,
+    kind   TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    hash   INTEGER NOT NULL,
+    PRIMARY KEY (tenant, kind, key, hash)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX mentions_hash ON mentions (hash);
+CREATE INDEX state_mentions_hash ON state_mentions (hash);
+CREATE INDEX uses_user ON uses (user) WHERE user != '';
+CREATE INDEX states_user ON states (user, tenant) WHERE user != '';
