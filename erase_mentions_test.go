@@ -186,7 +186,7 @@ func compareErasures(w world, s store.Store, seed uint64) {
 	open := func(s store.Store) *loam.Engine {
 		g = &tangle{Rand: rand.New(rand.NewPCG(seed, 0)), now: w.Now()}
 		w.ok(s.Commit(w.Context(), "acme", g.batch()))
-		engine := loam.New(s, loam.Options{Now: w.Now})
+		engine := loam.New(s, loam.Options{Now: w.Now, EmbedOnDemand: true})
 		w.Cleanup(func() { w.ok(engine.Close()) })
 		return engine
 	}

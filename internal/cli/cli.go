@@ -40,7 +40,7 @@ func Main() int {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	g := &globals{term: newTerminal(stdin, stdout, stderr), settings: new(settings)}
 	root := newRootCommand(g)
-	root.SetContext(ctx)
+	root.SetContext(withUpgradeProgress(ctx, g.term))
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+
+	"github.com/loam-memory/loam/internal/upgrade"
 )
 
 // A progress shows how far some work has come. On a terminal it is a bar, and elsewhere
@@ -70,6 +73,17 @@ func (p *progress) end() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
 	}
+}
+
+// withUpgradeProgress returns a context in which the migration of an older store shows its progress.
+func withUpgradeProgress(ctx context.Context, term *terminal) context.Context {
+	p := newProgress(term, "Upgrading the store")
+	return upgrade.WithProgress(ctx, func(done, total int) {
+		p.set(int64(done), int64(total))
+		if done == total {
+			p.end()
+		}
+	})
 }
 
 // A byteCounter is a writer that reports how many bytes it has been given so far.
