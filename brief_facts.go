@@ -153,9 +153,11 @@ func meaningsOf(views []index.View, hits []rank.Hit, records []*store.Record, sp
 				ids[uint32(h.Doc)] = records[n].ID
 			}
 		}
-		for row, passage := range v.Vectors.Rows {
-			if id := ids[passage.Owner]; id != "" && meanings[id] == nil {
-				meanings[id] = &briefing.Meaning{Table: &v.Vectors, Row: row, Chance: space.Chance}
+		for _, g := range v.Segments {
+			for row, passage := range g.Vectors.Rows {
+				if id := ids[passage.Owner]; id != "" && meanings[id] == nil {
+					meanings[id] = &briefing.Meaning{Table: &g.Vectors, Row: row, Chance: space.Chance}
+				}
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func latestConversations(v index.View, f index.Filter, most int) (conversations 
 	slices.SortFunc(latest, func(a, b int) int { return cmp.Or(cmp.Compare(v.Details[b-1].At, v.Details[a-1].At), b-a) })
 	for _, next := range latest[:min(len(latest), recapTries)] {
 		var turns []rank.Hit
-		for doc := next - 1; doc >= 0; doc = int(v.Details[doc].Previous) {
+		for doc := next - 1; doc >= 0; doc = v.Previous(doc) {
 			if passes.Match(doc) {
 				turns = append(turns, rank.Hit{Doc: doc})
 			}

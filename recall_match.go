@@ -58,7 +58,7 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 func countUnembedded(views []index.View, model string) int {
 	n := 0
 	for _, v := range views {
-		n += len(v.Docs)
+		n += v.Count()
 		if model != "" {
 			n -= int(v.Totals.Embedded)
 		}

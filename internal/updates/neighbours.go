@@ -40,10 +40,10 @@ type neighbourhood struct {
 type searchedShard struct {
 	index.View
 	facts *index.Matcher
-	// rows gives the row of each doc's first vector, or -1.
+	// rows gives the row of each doc's first vector in its segment, or -1.
 	rows []int32
-	// recent holds the vectors of the latest facts that the batch may be compared with.
-	recent vector.Table
+	// recent holds the vectors of the latest facts that the batch may be compared with, in a table for each segment.
+	recent []vector.Table
 }
 
 // A candidate is a doc, and how like the new fact it is.
@@ -69,7 +69,7 @@ func newNeighbourhood(views []index.View, space meaning.Space, batch []*store.Re
 func rarityIn(views []index.View) claim.Rarity {
 	docs := 0
 	for _, v := range views {
-		docs += v.Len
+		docs += v.Len - int(v.Totals.Erased)
 	}
 	return claim.RarityAmong(docs, func(term string) (holding int) {
 		for _, v := range views {
@@ -82,20 +82,27 @@ func rarityIn(views []index.View) claim.Rarity {
 // gatherVectors fills in rows, and takes the vectors of the latest facts up to last as recent.
 func (s *searchedShard) gatherVectors(last *store.Record, most int) {
 	s.rows = slices.Repeat([]int32{-1}, len(s.Docs))
-	for i, row := range slices.Backward(s.Vectors.Rows) {
-		s.rows[row.Owner] = int32(i)
+	for _, g := range s.Segments {
+		for i, row := range slices.Backward(g.Vectors.Rows) {
+			s.rows[row.Owner] = int32(i)
+		}
 	}
 	end := s.Len
 	if s.Shard == last.Shard() {
 		end, _ = s.Find(last.Seq)
 	}
-	var recent []int32
-	for doc := end - 1; doc >= 0 && len(recent) < most; doc-- {
-		if s.rows[doc] >= 0 && s.facts.Match(doc) {
-			recent = append(recent, s.rows[doc])
+	s.recent = nil
+	for doc := end - 1; doc >= 0 && most > 0; {
+		g := s.SegmentOf(doc)
+		var recent []int32
+		for ; doc >= 0 && s.SegmentOf(doc) == g && len(recent) < most; doc-- {
+			if s.rows[doc] >= 0 && s.facts.Match(doc) {
+				recent = append(recent, s.rows[doc])
+			}
 		}
+		s.recent = append(s.recent, g.Vectors.Select(recent))
+		most -= len(recent)
 	}
-	s.recent = s.Vectors.Select(recent)
 }
 
 // precedes reports whether a doc is a current fact that r is to be compared with. In r's own shard
@@ -127,7 +134,7 @@ func (n *neighbourhood) vectorOf(r *store.Record) *vector.Query {
 	for _, s := range n.shards {
 		doc, found := s.Find(r.Seq)
 		if s.Shard == r.Shard() && found && s.rows[doc] >= 0 {
-			return s.Vectors.Query(int(s.rows[doc]))
+			return s.SegmentOf(doc).Vectors.Query(int(s.rows[doc]))
 		}
 	}
 	return nil
@@ -138,7 +145,7 @@ func (n *neighbourhood) closenessOf(h rank.Hit, query *vector.Query) float64 {
 	if query == nil || s.rows[h.Doc] < 0 {
 		return claim.NoCloseness
 	}
-	return n.space.Closeness(s.Vectors.Cosine(int(s.rows[h.Doc]), query))
+	return n.space.Closeness(s.SegmentOf(h.Doc).Vectors.Cosine(int(s.rows[h.Doc]), query))
 }
 
 func (n *neighbourhood) byMeaning(r *store.Record, query *vector.Query) []candidate {
@@ -147,10 +154,12 @@ func (n *neighbourhood) byMeaning(r *store.Record, query *vector.Query) []candid
 	}
 	var best []candidate
 	for view, s := range n.shards {
-		for doc, cosine := range s.recent.Cosines(query) {
-			found := candidate{rank.Hit{View: view, Doc: int(doc)}, n.space.Closeness(cosine)}
-			if found.likeness > leastCloseness && wants(best, found) && s.precedes(found.Doc, r) {
-				best = keep(best, found)
+		for _, recent := range s.recent {
+			for doc, cosine := range recent.Cosines(query) {
+				found := candidate{rank.Hit{View: view, Doc: int(doc)}, n.space.Closeness(cosine)}
+				if found.likeness > leastCloseness && wants(best, found) && s.precedes(found.Doc, r) {
+					best = keep(best, found)
+				}
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,11 +25,16 @@ type Cache struct {
 	log   *slog.Logger
 	ticks atomic.Int64   // orders snapshots and index updates in this process
 	saves sync.WaitGroup // the saves running in the background
+	// writing is held along with the lock on the cache's files.
+	writing   sync.Mutex
+	postpones atomic.Bool
+	swept     atomic.Bool
 
-	mu     sync.Mutex
-	slots  map[key]*slot
-	recent lru.List // of *slot, most recently used first
-	size   int64
+	mu         sync.Mutex
+	slots      map[key]*slot
+	recent     lru.List // of *slot, most recently used first
+	size       int64
+	unfinished map[key]bool
 }
 
 type key struct {
@@ -41,6 +47,8 @@ type slot struct {
 	key key
 	// distrustFile is set if the saved index may be one that was discarded.
 	distrustFile bool
+	// origins holds the files that the index was mapped from. They outlast an index that fails.
+	origins atomic.Pointer[[]*mappedFile]
 
 	mu      sync.RWMutex
 	index   *Index // nil until loaded
@@ -48,6 +56,8 @@ type slot struct {
 	// grownFrom is the Seq since which docs have only been added to the index, and none has changed.
 	grownFrom int64
 	unsaved   int // the indexing work done since the last save
+	// aheadAt is the position of a saved index that was found to be ahead of a snapshot.
+	aheadAt store.Position
 
 	// The cache's lock guards these.
 	element *lru.Element
@@ -72,7 +82,7 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 	if dir != "" {
 		dir = filepath.Join(dir, s.ID())
 	}
-	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}}
+	return &Cache{store: s, dir: dir, limit: limit, log: log, slots: map[key]*slot{}, unfinished: map[key]bool{}}
 }
 
 // Read takes a snapshot and calls pick to choose shards from it. It then calls use with the
@@ -80,36 +90,59 @@ func NewCache(s store.Store, dir string, limit int64, log *slog.Logger) *Cache {
 // the source is not zero, the indexes hold its vectors.
 //
 // If use fails on a record that has been damaged since it was indexed, use is called again with an
-// index that leaves the record out.
+// index that leaves the record out. It is also called again if it fails or panics on a damaged file.
 func (c *Cache) Read(
 	ctx context.Context, tenant string, source vector.Source,
 	pick func(store.Snapshot) ([]store.Head, error),
 	use func(store.Snapshot, []View) error,
 ) error {
+	return c.read(ctx, tenant, request{source: source}, pick, use)
+}
+
+func (c *Cache) read(
+	ctx context.Context, tenant string, n request,
+	pick func(store.Snapshot) ([]store.Head, error),
+	use func(store.Snapshot, []View) error,
+) error {
 	for {
-		began := c.ticks.Add(1)
+		n.began = c.ticks.Add(1)
 		err := c.store.View(ctx, tenant, func(snap store.Snapshot) error {
 			heads, err := pick(snap)
 			if err != nil {
 				return err
 			}
 			slices.SortFunc(heads, func(a, b store.Head) int { return a.Compare(b.Shard) })
-			views := make([]View, len(heads))
+			n.snap, n.inUse = snap, len(heads)
+			slots := make([]*slot, len(heads))
 			for i, h := range heads {
-				s := c.slot(key{tenant, h.Shard})
-				if err := c.readLock(s, request{snap, h, source, began, len(heads)}); err != nil {
-					return err
-				}
-				defer s.mu.RUnlock()
-				n, _ := s.index.Find(h.Seq + 1)
-				views[i] = View{Index: s.index, Shard: h.Shard, Len: n}
+				slots[i] = c.slot(key{tenant, h.Shard})
 			}
-			return c.useUnlessOutdated(tenant, snap, views, use)
+			return c.guard(slots, func() error {
+				views := make([]View, len(heads))
+				for i, s := range slots {
+					n.head = heads[i]
+					if err := c.readLock(s, n); err != nil {
+						return err
+					}
+					defer s.mu.RUnlock() // until then the slot keeps its index, and so the files, mapped
+					views[i] = View{Index: s.index, Shard: n.head.Shard, Len: s.index.lenAt(n.head.Position)}
+				}
+				return c.useUnlessOutdated(tenant, snap, views, use)
+			})
 		})
 		if !errors.Is(err, errBehind) {
 			return err
 		}
 	}
+}
+
+// lenAt returns the number of docs that had been added by a position.
+func (x *Index) lenAt(p store.Position) int {
+	if p == x.Position {
+		return len(x.Docs)
+	}
+	n, _ := x.Find(p.Seq + 1)
+	return n
 }
 
 // A request is what one read needs from a slot.
@@ -119,6 +152,8 @@ type request struct {
 	source vector.Source
 	began  int64 // the snapshot was taken after this tick
 	inUse  int   // the number of slots that the read uses
+	// onlyFollow says that the read should fail with errCannotFollow rather than build an index.
+	onlyFollow bool
 }
 
 // readLock brings s up to date for n, and returns with s locked for reading.
@@ -154,42 +189,95 @@ func (c *Cache) update(s *slot, n request) (err error) {
 	if s.serves(n) {
 		return nil
 	}
-	known := false
-	if s.index != nil {
-		if known, err = n.snap.Knows(store.Head{Shard: n.head.Shard, Position: s.index.Position}); err != nil {
-			return err
-		}
-		if !known && s.updated > n.began {
-			return errBehind
-		}
-	}
-	x := s.index
-	s.index = nil // in case of an error below
-	if !known {
-		if s.distrustFile {
-			x = newIndex()
-		} else if x, err = c.load(n.snap, s.key); err != nil {
-			return err
-		}
-		s.unsaved = 0
-	}
-	done, err := x.follow(n.snap, n.head, n.source)
+	x, was, err := c.startingPoint(s, n)
 	if err != nil {
 		return err
 	}
-	if done.rewritten || !known {
+	replaced := x != s.index
+	s.index = nil // in case of an error below
+	done, err := c.follow(s.key, x, was, n)
+	if errors.Is(err, errCannotFollow) && !n.onlyFollow {
+		x, replaced = newIndex(), true
+		done, err = c.follow(s.key, x, known, n)
+	}
+	if err != nil {
+		return err
+	}
+	if replaced {
+		s.unsaved = 0
+	}
+	if done.rewritten || replaced {
 		s.grownFrom = n.head.Seq
 	}
-	s.index = x
+	s.hold(x)
 	s.updated = c.ticks.Add(1)
 	s.unsaved += done.work
 	c.resize(s, x.Size(), n.inUse)
 
 	// A long-running process saves more rarely as the index grows, and again at Close.
-	if threshold := saveWork + len(x.Docs)*recordWork/8; c.dir != "" && s.unsaved >= threshold {
-		c.saves.Go(func() { c.save(s, threshold) })
+	if threshold := saveWork + min(len(x.Docs), SegmentSize)*recordWork/8; c.dir != "" && s.unsaved >= threshold {
+		c.saves.Go(func() { c.saveOrWarn(s, threshold) })
 	}
 	return nil
+}
+
+// startingPoint returns the index that is to follow n's snapshot: the slot's, or else the saved one, or else nil.
+func (c *Cache) startingPoint(s *slot, n request) (*Index, standing, error) {
+	if x := s.index; x != nil {
+		was, err := standingOf(n.snap, store.Head{Shard: n.head.Shard, Position: x.Position})
+		if was != foreign || err != nil {
+			return x, was, err
+		}
+		if s.updated > n.began {
+			return nil, foreign, errBehind
+		}
+	}
+	if s.distrustFile {
+		return nil, foreign, nil
+	}
+	x := c.load(s.key)
+	if x == nil {
+		return nil, foreign, nil
+	}
+	was, err := standingOf(n.snap, store.Head{Shard: n.head.Shard, Position: x.Position})
+	if was != foreign || err != nil {
+		s.noteOrigins(x)
+		return x, was, err
+	}
+	if x.Position.Seq > n.head.Seq && s.aheadAt != x.Position { // it may have been saved since the snapshot was taken
+		s.aheadAt = x.Position
+		return nil, foreign, errBehind
+	}
+	_ = remove(c.path(s.key)) // if it stays, it is refused again
+	return nil, foreign, nil
+}
+
+// follow brings x up to n's snapshot, unless that is a job for another process.
+func (c *Cache) follow(k key, x *Index, was standing, n request) (done changesApplied, err error) {
+	switch {
+	case x == nil:
+		return done, errCannotFollow
+	case c.isLongBuild(x, n):
+		err = ErrPostponed
+	default:
+		done, err = x.follow(n.snap, n.head, n.source, was)
+	}
+	if isInterrupted(err) {
+		c.noteUnfinished(k)
+	}
+	runtime.KeepAlive(x)
+	return done, err
+}
+
+// hold makes x the slot's index. The caller must hold s.mu.
+func (s *slot) hold(x *Index) {
+	s.index = x
+	s.noteOrigins(x)
+}
+
+func (s *slot) noteOrigins(x *Index) {
+	files := x.origins()
+	s.origins.Store(&files)
 }
 
 func (c *Cache) slot(k key) *slot {
@@ -238,6 +326,6 @@ func (c *Cache) held() []*slot {
 func (c *Cache) Close() {
 	c.saves.Wait()
 	for _, s := range c.held() {
-		c.save(s, saveWork)
+		c.saveOrWarn(s, saveWork)
 	}
 }

@@ -1,8 +1,10 @@
 package index
 
 import (
+	"runtime"
 	"slices"
 
+	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -11,52 +13,69 @@ import (
 // be compared.
 func (v View) Compare(snap store.Snapshot) (string, error) {
 	head := store.Head{Shard: v.Shard, Position: v.Position}
-	if known, err := snap.Knows(head); !known {
+	if knows, err := snap.Knows(head); !knows {
 		return "", err
 	}
 	fresh := newIndex()
-	if _, err := fresh.follow(snap, head, v.Source); err != nil {
+	if _, err := fresh.follow(snap, head, v.Source, known); err != nil {
 		return "", err
 	}
-	x := v.Index
+	defer runtime.KeepAlive(fresh)
+	return v.differenceFrom(fresh), nil
+}
+
+// differenceFrom returns the name of the first part in which x differs from an index that has no holes, or "".
+func (x *Index) differenceFrom(fresh *Index) string {
 	totals := x.Totals
 	totals.Symbols = fresh.Totals.Symbols
-	switch {
-	case len(x.Docs) != len(fresh.Docs) || totals != fresh.Totals:
-		return "counts", nil
-	case !slices.Equal(x.Sessions, fresh.Sessions):
-		return "conversations", nil
-	case !slices.Equal(x.Mentions, fresh.Mentions):
-		return "dates", nil
-	case !slices.Equal(x.Vectors.Values, fresh.Vectors.Values) || !slices.Equal(x.Vectors.Rows, fresh.Vectors.Rows):
-		return "vectors", nil
+	totals.Erased = 0
+	if x.Count() != len(fresh.Docs) || totals != fresh.Totals {
+		return "counts"
 	}
-	mine, theirs := x.names(), fresh.names()
+	mine, theirs := x.describer(), fresh.describer()
+	other := 0
 	for doc := range x.Docs {
-		a, pastA := x.describe(doc, mine)
-		b, pastB := fresh.describe(doc, theirs)
-		if a != b || !slices.Equal(pastA, pastB) {
-			return "fields", nil
+		if x.Docs[doc].Kind == Erased {
+			continue
 		}
-		if !slices.Equal(x.metadata.of(doc), fresh.metadata.of(doc)) {
-			return "metadata", nil
+		if other == len(fresh.Docs) {
+			return "counts"
 		}
+		if part := mine.describe(doc).differenceFrom(theirs.describe(other)); part != "" {
+			return part
+		}
+		other++
 	}
 	var a, b []Posting
+	samePosting := func(a, b Posting) bool { return a.Count == b.Count && x.Details[a.Doc].Seq == fresh.Details[b.Doc].Seq }
+	compared := map[string]bool{}
 	for _, either := range []*Index{x, fresh} {
 		for term := range either.Terms("") {
+			if compared[term] {
+				continue
+			}
+			compared[term] = true
 			a = x.AppendPostings(a[:0], term)
 			b = fresh.AppendPostings(b[:0], term)
-			if !isName(term) && !slices.Equal(a, b) {
-				return "words", nil
+			if len(a) == 0 || !slices.EqualFunc(a, b, samePosting) {
+				return "words"
 			}
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // A description is a doc without the numbers that depend on the order of changes.
 type description struct {
+	fields       fields
+	conversation conversation
+	phases       []phase
+	mentions     []Mention
+	metadata     []Fingerprint
+	vectors      vector.Table
+}
+
+type fields struct {
 	Doc
 	Mark
 	Detail
@@ -64,24 +83,79 @@ type description struct {
 	names            [5]string
 }
 
-func (x *Index) describe(doc int, names map[Symbol]string) (description, []phase) {
-	d := description{Doc: x.Docs[doc], Mark: x.Marks[doc], Detail: x.Details[doc]}
-	for i, s := range []*Symbol{&d.Speaker, &d.Tags, &d.agent, &d.user, &d.session} {
-		d.names[i] = names[*s]
-		*s = 0
+// A conversation is a doc's place in its session. The turns are given by Seq.
+type conversation struct{ length, previous, next, last uint32 }
+
+func (a description) differenceFrom(b description) string {
+	switch {
+	case a.conversation != b.conversation:
+		return "conversations"
+	case !slices.Equal(a.mentions, b.mentions):
+		return "dates"
+	case !slices.Equal(a.vectors.Values, b.vectors.Values) ||
+		!slices.EqualFunc(a.vectors.Rows, b.vectors.Rows, func(a, b vector.Row) bool { return a.Scale == b.Scale }):
+		return "vectors"
+	case a.fields != b.fields || !slices.Equal(a.phases, b.phases):
+		return "fields"
+	case !slices.Equal(a.metadata, b.metadata):
+		return "metadata"
 	}
-	l := x.lifecycles[d.lifecycle]
-	d.until, d.expiresAt = l.until, l.expiresAt
-	d.lifecycle = 0
-	return d, x.phases[l.first:l.end]
+	return ""
 }
 
-func (x *Index) names() map[Symbol]string {
-	names := map[Symbol]string{}
-	for _, space := range []string{agentName, userName, speakerName, tagSetName, writtenIn} {
-		for term := range x.Terms(space) {
-			names[x.symbol(term, "")] = term
+// A describer describes the docs of one index.
+type describer struct {
+	*Index
+	names    map[Symbol]string
+	mentions map[int][]Mention
+	rows     map[int][]int32 // of the vectors in each doc's segment
+}
+
+func (x *Index) describer() describer {
+	d := describer{Index: x, names: map[Symbol]string{}, mentions: map[int][]Mention{}, rows: map[int][]int32{}}
+	for _, g := range x.Segments {
+		for _, space := range []string{agentName, userName, speakerName, tagSetName, writtenIn} {
+			for term := range g.names.withPrefix(space) {
+				_, s := g.names.summary(term)
+				d.names[Symbol(s)] = term
+			}
+		}
+		for _, m := range g.mentions {
+			doc := int(m.Doc)
+			m.Doc = 0
+			d.mentions[doc] = append(d.mentions[doc], m)
+		}
+		for row, passage := range g.Vectors.Rows {
+			d.rows[int(passage.Owner)] = append(d.rows[int(passage.Owner)], int32(row))
 		}
 	}
-	return names
+	return d
+}
+
+func (x describer) describe(doc int) description {
+	g := x.SegmentOf(doc)
+	l, phases := x.lifecycleOf(doc)
+	f := fields{Doc: x.Docs[doc], Mark: x.Marks[doc], Detail: x.Details[doc], until: l.until, expiresAt: l.expiresAt}
+	for i, s := range []*Symbol{&f.Speaker, &f.Tags, &f.agent, &f.user, &f.session} {
+		f.names[i] = x.names[*s]
+		*s = 0
+	}
+	var c conversation
+	if f.Session != 0 {
+		s := x.Sessions[f.Session]
+		c = conversation{length: s.Length, previous: x.seqOf(f.Previous), next: x.seqOf(f.Next), last: x.seqOf(s.last)}
+	}
+	f.Session, f.Previous, f.Next, f.lifecycle = 0, 0, 0, 0
+	return description{
+		fields: f, conversation: c, phases: phases, mentions: x.mentions[doc],
+		metadata: g.metadata.of(doc % SegmentSize), vectors: g.Vectors.Select(x.rows[doc]),
+	}
+}
+
+// seqOf returns a doc's Seq, or 0 for the doc -1.
+func (x *Index) seqOf(doc int32) uint32 {
+	if doc < 0 {
+		return 0
+	}
+	return x.Details[doc].Seq
 }

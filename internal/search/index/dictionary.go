@@ -2,7 +2,6 @@ package index
 
 import (
 	"encoding/binary"
-	"iter"
 	"maps"
 	"slices"
 	"sort"
@@ -100,23 +99,6 @@ func (d *dictionary) post(l *list, doc, count uint32) {
 	d.liveBytes += int64(len(l.data) - before)
 }
 
-// Frequency returns the number of docs that hold term.
-func (x *Index) Frequency(term string) int {
-	if strings.HasPrefix(term, anyOf) {
-		return len(x.appendUnion(nil, Members(term)))
-	}
-	docs, _ := x.dict.summary(term)
-	return int(docs)
-}
-
-// AppendPostings appends term's postings, in order of doc.
-func (x *Index) AppendPostings(to []Posting, term string) []Posting {
-	if strings.HasPrefix(term, anyOf) {
-		return x.appendUnion(to, Members(term))
-	}
-	return x.dict.appendPostings(to, term, uint32(len(x.Docs)))
-}
-
 // appendPostings appends term's postings. It stops at a posting that is truncated, or whose doc is
 // not below end. Postings are checked here because checking them all at load would take longer than
 // loading the file.
@@ -149,27 +131,6 @@ func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Pos
 		}
 	}
 	return to
-}
-
-// Terms yields the terms that start with prefix, in no particular order. A term may be yielded twice.
-func (x *Index) Terms(prefix string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		first, _ := x.dict.search(prefix)
-		for i := first; i < len(x.dict.entries); i++ {
-			term, _ := x.dict.at(i)
-			if !strings.HasPrefix(term, prefix) {
-				break
-			}
-			if !yield(term) {
-				return
-			}
-		}
-		for term := range x.dict.live {
-			if strings.HasPrefix(term, prefix) && !yield(term) {
-				return
-			}
-		}
-	}
 }
 
 // shouldFreeze reports whether there are enough live lists to make freezing worthwhile.

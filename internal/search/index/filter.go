@@ -132,7 +132,7 @@ func (m *Matcher) Match(doc int) bool {
 		return false
 	}
 	d := &m.x.Details[doc]
-	l := &m.x.lifecycles[d.lifecycle]
+	l, phases := m.x.lifecycleOf(doc)
 	if l.expiresAt <= m.now || d.At < m.after || d.At >= m.before ||
 		m.agent != 0 && d.agent != m.agent || m.user != 0 && d.user != m.user || m.session != 0 && d.session != m.session {
 		return false
@@ -142,7 +142,7 @@ func (m *Matcher) Match(doc int) bool {
 			return false
 		}
 	}
-	if len(m.metadata) > 0 && !m.x.metadata.hasAll(doc, m.metadata) {
+	if len(m.metadata) > 0 && !m.x.SegmentOf(doc).metadata.hasAll(doc%SegmentSize, m.metadata) {
 		return false
 	}
 	held := phase{until: l.until, status: m.x.Docs[doc].Status}
@@ -151,10 +151,10 @@ func (m *Matcher) Match(doc int) bool {
 	case m.hasKnownAt && d.recordedAt > m.knownAt:
 		return false
 	case m.hasKnownAt:
-		held = m.x.phaseAt(l, m.knownAt)
+		held = phaseAt(phases, m.knownAt)
 		present = m.knownAt
-	case held.status == Superseded && present < held.until && l.first < l.end:
-		held.interim = m.x.phases[l.end-1].interim
+	case held.status == Superseded && present < held.until && len(phases) > 0:
+		held.interim = phases[len(phases)-1].interim
 	default:
 		held.interim = held.status
 	}

@@ -51,7 +51,7 @@ type Lexicon []View
 // Speaks reports whether at least one in a hundred of the docs of some shard has a sign of the language.
 func (views Lexicon) Speaks(l text.Language) bool {
 	term := languageTerm(l)
-	return slices.ContainsFunc(views, func(v View) bool { return 100*v.Frequency(term) >= max(len(v.Docs), 1) })
+	return slices.ContainsFunc(views, func(v View) bool { return 100*v.Frequency(term) >= max(v.Count(), 1) })
 }
 
 // Holds reports whether some doc holds the term.

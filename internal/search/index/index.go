@@ -28,18 +28,19 @@ type Index struct {
 	Marks    []Mark
 	Details  []Detail
 	Sessions []Session
-	Mentions []Mention
+	Segments []*Segment
 
-	// Vectors holds the passages of the docs that Source has a vector for.
-	Source  vector.Source
-	Vectors vector.Table
+	// Source is that of the segments' vectors.
+	Source vector.Source
 
-	lifecycles []lifecycle
-	phases     []phase
-	metadata   metadataTable
-	dict       dictionary
 	// damaged holds the Seq of each record that was left out because it is damaged.
 	damaged []int64
+
+	// allNames holds every name's number while a large index is built, to save searching each segment for it.
+	allNames map[string]Symbol
+	memory   *mappings // nil if all is on the heap
+	// followedErasure says that docs have been erased since the index was loaded or built.
+	followedErasure bool
 }
 
 // Totals are an index's sums and bounds.
@@ -51,6 +52,8 @@ type Totals struct {
 	LastDay       int32
 	Symbols       int64
 	Embedded      int64
+	Erased        int64
+	Sessions      int64 // that have a turn
 }
 
 // A doc's fields are split over three tables, Doc, Mark and Detail, by how often ranking reads
@@ -81,7 +84,7 @@ type Detail struct {
 	Previous, Next    int32
 	Tags, agent, user Symbol
 	session           Symbol
-	lifecycle         uint32 // an index into lifecycles, or 0 for a memory with no end, expiry or change of status
+	lifecycle         uint32 // an index into its segment's lifecycles, or 0 for a memory with no end, expiry or change of status
 }
 
 // A Session is a conversation: the episodes of one user and session name.
@@ -110,6 +113,8 @@ const (
 	Fact    Kind = 0
 	Episode Kind = 1
 	working Kind = 3
+	// Erased is the kind of the hole that an erased doc leaves. It has no terms or vectors, and passes no filter.
+	Erased Kind = 7
 
 	Active     Status = 0
 	Contested  Status = 1
@@ -140,25 +145,41 @@ func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)
 // newIndex returns the index of an empty shard.
 func newIndex() *Index {
 	return &Index{
-		Sessions:   []Session{{}},
-		lifecycles: []lifecycle{{until: never, expiresAt: never}},
-		Totals:     Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
+		Sessions: []Session{{}},
+		Totals:   Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
 	}
 }
 
-// Find returns the doc of the memory with the given Seq.
+// Count returns the number of docs that have not been erased.
+func (x *Index) Count() int { return len(x.Docs) - int(x.Totals.Erased) }
+
+// SessionCount returns the number of sessions that have a turn.
+func (x *Index) SessionCount() int { return int(x.Totals.Sessions) }
+
+// Find returns the doc of the memory with the given Seq. If there is none, it returns where that doc would be.
 func (x *Index) Find(seq int64) (doc int, ok bool) {
-	return slices.BinarySearchFunc(x.Details, seq, func(d Detail, seq int64) int { return cmp.Compare(int64(d.Seq), seq) })
+	doc, ok = slices.BinarySearchFunc(x.Details, seq, func(d Detail, seq int64) int { return cmp.Compare(int64(d.Seq), seq) })
+	return doc, ok && x.Docs[doc].Kind != Erased
 }
+
+// Previous returns the turn before a doc in its session, or -1. A walk back by it ends, even in a damaged file.
+func (x *Index) Previous(doc int) int { return min(int(x.Details[doc].Previous), doc-1) }
 
 // add indexes what never changes about a memory.
 func (x *Index) add(w *writer, r *store.Record) int {
 	doc := len(x.Docs)
-	length := w.add(uint32(doc), r.Text, r.Key)
+	if doc%SegmentSize == 0 {
+		if doc > 0 {
+			x.SegmentOf(doc - 1).freeze()
+		}
+		x.Segments = append(x.Segments, newSegment())
+	}
+	g := x.change(doc)
+	length := w.add(&g.dict, uint32(doc), r.Text, r.Key)
 	d := Doc{Length: uint16(min(length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
-	mark := Mark{Day: Day(r.At), Speaker: x.speaker(r.Speaker)}
+	mark := Mark{Day: Day(r.At)}
 	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
-	detail.session, _ = x.intern(writtenIn, r.Session)
+	detail.session, _ = x.intern(g, writtenIn, r.Session)
 	if asks(r.Text) {
 		mark.Traits |= Asks
 	}
@@ -170,14 +191,17 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	}
 	if mentions := mentionsIn(uint32(doc), r); len(mentions) > 0 {
 		mark.Traits |= Dated
-		x.Mentions = append(x.Mentions, mentions...)
+		g.mentions = append(g.mentions, mentions...)
 	}
 	if r.Kind == memory.Episode && r.Session != "" {
-		d.Session = x.session(r.User, r.Session)
+		d.Session = x.session(g, r.User, r.Session)
 		s := &x.Sessions[d.Session]
 		detail.Previous = s.last
 		if s.last >= 0 {
+			x.change(int(s.last))
 			x.Details[s.last].Next = int32(doc)
+		} else {
+			x.Totals.Sessions++
 		}
 		s.last = int32(doc)
 		s.Length += uint32(d.Length)
@@ -186,6 +210,8 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	x.Totals.Length += int64(d.Length)
 	x.Totals.FirstDay = min(x.Totals.FirstDay, mark.Day)
 	x.Totals.LastDay = max(x.Totals.LastDay, mark.Day)
+	g.days.include(mark.Day)
+	g.digests = append(g.digests, digestOf(r))
 	x.Docs = append(x.Docs, d)
 	x.Marks = append(x.Marks, mark)
 	x.Details = append(x.Details, detail)
@@ -209,6 +235,7 @@ func mentionsIn(doc uint32, r *store.Record) []Mention {
 
 // update records what can change about a memory.
 func (x *Index) update(doc int, r *store.Record) {
+	g := x.change(doc)
 	d := &x.Docs[doc]
 	mark := &x.Marks[doc]
 	detail := &x.Details[doc]
@@ -222,11 +249,12 @@ func (x *Index) update(doc int, r *store.Record) {
 		mark.Traits |= Pinned
 	}
 	x.Totals.Status[d.Status]++
-	detail.Tags = x.tagSet(r.Tags, r.Anchors)
-	detail.agent, _ = x.intern(agentName, r.Agent)
-	detail.user, _ = x.intern(userName, r.User)
-	detail.lifecycle = x.addLifecycle(r)
-	x.metadata.set(doc, Fingerprints(r.Metadata))
+	mark.Speaker = x.speaker(g, r.Speaker)
+	detail.Tags = x.tagSet(g, r.Tags, r.Anchors)
+	detail.agent, _ = x.intern(g, agentName, r.Agent)
+	detail.user, _ = x.intern(g, userName, r.User)
+	detail.lifecycle = g.addLifecycle(r)
+	g.metadata.set(doc%SegmentSize, Fingerprints(r.Metadata))
 }
 
 // asks reports whether the last sentence of s, or one close to it, is a question.
@@ -237,9 +265,18 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := 4096 + x.dict.liveBytes // 4096 covers the slot, and rounding by the allocator
-	for _, t := range x.tables() {
+	size := int64(4096) // for the slot, and rounding by the allocator
+	for _, t := range x.manifestTables() {
 		size += t.held()
+	}
+	for _, t := range x.docTables() {
+		size += min(t.held(), 2*int64(len(t.bytes()))) // room beyond that is only reserved
+	}
+	for _, g := range x.Segments {
+		size += g.dict.liveBytes + g.names.liveBytes
+		for _, t := range g.tables() {
+			size += t.held()
+		}
 	}
 	return size
 }

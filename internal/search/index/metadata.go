@@ -75,7 +75,3 @@ func (t *metadataTable) hasAll(doc int, wanted []Fingerprint) bool {
 	}
 	return true
 }
-
-func (t *metadataTable) valid() bool {
-	return !slices.ContainsFunc(t.spans, func(s span) bool { return s.first > s.end || s.end > uint32(len(t.prints)) })
-}

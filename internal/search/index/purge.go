@@ -6,77 +6,184 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 // SweepEvery is how often [Cache.Sweep] should be called.
 const SweepEvery = 25 * time.Second
 
-// Sweep drops the indexes that an erasure in another process has made out of date. No read would
-// use such an index, but its terms should not linger. Sweep also deletes the part files that a
-// crash left behind, which are those that have not been written to for [SweepEvery].
-func (c *Cache) Sweep(ctx context.Context) error { return c.purge(ctx, SweepEvery) }
-
-// Purge drops every index, in memory or on disk, at a position that the store no
-// longer knows, and stops any that another process is saving.
-func (c *Cache) Purge(ctx context.Context) error { return c.purge(ctx, 0) }
-
-// An indexCopy is an index in memory or on disk, with the function that drops it.
-type indexCopy struct {
-	head store.Head
-	drop func() error
+// Sweep purges what another process or machine has erased. No read would return it, but its terms should not
+// linger. Sweep also checks the files that are mapped, except the first time, so that a short-lived process does not.
+func (c *Cache) Sweep(ctx context.Context) error {
+	if c.swept.Swap(true) {
+		for _, s := range c.held() {
+			c.discardIfDamaged(s)
+		}
+	}
+	err := c.followErasures(ctx)
+	if names, listErr := c.outdatedFiles(ctx); listErr != nil || len(names) == 0 {
+		return errors.Join(err, listErr)
+	}
+	return errors.Join(err, c.deleteOutdatedFiles(ctx))
 }
 
-func (c *Cache) purge(ctx context.Context, partAge time.Duration) error {
-	// Part files are deleted first, or one could be renamed to an index file after those were checked.
-	errs := []error{c.eachFile(partSuffix, func(path string) error {
-		if info, err := os.Stat(path); err == nil && partAge > 0 && time.Since(info.ModTime()) < partAge {
-			return nil
-		}
-		return remove(path)
-	})}
+// Purge clears everything that has been erased out of the indexes, in memory and on disk, and out of any that
+// another process is saving. It also deletes the files that a crash left behind.
+func (c *Cache) Purge(ctx context.Context) error {
+	return errors.Join(c.followErasures(ctx), c.deleteOutdatedFiles(ctx))
+}
 
-	byTenant := map[string][]indexCopy{}
-	errs = append(errs, c.eachFile(fileSuffix, func(path string) error {
-		drop := func() error { return remove(path) }
-		h, err := readFileHeader(path)
-		if err != nil {
-			return drop()
+// followErasures brings up to date each index that an erasure has outdated, or drops it if that cannot be done.
+func (c *Cache) followErasures(ctx context.Context) error {
+	var errs []error
+	// An erasure that comes during one round leaves an index out of date again. That is no reason to lose it.
+	const rounds = 3
+	for range rounds {
+		stale, err := c.outdated(ctx)
+		if err != nil || len(stale) == 0 {
+			errs = append(errs, err)
+			break
 		}
-		byTenant[h.Tenant] = append(byTenant[h.Tenant], indexCopy{h.Head, drop})
-		return nil
-	}))
+		for k, onDisk := range stale {
+			err := c.refresh(ctx, k, onDisk)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err != nil {
+				c.log.Debug("dropping an index that cannot follow an erasure", "error", err)
+				errs = append(errs, c.drop(k))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// outdated returns the keys of the indexes at positions that the store does not know, and whether each is saved.
+func (c *Cache) outdated(ctx context.Context) (map[key]bool, error) {
+	var copies []header
 	for _, s := range c.held() {
 		s.mu.RLock()
 		if s.index != nil {
-			head := store.Head{Shard: s.key.shard, Position: s.index.Position}
-			drop := func() error {
-				c.forget(s)
-				return nil
-			}
-			byTenant[s.key.tenant] = append(byTenant[s.key.tenant], indexCopy{head, drop})
+			copies = append(copies, header{Tenant: s.key.tenant, Head: store.Head{Shard: s.key.shard, Position: s.index.Position}})
 		}
 		s.mu.RUnlock()
 	}
+	names, err := c.files("")
+	if err != nil {
+		return nil, err
+	}
+	stale := map[key]bool{}
+	err = c.eachCopy(ctx, append(copies, c.manifests(names)...), func(h header, knows bool) {
+		if !knows {
+			stale[h.key()] = stale[h.key()] || h.Format != ""
+		}
+	})
+	return stale, err
+}
 
-	for tenant, copies := range byTenant {
-		errs = append(errs, c.store.View(ctx, tenant, func(snap store.Snapshot) error {
-			for _, held := range copies {
-				known, err := snap.Knows(held.head)
+// refresh has the index of k follow its shard, and saves it if asked. It fails rather than build one.
+func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
+	pick := func(snap store.Snapshot) ([]store.Head, error) {
+		return snap.Heads([]memory.Owner{k.shard.Owner}, []string{k.shard.Scope})
+	}
+	err := c.read(ctx, k.tenant, request{onlyFollow: true}, pick, func(_ store.Snapshot, views []View) error {
+		if len(views) == 0 {
+			return errCannotFollow
+		}
+		return nil
+	})
+	if err != nil || !save {
+		return err
+	}
+	if err := c.save(ctx, c.slot(k), 0); !errors.Is(err, errBehind) {
+		return err
+	}
+	return nil
+}
+
+// drop forgets the index of k, and deletes its manifest. The next purge deletes its segments.
+func (c *Cache) drop(k key) error {
+	c.forget(c.slot(k))
+	if c.dir == "" {
+		return nil
+	}
+	return remove(c.path(k))
+}
+
+// deleteOutdatedFiles waits for any save to end, and then deletes the outdated files.
+func (c *Cache) deleteOutdatedFiles(ctx context.Context) error {
+	if _, err := os.Stat(c.dir); c.dir == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	deleteThem := func() error {
+		names, err := c.outdatedFiles(ctx)
+		return errors.Join(err, c.removeAll(names))
+	}
+	if err := c.withFilesLocked(ctx, deleteThem); !errors.Is(err, errCannotLock) {
+		return err
+	}
+	return deleteThem() // nothing is saved without the lock, so there is no save to wait for
+}
+
+// outdatedFiles returns the name of every file but those of the indexes at positions that the store knows.
+func (c *Cache) outdatedFiles(ctx context.Context) ([]string, error) {
+	names, err := c.files("")
+	if err != nil {
+		return nil, err
+	}
+	keep := map[string]bool{}
+	err = c.eachCopy(ctx, c.manifests(names), func(h header, knows bool) {
+		keep[h.key().name()+fileSuffix] = knows
+		for _, s := range h.Segments {
+			keep[s.Name] = knows
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return keep[name] }), nil
+}
+
+// manifests returns the headers of those of the files that are manifests and can be read.
+func (c *Cache) manifests(names []string) (headers []header) {
+	for _, name := range names {
+		if strings.Contains(name, "-") {
+			continue
+		}
+		if h, err := readFileHeader(filepath.Join(c.dir, name)); err == nil && name == h.key().name()+fileSuffix {
+			headers = append(headers, h)
+		}
+	}
+	return headers
+}
+
+// eachCopy calls visit with each header, and whether the store knows its position.
+func (c *Cache) eachCopy(ctx context.Context, headers []header, visit func(h header, knows bool)) error {
+	byTenant := map[string][]header{}
+	for _, h := range headers {
+		byTenant[h.Tenant] = append(byTenant[h.Tenant], h)
+	}
+	for tenant, headers := range byTenant {
+		err := c.store.View(ctx, tenant, func(snap store.Snapshot) error {
+			for _, h := range headers {
+				knows, err := snap.Knows(h.Head)
 				if err != nil {
 					return err
 				}
-				if !known {
-					errs = append(errs, held.drop())
-				}
+				visit(h, knows)
 			}
 			return nil
-		}))
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
 // Reset drops every index, in memory and on disk.
@@ -84,29 +191,21 @@ func (c *Cache) Reset() error {
 	for _, s := range c.held() {
 		c.forget(s)
 	}
-	return c.eachFile("", remove)
+	names, err := c.files("")
+	return errors.Join(err, c.removeAll(names))
+}
+
+func (c *Cache) removeAll(names []string) (err error) {
+	for _, name := range names {
+		err = errors.Join(err, remove(filepath.Join(c.dir, name)))
+	}
+	return err
 }
 
 func (c *Cache) forget(s *slot) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.evict(s)
-}
-
-func (c *Cache) eachFile(suffix string, visit func(path string) error) error {
-	if c.dir == "" {
-		return nil
-	}
-	entries, err := os.ReadDir(c.dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), suffix) {
-			err = errors.Join(err, visit(filepath.Join(c.dir, entry.Name())))
-		}
-	}
-	return err
 }
 
 func readFileHeader(path string) (header, error) {

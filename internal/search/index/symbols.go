@@ -11,8 +11,8 @@ import (
 // zero Symbol is for none.
 type Symbol uint32
 
-// Names are stored in the dictionary along with the words, each behind one of these prefixes, which
-// no word starts with. The postings of a name hold symbols or session numbers instead of docs.
+// Names are stored in a dictionary of their own, each behind one of these prefixes. A name's list holds symbols or
+// session numbers. No word starts with any of the prefixes.
 const (
 	agentName   = "\x01"
 	userName    = "\x02"
@@ -26,57 +26,42 @@ const (
 	atPath      = "\x0a" // maps a path to the tag sets that are anchored to it
 	underPath   = "\x0b" // maps a path to the tag sets that are anchored to it, or to anything inside it
 
-	// The postings of these two hold docs.
+	// These two are stored with the words, and their postings hold docs.
 	languageSign = "\x0c" // maps a language to the docs that have a sign of it
 	spelling     = "\x0d" // maps a term and a word with accents, which has that term, to the docs with the word
 
 	anyOf = "\x0e" // starts a term made by [AnyOf], which is never stored
 )
 
-func isName(term string) bool { return term[0] < ' ' }
+func (x *Index) symbol(space, name string) Symbol { return x.lookUp(space + name) }
 
-func (x *Index) symbol(space, name string) Symbol {
-	_, last := x.dict.summary(space + name)
-	return Symbol(last)
-}
-
-// intern returns name's symbol, and whether it had to be made.
-func (x *Index) intern(space, name string) (s Symbol, made bool) {
+// intern returns name's symbol for a doc in g, and whether the name is new to g.
+func (x *Index) intern(g *Segment, space, name string) (s Symbol, isNew bool) {
 	if name == "" {
 		return 0, false
 	}
-	if s = x.symbol(space, name); s != 0 {
-		return s, false
-	}
-	x.Totals.Symbols++
-	s = Symbol(x.Totals.Symbols)
-	x.listUnder(space+name, s)
-	return s, true
+	return x.number(g, space+name, func() Symbol {
+		x.Totals.Symbols++
+		return Symbol(x.Totals.Symbols)
+	})
 }
 
-// listUnder adds s to the postings of term. s must be the newest symbol.
-func (x *Index) listUnder(term string, s Symbol) {
-	if l := x.dict.list(term); l.last != uint32(s) {
-		x.dict.post(l, uint32(s), 1)
-	}
-}
-
-func (x *Index) listUnderWords(space, words string, s Symbol) {
+func (g *Segment) listUnderWords(space, words string, s Symbol) {
 	for _, t := range text.Terms(words) {
-		x.listUnder(space+t.Text, s)
+		g.names.listSymbol(space+t.Text, s)
 	}
 }
 
-func (x *Index) speaker(name string) Symbol {
-	s, made := x.intern(speakerName, name)
-	if made {
-		x.listUnderWords(speakerWord, name, s)
+func (x *Index) speaker(g *Segment, name string) Symbol {
+	s, isNew := x.intern(g, speakerName, name)
+	if isNew {
+		g.listUnderWords(speakerWord, name, s)
 	}
 	return s
 }
 
 // tagSet returns the symbol for a memory's tags and the paths that it is anchored to, both of which can change.
-func (x *Index) tagSet(tags []string, anchors *memory.Anchors) Symbol {
+func (x *Index) tagSet(g *Segment, tags []string, anchors *memory.Anchors) Symbol {
 	name := strings.Join(tags, "\x00")
 	var paths []string
 	if anchors != nil {
@@ -84,31 +69,28 @@ func (x *Index) tagSet(tags []string, anchors *memory.Anchors) Symbol {
 			paths = append(paths, a.Path)
 		}
 	}
-	s, made := x.intern(tagSetName, strings.Join(append([]string{name}, paths...), "\x00\x00"))
-	if made {
+	s, isNew := x.intern(g, tagSetName, strings.Join(append([]string{name}, paths...), "\x00\x00"))
+	if isNew {
 		for _, p := range paths {
-			x.listUnder(atPath+p, s)
+			g.names.listSymbol(atPath+p, s)
 			for _, folder := range withFolders(p) {
-				x.listUnder(underPath+folder, s)
+				g.names.listSymbol(underPath+folder, s)
 			}
 		}
 		for _, tag := range tags {
-			x.listUnder(wholeTag+strings.ToLower(tag), s)
-			x.listUnderWords(tagWord, tag, s)
+			g.names.listSymbol(wholeTag+strings.ToLower(tag), s)
+			g.listUnderWords(tagWord, tag, s)
 		}
 	}
 	return s
 }
 
-func (x *Index) session(user, name string) uint32 {
-	term := sessionName + user + "\x00" + name
-	_, n := x.dict.summary(term)
-	if n == 0 {
-		n = uint32(len(x.Sessions))
+func (x *Index) session(g *Segment, user, name string) uint32 {
+	n, _ := x.number(g, sessionName+user+"\x00"+name, func() Symbol {
 		x.Sessions = append(x.Sessions, Session{last: -1})
-		x.dict.post(x.dict.list(term), n, 1)
-	}
-	return n
+		return Symbol(len(x.Sessions) - 1)
+	})
+	return uint32(n)
 }
 
 // A SymbolSet is a set of symbols, indexed by symbol. The nil set is empty.
@@ -119,11 +101,14 @@ func (set SymbolSet) Has(s Symbol) bool { return int(s) < len(set) && set[s] }
 
 func (x *Index) symbols(space string, names ...string) (set SymbolSet) {
 	for _, name := range names {
-		for _, p := range x.dict.appendPostings(nil, space+name, uint32(x.Totals.Symbols+1)) {
-			if set == nil {
-				set = make(SymbolSet, x.Totals.Symbols+1)
+		term := space + name
+		for _, g := range x.Segments {
+			for s := range g.names.symbolsOf(term) {
+				if set == nil {
+					set = make(SymbolSet, x.Totals.Symbols+1)
+				}
+				set[s] = true
 			}
-			set[p.Doc] = true
 		}
 	}
 	return set

@@ -22,10 +22,12 @@ type chunk struct {
 
 const maxRememberedChunks = 1 << 16
 
-func newWriter(d *dictionary) *writer { return &writer{dict: d, chunks: map[string]chunk{}} }
-
-// add indexes texts as doc, and returns their length in words that carry meaning.
-func (w *writer) add(doc uint32, texts ...string) (length int) {
+// add indexes texts as doc in d, and returns their length in words that carry meaning.
+func (w *writer) add(d *dictionary, doc uint32, texts ...string) (length int) {
+	if w.dict != d {
+		w.dict = d
+		w.chunks = map[string]chunk{}
+	}
 	for _, s := range texts {
 		for piece := range text.Chunks(s) {
 			c, ok := w.chunks[piece]

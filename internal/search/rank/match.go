@@ -70,9 +70,9 @@ func Match(q Query, views []index.View) *Matches {
 		s.learned = v.Matcher(index.Filter{Now: q.Now, Tags: []string{LearnedTag}})
 		s.scores, s.sessions = resize(s.scores, len(v.Docs)), resize(s.sessions, len(v.Sessions))
 		m.shards = append(m.shards, s)
-		docs += int64(len(v.Docs))
+		docs += int64(v.Count())
 		length += v.Totals.Length
-		sessions += int64(len(v.Sessions) - 1)
+		sessions += int64(v.SessionCount())
 		sessionLength += v.Totals.SessionLength
 	}
 	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)

@@ -47,7 +47,7 @@ func modelHasASay(q Query, views []index.View) bool {
 	}
 	var passages, embedded int
 	for _, v := range views {
-		passages += len(v.Vectors.Rows)
+		passages += v.Passages()
 		embedded += int(v.Totals.Embedded)
 	}
 	return 2*passages >= embedded || len(q.Meaning.Unknown) == 0 || text.IsSurelyEnglish(q.Text)
@@ -67,7 +67,9 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 		for doc := range s.cosines {
 			s.cosines[doc] = unembedded
 		}
-		s.Vectors.Raise(s.cosines, query)
+		for _, g := range s.Segments {
+			g.Vectors.Raise(s.cosines, query)
+		}
 		passes, narrow := s.Matcher(among), among.Narrow()
 		for doc, c := range s.cosines {
 			if c == unembedded || narrow && !passes.Match(doc) {

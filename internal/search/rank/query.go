@@ -227,7 +227,7 @@ func asksWhen(terms []text.Term) bool {
 func rarity(views []index.View, term string) float32 {
 	docs := 0
 	for _, v := range views {
-		docs += len(v.Docs)
+		docs += v.Count()
 	}
 	return idf(docs, frequency(views, term))
 }

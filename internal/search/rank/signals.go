@@ -261,6 +261,9 @@ func (m *Matches) matchWithoutWords(docs int) {
 			s.postings = append(s.postings, index.Posting{Doc: doc})
 		}
 		for doc := range s.Docs {
+			if s.Docs[doc].Kind == index.Erased {
+				continue
+			}
 			mark := &s.Marks[doc]
 			if (m.within(s, doc, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.mentionsDays[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
@@ -287,7 +290,7 @@ func (m *Matches) matchWithoutWords(docs int) {
 func (m *Matches) docsMentioningDays(s *shard) map[uint32]bool {
 	var mentionsDays map[uint32]bool
 	for _, d := range m.days {
-		for _, said := range s.Mentions {
+		for said := range s.Mentions() {
 			if said.FromOwnDay && said.From <= d.to && d.from <= said.To {
 				shift := m.localDay(s, int(said.Doc)) - s.Marks[said.Doc].Day
 				said.From += shift

@@ -23,16 +23,20 @@ func (m *Matches) withoutVoices(q *vector.Query) (_ *vector.Query, aboutSpeaker 
 	}
 	var named, others vector.Direction
 	for _, s := range m.shards {
-		rows := s.Vectors.Rows
 		// The step is odd, so that both of two speakers who take turns are sampled.
-		for row, step := 0, len(rows)/voiceSample|1; row < len(rows); row += step {
-			switch doc := rows[row].Owner; {
-			case s.Docs[doc].Kind != index.Episode:
-			case s.speakers.Has(s.Marks[doc].Speaker):
-				named.Add(&s.Vectors, row)
-			default:
-				others.Add(&s.Vectors, row)
+		row, step := 0, s.Passages()/voiceSample|1
+		for _, g := range s.Segments {
+			rows := g.Vectors.Rows
+			for ; row < len(rows); row += step {
+				switch doc := rows[row].Owner; {
+				case s.Docs[doc].Kind != index.Episode:
+				case s.speakers.Has(s.Marks[doc].Speaker):
+					named.Add(&g.Vectors, row)
+				default:
+					others.Add(&g.Vectors, row)
+				}
 			}
+			row -= len(rows)
 		}
 	}
 	voices := slices.DeleteFunc([]vector.Direction{named, others}, func(d vector.Direction) bool { return d.Rows < leastVoiceTurns })

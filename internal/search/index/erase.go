@@ -1,0 +1,132 @@
+package index
+
+import "slices"
+
+// erase leaves a hole in place of each of the docs, which must be sorted. The other docs keep their
+// numbers, so only the segments of the erased docs, and of the turns beside them, are changed.
+func (x *Index) erase(docs []int) {
+	for len(docs) > 0 {
+		x.followedErasure = true
+		i := docs[0] / SegmentSize
+		n, _ := slices.BinarySearch(docs, (i+1)*SegmentSize)
+		for _, doc := range docs[:n] {
+			x.blank(doc)
+		}
+		x.dropErased(i)
+		docs = docs[n:]
+	}
+	days := noDays
+	for _, g := range x.Segments {
+		days.First = min(days.First, g.days.First)
+		days.Last = max(days.Last, g.days.Last)
+	}
+	x.Totals.FirstDay, x.Totals.LastDay = days.First, days.Last
+}
+
+// blank takes a doc out of the totals and its session, and clears all its fields but Seq.
+func (x *Index) blank(doc int) {
+	d, detail := x.Docs[doc], x.Details[doc]
+	x.Totals.Erased++
+	x.Totals.Status[d.Status]--
+	x.Totals.Length -= int64(d.Length)
+	if x.Marks[doc].Traits&Embedded != 0 {
+		x.Totals.Embedded--
+	}
+	if d.Session != 0 {
+		x.leaveSession(d, detail)
+	}
+	x.Docs[doc] = Doc{Kind: Erased}
+	x.Marks[doc] = Mark{}
+	x.Details[doc] = Detail{Seq: detail.Seq, Previous: -1, Next: -1}
+	g := x.change(doc)
+	g.metadata.set(doc%SegmentSize, nil)
+	g.digests[doc%SegmentSize] = 0
+}
+
+// leaveSession joins the turns on either side of a turn.
+func (x *Index) leaveSession(d Doc, turn Detail) {
+	s := &x.Sessions[d.Session]
+	s.Length -= uint32(d.Length)
+	x.Totals.SessionLength -= int64(d.Length)
+	if turn.Previous >= 0 {
+		x.change(int(turn.Previous))
+		x.Details[turn.Previous].Next = turn.Next
+	}
+	if turn.Next >= 0 {
+		x.change(int(turn.Next))
+		x.Details[turn.Next].Previous = turn.Previous
+	} else {
+		s.last = turn.Previous
+	}
+	if s.last < 0 {
+		x.Totals.Sessions--
+	}
+}
+
+// dropErased removes from segment i all that only its erased docs had.
+func (x *Index) dropErased(i int) {
+	g := x.Segments[i]
+	isErased := func(doc uint32) bool { return x.Docs[doc].Kind == Erased }
+
+	var postings []Posting
+	var frozen dictionary
+	g.dict.rewrite(func(_ string, e entry, data []byte) list {
+		// A dictionary of this one list reads it without a search.
+		frozen.entries = append(frozen.entries[:0], entry{postingsEnd: uint64(len(data))})
+		frozen.postings = data
+		postings = frozen.appendPostings(postings[:0], "", uint32(len(x.Docs)))
+		kept := slices.DeleteFunc(postings, func(p Posting) bool { return isErased(p.Doc) })
+		if len(kept) == len(postings) {
+			return list{data: data, docs: e.docs, last: e.last}
+		}
+		var l list
+		for _, p := range kept {
+			frozen.post(&l, p.Doc, p.Count)
+		}
+		return l
+	})
+	x.dropUnusedNames(i)
+
+	g.mentions = slices.DeleteFunc(g.mentions, func(m Mention) bool { return isErased(m.Doc) })
+	var rows []int32
+	for row, passage := range g.Vectors.Rows {
+		if !isErased(passage.Owner) {
+			rows = append(rows, int32(row))
+		}
+	}
+	if len(rows) < len(g.Vectors.Rows) {
+		g.Vectors = g.Vectors.Select(rows)
+	}
+
+	first, end := x.docsOf(i)
+	g.dropUnusedLifecycles(x.Details[first:end])
+	g.days = noDays
+	for doc := first; doc < end; doc++ {
+		if x.Docs[doc].Kind != Erased {
+			g.days.include(x.Marks[doc].Day)
+		}
+	}
+}
+
+// rewrite replaces each term's list with what edit returns, and drops the terms that are left with an empty one.
+func (d *dictionary) rewrite(edit func(term string, e entry, data []byte) list) {
+	d.freeze()
+	edited := dictionary{
+		entries:  make([]entry, 0, len(d.entries)),
+		terms:    make([]byte, 0, len(d.terms)),
+		postings: make([]byte, 0, len(d.postings)),
+	}
+	for i, e := range d.entries {
+		term, data := d.at(i)
+		l := edit(term, e, data)
+		if l.docs == 0 {
+			continue
+		}
+		edited.terms = append(edited.terms, term...)
+		edited.postings = append(edited.postings, l.data...)
+		edited.entries = append(edited.entries, entry{
+			termEnd: uint64(len(edited.terms)), postingsEnd: uint64(len(edited.postings)), docs: l.docs, last: l.last,
+		})
+	}
+	*d = edited
+}

@@ -1,0 +1,63 @@
+package index
+
+import (
+	"iter"
+	"strings"
+)
+
+// Frequency returns the number of docs that hold term.
+func (x *Index) Frequency(term string) (docs int) {
+	if strings.HasPrefix(term, anyOf) {
+		return len(x.appendUnion(nil, Members(term)))
+	}
+	for _, g := range x.Segments {
+		n, _ := g.dict.summary(term)
+		docs += int(min(n, SegmentSize)) // only a damaged file says more
+	}
+	return docs
+}
+
+// AppendPostings appends term's postings, in order of doc.
+func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	if strings.HasPrefix(term, anyOf) {
+		return x.appendUnion(to, Members(term))
+	}
+	for _, g := range x.Segments {
+		to = g.dict.appendPostings(to, term, uint32(len(x.Docs)))
+	}
+	return to
+}
+
+// Terms yields the terms that start with prefix, in no particular order. A term may be yielded more than once.
+func (x *Index) Terms(prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, g := range x.Segments {
+			for term := range g.dict.withPrefix(prefix) {
+				if !yield(strings.Clone(term)) { // the caller may keep it after the file is unmapped
+					return
+				}
+			}
+		}
+	}
+}
+
+// withPrefix yields the terms that start with prefix. One that is both frozen and live is yielded twice.
+func (d *dictionary) withPrefix(prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		first, _ := d.search(prefix)
+		for i := first; i < len(d.entries); i++ {
+			term, _ := d.at(i)
+			if !strings.HasPrefix(term, prefix) {
+				break
+			}
+			if !yield(term) {
+				return
+			}
+		}
+		for term := range d.live {
+			if strings.HasPrefix(term, prefix) && !yield(term) {
+				return
+			}
+		}
+	}
+}
