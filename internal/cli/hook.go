@@ -58,7 +58,7 @@ func runHook(ctx context.Context, term *terminal, s *settings, event hook.Event)
 	var conn *connection
 	defer func() {
 		if conn != nil {
-			err = errors.Join(err, conn.engine.Close())
+			err = errors.Join(err, startIndexing(conn), conn.engine.Close())
 		}
 	}()
 	h := &hook.Hook{Event: event}
@@ -121,6 +121,9 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 		return nil, err
 	}
 
+	if conn.local != nil {
+		core.Of(conn.local.Engine).Indexes.PostponeLongBuilds()
+	}
 	h.Engine = conn.engine
 	h.Checkout = conn.checkout
 	h.Caller = conn.caller
@@ -177,7 +180,7 @@ func superviseHook(ctx context.Context, event *atomic.Pointer[string], work func
 		err = context.DeadlineExceeded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("gave up after %s; the store or server is busy, or a large index is missing, which one 'loam recall' builds",
+		err = fmt.Errorf("gave up after %s; the store or server is busy, or a large index is being built",
 			hookTimeout())
 	}
 	if err == nil {

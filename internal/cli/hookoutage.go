@@ -8,6 +8,7 @@ import (
 
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -34,6 +35,9 @@ func guardAgainstOutage(s *settings) (conclude func(error) error) {
 	}
 	s.client.RetryFor = hookRetryFor
 	return func(err error) error {
+		if errors.Is(err, index.ErrPostponed) { // that is no fault of the server's
+			return err
+		}
 		if errors.Is(err, memory.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) {
 			return errors.Join(err, outage.Begin())
 		}

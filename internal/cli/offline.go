@@ -89,11 +89,16 @@ func startSync(conn *connection, h *hook.Hook) error {
 	if conn.peer == nil || h.IsBeforeTool() || h.Name == hook.Prompted {
 		return nil
 	}
+	return startUpkeep(conn, "--"+onlySyncFlag)
+}
+
+// startUpkeep runs 'loam upkeep' with a flag, in a process that outlives this one.
+func startUpkeep(conn *connection, flag string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, "upkeep", "--"+onlySyncFlag, "--tenant="+conn.caller.Tenant, "--user="+conn.caller.User)
+	cmd := exec.Command(self, "upkeep", flag, "--tenant="+conn.caller.Tenant, "--user="+conn.caller.User)
 	cmd.Env = append(os.Environ(), "LOAM_HOME="+conn.settings.home)
 	detach(cmd)
 	if err := cmd.Start(); err != nil {

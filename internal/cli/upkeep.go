@@ -12,6 +12,7 @@ import (
 
 func newUpkeepCommand(g *globals) *cobra.Command {
 	var onlySync bool
+	var onlyIndex string
 	cmd := &cobra.Command{
 		Use:   "upkeep",
 		Short: "Work off the background jobs' backlog now",
@@ -25,11 +26,16 @@ It applies no retention and opens no pull request. The exit status is 1 if a job
 			if onlySync {
 				return runOnlySync(ctx, conn)
 			}
+			if onlyIndex != "" {
+				return runOnlyIndex(ctx, conn, onlyIndex)
+			}
 			return runUpkeep(ctx, g.term, conn)
 		}),
 	}
 	cmd.Flags().BoolVar(&onlySync, onlySyncFlag, false, "only sync with the server, as a hook does")
 	_ = cmd.Flags().MarkHidden(onlySyncFlag) // it exists
+	cmd.Flags().StringVar(&onlyIndex, onlyIndexFlag, "", "only build the indexes of these shards, for a hook")
+	_ = cmd.Flags().MarkHidden(onlyIndexFlag) // it exists
 	return cmd
 }
 

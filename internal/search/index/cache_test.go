@@ -116,7 +116,7 @@ func (f *fixture) search(c *index.Cache, query string) (found []string) {
 		matches := rank.Match(rank.Query{Text: query, Now: noon, Among: filter}, views)
 		defer matches.Release()
 		for _, h := range matches.Top(filter, 5, 0) {
-			found = append(found, fmt.Sprint(views[0].Details[h.Doc].Seq, h.Score))
+			found = append(found, fmt.Sprint(views[0].Details[h.Doc].Seq, h.Shares))
 		}
 		return nil
 	}))
@@ -299,5 +299,22 @@ func TestNoChangedByteOfASmallIndexChangesAResult(t *testing.T) {
 			t.Fatalf("found %v, want %v", got, want)
 		}
 		c.Close()
+	}
+}
+
+func TestALongBuildIsLeftToAnotherProcess(t *testing.T) {
+	f := newFixture(t)
+	r := f.addPlain(300)[0]
+	again := store.Vector{Shard: shard, Seq: r.Seq, Model: "another", Data: []byte{0, 0}}
+	f.commit(store.Batch{Vectors: slices.Repeat([]store.Vector{again}, 200_000)}) // each counts as a write
+	hook := f.open()
+	hook.PostponeLongBuilds()
+	err := hook.Read(t.Context(), "", source, heads, func(store.Snapshot, []index.View) error { return nil })
+	if unfinished := hook.Unfinished(""); !errors.Is(err, index.ErrPostponed) || !slices.Equal(unfinished, []store.Shard{shard}) {
+		t.Fatalf("the read gave %v, and left %v unfinished", err, unfinished)
+	}
+	f.save()
+	if found := f.search(hook, "deploy"); len(found) != 5 {
+		t.Errorf("once the index is saved, the search finds %v", found)
 	}
 }

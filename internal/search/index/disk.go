@@ -26,7 +26,7 @@ const saveWork = 256 << 10
 const (
 	fileSuffix = ".index"
 	partSuffix = ".part"
-	lockName   = "index.lock"
+	lockSuffix = ".lock" // after the name of the folder
 )
 
 func (k key) name() string {
@@ -65,7 +65,7 @@ func (c *Cache) withFilesLocked(ctx context.Context, work func() error) error {
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(c.dir, lockName))
+	lock := flock.New(c.dir + lockSuffix)
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", errCannotLock, err))
 	}
