@@ -86,7 +86,7 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	w.load(babble(1, 400)...)
 	want := w.answers()
 	w.ok(w.Close())
-	file := cacheFiles(w, cached.CacheDir)[0]
+	file := cacheFiles(w, cached.CacheDir)[1] // the manifest, which sorts after its one segment
 	good, err := os.ReadFile(file)
 	w.ok(err)
 
@@ -102,7 +102,7 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 		w.ok(next.Close())
 		rebuilt, err := os.ReadFile(file)
 		w.ok(err)
-		w.equal([]bool{len(rebuilt) == len(good), bytes.Equal(rebuilt, data)}, []bool{true, false})
+		w.equal([]bool{len(cacheFiles(w, cached.CacheDir)) == 2, bytes.Equal(rebuilt, data)}, []bool{true, false})
 	}
 }
 
