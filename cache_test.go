@@ -86,7 +86,8 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	w.load(babble(1, 400)...)
 	want := w.answers()
 	w.ok(w.Close())
-	file := cacheFiles(w, cached.CacheDir)[1] // the manifest, which sorts after its one segment
+	files := cacheFiles(w, cached.CacheDir)
+	file := files[1] // the manifest, which sorts after its one segment
 	good, err := os.ReadFile(file)
 	w.ok(err)
 
@@ -102,7 +103,7 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 		w.ok(next.Close())
 		rebuilt, err := os.ReadFile(file)
 		w.ok(err)
-		w.equal([]bool{len(cacheFiles(w, cached.CacheDir)) == 2, bytes.Equal(rebuilt, data)}, []bool{true, false})
+		w.equal([]bool{len(cacheFiles(w, cached.CacheDir)) == len(files), bytes.Equal(rebuilt, data)}, []bool{true, false})
 	}
 }
 
@@ -120,15 +121,19 @@ func restoreUnderACache(t *testing.T) {
 	w.load(babble(1, 400)...)
 	w.answers()
 	w.ok(w.Close())
-	file := cacheFiles(w, cached.CacheDir)[0]
-	stale, err := os.ReadFile(file)
-	w.ok(err)
+	stale := map[string][]byte{}
+	for _, file := range cacheFiles(w, cached.CacheDir) {
+		stale[file], err = os.ReadFile(file)
+		w.ok(err)
+	}
 
 	w.ok(os.WriteFile(w.url, backup, 0o600))
 	w = w.another(cached)
 	w.load(babble(2, 500)...)
-	synctest.Wait() // for the sweep at start-up, which would find the file first
-	w.ok(os.WriteFile(file, stale, 0o600))
+	synctest.Wait() // for the sweep at start-up, which would find the files first
+	for file, data := range stale {
+		w.ok(os.WriteFile(file, data, 0o600))
+	}
 	w.equal(w.answers(), w.another(loam.Options{}).answers())
 }
 

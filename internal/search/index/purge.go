@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,16 +40,17 @@ func (c *Cache) Purge(ctx context.Context) error {
 	return errors.Join(c.followErasures(ctx), c.deleteOutdatedFiles(ctx))
 }
 
-// followErasures brings up to date each index that an erasure has outdated, or drops it if that cannot be done.
+// followErasures brings up to date each index that an erasure has outdated. If that cannot be done, it drops the
+// index from memory, and leaves its files outdated.
 func (c *Cache) followErasures(ctx context.Context) error {
-	var errs []error
 	// An erasure that comes during one round leaves an index out of date again. That is no reason to lose it.
 	const rounds = 3
+	failed := map[key]bool{}
 	for range rounds {
 		stale, err := c.outdated(ctx)
+		maps.DeleteFunc(stale, func(k key, _ bool) bool { return failed[k] })
 		if err != nil || len(stale) == 0 {
-			errs = append(errs, err)
-			break
+			return err
 		}
 		for k, onDisk := range stale {
 			err := c.refresh(ctx, k, onDisk)
@@ -56,11 +59,11 @@ func (c *Cache) followErasures(ctx context.Context) error {
 			}
 			if err != nil {
 				c.log.Debug("dropping an index that cannot follow an erasure", "error", err)
-				errs = append(errs, c.drop(k))
+				failed[k] = true
 			}
 		}
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
 // outdated returns the keys of the indexes at positions that the store does not know, and whether each is saved.
@@ -91,14 +94,19 @@ func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
 	pick := func(snap store.Snapshot) ([]store.Head, error) {
 		return snap.Heads([]memory.Owner{k.shard.Owner}, []string{k.shard.Scope})
 	}
+	began := c.ticks.Add(1)
 	err := c.read(ctx, k.tenant, request{onlyFollow: true}, pick, func(_ store.Snapshot, views []View) error {
 		if len(views) == 0 {
 			return errCannotFollow
 		}
 		return nil
 	})
-	if err != nil || !save {
+	if err != nil {
+		c.emptyUnlessUpdated(c.slot(k), began)
 		return err
+	}
+	if !save {
+		return nil
 	}
 	if err := c.save(ctx, c.slot(k), 0); !errors.Is(err, errBehind) {
 		return err
@@ -106,13 +114,16 @@ func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
 	return nil
 }
 
-// drop forgets the index of k, and deletes its manifest. The next purge deletes its segments.
-func (c *Cache) drop(k key) error {
-	c.forget(c.slot(k))
-	if c.dir == "" {
-		return nil
+// emptyUnlessUpdated drops a slot's index, unless a read has brought it up to date since a tick. The slot stays,
+// because a read may be about to build an index in it.
+func (c *Cache) emptyUnlessUpdated(s *slot, since int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.index == nil || s.updated < since {
+		s.index = nil
+		s.origins.Store(nil)
+		c.resize(s, 0, math.MaxInt)
 	}
-	return remove(c.path(k))
 }
 
 // deleteOutdatedFiles waits for any save to end, and then deletes the outdated files.
