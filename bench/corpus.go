@@ -16,6 +16,9 @@ import (
 
 const scope = "bench"
 
+// Questions are about the first sampledTexts memories.
+const sampledTexts = 20_000
+
 // Memories are a minute apart, from start on.
 var start = time.Date(2023, 11, 1, 0, 0, 0, 0, time.UTC)
 
@@ -98,7 +101,7 @@ func (c *corpus) next() memory.Memory {
 		m.Speaker = []string{"user", "assistant"}[c.made%2]
 	}
 	c.made++
-	if len(c.texts) < 20_000 {
+	if len(c.texts) < sampledTexts {
 		c.texts = append(c.texts, m.Text)
 	}
 	return m

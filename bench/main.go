@@ -43,6 +43,8 @@ func main() {
 		"measure instead how much evidence a context holds, on the memories.jsonl and questions.jsonl in this `folder`")
 	growth := flag.Int("growth", 0, "measure instead how history, pages and Markdown grow, from this `size` to ten times it")
 	erasures := flag.Int("erasures", 0, "measure erasure instead, with this `number` of erasures for each row")
+	python := flag.String("tantivy", "", "measure recall by words beside Tantivy instead, with this `python`, which has it installed")
+	keep := flag.String("keep", "", "with -tantivy, keep the stores in this `folder`, so that later runs are quick")
 	flag.Parse()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
@@ -60,12 +62,15 @@ func main() {
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	var first *results
 	var firstReview, firstErasure time.Duration
+	words := wordsTrial{python: *python, texts: *file, keep: *keep}
 	for size := range strings.SplitSeq(*sizes, ",") {
 		t := trial{
 			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
 			size: must(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
 		}
 		switch {
+		case *python != "":
+			words.run(t)
 		case *users > 0:
 			(&team{trial: t}).run(*users)
 		case *erasures > 0:

@@ -8,8 +8,16 @@ import (
 	"syscall"
 )
 
-func peakMemory(p *os.ProcessState) int64 {
-	peak := int64(p.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on 32-bit systems
+func peakMemory(p *os.ProcessState) int64 { return peakIn(p.SysUsage().(*syscall.Rusage)) }
+
+func ownPeakMemory() int64 {
+	var usage syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return peakIn(&usage)
+}
+
+func peakIn(usage *syscall.Rusage) int64 {
+	peak := int64(usage.Maxrss) //nolint:unconvert // narrower on 32-bit systems
 	if runtime.GOOS == "darwin" {
 		return peak
 	}

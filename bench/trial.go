@@ -88,13 +88,17 @@ func (t *trial) measureImport() {
 	file, texts := t.writeCorpus()
 	t.ftsInsert = timed(func() { t.fts.add(texts...) })
 	must(t.fts.db.Exec("INSERT INTO words (words) VALUES ('optimize')"))
-	t.imported = t.runLoam("import", file)
+	t.importFile(file)
+	t.fileSize = must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()
+}
+
+func (t *trial) importFile(path string) {
+	t.imported = t.runLoam("import", path)
 	var result loam.Imported
 	check(json.Unmarshal(t.imported.Output, &result))
 	if result.Created < t.size*99/100 {
 		panic(fmt.Sprintf("only %d of %d memories were stored", result.Created, t.size))
 	}
-	t.fileSize = must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()
 }
 
 func (t *trial) measureRecall(between func()) (r pair) {
