@@ -103,14 +103,21 @@ func (d *dictionary) post(l *list, doc, count uint32) {
 // not below end. Postings are checked here because checking them all at load would take longer than
 // loading the file.
 func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Posting {
+	return d.appendRange(to, term, 0, end)
+}
+
+// appendRange is appendPostings for the doc from and those after it.
+func (d *dictionary) appendRange(to []Posting, term string, from, end uint32) []Posting {
 	var parts [2][]byte
-	if i, ok := d.search(term); ok {
+	var doc uint32
+	if i, ok := d.search(term); ok && d.entries[i].last < from {
+		doc = d.entries[i].last
+	} else if ok {
 		_, parts[0] = d.at(i)
 	}
 	if l := d.live[term]; l != nil {
 		parts[1] = l.data
 	}
-	var doc uint32
 	for _, data := range parts {
 		for i := 0; i < len(data); {
 			v, n := uint64(data[i]), 1
@@ -127,7 +134,9 @@ func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Pos
 				p.Count = uint32(data[i])
 				i++
 			}
-			to = append(to, p)
+			if doc >= from {
+				to = append(to, p)
+			}
 		}
 	}
 	return to

@@ -7,6 +7,7 @@ import "slices"
 func (x *Index) erase(docs []int) {
 	for len(docs) > 0 {
 		x.followedErasure = true
+		x.common = commonTerms{}
 		i := docs[0] / SegmentSize
 		n, _ := slices.BinarySearch(docs, (i+1)*SegmentSize)
 		for _, doc := range docs[:n] {

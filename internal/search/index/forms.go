@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,16 +27,25 @@ func Members(term string) []string {
 	return []string{term}
 }
 
+// unionFrequency is [Index.Frequency] for a term that [AnyOf] made.
+func (x *Index) unionFrequency(term string) int {
+	if c := x.Common(term); c != nil {
+		return len(c.counts)
+	}
+	return len(x.AppendPostings(nil, term))
+}
+
 // appendUnion appends one posting for each doc that holds any of the terms, with their counts added up.
-func (x *Index) appendUnion(to []Posting, terms []string) []Posting {
+// It starts at the doc from.
+func (x *Index) appendUnion(to []Posting, terms []string, from uint32) []Posting {
 	var all []Posting
 	for _, term := range terms {
-		all = x.AppendPostings(all, term)
+		all = x.appendPostingsFrom(all, term, from)
 	}
 	slices.SortFunc(all, func(a, b Posting) int { return cmp.Compare(a.Doc, b.Doc) })
 	for i, p := range all {
 		if i > 0 && p.Doc == all[i-1].Doc {
-			to[len(to)-1].Count += p.Count
+			to[len(to)-1].Count = min(to[len(to)-1].Count+p.Count, math.MaxUint8)
 		} else {
 			to = append(to, p)
 		}

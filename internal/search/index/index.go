@@ -35,6 +35,7 @@ type Index struct {
 
 	// damaged holds the Seq of each record that was left out because it is damaged.
 	damaged []int64
+	common  commonTerms
 
 	// allNames holds every name's number while a large index is built, to save searching each segment for it.
 	allNames map[string]Symbol
@@ -265,7 +266,7 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := int64(4096) // for the slot, and rounding by the allocator
+	size := 4096 + x.common.size() // 4096 is for the slot, and rounding by the allocator
 	for _, t := range x.manifestTables() {
 		size += t.held()
 	}

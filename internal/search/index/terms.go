@@ -8,7 +8,7 @@ import (
 // Frequency returns the number of docs that hold term.
 func (x *Index) Frequency(term string) (docs int) {
 	if strings.HasPrefix(term, anyOf) {
-		return len(x.appendUnion(nil, Members(term)))
+		return x.unionFrequency(term)
 	}
 	for _, g := range x.Segments {
 		n, _ := g.dict.summary(term)
@@ -19,11 +19,16 @@ func (x *Index) Frequency(term string) (docs int) {
 
 // AppendPostings appends term's postings, in order of doc.
 func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	return x.appendPostingsFrom(to, term, 0)
+}
+
+// appendPostingsFrom appends term's postings for the doc from and those after it.
+func (x *Index) appendPostingsFrom(to []Posting, term string, from uint32) []Posting {
 	if strings.HasPrefix(term, anyOf) {
-		return x.appendUnion(to, Members(term))
+		return x.appendUnion(to, Members(term), from)
 	}
-	for _, g := range x.Segments {
-		to = g.dict.appendPostings(to, term, uint32(len(x.Docs)))
+	for _, g := range x.Segments[from/SegmentSize:] {
+		to = g.dict.appendRange(to, term, from, uint32(len(x.Docs)))
 	}
 	return to
 }

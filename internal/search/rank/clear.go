@@ -112,12 +112,9 @@ func (m *Matches) sharedTerms(hits []Hit) []shared {
 	found := make([]shared, len(hits))
 	for view, s := range m.shards {
 		for _, t := range m.terms {
-			s.postings = s.AppendPostings(s.postings[:0], t.text)
+			holds := s.holders(t.text)
 			for i, h := range hits {
-				_, holds := slices.BinarySearchFunc(s.postings, h.Doc, func(p index.Posting, doc int) int {
-					return cmp.Compare(int(p.Doc), doc)
-				})
-				if holds && h.View == view && !t.name {
+				if h.View == view && !t.name && holds(uint32(h.Doc)) {
 					found[i].weight += t.weight
 					found[i].terms++
 					found[i].code = found[i].code || t.code
@@ -126,6 +123,18 @@ func (m *Matches) sharedTerms(hits []Hit) []shared {
 		}
 	}
 	return found
+}
+
+// holders returns a test of whether a doc's text has a term. The test uses s.postings.
+func (s *shard) holders(term string) func(doc uint32) bool {
+	if common := s.Common(term); common != nil {
+		return common.Has
+	}
+	s.postings = s.AppendPostings(s.postings[:0], term)
+	return func(doc uint32) bool {
+		_, found := slices.BinarySearchFunc(s.postings, doc, func(p index.Posting, doc uint32) int { return cmp.Compare(p.Doc, doc) })
+		return found
+	}
 }
 
 // clearCover returns the share of the query that some terms cover. A single shared word is often a

@@ -13,7 +13,8 @@ type likeness struct {
 }
 
 func (m *Matches) likenessOf(view, doc int) likeness {
-	return likeness{cosine: m.Cosine(Hit{View: view, Doc: doc}), cover: m.cover(&m.shards[view].scores[doc])}
+	sum := m.shards[view].scoreOf(uint32(doc))
+	return likeness{cosine: m.Cosine(Hit{View: view, Doc: doc}), cover: m.cover(&sum)}
 }
 
 // outdoes reports whether a turn is so much more like the query than a fact is, that the fact is
@@ -28,7 +29,7 @@ func (m *Matches) outdoes(turn, fact likeness) bool {
 
 // leadingFacts returns the few best facts, which go ahead of every turn. It returns none if some turn
 // outdoes them all, or if the query asks about a date or a speaker, since those point to turns.
-func (m *Matches) leadingFacts() []Hit {
+func (m *Matches) leadingFacts(bestTurn score) []Hit {
 	if m.days != nil || slices.ContainsFunc(m.terms, func(t term) bool { return t.name }) {
 		return nil
 	}
@@ -40,12 +41,19 @@ func (m *Matches) leadingFacts() []Hit {
 	for i, h := range leaders {
 		facts[i] = m.likenessOf(h.View, h.Doc)
 	}
+	outdoesAll := func(turn likeness) bool {
+		return !slices.ContainsFunc(facts, func(fact likeness) bool { return !m.outdoes(turn, fact) })
+	}
+	mayOutdoAll := func(sum score) bool {
+		return m.byMeaning || outdoesAll(likeness{cosine: unembedded, cover: m.cover(&sum)})
+	}
+	if !mayOutdoAll(bestTurn) {
+		return leaders
+	}
 	for view, s := range m.shards {
 		passes := s.Matcher(m.among)
-		for _, doc := range s.matched {
-			turn := m.likenessOf(view, int(doc))
-			outdoesAll := !slices.ContainsFunc(facts, func(fact likeness) bool { return !m.outdoes(turn, fact) })
-			if outdoesAll && s.Docs[doc].Kind == index.Episode && passes.Match(int(doc)) {
+		for doc := range s.matches(mayOutdoAll) {
+			if s.Docs[doc].Kind == index.Episode && outdoesAll(m.likenessOf(view, int(doc))) && passes.Match(int(doc)) {
 				return nil
 			}
 		}
@@ -61,12 +69,11 @@ func (m *Matches) bestFacts() []Hit {
 			continue
 		}
 		passes := s.Matcher(m.among)
-		for _, doc := range s.matched {
-			own := s.scores[doc].own
-			if own < best.floor() || s.Docs[doc].Kind != index.Fact {
+		for doc, sum := range s.matches(func(sum score) bool { return sum.own >= best.floor() }) {
+			if s.Docs[doc].Kind != index.Fact {
 				continue
 			}
-			c := candidate{score: own * s.learnedFactor(int(doc)), at: s.Details[doc].At, view: int32(view), doc: int32(doc)}
+			c := candidate{score: sum.own * s.learnedFactor(int(doc)), at: s.Details[doc].At, view: int32(view), doc: int32(doc)}
 			if best.wants(c) && passes.Match(int(doc)) {
 				best.add(c)
 			}

@@ -1,9 +1,10 @@
 // Package rank orders memories by how well they answer a query: BM25 over their
 // words, the closeness of their vectors, and a few named signals on top.
 //
-// Ranking has two steps. [Match] scores the words and meaning of every memory
-// that has either in common with the query, and [Matches.Top] works out the other
-// signals for the best of those.
+// Ranking has two steps. [Match] scores the words and meaning of the memories
+// that have either in common with the query, and [Matches.Top] works out the other
+// signals for the best of those. A memory that has only the query's commonest
+// words is scored when it could matter: see common.go.
 //
 // A doc is a memory's number in one shard's index, a turn is a doc that is an
 // episode, and a session is the turns of one conversation.
@@ -26,6 +27,7 @@ type Matches struct {
 	// sessionScale turns a session's score into what it adds to each of its turns.
 	sessionScale float32
 	factBoost    factBoost
+	byMeaning    bool // the query's vector counts
 	closeness    closeness
 	dateScore    float32 // the part of a doc's word score that comes from matching the query's dates
 }
@@ -38,12 +40,20 @@ type shard struct {
 	learned      *index.Matcher  // passes the facts that were learned from chat
 	mentionsDays map[uint32]bool // the docs whose text mentions the query's dates
 
-	scores   []score   // by doc
-	cosines  []float32 // by doc, if the query has a vector
-	matched  []uint32  // the docs that have a score
-	sessions []session
-	counted  []uint32 // the sessions that contain the term being scored
-	postings []index.Posting
+	byDoc, bySession bm25
+
+	// common is the query's last terms, whose postings are not read. The docs that have no other term are not in
+	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
+	common []commonTerm
+	sieve  sieve
+
+	scores         []score   // by doc
+	cosines        []float32 // by doc, if the query has a vector
+	matched        []uint32  // the docs that have a score
+	sessions       []session
+	scoredSessions []uint32 // the sessions that have a score
+	counted        []uint32 // the sessions that contain the term being scored
+	postings       []index.Posting
 }
 
 type score struct {
@@ -61,7 +71,10 @@ var shardPool = sync.Pool{New: func() any { return new(shard) }}
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Match scores q against the shards, with term statistics summed over them all.
-func Match(q Query, views []index.View) *Matches {
+func Match(q Query, views []index.View) *Matches { return match(q, views, true) }
+
+// match is Match. Unless maySkip is set, it reads every posting.
+func match(q Query, views []index.View, maySkip bool) *Matches {
 	m := &Matches{parsedQuery: parseQuery(q, views), among: q.Among}
 	var docs, length, sessions, sessionLength int64
 	for _, v := range views {
@@ -75,39 +88,28 @@ func Match(q Query, views []index.View) *Matches {
 		sessions += int64(v.SessionCount())
 		sessionLength += v.Totals.SessionLength
 	}
-	byDoc, bySession := newBM25(docs, length), newBM25(sessions, sessionLength)
-
-	var best peakScores
-	var bestSession float32
-	for _, t := range m.terms {
-		holding := 0
-		for _, s := range m.shards {
-			best = s.scoreDocs(t, byDoc, best)
-			holding += len(s.counted)
-		}
-		weight := idf(int(sessions), holding)
-		if t.name {
-			weight = 0
-		}
-		for _, s := range m.shards {
-			bestSession = max(bestSession, s.scoreSessions(weight, bySession))
+	// A query that is only a date or a name has no meaning to compare.
+	m.byMeaning = modelHasASay(q, views) && (m.totalWeight > 0 || m.days == nil && !m.onlyNames)
+	for _, s := range m.shards {
+		s.byDoc, s.bySession = newBM25(docs, length), newBM25(sessions, sessionLength)
+		if maySkip && !m.byMeaning {
+			s.findCommon(m.terms)
 		}
 	}
-	turn := score{math.Float32frombits(best.own), math.Float32frombits(best.covered)}
+	turn, bestSession := m.scoreWords(int(sessions))
 	var closestTurn float32
-	// A query that is only a date or a name has no meaning to compare.
-	if modelHasASay(q, views) && (m.totalWeight > 0 || m.days == nil && !m.onlyNames) {
+	if m.byMeaning {
 		turn, closestTurn = m.addMeaning(q, turn)
 	}
 	var leaders []Hit
 	if turn.own > 0 {
-		leaders = m.leadingFacts()
+		leaders = m.leadingFacts(turn)
 	}
 	if closestTurn > 0 {
 		turn.covered = m.coverByMeaning(turn.covered, closestTurn)
 	}
 	for _, h := range leaders { // covering as much as the best turn earns the whole factBoost
-		sum := &m.shards[h.View].scores[h.Doc]
+		sum := m.shards[h.View].keep(uint32(h.Doc))
 		sum.covered = max(sum.covered, turn.covered)
 	}
 	if bestSession > 0 {
@@ -118,9 +120,51 @@ func Match(q Query, views []index.View) *Matches {
 	return m
 }
 
-// peakScores holds the highest scores of any episode, as the bits of float32 values. Positive
-// floats sort in the same order as their bits, and the maximum of integers needs no branch.
-type peakScores struct{ own, covered uint32 }
+// scoreWords scores the query's terms in docs and in sessions, of which there are the given number. It
+// returns the highest scores among the turns, and the score of the best session.
+func (m *Matches) scoreWords(sessions int) (turn score, bestSession float32) {
+	for i, t := range m.terms {
+		commonIn := func(s *shard) int { return i - (len(m.terms) - len(s.common)) } // negative if t is not common
+		holding := 0
+		for _, s := range m.shards {
+			if c := commonIn(s); c >= 0 {
+				holding += s.common[c].Sessions
+			} else {
+				s.scoreDocs(t)
+				holding += len(s.counted)
+			}
+		}
+		weight := idf(sessions, holding)
+		if t.name {
+			weight = 0
+		}
+		for _, s := range m.shards {
+			if c := commonIn(s); c >= 0 {
+				s.common[c].sessionWeight = weight
+			} else {
+				s.scoreSessions(weight)
+			}
+		}
+	}
+	for _, s := range m.shards {
+		for _, doc := range s.matched {
+			s.scores[doc] = s.plusCommon(s.scores[doc], doc)
+		}
+		turn = s.bestTurn(turn)
+		bestSession = s.bestSession(bestSession)
+	}
+	return turn, bestSession
+}
+
+// bestTurn raises each part of best to the highest that any turn has.
+func (s *shard) bestTurn(best score) score {
+	for doc, sum := range s.matches(func(sum score) bool { return sum.own > best.own || sum.covered > best.covered }) {
+		if s.Docs[doc].Kind == index.Episode {
+			best = score{max(best.own, sum.own), max(best.covered, sum.covered)}
+		}
+	}
+	return best
+}
 
 // Release returns m's memory for reuse.
 func (m *Matches) Release() {
@@ -128,7 +172,12 @@ func (m *Matches) Release() {
 		for _, doc := range s.matched {
 			s.scores[doc] = score{}
 		}
-		clear(s.sessions)
+		for _, n := range append(s.scoredSessions, 0) { // docs that are in no session are counted in session 0
+			s.sessions[n] = session{}
+		}
+		s.scoredSessions = s.scoredSessions[:0]
+		clear(s.common)
+		s.common = s.common[:0]
 		s.View = index.View{}
 		s.speakers = nil
 		s.learned = nil
@@ -152,16 +201,12 @@ func (f bm25) of(count, length uint32) float32 {
 }
 
 // scoreDocs adds a term's score to the docs that contain it, and counts the term in their sessions.
-// It returns best, updated with the new scores.
 //
 // Recall spends most of its time here, waiting for memory. The loop has no branch that depends on
 // what it loads, so the processor can fetch many docs at once.
-func (s *shard) scoreDocs(t term, f bm25, best peakScores) peakScores {
+func (s *shard) scoreDocs(t term) {
 	s.postings = s.withTagged(s.AppendPostings(s.postings[:0], t.text), t.text)
-	weights := [2]float32{t.weight, t.weight} // in other docs, and in episodes
-	if t.name {
-		weights[1] *= nameWeight
-	}
+	weights, f := t.weights(), s.byDoc
 	docs := s.Docs
 	scores := s.scores
 	sessions := s.sessions
@@ -169,22 +214,26 @@ func (s *shard) scoreDocs(t term, f bm25, best peakScores) peakScores {
 	nMatched, nCounted := len(s.matched), 0
 	for _, p := range s.postings {
 		d, sum := &docs[p.Doc], &scores[p.Doc]
-		episode := boolToInt(d.Kind == index.Episode)
-		weight, in := weights[episode], &sessions[d.Session]
+		weight, in := weights[boolToInt(d.Kind == index.Episode)], &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
 		nMatched += boolToInt(math.Float32bits(sum.own) == 0)
 		sum.own += weight * f.of(p.Count, uint32(d.Length))
 		sum.covered += weight
-		best.own = max(best.own, math.Float32bits(sum.own)*uint32(episode))
-		best.covered = max(best.covered, math.Float32bits(sum.covered)*uint32(episode))
 
 		counted[nCounted] = d.Session
 		nCounted += boolToInt(in.count == 0) & boolToInt(d.Session != 0)
 		in.count += p.Count
 	}
 	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
-	return best
+}
+
+// weights returns a term's weight in other docs, and in episodes.
+func (t term) weights() [2]float32 {
+	if t.name {
+		return [2]float32{t.weight, t.weight * nameWeight}
+	}
+	return [2]float32{t.weight, t.weight}
 }
 
 // extend returns s lengthened by n+1 elements. The extra one lets scoreDocs write an element before
@@ -218,16 +267,17 @@ func (s *shard) withTagged(postings []index.Posting, term string) []index.Postin
 }
 
 // scoreSessions scores the term that scoreDocs has just counted in each session, treating a session
-// as one text. It returns the best score among those sessions.
-func (s *shard) scoreSessions(weight float32, f bm25) (best float32) {
+// as one text.
+func (s *shard) scoreSessions(weight float32) {
 	for _, n := range s.counted {
 		in := &s.sessions[n]
-		in.score += weight * f.of(in.count, s.Sessions[n].Length)
+		if in.score == 0 {
+			s.scoredSessions = append(s.scoredSessions, n)
+		}
+		in.score += weight * s.bySession.of(in.count, s.Sessions[n].Length)
 		in.count = 0
-		best = max(best, in.score)
 	}
 	s.counted = s.counted[:0]
-	return best
 }
 
 // Weights returns the terms that were searched for, and the weight of each.

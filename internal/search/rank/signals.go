@@ -85,18 +85,19 @@ func knownPrior(mark *index.Mark) float32 { return prior(0.1 * float32(mark.Impo
 // shares works out every signal but salience for a doc.
 func (m *Matches) shares(s *shard, doc int32) Shares {
 	d, mark := &s.Docs[doc], &s.Marks[doc]
-	shares := Shares{Words: s.scores[doc].own}
+	sum := s.scoreOf(uint32(doc))
+	shares := Shares{Words: sum.own}
 	if len(s.cosines) > 0 {
 		shares[Meaning] = min(shares[Words], m.closeness.score(s.cosines[doc]))
 		shares[Words] -= shares[Meaning]
 	}
 	if d.Session != 0 {
 		shares[Neighbours] = s.neighbourScore(doc)
-		shares[Session] = m.sessionScale * s.sessions[d.Session].score
+		shares[Session] = m.sessionScale * s.sessionScore(d.Session)
 	}
 	if d.Kind != index.Episode {
 		shares.scale(Learned, s.learnedFactor(int(doc))) // before the boost, which keeps it ahead of chat
-		shares[Fact] = m.factBoost.of(s.scores[doc])
+		shares[Fact] = m.factBoost.of(sum)
 	}
 	if m.dateScore > 0 && (m.within(s, int(doc), 0) || s.mentionsDays[uint32(doc)]) {
 		shares[Words] = max(0, shares[Words]-m.dateScore)
@@ -115,12 +116,14 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 
 // estimate returns a cheap approximation of a doc's score, used to choose the docs that are worth
 // scoring in full. In the estimate, a session can at most double a turn's score.
-func (m *Matches) estimate(s *shard, doc uint32) float32 {
+func (m *Matches) estimate(s *shard, doc uint32, sum score) float32 {
 	d, mark := &s.Docs[doc], &s.Marks[doc]
-	score := s.scores[doc].own
-	score += min(score, m.sessionScale*s.sessions[d.Session].score)
+	score := sum.own
+	if d.Session != 0 {
+		score += min(score, m.sessionScale*s.sessionScore(d.Session))
+	}
 	if d.Kind != index.Episode {
-		score += m.factBoost.of(s.scores[doc])
+		score += m.factBoost.of(sum)
 	}
 	if m.days != nil {
 		score *= m.dateFactor(s, doc)
@@ -163,7 +166,7 @@ func (s *shard) neighbourScore(doc int32) (sum float32) {
 	}
 	for i, turn := range near {
 		if turn >= 0 {
-			sum += shares[i] * s.scores[turn].own
+			sum += shares[i] * s.scoreOf(uint32(turn)).own
 		}
 	}
 	return sum
@@ -277,10 +280,7 @@ func (m *Matches) matchWithoutWords(docs int) {
 	}
 	for _, s := range m.shards {
 		for _, p := range s.postings {
-			if s.scores[p.Doc].own == 0 {
-				s.matched = append(s.matched, p.Doc)
-			}
-			s.scores[p.Doc].own += weight
+			s.keep(p.Doc).own += weight
 		}
 	}
 }

@@ -29,17 +29,15 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		if !passes.Possible() {
 			continue
 		}
-		ceiling, scores := m.ceiling(s), s.scores
+		ceiling := m.ceiling(s)
 		floor := seeds.floor() / ceiling
-		for _, doc := range s.matched {
-			// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
-			if sum := scores[doc]; 2*sum.own < floor && sum.own+m.factBoost.of(sum) < floor {
-				continue
-			}
+		// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
+		mayReachFloor := func(sum score) bool { return 2*sum.own >= floor || sum.own+m.factBoost.of(sum) >= floor }
+		for doc, sum := range s.matches(mayReachFloor) {
 			if !passes.Might(&s.Docs[doc]) {
 				continue
 			}
-			c := candidate{score: m.estimate(s, doc), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
+			c := candidate{score: m.estimate(s, doc, sum), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
 			if seeds.wants(c) && passes.Match(int(doc)) {
 				seeds.add(c)
 				floor = seeds.floor() / ceiling
