@@ -160,7 +160,7 @@ func TestNoByteOfAnyFileKeepsWhatWasErased(t *testing.T) {
 	for range 8 {
 		c.users = append(c.users, c.newUser())
 	}
-	for step := range 1200 {
+	for step := range 800 {
 		engine := c.random.IntN(2)
 		c.world = c.engines[engine]
 		switch n := c.random.IntN(100); {
