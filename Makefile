@@ -54,6 +54,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser and l
 	go run ./bench -n 1000 -queries 20 -web
 	go run ./bench -turns 200
 	go run ./bench -growth 100
+	go run ./bench/leaving -users 30,60
 	go run ./bench -n 2000 -erasures 3
 	go run ./bench/updates -model $(MODEL) -set tuning
 	go run ./bench/replay -model $(MODEL) -set tuning
@@ -76,6 +77,7 @@ bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench -web
 	go run ./bench -turns 10000
 	go run ./bench -growth 5000
+	go run ./bench/leaving
 	go run ./bench -n 100000,1000000 -erasures 21
 	go run ./bench/updates -model $(MODEL)
 	go run ./bench/updates -model $(MODEL) -facts 10000,100000

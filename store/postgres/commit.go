@@ -108,7 +108,7 @@ func (c *commit) attempt() error {
 const (
 	lockShard = selectHeads + `loam_shards s WHERE tenant = $1 AND "user" = $2 AND session = $3 AND scope = $4 FOR UPDATE`
 	moveShard = `WITH moved AS (UPDATE loam_shards SET seq = $2, token = $3 WHERE id = $1 RETURNING id)
-		INSERT INTO loam_positions SELECT $4, $3 FROM moved`
+		INSERT INTO loam_positions SELECT $4, $3, $5 FROM moved`
 )
 
 // lock returns a shard's head, which is then this transaction's alone. It creates
@@ -193,12 +193,11 @@ func (c *commit) writeShard(w *store.Writes) error {
 	}
 	if c.batch.Forget {
 		c.queue.Queue("DELETE FROM loam_memories WHERE place = ANY($1)", erased)
-		c.queue.Queue(forgetPositions, base, base+seq)
 	}
 	if len(w.Erase) > 0 && len(w.Put) == 0 {
 		c.queue.Queue(deleteShardIfEmpty, id, base, base+sqlrow.SeqMask)
 	}
-	c.queue.Queue(moveShard, id, seq, store.NewToken(), base+seq)
+	c.queue.Queue(moveShard, id, seq, store.NewToken(), base+seq, c.batch.Forget)
 	return nil
 }
 

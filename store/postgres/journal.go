@@ -25,8 +25,7 @@ func (s *snapshot) HasBeenAt(shard store.Shard, writes, uses store.Position) (bo
 	}
 	var hadWrites, hadUses bool
 	err = s.each([]any{&hadWrites, &hadUses}, func() {}, `SELECT
-		EXISTS (SELECT FROM loam_positions WHERE place = $1 AND token = $2) OR
-		EXISTS (SELECT FROM loam_forgotten_positions WHERE place = $1 AND token = $2),
+		EXISTS (SELECT FROM loam_positions WHERE place = $1 AND token = $2),
 		EXISTS (SELECT FROM loam_use_positions WHERE place = $3 AND token = $4)`,
 		base+writes.Seq, writes.Token, base+uses.Seq, uses.Token)
 	return (hadWrites || writes == store.Position{}) && (hadUses || uses == store.Position{}), err
@@ -64,14 +63,10 @@ func (s *snapshot) entries(shard store.Shard, first, last int64, query string) (
 	return entries, err
 }
 
-// forgetPositions makes the positions in a range of places unknown, except to the journal.
-const forgetPositions = `WITH forgotten AS (DELETE FROM loam_positions WHERE place BETWEEN $1 AND $2 RETURNING place, token)
-	INSERT INTO loam_forgotten_positions SELECT place, token FROM forgotten`
-
 // deleteShardIfEmpty takes a shard's id and the range of its places. The shard's journal goes with it.
 const deleteShardIfEmpty = `WITH
 	deleted AS (
 		DELETE FROM loam_shards WHERE id = $1 AND NOT EXISTS (SELECT FROM loam_memories WHERE place BETWEEN $2 AND $3) RETURNING id),
-	forgotten AS (DELETE FROM loam_forgotten_positions WHERE place BETWEEN $2 AND $3 AND EXISTS (SELECT FROM deleted)),
+	positions AS (DELETE FROM loam_positions WHERE place BETWEEN $2 AND $3 AND EXISTS (SELECT FROM deleted)),
 	erasures AS (DELETE FROM loam_erasures WHERE place BETWEEN $2 AND $3 AND EXISTS (SELECT FROM deleted))
 	DELETE FROM loam_use_positions WHERE place BETWEEN $2 AND $3 AND EXISTS (SELECT FROM deleted)`

@@ -83,7 +83,9 @@ func (s *snapshot) heads(query string, args ...any) (heads []store.Head, err err
 func (s *snapshot) Knows(h store.Head) (known bool, err error) {
 	base, err := s.base(h.Shard)
 	if err == nil {
-		err = s.each([]any{&known}, func() {}, "SELECT token = $1 FROM loam_positions WHERE place = $2", h.Token, base+h.Seq)
+		err = s.each([]any{&known}, func() {}, `SELECT token = $1 AND NOT EXISTS (
+				SELECT FROM loam_positions WHERE forgets AND place > $2 AND place <= $2 | 4294967295)
+			FROM loam_positions WHERE place = $2`, h.Token, base+h.Seq)
 	}
 	return known, err
 }

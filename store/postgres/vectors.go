@@ -4,8 +4,6 @@ import (
 	"context"
 	"iter"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
@@ -92,8 +90,6 @@ func (s *snapshot) pruneVectors(shard store.Shard, model string) error {
 		return err
 	}
 	seq := heads[0].Seq + 1
-	var queue pgx.Batch
-	queue.Queue(forgetPositions, base, base+seq)
-	queue.Queue(moveShard, base>>sqlrow.SeqBits, seq, store.NewToken(), base+seq)
-	return s.tx.SendBatch(s.ctx, &queue).Close()
+	_, err = s.tx.Exec(s.ctx, moveShard, base>>sqlrow.SeqBits, seq, store.NewToken(), base+seq, true)
+	return err
 }

@@ -103,11 +103,8 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 		if !hasRecords {
 			return s.deleteShard(base)
 		}
-		if err := s.forgetPositions(base); err != nil {
-			return err
-		}
 	}
-	return s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(last, store.NewToken())...)
+	return s.addPosition(last, forget)
 }
 
 // openShard returns a shard's base and position, and creates it if it is missing.

@@ -1,8 +1,6 @@
 package sqlite
 
 import (
-	"errors"
-
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
@@ -31,8 +29,7 @@ func (s *snapshot) HasBeenAt(shard store.Shard, writes, uses store.Position) (bo
 	}
 	var hadWrites, hadUses bool
 	err = s.row([]any{&hadWrites, &hadUses}, `SELECT
-		EXISTS (SELECT 1 FROM positions WHERE place = ?1 AND token = ?2) OR
-		EXISTS (SELECT 1 FROM forgotten_positions WHERE place = ?1 AND token = ?2),
+		EXISTS (SELECT 1 FROM positions WHERE place = ?1 AND token = ?2),
 		EXISTS (SELECT 1 FROM use_positions WHERE place = ?3 AND token = ?4)`,
 		base+writes.Seq, writes.Token, base+uses.Seq, uses.Token)
 	return (hadWrites || writes == store.Position{}) && (hadUses || uses == store.Position{}), err
@@ -83,18 +80,14 @@ func (s *snapshot) journalUse(place int64) error {
 	return s.exec("INSERT INTO use_positions VALUES (?, ?, ?, ?)", s.Seal(base+latest.Seq+1, store.NewToken(), place-base)...)
 }
 
-// forgetPositions makes all the positions of the shard at base unknown, except to the journal.
-func (s *snapshot) forgetPositions(base int64) error {
-	const ofShard = " FROM positions WHERE place BETWEEN ? AND ?"
-	return errors.Join(
-		s.exec("INSERT OR REPLACE INTO forgotten_positions SELECT *"+ofShard, base, base+sqlrow.SeqMask),
-		s.exec("DELETE"+ofShard, base, base+sqlrow.SeqMask),
-	)
+// addPosition moves a shard on to a place. If forget is set, its earlier positions become unknown, except to the journal.
+func (s *snapshot) addPosition(place int64, forget bool) error {
+	return s.exec("INSERT INTO positions VALUES (?, ?, ?, ?)", append(s.Seal(place, store.NewToken()), forget)...)
 }
 
 // deleteShard deletes an empty shard and its journal. A later shard may be given the same base.
 func (s *snapshot) deleteShard(base int64) error {
-	for _, table := range []string{"positions", "forgotten_positions", "erasures", "use_positions"} {
+	for _, table := range []string{"positions", "erasures", "use_positions"} {
 		if err := s.exec("DELETE FROM "+table+" WHERE place BETWEEN ? AND ?", base, base+sqlrow.SeqMask); err != nil {
 			return err
 		}

@@ -92,7 +92,9 @@ func (s *snapshot) heads(heads []store.Head, query string, args ...any) ([]store
 func (s *snapshot) Knows(h store.Head) (known bool, err error) {
 	base, err := s.base(h.Shard)
 	if err == nil {
-		err = s.row([]any{&known}, "SELECT token = ? FROM positions WHERE place = ?", h.Token, base+h.Seq)
+		err = s.row([]any{&known}, `SELECT token = ?1 AND NOT EXISTS (
+				SELECT 1 FROM positions INDEXED BY positions_forgetting WHERE forgets AND place > ?2 AND place <= ?2 | 0xffffffff)
+			FROM positions WHERE place = ?2`, h.Token, base+h.Seq)
 	}
 	return known, err
 }

@@ -85,9 +85,5 @@ func (s *snapshot) pruneVectors(shard store.Shard, model string) error {
 	if err := s.row([]any{&deleted}, "SELECT changes()"); err != nil || deleted == 0 {
 		return err
 	}
-	return errors.Join(
-		sqlrow.CheckRoom(heads[0], 1),
-		s.forgetPositions(base),
-		s.exec("INSERT INTO positions VALUES (?, ?, ?)", s.Seal(next, store.NewToken())...),
-	)
+	return errors.Join(sqlrow.CheckRoom(heads[0], 1), s.addPosition(next, true))
 }

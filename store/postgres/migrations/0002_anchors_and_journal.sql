@@ -2,11 +2,12 @@
 ALTER TABLE loam_memories ADD COLUMN anchors text;
 ALTER TABLE loam_memories ALTER anchors SET STATISTICS 0;
 
--- The positions from before a shard's last erasure. An index at one of them is out of date, but a peer can go on from it.
-CREATE TABLE loam_forgotten_positions (
-    place bigint PRIMARY KEY,
-    token bigint NOT NULL
-);
+-- Whether a commit made its shard's earlier positions unknown, as an erasure does. An index at one of them is out of
+-- date, but a peer can go on from it. A process of format 1 that is still running cannot fill this column, so its
+-- writes fail. They would have no mentions, and an erasure would miss them.
+ALTER TABLE loam_positions ADD COLUMN forgets boolean NOT NULL DEFAULT false;
+ALTER TABLE loam_positions ALTER forgets DROP DEFAULT;
+CREATE INDEX ON loam_positions (place) WHERE forgets;
 
 CREATE TABLE loam_erasures (
     place bigint PRIMARY KEY, -- the place of the erasure

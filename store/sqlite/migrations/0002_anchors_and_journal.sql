@@ -1,12 +1,11 @@
 -- What a fact names in the code, as JSON.
 ALTER TABLE memories ADD COLUMN anchors TEXT;
 
--- The positions from before a shard's last erasure. An index at one of them is out of date, but a peer can go on from it.
-CREATE TABLE forgotten_positions (
-    place    INTEGER PRIMARY KEY,
-    token    INTEGER NOT NULL,
-    checksum INTEGER
-) STRICT;
+-- Whether a commit made its shard's earlier positions unknown, as an erasure does. An index at one of them is out of
+-- date, but a peer can go on from it. A process of format 1 that is still running cannot fill this column, so its
+-- writes fail. They would have no mentions, and an erasure would miss them.
+ALTER TABLE positions ADD COLUMN forgets INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX positions_forgetting ON positions (place) WHERE forgets;
 
 CREATE TABLE erasures (
     place    INTEGER PRIMARY KEY, -- the place of the erasure
