@@ -34,7 +34,7 @@ type Batch struct {
 	// Erase lists records to delete, with their vectors and uses. A shard left empty is deleted.
 	Erase []*Record
 	// Forget makes the earlier positions of every shard written unknown, so that
-	// indexes of them are rebuilt. It must be set if Erase is.
+	// indexes of them are rebuilt, or follow the [Journal]. It must be set if Erase is.
 	Forget bool
 
 	// DropUses and Uses remove and add uses, without moving any shard's [Head].

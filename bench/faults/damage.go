@@ -48,7 +48,7 @@ func damagedIndex(s *site) string {
 		l.kinds = []string{"import"}
 	}
 	s.populate(4) // enough for an index to be worth saving
-	return s.damageCache("*.index")
+	return s.damageCache(strings.Repeat("?", 32) + ".index") // the manifest; a segment's name is longer
 }
 
 func damagedPackedModel(s *site) string {
