@@ -6,6 +6,12 @@ package simd
 func dotsAVX2(out []int32, query []int16, rows []int8)
 
 //go:noescape
+func dotAVX2(query []int16, row []int8) int32
+
+//go:noescape
+func lookUpAVX2(out []uint16, tables []byte, codes []byte)
+
+//go:noescape
 func quantizeAVX2(dst []int16, src []float32, limit float32) float32
 
 //go:noescape

@@ -41,6 +41,86 @@ term:
 	VZEROUPPER
 	RET
 
+// func dotAVX2(query []int16, row []int8) int32
+// Requires: AVX, AVX2
+TEXT ·dotAVX2(SB), NOSPLIT, $0-52
+	MOVQ  query_base+0(FP), AX
+	MOVQ  row_base+24(FP), CX
+	MOVQ  query_len+8(FP), DX
+	VPXOR Y0, Y0, Y0
+	XORQ  BX, BX
+
+term:
+	VPMOVSXBW  (CX)(BX*1), Y1
+	VPMADDWD   (AX)(BX*2), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VPMOVSXBW  16(CX)(BX*1), Y1
+	VPMADDWD   32(AX)(BX*2), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	ADDQ       $0x00000020, BX
+	CMPQ       BX, DX
+	JLT        term
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVD      X0, AX
+	MOVL       AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func lookUpAVX2(out []uint16, tables []byte, codes []byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·lookUpAVX2(SB), NOSPLIT, $0-72
+	MOVQ         out_base+0(FP), AX
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         codes_base+48(FP), DX
+	MOVQ         tables_len+32(FP), BX
+	MOVL         $0x0000000f, SI
+	VMOVD        SI, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         out_len+8(FP), SI
+	XORQ         DI, DI
+
+block:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	XORQ  R8, R8
+
+table:
+	PREFETCHT0     1024(DX)(R8*1)
+	VMOVUPS        (DX)(R8*1), Y3
+	VPSRLW         $0x04, Y3, Y4
+	VBROADCASTI128 (CX)(R8*1), Y5
+	VPAND          Y0, Y3, Y3
+	VPSHUFB        Y3, Y5, Y3
+	VBROADCASTI128 16(CX)(R8*1), Y5
+	VPAND          Y0, Y4, Y4
+	VPSHUFB        Y4, Y5, Y4
+	VPADDB         Y4, Y3, Y3
+	VPADDW         Y3, Y1, Y1
+	VPSRLW         $0x08, Y3, Y3
+	VPADDW         Y3, Y2, Y2
+	ADDQ           $0x00000020, R8
+	CMPQ           R8, BX
+	JLT            table
+	VPSLLW         $0x08, Y2, Y3
+	VPSUBW         Y3, Y1, Y3
+	VPUNPCKLWD     Y2, Y3, Y1
+	VPUNPCKHWD     Y2, Y3, Y2
+	VPERM2I128     $0x20, Y2, Y1, Y3
+	VMOVDQU        Y3, (AX)(DI*2)
+	VPERM2I128     $0x31, Y2, Y1, Y3
+	VMOVDQU        Y3, 32(AX)(DI*2)
+	ADDQ           BX, DX
+	ADDQ           $0x00000020, DI
+	CMPQ           DI, SI
+	JLT            block
+	VZEROUPPER
+	RET
+
 // func quantizeAVX2(dst []int16, src []float32, limit float32) float32
 // Requires: AVX, AVX2, SSE
 TEXT ·quantizeAVX2(SB), NOSPLIT, $0-60

@@ -85,6 +85,40 @@ term:
 	LOOP(1, R1, row)
 	RET
 
+TEXT ·lookUpNEON(SB), NOSPLIT, $0-72
+	MOVD  out_base+0(FP), R0
+	MOVD  out_len+8(FP), R1
+	MOVD  codes_base+48(FP), R2
+	VMOVI $15, V31.B16
+
+block:
+	MOVD tables_base+24(FP), R3
+	MOVD tables_len+32(FP), R4
+	ZERO(V0, V1, V2, V3)
+
+table:
+	VLD1.P  32(R2), [V4.B16, V5.B16]
+	VLD1.P  32(R3), [V16.B16, V17.B16]
+	VUSHR   $4, V4.B16, V6.B16
+	VUSHR   $4, V5.B16, V7.B16
+	VAND    V31.B16, V4.B16, V4.B16
+	VAND    V31.B16, V5.B16, V5.B16
+	VTBL    V4.B16, [V16.B16], V4.B16
+	VTBL    V5.B16, [V16.B16], V5.B16
+	VTBL    V6.B16, [V17.B16], V6.B16
+	VTBL    V7.B16, [V17.B16], V7.B16
+	VADD    V6.B16, V4.B16, V4.B16
+	VADD    V7.B16, V5.B16, V5.B16
+	VUADDW  V4.B8, V0.H8, V0.H8
+	VUADDW2 V4.B16, V1.H8, V1.H8
+	VUADDW  V5.B8, V2.H8, V2.H8
+	VUADDW2 V5.B16, V3.H8, V3.H8
+	LOOP(32, R4, table)
+
+	VST1.P [V0.H8, V1.H8, V2.H8, V3.H8], 64(R0)
+	LOOP(32, R1, block)
+	RET
+
 // SDOT multiplies bytes, so each value is split as 256*high + low, both signed.
 // Sixteen values are stored as their low bytes, then their high bytes.
 TEXT ·quantizeNEON(SB), NOSPLIT, $0-60

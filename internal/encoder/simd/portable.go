@@ -6,17 +6,33 @@ import (
 )
 
 var portable = kernels{
-	name: "go", dots: dotsGo, quantize: round[int16], linear: linearGo, product: productGo, softmax: softmaxGo,
+	name: "go", dots: dotsGo, dot: dotGo, lookUp: lookUpGo, quantize: round[int16], linear: linearGo, product: productGo, softmax: softmaxGo,
 	gelu: geluGo, silu: siluGo, add: addGo, multiply: multiplyGo, rotate: rotateGo, addNorm: addNormGo,
 }
 
 func dotsGo(out []int32, query []int16, rows []int8) {
 	for i := range out {
-		var sum int32
-		for j, v := range rows[i*len(query):][:len(query)] {
-			sum += int32(query[j]) * int32(v)
+		out[i] = dotGo(query, rows[i*len(query):])
+	}
+}
+
+func dotGo(query []int16, row []int8) (sum int32) {
+	for i, v := range row[:len(query)] {
+		sum += int32(query[i]) * int32(v)
+	}
+	return sum
+}
+
+func lookUpGo(out []uint16, tables, codes []byte) {
+	clear(out)
+	for sums := range slices.Chunk(out, Block) {
+		for at := 0; at < len(tables); at += 32 {
+			table := (*[32]byte)(tables[at:])
+			for i, code := range codes[:Block] {
+				sums[i] += uint16(table[code&15] + table[16+code>>4])
+			}
+			codes = codes[Block:]
 		}
-		out[i] = sum
 	}
 }
 

@@ -2,7 +2,7 @@
 // their time. Each is written in Go, for AVX2 and for NEON, and the matrix product
 // for AVX-512 too; the first call picks the best that the processor runs.
 //
-// [Dots] and [Linear] give the same bits on every processor. The rest agree to about
+// [Dots], [LookUp] and [Linear] give the same bits on every processor. The rest agree to about
 // four digits. Every function panics if its lengths are not as documented.
 package simd
 
@@ -18,6 +18,8 @@ const (
 	Rows = 4
 	// Lanes is how many columns the kernels work on at once.
 	Lanes = 16
+	// Block is how many codes [LookUp] works on at once.
+	Block = 32
 	// MaxDepth is the most terms that an integer dot product may have.
 	MaxDepth = 4096
 )
@@ -25,8 +27,10 @@ const (
 // kernels is one implementation of all the loops. The functions in portable.go define what each
 // does. A kernel does not check its lengths, and is never given an empty slice.
 type kernels struct {
-	name string
-	dots func(out []int32, query []int16, rows []int8)
+	name   string
+	dots   func(out []int32, query []int16, rows []int8)
+	dot    func(query []int16, row []int8) int32
+	lookUp func(out []uint16, tables, codes []byte)
 	// quantize may write its bytes in any order, so it must be paired with the linear of the same set.
 	quantize func(dst []int16, src []float32, limit float32) float32
 	linear   func(out []float32, stride int, x []int16, xScale []float32, w []int8, wScale, bias []float32)
@@ -58,6 +62,24 @@ func Dots(out []int32, query []int16, rows []int8) {
 	const step = 2048
 	for i := 0; i < len(out); i += step {
 		active().dots(out[i:min(i+step, len(out))], query, rows[i*n:])
+	}
+}
+
+// Dot is [Dots] for one row. It allocates nothing, and does not fetch the rows that follow.
+func Dot(query []int16, row []int8) int32 {
+	require(isMultiple(len(query), 32) && len(query) <= MaxDepth && len(row) == len(query))
+	return active().dot(query, row)
+}
+
+// LookUp sets out[i] to the sum of the table entries that code i selects, modulo 65,536. Each byte
+// of a code has 32 bytes of tables: its low four bits select one of the first 16, and its high four
+// bits one of the rest. No entry is over 127. The codes come in blocks of [Block], and a block holds
+// the first byte of each of its codes, then the second byte of each, and so on.
+func LookUp(out []uint16, tables, codes []byte) {
+	require(isMultiple(len(out), Block) && isMultiple(len(tables), 32) && len(codes) == len(out)*(len(tables)/32))
+	const step = 256 * Block // as in Dots
+	for i := 0; i < len(out); i += step {
+		active().lookUp(out[i:min(i+step, len(out))], tables, codes[i*(len(tables)/32):])
 	}
 }
 

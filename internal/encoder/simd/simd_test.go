@@ -52,6 +52,9 @@ func TestDotsEqualPortable(t *testing.T) {
 			if got != want {
 				t.Fatalf("depth %d: got %v, want %v", depth, got, want)
 			}
+			if one := k.dot(query, rows[:depth]); one != want[0] {
+				t.Fatalf("depth %d: the first row alone gives %d, want %d", depth, one, want[0])
+			}
 		}
 	})
 }
@@ -68,6 +71,36 @@ func TestDotsCoverEveryRow(t *testing.T) {
 		}
 	}
 	Dots(nil, make([]int16, 32), nil)
+}
+
+func TestLookUpEqualsPortable(t *testing.T) {
+	each(t, func(t *testing.T, k *kernels, r *rand.Rand) {
+		for _, size := range []int{1, 4, 48, MaxDepth / 8} {
+			tables, codes := make([]byte, 32*size), make([]byte, 3*Block*size)
+			for i := range codes {
+				tables[i%len(tables)], codes[i] = byte(r.IntN(128)), byte(r.Int())
+			}
+			var got, want [4 * Block]uint16
+			k.lookUp(got[:3*Block], tables, codes)
+			lookUpGo(want[:3*Block], tables, codes)
+			if got != want {
+				t.Fatalf("codes of %d bytes: got %v, want %v", size, got, want)
+			}
+		}
+	})
+}
+
+func TestLookUpCoversEveryCode(t *testing.T) {
+	out, tables := make([]uint16, 300*Block), make([]byte, 32)
+	tables[3], tables[16+10] = 100, 7
+	codes := make([]byte, len(out))
+	codes[1], codes[len(codes)-1] = 0x03, 0xa3
+	LookUp(out, tables, codes)
+	want := make([]uint16, len(out))
+	want[1], want[len(want)-1] = 100, 107
+	if !slices.Equal(out, want) {
+		t.Errorf("got %v ... %v", out[:2], out[len(out)-2:])
+	}
 }
 
 func TestLargestSumsDoNotOverflow(t *testing.T) {

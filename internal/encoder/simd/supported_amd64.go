@@ -12,7 +12,8 @@ func supported() []kernels {
 		return []kernels{portable}
 	}
 	avx2 := kernels{
-		name: "avx2", dots: dotsAVX2, quantize: quantizeAVX2, linear: linearAVX2, product: productAVX2, softmax: softmaxAVX2,
+		name: "avx2", dots: dotsAVX2, dot: dotAVX2, lookUp: lookUpAVX2, quantize: quantizeAVX2, linear: linearAVX2,
+		product: productAVX2, softmax: softmaxAVX2,
 		gelu: geluAVX2, silu: siluAVX2, add: addAVX2, multiply: multiplyAVX2, rotate: rotateAVX2, addNorm: addNormAVX2,
 	}
 	avx512 := avx2

@@ -9,7 +9,8 @@ import (
 // supported returns the kernels that this processor runs, slowest first.
 func supported() []kernels {
 	neon := kernels{
-		name: "neon", dots: dotsNEON, quantize: portable.quantize, linear: linearGo, product: productNEON, softmax: softmaxNEON,
+		name: "neon", dots: dotsNEON, dot: dotNEON, lookUp: lookUpNEON, quantize: portable.quantize, linear: linearGo,
+		product: productNEON, softmax: softmaxNEON,
 		gelu: geluNEON, silu: siluNEON, add: addNEON, multiply: multiplyNEON, rotate: rotateNEON, addNorm: addNormNEON,
 	}
 	// Every Mac has SDOT, whether or not package cpu can find that out.
@@ -23,8 +24,17 @@ func supported() []kernels {
 	return []kernels{portable, neon, dot}
 }
 
+func dotNEON(query []int16, row []int8) int32 {
+	var out [1]int32
+	dotsNEON(out[:], query, row)
+	return out[0]
+}
+
 //go:noescape
 func dotsNEON(out []int32, query []int16, rows []int8)
+
+//go:noescape
+func lookUpNEON(out []uint16, tables, codes []byte)
 
 //go:noescape
 func quantizeNEON(dst []int16, src []float32, limit float32) float32

@@ -15,19 +15,75 @@ func dots() {
 	row := base("rows")
 	depth := length("query")
 	loop("row", length("out"), 1, func(r Register) {
-		sum := zero(YMM())
-		loop("term", depth, 32, func(i Register) {
-			PREFETCHT0(row.Idx(i, 1).Offset(2048))
-			for half := range 2 {
-				v := YMM()
-				VPMOVSXBW(row.Idx(i, 1).Offset(16*half), v)
-				VPMADDWD(query.Idx(i, 2).Offset(32*half), v, v)
-				VPADDD(v, sum, sum)
-			}
-		})
-		reduce(VPADDD, sum)
-		VMOVD(sum.AsX(), out.Idx(r, 4))
+		VMOVD(dotProduct(query, row, depth, true).AsX(), out.Idx(r, 4))
 		ADDQ(depth, row.Base)
+	})
+	finish()
+}
+
+func dot() {
+	function("dotAVX2", "func(query []int16, row []int8) int32")
+	sum := GP32()
+	VMOVD(dotProduct(base("query"), base("row"), length("query"), false).AsX(), sum)
+	Store(sum, ReturnIndex(0))
+	finish()
+}
+
+// dotProduct returns the dot product of a query and a row in every lane. It can fetch later rows meanwhile.
+func dotProduct(query, row Mem, depth Register, fetchAhead bool) VecVirtual {
+	sum := zero(YMM())
+	loop("term", depth, 32, func(i Register) {
+		if fetchAhead {
+			PREFETCHT0(row.Idx(i, 1).Offset(2048))
+		}
+		for half := range 2 {
+			v := YMM()
+			VPMOVSXBW(row.Idx(i, 1).Offset(16*half), v)
+			VPMADDWD(query.Idx(i, 2).Offset(32*half), v, v)
+			VPADDD(v, sum, sum)
+		}
+	})
+	reduce(VPADDD, sum)
+	return sum
+}
+
+// lookUp emits the kernel that sums table entries. It adds each pair of neighbouring codes' entries as
+// one 16-bit number, and the odd code's alone as well. What is left of the first sum is the even code's.
+func lookUp() {
+	function("lookUpAVX2", "func(out []uint16, tables, codes []byte)")
+	out, tables, codes := base("out"), base("tables"), base("codes")
+	size := length("tables")
+	nibble, fifteen := YMM(), GP32()
+	MOVL(U32(15), fifteen)
+	VMOVD(fifteen, nibble.AsX())
+	VPBROADCASTB(nibble.AsX(), nibble)
+	loop("block", length("out"), block, func(first Register) {
+		pairs, odd := zero(YMM()), zero(YMM())
+		loop("table", size, 32, func(i Register) {
+			PREFETCHT0(codes.Idx(i, 1).Offset(1024))
+			low, high := load(codes.Idx(i, 1)), YMM()
+			VPSRLW(U8(4), low, high)
+			for half, v := range []VecVirtual{low, high} {
+				table := YMM()
+				VBROADCASTI128(tables.Idx(i, 1).Offset(16*half), table)
+				VPAND(nibble, v, v)
+				VPSHUFB(v, table, v)
+			}
+			VPADDB(high, low, low)
+			VPADDW(low, pairs, pairs)
+			VPSRLW(U8(8), low, low)
+			VPADDW(low, odd, odd)
+		})
+		even, a, b := YMM(), YMM(), YMM()
+		VPSLLW(U8(8), odd, even)
+		VPSUBW(even, pairs, even)
+		VPUNPCKLWD(odd, even, a)
+		VPUNPCKHWD(odd, even, b)
+		for half, order := range []U8{0x20, 0x31} {
+			VPERM2I128(order, b, a, even)
+			VMOVDQU(even, out.Idx(first, 2).Offset(32*half))
+		}
+		ADDQ(size, codes.Base)
 	})
 	finish()
 }

@@ -12,10 +12,13 @@ import (
 const (
 	rows  = 4
 	lanes = 16
+	block = 32
 )
 
 func main() {
 	dots()
+	dot()
+	lookUp()
 	quantize()
 	linear("linearAVX2", false)
 	linear("linearAVX512", true)
