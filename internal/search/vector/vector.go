@@ -84,10 +84,11 @@ func Encode(passages [][]float32) []byte {
 	return data
 }
 
-// A Table holds the passages of many memories, as rows of one width.
+// A Table holds the passages of many memories, as rows of one width. An owner's rows are next to each other.
 type Table struct {
 	Values []int8
 	Rows   []Row
+	Codes  []byte // the signs of the values: see code.go
 }
 
 // A Row describes one passage: the doc that it belongs to, and the factor that scales it to unit
@@ -117,11 +118,18 @@ func (t *Table) Add(owner uint32, data []byte, centre Centre) bool {
 		}
 		centre.Remove(v)
 		row := quantise[int8](v, math.MaxInt8)
-		t.Values = append(t.Values, row...)
-		t.Values = append(t.Values, make([]int8, width(dims)-dims)...)
-		t.Rows = append(t.Rows, Row{Owner: owner, Scale: float32(inverse(norm(row)))})
+		t.addRow(Row{Owner: owner, Scale: float32(inverse(norm(row)))}, row)
 	}
 	return true
+}
+
+func (t *Table) addRow(row Row, values []int8) {
+	t.Values = append(t.Values, values...)
+	t.Values = append(t.Values, make([]int8, width(len(values))-len(values))...)
+	t.Rows = append(t.Rows, row)
+	if t.coded() == len(t.Rows) {
+		t.encodeLastBlock()
+	}
 }
 
 // A Query is a vector prepared for searching. It is quantised more finely than the stored vectors,
@@ -145,9 +153,25 @@ func (t *Table) Raise(cosines []float32, q *Query) {
 	}
 }
 
+// Closest returns the highest cosine between q and the passages of one row's owner.
+func (t *Table) Closest(row int, q *Query) float32 {
+	owner := t.Rows[row].Owner
+	for row > 0 && t.Rows[row-1].Owner == owner {
+		row--
+	}
+	var cosine float32 = -1
+	for ; row < len(t.Rows) && t.Rows[row].Owner == owner; row++ {
+		cosine = max(cosine, t.Cosine(row, q))
+	}
+	return cosine
+}
+
+// width returns the length of a row, or 0 if there are none.
+func (t *Table) width() int { return len(t.Values) / max(len(t.Rows), 1) }
+
 // row returns the values of one row.
 func (t *Table) row(i int) []int8 {
-	w := len(t.Values) / len(t.Rows)
+	w := t.width()
 	return t.Values[i*w:][:w]
 }
 
@@ -158,8 +182,7 @@ func (t *Table) Select(rows []int32) Table {
 		selected.Values = make([]int8, 0, len(rows)*len(t.row(0)))
 	}
 	for _, i := range rows {
-		selected.Values = append(selected.Values, t.row(int(i))...)
-		selected.Rows = append(selected.Rows, t.Rows[i])
+		selected.addRow(t.Rows[i], t.row(int(i)))
 	}
 	return selected
 }
@@ -175,11 +198,11 @@ func (t *Table) Query(row int) *Query {
 
 // Cosine returns the cosine between one row and a query, or 0 if they differ in width.
 func (t *Table) Cosine(row int, q *Query) float32 {
-	one := Table{Values: t.row(row), Rows: t.Rows[row : row+1]}
-	for _, cosine := range one.Cosines(q) {
-		return cosine
+	values := t.row(row)
+	if len(values) != len(q.values) {
+		return 0
 	}
-	return 0
+	return float32(simd.Dot(q.values, values)) * t.Rows[row].Scale * q.scale
 }
 
 // Cosines yields each row's owner, and its cosine with q. It yields nothing if q and the table differ in width.
