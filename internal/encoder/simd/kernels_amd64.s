@@ -90,7 +90,7 @@ block:
 	XORQ  R8, R8
 
 table:
-	PREFETCHT0     1024(DX)(R8*1)
+	PREFETCHT1     8192(DX)(R8*1)
 	VMOVUPS        (DX)(R8*1), Y3
 	VPSRLW         $0x04, Y3, Y4
 	VBROADCASTI128 (CX)(R8*1), Y5

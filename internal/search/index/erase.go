@@ -96,7 +96,7 @@ func (x *Index) dropErased(i int) {
 		}
 	}
 	if len(rows) < len(g.Vectors.Rows) {
-		g.Vectors = g.Vectors.Select(rows)
+		g.setVectors(g.Vectors.Select(rows))
 	}
 
 	first, end := x.docsOf(i)

@@ -21,7 +21,7 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 20 " + runtime.GOARCH
+const format = "loam index 21 " + runtime.GOARCH
 
 type header struct {
 	Format   string
@@ -56,6 +56,7 @@ func (g *Segment) tables() []table {
 		tableOf[entry]{&g.names.entries}, tableOf[byte]{&g.names.terms}, tableOf[byte]{&g.names.postings},
 		tableOf[entry]{&g.dict.entries}, tableOf[byte]{&g.dict.terms}, tableOf[byte]{&g.dict.postings},
 		tableOf[int8]{&g.Vectors.Values}, tableOf[vector.Row]{&g.Vectors.Rows},
+		tableOf[byte]{&g.Vectors.Codes}, tableOf[uint32]{&g.vectorEnds},
 	}
 }
 

@@ -185,7 +185,7 @@ func (x *Index) addVectors(snap store.Snapshot, shard store.Shard, after int64, 
 		if pruned = after > 0 && x.Marks[doc].Traits&Embedded != 0; pruned {
 			break
 		}
-		if x.change(doc).Vectors.Add(uint32(doc), v.Data, x.Source.Centre) {
+		if x.change(doc).addVector(doc, v.Data, x.Source.Centre) {
 			x.Marks[doc].Traits |= Embedded
 			x.Totals.Embedded++
 		}
@@ -215,7 +215,7 @@ func (x *Index) dropVectors() {
 	for doc := range x.Marks {
 		if x.Marks[doc].Traits&Embedded != 0 {
 			x.Marks[doc].Traits &^= Embedded
-			x.change(doc).Vectors = vector.Table{}
+			x.change(doc).setVectors(vector.Table{})
 		}
 	}
 }

@@ -18,6 +18,8 @@ const SegmentSize = 1 << 16
 type Segment struct {
 	// Vectors holds the passages of the docs that the index's Source has a vector for.
 	Vectors vector.Table
+	// vectorEnds says where each doc's rows end, or holds 0 if it has none. Docs are counted from the segment's first.
+	vectorEnds []uint32
 
 	mentions []Mention
 	dict     dictionary

@@ -67,26 +67,28 @@ func (m *Matches) reaches(h Hit, terms shared, bar likeness) bool {
 // Turns and learned facts play no part in this, so that capturing chat does not move the bar.
 func (m *Matches) clearFactCosine() float32 {
 	closest := newTopK(topicFacts, unembedded)
-	var facts int
-	var sum float32
+	var facts tally
 	for view, s := range m.shards {
 		passes := s.Matcher(m.among)
-		for doc, cosine := range s.cosines {
-			if cosine == unembedded || s.Docs[doc].Kind == index.Episode || !passes.Match(doc) || s.isLearned(doc) {
+		facts.merge(s.facts, 1)
+		for _, doc := range s.measured {
+			cosine := s.cosines[doc]
+			if cosine == unembedded || !s.isChosenFact(int(doc), passes) {
 				continue
 			}
-			facts++
-			sum += cosine
+			if !s.sampled {
+				facts.add(cosine)
+			}
 			if c := (candidate{score: cosine, view: int32(view), doc: int32(doc)}); closest.wants(c) {
 				closest.add(c)
 			}
 		}
 	}
 	c := m.closeness
-	if facts < 2*topicFacts { // too few to have topics
+	if facts.n < 2*topicFacts { // too few to have topics
 		return c.chanceBest + fewFactsMargin*c.spread
 	}
-	chanceBest := c.chanceBestOf(float64(pseudoCount + facts))
+	chanceBest := c.chanceBestOf(pseudoCount + facts.n)
 	alone := chanceBest + clearFactMargin*c.spread
 	var closeMean, closestOfAll float32
 	for _, fact := range closest.held {
@@ -94,11 +96,16 @@ func (m *Matches) clearFactCosine() float32 {
 		closestOfAll = max(closestOfAll, fact.score)
 	}
 	// A vague query is somewhat close to every fact, which says nothing for the closest.
-	vagueness := sum/float32(facts) - c.chance
+	vagueness := float32(facts.sum/facts.n) - c.chance
 	if closeMean-vaguenessCost*vagueness < chanceBest {
 		return alone
 	}
 	return min(alone, max(closest.floor(), closestOfAll-topicReach*c.spread))
+}
+
+// isChosenFact reports whether a doc passes a filter, and is neither a turn nor learned from chat.
+func (s *shard) isChosenFact(doc int, passes *index.Matcher) bool {
+	return s.Docs[doc].Kind != index.Episode && passes.Match(doc) && !s.isLearned(doc)
 }
 
 // shared describes the terms of the query that a doc holds, apart from speakers' names.

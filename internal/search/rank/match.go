@@ -41,15 +41,15 @@ type shard struct {
 	mentionsDays map[uint32]bool // the docs whose text mentions the query's dates
 
 	byDoc, bySession bm25
+	measurements
 
 	// common is the query's last terms, whose postings are not read. The docs that have no other term are not in
 	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
 	common []commonTerm
 	sieve  sieve
 
-	scores         []score   // by doc
-	cosines        []float32 // by doc, if the query has a vector
-	matched        []uint32  // the docs that have a score
+	scores         []score  // by doc
+	matched        []uint32 // the docs that have a score
 	sessions       []session
 	scoredSessions []uint32 // the sessions that have a score
 	counted        []uint32 // the sessions that contain the term being scored
@@ -73,7 +73,7 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // Match scores q against the shards, with term statistics summed over them all.
 func Match(q Query, views []index.View) *Matches { return match(q, views, true) }
 
-// match is Match. Unless maySkip is set, it reads every posting.
+// match is Match. Unless maySkip is set, it reads every posting and every vector.
 func match(q Query, views []index.View, maySkip bool) *Matches {
 	m := &Matches{parsedQuery: parseQuery(q, views), among: q.Among}
 	var docs, length, sessions, sessionLength int64
@@ -92,6 +92,7 @@ func match(q Query, views []index.View, maySkip bool) *Matches {
 	m.byMeaning = modelHasASay(q, views) && (m.totalWeight > 0 || m.days == nil && !m.onlyNames)
 	for _, s := range m.shards {
 		s.byDoc, s.bySession = newBM25(docs, length), newBM25(sessions, sessionLength)
+		s.sampled = maySkip && s.Passages() > mostScanned
 		if maySkip && !m.byMeaning {
 			s.findCommon(m.terms)
 		}
@@ -183,7 +184,7 @@ func (m *Matches) Release() {
 		s.learned = nil
 		s.mentionsDays = nil
 		s.matched = s.matched[:0]
-		s.cosines = s.cosines[:0]
+		s.measurements.reset()
 		shardPool.Put(s)
 	}
 	m.shards = nil

@@ -6,6 +6,7 @@ import (
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/meaning"
 	"github.com/loam-memory/loam/internal/search/text"
+	"github.com/loam-memory/loam/internal/search/vector"
 )
 
 // unembedded stands for the cosine of a doc that has no vector.
@@ -14,11 +15,30 @@ const unembedded = -1
 // offTopic is an entry that no cosine reaches. A query has it if even its best cosine could be due to chance.
 const offTopic = 2
 
+// measurements holds a query's cosines in one shard.
+type measurements struct {
+	query    *vector.Query
+	cosines  []float32 // by doc, if the query has a vector
+	measured []uint32  // the docs whose cosines were worked out
+
+	// sampled says that only some docs are measured: see survey.go. The fields below are used only then.
+	sampled   bool
+	search    vector.Search
+	searching bool     // the search has been started
+	prominent []uint32 // the closest docs
+	facts     tally    // of the docs for which isChosenFact is true
+}
+
+func (m *measurements) reset() {
+	m.search.Stop()
+	*m = measurements{search: m.search, cosines: m.cosines[:0], measured: m.measured[:0], prominent: m.prominent[:0]}
+}
+
 // A closeness turns a query's cosines into scores. A cosine scores by how far it stands out from
 // the query's other cosines, which works for any model and any subject.
 type closeness struct {
 	floor, scale float32 // a cosine's score is scale times its excess over floor
-	best         float32 // the highest cosine
+	mean, best   float32 // the mean cosine, and the highest
 	// chanceBest is about the highest cosine to expect by chance among this many memories.
 	chanceBest float32
 	// chance and spread are the model's mean and standard deviation of cosines between unrelated texts.
@@ -53,41 +73,40 @@ func modelHasASay(q Query, views []index.View) bool {
 	return 2*passages >= embedded || len(q.Meaning.Unknown) == 0 || text.IsSurelyEnglish(q.Text)
 }
 
-// measure fills in each shard's cosines, and works out their distribution over the docs that pass
-// among.
-func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
-	n := float64(pseudoCount)
-	sum := float64(pseudoCount * q.Chance)
-	squares := float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread))
+// measure fills in each shard's cosines, and works out their distribution over the docs that the
+// query is about.
+func (m *Matches) measure(q meaning.Query) closeness {
+	all := tally{
+		n: pseudoCount, sum: float64(pseudoCount * q.Chance),
+		squares: float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread)),
+	}
 	var best float32 = unembedded
 	query, aboutSpeaker := m.withoutVoices(q.Vector)
+	among := m.among
 	among.Statuses = nil // a superseded match leads to its successor
 	for _, s := range m.shards {
-		s.cosines = resize(s.cosines, len(s.Docs))
-		for doc := range s.cosines {
-			s.cosines[doc] = unembedded
-		}
-		for _, g := range s.Segments {
-			g.Vectors.Raise(s.cosines, query)
-		}
+		s.query = query
 		passes, narrow := s.Matcher(among), among.Narrow()
-		for doc, c := range s.cosines {
-			if c == unembedded || narrow && !passes.Match(doc) {
-				continue
-			}
-			n++
-			sum += float64(c)
-			squares += float64(c * c)
-			if c > best {
-				best = c
+		inBaseline := func(doc int) bool { return !narrow || passes.Match(doc) }
+		if s.sampled {
+			all.merge(m.measureLikely(s, inBaseline), 1)
+		} else {
+			s.measureAll()
+		}
+		for _, doc := range s.measured {
+			if c := s.cosines[doc]; c != unembedded && inBaseline(int(doc)) {
+				best = max(best, c)
+				if !s.sampled {
+					all.add(c)
+				}
 			}
 		}
 	}
-	mean := sum / n
-	deviation := max(float32(math.Sqrt(max(0, squares/n-mean*mean))), q.Spread/4)
+	n, mean := all.n, all.sum/all.n
+	deviation := max(float32(math.Sqrt(max(0, all.squares/n-mean*mean))), q.Spread/4)
 	c := closeness{
 		floor: float32(mean) + meaningFloor*deviation, scale: meaningWeight / deviation,
-		best: best, chance: q.Chance, spread: q.Spread,
+		mean: float32(mean), best: best, chance: q.Chance, spread: q.Spread,
 	}
 	c.chanceBest = c.chanceBestOf(n)
 	switch {
@@ -103,22 +122,45 @@ func (m *Matches) measure(q meaning.Query, among index.Filter) closeness {
 	return c
 }
 
+// measureAll measures the cosine of every doc.
+func (s *shard) measureAll() {
+	s.resetCosines(unembedded)
+	for _, g := range s.Segments {
+		g.Vectors.Raise(s.cosines, s.query)
+	}
+	s.measured = resize(s.measured, len(s.Docs))
+	for doc := range s.measured {
+		s.measured[doc] = uint32(doc)
+	}
+}
+
+func (s *shard) resetCosines(to float32) {
+	s.cosines = resize(s.cosines, len(s.Docs))
+	for doc := range s.cosines {
+		s.cosines[doc] = to
+	}
+}
+
 // addMeaning adds each doc's closeness in meaning to its word score. turn holds the highest scores
 // among the turns, and is returned updated. closestTurn is the highest score of a turn for meaning alone.
 func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32) {
-	c := m.measure(q.Meaning, q.Among)
+	c := m.measure(q.Meaning)
 	m.closeness = c
 	for _, s := range m.shards {
 		named := m.docsWithIdentifier(s)
+		docs := s.measured
+		if s.sampled {
+			docs = s.guessTheRest(c.mean)
+		}
 		s.matched = s.matched[:0]
-		for doc, cosine := range s.cosines {
-			sum := &s.scores[doc]
+		for _, doc := range docs {
+			sum, cosine := &s.scores[doc], s.cosines[doc]
 			if sum.own == 0 && cosine < c.entry {
 				continue
 			}
 			episode, cover := s.Docs[doc].Kind == index.Episode, m.cover(sum)
 			switch {
-			case named[uint32(doc)]:
+			case named[doc]:
 				sum.own += c.score(c.best)
 			case cosine == unembedded: // the more of the words it has, the closer it is taken to be
 				cover *= cover
@@ -133,7 +175,7 @@ func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32)
 				sum.own = cover * (sum.own + cover*c.score(c.best))
 			}
 			sum.own += c.score(cosine)
-			s.matched = append(s.matched, uint32(doc))
+			s.matched = append(s.matched, doc)
 			if episode {
 				turn.own = max(turn.own, sum.own)
 				closestTurn = max(closestTurn, c.score(cosine))
@@ -192,8 +234,8 @@ func (m *Matches) docsWithIdentifier(s *shard) map[uint32]bool {
 
 // Cosine returns how close in meaning a hit is to the query, or -1 if that is unknown.
 func (m *Matches) Cosine(h Hit) float32 {
-	if cosines := m.shards[h.View].cosines; len(cosines) > 0 {
-		return cosines[h.Doc]
+	if s := m.shards[h.View]; len(s.cosines) > 0 {
+		return s.cosine(uint32(h.Doc))
 	}
 	return unembedded
 }

@@ -8,7 +8,11 @@ import (
 	"github.com/loam-memory/loam/internal/encoder/simd"
 )
 
-var LeastRescored, RescoredPerResult = 400, 10
+// The shortlist has leastRescored rows, and rescoredPerResult more for each result that is wanted.
+const (
+	leastRescored     = 250
+	rescoredPerResult = 5
+)
 
 // A Search finds the owners that are closest to a query, without working out every cosine. It scores
 // each row by its code, and then works out the cosines of those that score highest.
@@ -56,7 +60,7 @@ func (s *Search) Stop() {
 // exact, but now and then one is missed. Only allowed rows count towards the shortlist, so a filter
 // makes that less likely. There are fewer than k only if no more are allowed.
 func (s *Search) Nearest(k int, accept func(owner uint32) bool) []Neighbour {
-	for size := LeastRescored + RescoredPerResult*k; ; size *= 4 {
+	for size := leastRescored + rescoredPerResult*k; ; size *= 4 {
 		s.fillShortlist(size, accept)
 		found := s.rescore(accept)
 		// A few owners with very many passages can fill the shortlist.
@@ -136,12 +140,15 @@ func (l *shortlist) next(scores []uint16, from int) int {
 		return from
 	}
 	floor := uint16(l.floor)
-	for i, score := range scores[from:] {
-		if score > floor {
-			return from + i
+	for ; from+4 <= len(scores); from += 4 { // nearly all are below it
+		if four := scores[from : from+4]; four[0] > floor || four[1] > floor || four[2] > floor || four[3] > floor {
+			break
 		}
 	}
-	return len(scores)
+	for from < len(scores) && scores[from] <= floor {
+		from++
+	}
+	return from
 }
 
 func (l *shortlist) add(e entry) {

@@ -60,7 +60,7 @@ func lookUp() {
 	loop("block", length("out"), block, func(first Register) {
 		pairs, odd := zero(YMM()), zero(YMM())
 		loop("table", size, 32, func(i Register) {
-			PREFETCHT0(codes.Idx(i, 1).Offset(1024))
+			PREFETCHT1(codes.Idx(i, 1).Offset(8192))
 			low, high := load(codes.Idx(i, 1)), YMM()
 			VPSRLW(U8(4), low, high)
 			for half, v := range []VecVirtual{low, high} {

@@ -1,0 +1,46 @@
+package index
+
+import "github.com/loam-memory/loam/internal/search/vector"
+
+// Tables returns the vectors of each segment.
+func (x *Index) Tables() []*vector.Table {
+	tables := make([]*vector.Table, len(x.Segments))
+	for i, g := range x.Segments {
+		tables[i] = &g.Vectors
+	}
+	return tables
+}
+
+// Closest returns the highest cosine between q and a doc's passages, or -1 if it has none.
+func (x *Index) Closest(doc int, q *vector.Query) float32 {
+	g, at := x.SegmentOf(doc), doc%SegmentSize
+	if at >= len(g.vectorEnds) || g.vectorEnds[at] == 0 {
+		return -1
+	}
+	return g.Vectors.Closest(int(g.vectorEnds[at])-1, q)
+}
+
+// addVector adds a doc's encoded passages. It reports false if they are damaged or do not fit.
+func (g *Segment) addVector(doc int, data []byte, centre vector.Centre) bool {
+	first := len(g.Vectors.Rows)
+	added := g.Vectors.Add(uint32(doc), data, centre)
+	g.noteRows(first)
+	return added
+}
+
+// setVectors replaces the segment's vectors.
+func (g *Segment) setVectors(t vector.Table) {
+	g.Vectors, g.vectorEnds = t, nil
+	g.noteRows(0)
+}
+
+// noteRows brings vectorEnds up to date with the rows from first on.
+func (g *Segment) noteRows(first int) {
+	for row := first; row < len(g.Vectors.Rows); row++ {
+		at := int(g.Vectors.Rows[row].Owner % SegmentSize)
+		if missing := at + 1 - len(g.vectorEnds); missing > 0 {
+			g.vectorEnds = append(g.vectorEnds, make([]uint32, missing)...)
+		}
+		g.vectorEnds[at] = uint32(row + 1)
+	}
+}
