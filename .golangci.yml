@@ -60,6 +60,8 @@ linters:
             - github.com/loam-memory/loam/memory
             - github.com/loam-memory/loam/store
             - github.com/loam-memory/loam/internal/meter
+            - github.com/loam-memory/loam/internal/mention
+            - github.com/loam-memory/loam/internal/upgrade
           deny:
             - { pkg: github.com/loam-memory/loam, desc: that is in a higher layer }
         # Indexes and ranking. The embedding backlog is here too, so it may use job and the state registry.
@@ -111,6 +113,7 @@ linters:
             - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/cachefile
             - github.com/loam-memory/loam/internal/meter
+            - github.com/loam-memory/loam/internal/mention
             - github.com/loam-memory/loam/internal/redact
           deny:
             - { pkg: github.com/loam-memory/loam, desc: that is in a higher layer }
