@@ -49,6 +49,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser and l
 	.ci/check-release
 	go run ./bench -n 5000 -queries 20
 	go run ./bench -n 5000 -queries 20 -team 20
+	go run ./bench -n 1000 -queries 20 -nodes 2
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
 	go run ./bench -n 1000 -pages 10 -model $(MODEL)
 	go run ./bench -n 1000 -queries 20 -web
@@ -72,6 +73,7 @@ vuln: ## Needs vuln.go.dev
 bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench -n 100000,1000000
 	go run ./bench -team 10000
+	go run ./bench -nodes 3 -n 20000
 	go run ./bench -model $(MODEL)
 	go run ./bench -pages 1000 -model $(MODEL)
 	go run ./bench -web

@@ -34,6 +34,7 @@ func main() {
 	queries := flag.Int("queries", 300, "queries in each measurement")
 	profile := flag.String("cpuprofile", "", "write a CPU profile of this process to `file`")
 	users := flag.Int("team", 0, "measure PostgreSQL and the server instead, with this `number` of users; needs PostgreSQL installed")
+	nodes := flag.Int("nodes", 0, "measure instead what each of this `number` of nodes costs PostgreSQL; needs Linux")
 	model := flag.String("model", "", "measure recall by meaning instead, with the model in this `folder`")
 	vectors := flag.String("vectors", "", "with -model, keep the corpus's vectors in this `file`, so that later runs are quick")
 	pages := flag.Int("pages", 0, "with -model, measure lint instead, over this `number` of pages of docs")
@@ -73,6 +74,8 @@ func main() {
 			words.run(t)
 		case *users > 0:
 			(&team{trial: t}).run(*users)
+		case *nodes > 0:
+			(&team{trial: t}).runNodes(*nodes)
 		case *erasures > 0:
 			firstErasure = cmp.Or(firstErasure, t.runErasure(*erasures, firstErasure))
 		case *growth > 0:

@@ -30,11 +30,18 @@ type team struct {
 
 const manyScopes = 100
 
-func (t *team) run(users int) {
+func (t *team) startDatabase() (stop func()) {
 	t.database = must(pgtest.Launch("fsync=on", "shared_buffers=512MB"))
-	defer t.database.Stop()
 	t.conn = must(pgx.Connect(t.ctx, t.database.URL))
-	defer t.conn.Close(t.ctx)
+	return func() {
+		_ = t.conn.Close(t.ctx) // the server is about to stop
+		t.database.Stop()
+	}
+}
+
+func (t *team) run(users int) {
+	stop := t.startDatabase()
+	defer stop()
 
 	url := t.schema("team")
 	t.engine = must(loam.Open(t.ctx, url, loam.Options{}))
@@ -103,24 +110,32 @@ func requireResults(answer loam.Recalled, err error) {
 	}
 }
 
-func (t *team) measureHTTP(url string) {
-	command := func(args ...string) *exec.Cmd {
-		cmd := exec.Command(t.binary, append(args, "--json", "--store", url)...)
-		cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + t.dir, "LOAM_LOG=warn"}, os.Stderr
-		return cmd
-	}
+// command returns a loam command on the database at url.
+func (t *team) command(url string, args ...string) *exec.Cmd {
+	cmd := exec.Command(t.binary, append(args, "--json", "--store", url)...)
+	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + must(os.MkdirTemp(t.dir, "")), "LOAM_LOG=warn"}, os.Stderr
+	return cmd
+}
+
+// startNode starts a server with a home of its own, as on another machine, and has it load every index.
+func (t *team) startNode(url string) (_ *client.Client, stop func()) {
 	var made struct{ Key, URL string }
-	check(json.Unmarshal(must(command("keys", "create").Output()), &made))
-	server := command("serve", "--addr", "127.0.0.1:0", "--rate", "0")
+	check(json.Unmarshal(must(t.command(url, "keys", "create").Output()), &made))
+	server := t.command(url, "serve", "--addr", "127.0.0.1:0", "--rate", "0")
 	out := must(server.StdoutPipe())
 	check(server.Start())
-	defer func() {
-		_ = server.Process.Kill()
-		_ = server.Wait()
-	}()
 	check(json.NewDecoder(out).Decode(&made))
 	c := must(client.New(made.URL, client.Options{APIKey: made.Key, RetryFor: -1}))
-	must(c.Stats(t.ctx, memory.Caller{})) // loads every index
+	must(c.Stats(t.ctx, memory.Caller{}))
+	return c, func() {
+		_ = server.Process.Kill()
+		_ = server.Wait() // it reports the kill
+	}
+}
+
+func (t *team) measureHTTP(url string) {
+	c, stop := t.startNode(url)
+	defer stop()
 
 	fmt.Printf("\n| Requests a second, and p99 | 1 client | 16 | 64 |\n|---|---|---|---|\n")
 	for _, mix := range []struct {
@@ -134,15 +149,15 @@ func (t *team) measureHTTP(url string) {
 	} {
 		fmt.Printf("| %s |", mix.name)
 		for _, clients := range []int{1, 16, 64} {
-			times, took := t.load(c, clients, mix.many, mix.mixed)
+			times, took := t.load([]*client.Client{c}, clients, mix.many, mix.mixed)
 			fmt.Printf(" %.0f, %s |", float64(len(times))/took.Seconds(), duration(percentile(times, 99)))
 		}
 		fmt.Println()
 	}
 }
 
-// load makes ten requests for each query of the trial. Any error stops the benchmark.
-func (t *team) load(c *client.Client, clients int, many, mixed bool) ([]time.Duration, time.Duration) {
+// load makes ten requests for each query of the trial, to the nodes in turn. Any error stops the benchmark.
+func (t *team) load(nodes []*client.Client, clients int, many, mixed bool) ([]time.Duration, time.Duration) {
 	n := 10 * t.queries
 	work := make(chan func(), n)
 	times := make([]time.Duration, n)
@@ -153,6 +168,7 @@ func (t *team) load(c *client.Client, clients int, many, mixed bool) ([]time.Dur
 			in = fmt.Sprint("many/", t.corpus.rand.IntN(manyScopes))
 		}
 		question, _ := t.corpus.question()
+		c := nodes[i%len(nodes)]
 		work <- func() {
 			times[i] = timed(func() {
 				if mixed && i%5 == 0 {

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import with_loam
 from systems import SYSTEMS
 
 HERE = Path(__file__).resolve().parent
@@ -25,7 +26,6 @@ def isolate() -> None:
     os.environ.update(
         zip(caches, paths, strict=True),
         HOME=os.path.abspath("home"),
-        LOAM_HOME=os.path.abspath("loam"),
         FASTEMBED_CACHE_PATH=os.path.abspath("onnx"),
         MEM0_TELEMETRY="False",
         LANGSMITH_TRACING="false",
@@ -53,8 +53,8 @@ def install(name: str) -> None:
     done = Path(f"{name}.installed")
     if done.exists():
         return
-    if name == "loam":
-        run("bin/loam", "model", "pull")
+    if name in with_loam.MODELS:
+        run(*with_loam.loam(name, Path(name), "model", "pull", with_loam.MODELS[name]))
     elif name == "mcp":
         run("npm", "install", "--no-audit", "--prefix", name, *SYSTEMS[name].packages)
     elif uses_onnx(name):
@@ -90,6 +90,7 @@ def install_python(name: str) -> None:
 
 def size_mb(name: str) -> float:
     """Return the size of a system and its models, without Python or Node."""
-    own = {"loam": ["bin", "loam/models"], "loam-words": ["bin"], "mcp": ["mcp"]}
+    own = {"loam-words": ["bin"], "mcp": ["mcp"]}
+    own |= {system: ["bin", f"{system}/models"] for system in with_loam.MODELS}
     files = [f for top in own.get(name, [name, "onnx"]) for f in Path(top).rglob("*")]
     return sum(f.lstat().st_size for f in files if f.is_file()) / 1e6

@@ -16,6 +16,7 @@ class System(NamedTuple):
 
 SYSTEMS = {
     "loam": System("Loam", "with_loam"),
+    "loam-plain": System("Loam, as a peer", "with_loam"),
     "loam-words": System("Loam, no model", "with_loam"),
     "mem0": System("mem0, hybrid", "with_mem0", ("mem0ai[nlp]", "fastembed")),
     "mem0-faiss": System("mem0, FAISS", "with_mem0", ("mem0ai", "fastembed", "faiss-cpu")),

@@ -10,15 +10,23 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from data import Memory
+from data import Memory, spoken
 from systems import K, Store
 
 BINARY = "bin/loam"
+# "small" is the peers' model.
+MODELS = {"loam": "english", "loam-plain": "small"}
+CONFIGURATIONS = {
+    "loam": "Speaker, time and session are fields, which its ranking uses. The default model.",
+    "loam-plain": 'It gets only "speaker: text", as the peers do, and has their model.',
+    "loam-words": "Speaker, time and session are fields, which its ranking uses. Words only.",
+}
 
 
 def loam(name: str, folder: Path, *args: str | Path) -> list[str | Path]:
-    embedder = ["--embedder", "none"] if name == "loam-words" else []
-    return [BINARY, *args, "--store", folder / "loam.db", "--json", *embedder]
+    """Return a command line. Each system has a home of its own, which holds its model."""
+    home = f"LOAM_HOME={Path(name).resolve()}"
+    return ["env", home, BINARY, *args, "--store", folder / "loam.db", "--json"]
 
 
 def version() -> str:
@@ -40,16 +48,13 @@ def evaluate(name: str, folder: Path, store: Path, questions: Path) -> float:
 
 class Adapter(Store):
     def __init__(self, name: str, folder: Path, scope: str) -> None:
-        self.scope, self.embeds = scope, name == "loam"
+        self.scope = scope
+        self.embeds = name in MODELS
+        self.plain = name == "loam-plain"
         self.version = version()
         self.configuration = (
-            "loam serve on SQLite, over loopback HTTP with no rate limit, one memory a"
-            " request. Speaker, time and session are fields, which its ranking uses. "
-        ) + (
-            "The default model over the whole of each text, with no reranker. The"
-            " write rate includes the wait for every vector."
-            if self.embeds
-            else "Words only."
+            "loam serve on SQLite, over loopback HTTP with no rate limit, one memory a request."
+            f" No reranker. The write rate includes the wait for any vectors. {CONFIGURATIONS[name]}"
         )
         self.started = time.time()
         self.server = subprocess.Popen(
@@ -81,6 +86,9 @@ class Adapter(Store):
         return answer
 
     def add(self, memory: Memory) -> None:
+        if self.plain:
+            self.call("/v1/memories", {"text": spoken(memory), "ref": memory["ref"]})
+            return
         draft = {key: memory[key] for key in ("kind", "ref", "speaker", "at", "text")}
         self.call("/v1/memories", draft, memory["session"])
 
