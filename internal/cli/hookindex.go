@@ -4,16 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
 
 	"github.com/loam-memory/loam/internal/core"
-	"github.com/loam-memory/loam/internal/search/index"
-	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 const onlyIndexFlag = "only-index"
@@ -53,10 +49,6 @@ func lockIndexing(conn *connection) (*flock.Flock, error) {
 
 // runOnlyIndex is the process that [startIndexing] starts.
 func runOnlyIndex(ctx context.Context, conn *connection, encoded string) error {
-	var shards []store.Shard
-	if err := json.Unmarshal([]byte(encoded), &shards); err != nil {
-		return fmt.Errorf("--%s takes a list of shards as JSON: %w", onlyIndexFlag, err)
-	}
 	if conn.local == nil {
 		return errors.New("a server builds its own indexes")
 	}
@@ -65,13 +57,6 @@ func runOnlyIndex(ctx context.Context, conn *connection, encoded string) error {
 		return err
 	}
 	defer lock.Close()
-	c, err := core.Of(conn.local.Engine).Begin(ctx, conn.caller, "index", memory.Reader)
-	if err != nil {
-		return err
-	}
-	for _, shard := range shards {
-		err = errors.Join(err, c.ReadIndex(shard, func(store.Snapshot, index.View) error { return nil }))
-	}
-	c.End()
+	err = core.Of(conn.local.Engine).BuildIndexes(ctx, conn.caller, encoded)
 	return errors.Join(err, conn.engine.Close()) // which saves the indexes, and so must come before the lock is let go
 }
