@@ -5,6 +5,7 @@ SMALL_MODEL := $(MODEL_HOME)/models/sentence-transformers/all-MiniLM-L6-v2
 GRANITE := $(MODEL_HOME)/models/ibm-granite
 MODEL := $(GRANITE)/granite-embedding-small-english-r2
 FUZZTIME := 30s
+FAISS := bin/tools/faiss-1.16/bin/python
 
 .PHONY: build issuer test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench
 
@@ -59,6 +60,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser and l
 	go run ./bench -n 2000 -erasures 3
 	go run ./bench/updates -model $(MODEL) -set tuning
 	go run ./bench/replay -model $(MODEL) -set tuning
+	$(MAKE) bench-vectors TEXTS=docs/architecture.md QUERIES=bench/notes/unrelated.txt VECTORS='-n 5000 -dir bin/vectors-trial'
 
 record: ## Adds what is new to the records in compat/, and writes docs/commands.md
 	LOAM_TEST_RECORD=1 go test -count=1 -run 'Promises|Reference' ./cmd/loam ./internal/cli ./internal/testkit/compat
@@ -86,6 +88,7 @@ bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench/updates -model $(MODEL) -overhead
 	go run ./bench/replay -model $(MODEL)
 	go run ./bench/prompts -model $(MODEL)
+	$(if $(TEXTS),$(MAKE) bench-vectors)
 	go run ./bench/sync
 	go run ./bench/sync -through folder
 	go run ./bench/code
@@ -94,3 +97,11 @@ bench: test-model ## bench/code needs the network, pip and npm
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 	mv bin/tools/golangci-lint $@
+
+.PHONY: bench-vectors
+bench-vectors: $(FAISS) ## Needs TEXTS and QUERIES, which are files with a text on each line, and the models that test-model pulls
+	go run ./bench/vectors -model $(SMALL_MODEL) -python $(FAISS) -texts "$(TEXTS)" -queries "$(QUERIES)" $(VECTORS)
+
+$(FAISS):
+	python3 -m venv $(dir $(@D))
+	$@ -m pip install --quiet faiss-cpu==1.16.1 usearch==2.26.6 || { rm $@; exit 1; }

@@ -184,7 +184,7 @@ func (m *Matches) Release() {
 		s.learned = nil
 		s.mentionsDays = nil
 		s.matched = s.matched[:0]
-		s.measurements.reset()
+		s.forgetCosines()
 		shardPool.Put(s)
 	}
 	m.shards = nil

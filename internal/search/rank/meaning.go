@@ -29,7 +29,7 @@ type measurements struct {
 	facts     tally    // of the docs for which isChosenFact is true
 }
 
-func (m *measurements) reset() {
+func (m *measurements) forgetCosines() {
 	m.search.Stop()
 	*m = measurements{search: m.search, cosines: m.cosines[:0], measured: m.measured[:0], prominent: m.prominent[:0]}
 }
@@ -152,7 +152,7 @@ func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32)
 		if s.sampled {
 			docs = s.guessTheRest(c.mean)
 		}
-		s.matched = s.matched[:0]
+		s.matched = s.matched[:0] // docs may share its memory, but is read ahead of what is written
 		for _, doc := range docs {
 			sum, cosine := &s.scores[doc], s.cosines[doc]
 			if sum.own == 0 && cosine < c.entry {

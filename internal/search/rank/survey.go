@@ -10,8 +10,8 @@ import (
 const unmeasured = -2
 
 const (
-	// mostScanned is the most passages that a small shard has.
-	mostScanned = 1 << 16
+	// mostScanned is the most passages that a small shard has. Up to about there, reading them all is quicker.
+	mostScanned = 1 << 17
 	// nearestDocs is how many of the closest docs are measured. nearestOfAKind is how many more are,
 	// of each kind that a signal can lift above those.
 	nearestDocs    = 200
@@ -206,6 +206,5 @@ func (s *shard) guessTheRest(typical float32) []uint32 {
 		}
 		guessed = append(guessed, doc)
 	}
-	s.matched = append(guessed, s.measured...)
-	return s.matched
+	return append(guessed, s.measured...)
 }

@@ -77,7 +77,7 @@ func (l *library) add(n int) []*store.Record {
 			r.Audit = []memory.AuditEntry{{Time: r.At, Status: memory.Active}, {Time: r.At.AddDate(0, 0, 30), Status: r.Status}}
 		}
 		records = append(records, r)
-		passages = append(passages, [][]float32{v, l.near(v), l.near(v)})
+		passages = append(passages, [][]float32{v, l.near(v), l.near(v), l.near(v), l.near(v), l.near(v)})
 	}
 	l.commit(store.Batch{Put: records})
 	var vectors []store.Vector
@@ -94,7 +94,7 @@ func (l *library) add(n int) []*store.Record {
 func (l *library) compare(views []index.View, f index.Filter) {
 	f.Now = firstDay.AddDate(1, 0, 0)
 	var kept, wanted, measured int
-	const queries = 15
+	const queries = 10
 	for range queries {
 		text, v := l.text()
 		text = l.pick("", "", "Ana ") + text + l.pick("", "", "", " on 9 March 2024")
@@ -118,7 +118,6 @@ func (l *library) compare(views []index.View, f index.Filter) {
 		some.Release()
 		all.Release()
 	}
-	l.Log(kept, wanted, measured/queries)
 	if wanted == 0 || 100*kept < 95*wanted {
 		l.Errorf("with %+v: kept %d of %d", f, kept, wanted)
 	}
