@@ -9,7 +9,7 @@ import (
 	"unsafe"
 )
 
-// A dictionary maps terms to posting lists. Most of it is frozen: sorted and packed into three
+// A dictionary maps terms to posting lists. Most of it is frozen: sorted and packed into
 // tables, which load without parsing. Postings added since the last freeze are live: they are kept
 // in a map, and continue the frozen list of the same term.
 //
@@ -19,6 +19,7 @@ type dictionary struct {
 	entries  []entry
 	terms    []byte
 	postings []byte
+	slots    []uint32 // each is 1 more than an entry's number, or 0; see slots.go
 
 	live      map[string]*list
 	liveBytes int64
@@ -65,7 +66,7 @@ func (d *dictionary) summary(term string) (docs, last uint32) {
 	if l := d.live[term]; l != nil {
 		return l.docs, l.last
 	}
-	if i, ok := d.search(term); ok {
+	if i, ok := d.find(term); ok {
 		return d.entries[i].docs, d.entries[i].last
 	}
 	return 0, 0
@@ -110,7 +111,7 @@ func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Pos
 func (d *dictionary) appendRange(to []Posting, term string, from, end uint32) []Posting {
 	var parts [2][]byte
 	var doc uint32
-	if i, ok := d.search(term); ok && d.entries[i].last < from {
+	if i, ok := d.find(term); ok && d.entries[i].last < from {
 		doc = d.entries[i].last
 	} else if ok {
 		_, parts[0] = d.at(i)
@@ -185,5 +186,6 @@ func (d *dictionary) freeze() {
 		e.termEnd, e.postingsEnd = uint64(len(merged.terms)), uint64(len(merged.postings))
 		merged.entries = append(merged.entries, e)
 	}
+	merged.fillSlots()
 	*d = merged
 }

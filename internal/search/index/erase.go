@@ -129,5 +129,6 @@ func (d *dictionary) rewrite(edit func(term string, e entry, data []byte) list) 
 			termEnd: uint64(len(edited.terms)), postingsEnd: uint64(len(edited.postings)), docs: l.docs, last: l.last,
 		})
 	}
+	edited.fillSlots()
 	*d = edited
 }

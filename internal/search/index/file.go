@@ -55,6 +55,7 @@ func (g *Segment) tables() []table {
 		tableOf[span]{&g.metadata.spans}, tableOf[Fingerprint]{&g.metadata.prints},
 		tableOf[entry]{&g.names.entries}, tableOf[byte]{&g.names.terms}, tableOf[byte]{&g.names.postings},
 		tableOf[entry]{&g.dict.entries}, tableOf[byte]{&g.dict.terms}, tableOf[byte]{&g.dict.postings},
+		tableOf[uint32]{&g.names.slots}, tableOf[uint32]{&g.dict.slots},
 		tableOf[int8]{&g.Vectors.Values}, tableOf[vector.Row]{&g.Vectors.Rows},
 		tableOf[byte]{&g.Vectors.Codes}, tableOf[uint32]{&g.vectorEnds},
 	}

@@ -35,7 +35,7 @@ func symbolsIn(data []byte) iter.Seq[Symbol] {
 // symbolsOf yields the symbols that are listed under a name.
 func (d *dictionary) symbolsOf(term string) iter.Seq[Symbol] {
 	var data []byte
-	if i, ok := d.search(term); ok {
+	if i, ok := d.find(term); ok {
 		_, data = d.at(i)
 	}
 	if l := d.live[term]; l != nil {

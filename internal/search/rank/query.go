@@ -109,8 +109,9 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 			}
 			found.text = index.AnyOf(forms)
 		}
-		found.weight = rarity(views, found.text)
-		if holders := frequency(views, found.text); holders <= rareTermDocs {
+		holders := frequency(views, found.text)
+		found.weight = idf(countDocs(views), holders)
+		if holders <= rareTermDocs {
 			found.code = isCode(t)
 			found.identifier = found.code || holders == 0 || holders <= rareNameDocs && isName(t, q.Text)
 		}
@@ -123,7 +124,7 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 			r.speakers = append(r.speakers, t.Text)
 			found.name = !isRole(t.Text)
 		}
-		if anyView(views, func(v index.View) bool { return v.Frequency(found.text) > 0 || v.Tagged(found.text) != nil }) {
+		if holders > 0 || anyView(views, func(v index.View) bool { return v.Tagged(found.text) != nil }) {
 			r.terms = append(r.terms, found)
 			if !found.name && !inDate(t.Text) {
 				r.totalWeight += found.weight
@@ -225,11 +226,14 @@ func asksWhen(terms []text.Term) bool {
 
 // rarity is BM25's inverse document frequency, over all the shards.
 func rarity(views []index.View, term string) float32 {
-	docs := 0
+	return idf(countDocs(views), frequency(views, term))
+}
+
+func countDocs(views []index.View) (docs int) {
 	for _, v := range views {
 		docs += v.Count()
 	}
-	return idf(docs, frequency(views, term))
+	return docs
 }
 
 func frequency(views []index.View, term string) (holding int) {
