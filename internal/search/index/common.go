@@ -22,6 +22,9 @@ const WindowSize = 4096
 // A Window is a set of neighbouring docs, with a bit for each.
 type Window [WindowSize / 64]uint64
 
+// Add adds a doc to the window that it falls in.
+func (w *Window) Add(doc uint32) { w[doc%WindowSize/64] |= 1 << (doc % 64) }
+
 // rankEvery is the number of docs for each entry of [Common.ranks].
 const rankEvery = 256
 
@@ -60,6 +63,12 @@ func (c *Common) CountIn(doc uint32) uint32 {
 	return uint32(c.counts[rank])
 }
 
+// CountsFrom returns the term's counts in the docs that have it, in order, from the start of a window on.
+// Some doc of the window must have the term.
+func (c *Common) CountsFrom(window int) []uint8 {
+	return c.counts[c.ranks[window*(WindowSize/rankEvery)]:]
+}
+
 // CountInSession returns the term's count in a session.
 func (c *Common) CountInSession(session uint32) uint32 {
 	count := uint32(c.BySession[session])
@@ -87,7 +96,7 @@ func (c *Common) catchUp(x *Index, term string) {
 		for len(c.ranks) <= int(p.Doc/rankEvery) {
 			c.ranks = append(c.ranks, uint32(len(c.counts)))
 		}
-		c.Windows[p.Doc/WindowSize][p.Doc%WindowSize/64] |= 1 << (p.Doc % 64)
+		c.Windows[p.Doc/WindowSize].Add(p.Doc)
 		c.counts = append(c.counts, uint8(p.Count))
 		d := x.Docs[p.Doc]
 		c.ShortestDoc = noteLength(c.ShortestDoc, p.Count, uint32(d.Length))

@@ -87,8 +87,24 @@ func (s *shard) keep(doc uint32) *score {
 	if s.scores[doc].own == 0 {
 		s.scores[doc] = s.plusCommon(score{}, doc)
 		s.matched = append(s.matched, doc)
+		if len(s.common) > 0 {
+			s.isMatched[doc/index.WindowSize].Add(doc)
+		}
 	}
 	return &s.scores[doc]
+}
+
+// addCommon completes the scores of the docs that the rarer terms have matched.
+func (s *shard) addCommon() {
+	if len(s.common) == 0 {
+		return
+	}
+	s.isMatched = resize(s.isMatched, len(s.common[0].Windows))
+	clear(s.isMatched)
+	for _, doc := range s.matched {
+		s.scores[doc] = s.plusCommon(s.scores[doc], doc)
+		s.isMatched[doc/index.WindowSize].Add(doc)
+	}
 }
 
 // matches yields each matching doc whose score is wanted, with that score. wanted is also asked about bounds
@@ -109,22 +125,61 @@ func (s *shard) matches(wanted func(score) bool) iter.Seq2[uint32, score] {
 			}
 			s.sieve.found = index.Window{}
 			s.sift(window, nil, 0, score{}, wanted)
-			for i, word := range &s.sieve.found {
-				for ; word != 0; word &= word - 1 {
-					doc := uint32(window*index.WindowSize + i*64 + bits.TrailingZeros64(word))
-					if sum := s.plusCommon(score{}, doc); wanted(sum) && s.scores[doc].own == 0 && !yield(doc, sum) {
-						return
-					}
+			for _, at := range s.scoreFound(window) {
+				if sum := s.sieve.scores[at]; wanted(sum) && !yield(uint32(window*index.WindowSize)+uint32(at), sum) {
+					return
 				}
 			}
 		}
 	}
 }
 
-// A sieve is the working space of sift.
+// A sieve is the working space for finding and scoring the docs of one window.
 type sieve struct {
 	found   index.Window
 	holding [mostCommonTerms]index.Window
+	listed  [index.WindowSize]uint16
+	scores  [index.WindowSize]score
+}
+
+// scoreFound scores the docs that sift has found in a window, apart from those in s.matched. It returns their
+// places in the window, which are also the places of their scores in s.sieve.scores.
+func (s *shard) scoreFound(window int) []uint16 {
+	found, scores, listed := &s.sieve.found, &s.sieve.scores, s.sieve.listed[:0]
+	for i, matched := range &s.isMatched[window] {
+		found[i] &^= matched
+		for word := found[i]; word != 0; word &= word - 1 {
+			at := i*64 + bits.TrailingZeros64(word)
+			listed = append(listed, uint16(at))
+			scores[at] = score{}
+		}
+	}
+	first := uint32(window * index.WindowSize)
+	if len(listed) < len(found) { // few enough to look up one by one
+		for _, at := range listed {
+			scores[at] = s.plusCommon(score{}, first+uint32(at))
+		}
+		return listed
+	}
+	docs, f := s.Docs[first:], s.byDoc
+	for n := range s.common {
+		t := &s.common[n]
+		if t.Windows[window] == (index.Window{}) {
+			continue
+		}
+		counts, before := t.CountsFrom(window), 0
+		for i, holders := range &t.Windows[window] {
+			for word := holders & found[i]; word != 0; word &= word - 1 {
+				at := i*64 + bits.TrailingZeros64(word)
+				count := counts[before+bits.OnesCount64(holders&(word&-word-1))]
+				weight := t.weights[boolToInt(docs[at].Kind == index.Episode)]
+				scores[at].own += weight * f.of(uint32(count), uint32(docs[at].Length))
+				scores[at].covered += weight
+			}
+			before += bits.OnesCount64(holders)
+		}
+	}
+	return listed
 }
 
 // sift adds to s.sieve.found the docs of a window that have enough common terms to be wanted. It looks among
@@ -176,6 +231,11 @@ func (s *shard) sessionScore(session uint32) float32 {
 	return sum
 }
 
+// mostSessionScore is a cheap bound on sessionScore, once bestSession has been called.
+func (s *shard) mostSessionScore(session uint32) float32 {
+	return roundingRoom*s.sessions[session].score + s.mostCommonInSession
+}
+
 // bestSession returns the highest score of any session, or best if that is higher.
 func (s *shard) bestSession(best float32) float32 {
 	var mostOfFirst, mostOfRest float32
@@ -186,12 +246,13 @@ func (s *shard) bestSession(best float32) float32 {
 			mostOfRest += most
 		}
 	}
+	s.mostCommonInSession = mostOfFirst + mostOfRest
 	for _, session := range s.scoredSessions {
-		if roundingRoom*s.sessions[session].score+mostOfFirst+mostOfRest > best {
+		if s.mostSessionScore(session) > best {
 			best = max(best, s.sessionScore(session))
 		}
 	}
-	if mostOfFirst+mostOfRest <= best {
+	if s.mostCommonInSession <= best {
 		return best
 	}
 

@@ -45,8 +45,10 @@ type shard struct {
 
 	// common is the query's last terms, whose postings are not read. The docs that have no other term are not in
 	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
-	common []commonTerm
-	sieve  sieve
+	common              []commonTerm
+	sieve               sieve
+	isMatched           []index.Window // matched as a set, if there are common terms
+	mostCommonInSession float32        // the most that they add to a session's score
 
 	scores         []score  // by doc
 	matched        []uint32 // the docs that have a score
@@ -148,9 +150,7 @@ func (m *Matches) scoreWords(sessions int) (turn score, bestSession float32) {
 		}
 	}
 	for _, s := range m.shards {
-		for _, doc := range s.matched {
-			s.scores[doc] = s.plusCommon(s.scores[doc], doc)
-		}
+		s.addCommon()
 		turn = s.bestTurn(turn)
 		bestSession = s.bestSession(bestSession)
 	}

@@ -131,6 +131,12 @@ func (m *Matches) estimate(s *shard, doc uint32, sum score) float32 {
 	return score * s.speakerFactor(mark) * knownPrior(mark)
 }
 
+// mostEstimate bounds an estimate before the scaling signals.
+func (m *Matches) mostEstimate(s *shard, d *index.Doc, sum score) float32 {
+	gains := [2]float32{m.factBoost.of(sum), min(sum.own, m.sessionScale*s.mostSessionScore(d.Session))}
+	return sum.own + gains[boolToInt(d.Kind == index.Episode)]
+}
+
 // ceiling returns the largest factor by which the scaling signals can multiply an estimate. With
 // it, Top rules out most docs without reading their fields.
 func (m *Matches) ceiling(s *shard) float32 {

@@ -34,7 +34,7 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 		// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
 		mayReachFloor := func(sum score) bool { return 2*sum.own >= floor || sum.own+m.factBoost.of(sum) >= floor }
 		for doc, sum := range s.matches(mayReachFloor) {
-			if !passes.Might(&s.Docs[doc]) {
+			if d := &s.Docs[doc]; m.mostEstimate(s, d, sum) < floor || !passes.Might(d) {
 				continue
 			}
 			c := candidate{score: m.estimate(s, doc, sum), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
