@@ -4,10 +4,11 @@ MODEL_HOME := $(CURDIR)/bin/home
 SMALL_MODEL := $(MODEL_HOME)/models/sentence-transformers/all-MiniLM-L6-v2
 GRANITE := $(MODEL_HOME)/models/ibm-granite
 MODEL := $(GRANITE)/granite-embedding-small-english-r2
+TANTIVY := bin/tools/tantivy-0.27/bin/python
 FUZZTIME := 30s
 FAISS := bin/tools/faiss-1.16/bin/python
 
-.PHONY: build issuer test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench
+.PHONY: build issuer test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench bench-words
 
 build: ## The static binary, as bin/loam
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/loam
@@ -40,7 +41,7 @@ lint: $(GOLANGCI_LINT)
 
 check: vet lint test-model test-python test-typescript race ## What CI runs
 
-check-all: check ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
+check-all: check $(TANTIVY) ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients
@@ -49,6 +50,7 @@ check-all: check ## Also the slow checks, which need qemu-user, goreleaser and l
 	go run ./bench/faults
 	.ci/check-release
 	go run ./bench -n 5000 -queries 20
+	go run ./bench -n 5000 -queries 20 -tantivy $(TANTIVY)
 	go run ./bench -n 5000 -queries 20 -team 20
 	go run ./bench -n 1000 -queries 20 -nodes 2
 	go run ./bench -n 1000 -queries 20 -model $(MODEL)
@@ -72,7 +74,7 @@ fuzz:
 vuln: ## Needs vuln.go.dev
 	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
 
-bench: test-model ## bench/code needs the network, pip and npm
+bench: test-model bench-words ## bench/code needs the network, pip and npm
 	go run ./bench -n 100000,1000000
 	go run ./bench -team 10000
 	go run ./bench -nodes 3 -n 20000
@@ -93,6 +95,13 @@ bench: test-model ## bench/code needs the network, pip and npm
 	go run ./bench/sync -through folder
 	go run ./bench/code
 	go run ./bench/code -hook 50000 -model $(MODEL)
+
+bench-words: $(TANTIVY) ## Needs 12 GB of disk
+	go run ./bench -tantivy $(TANTIVY) -n 100000,1000000,10000000 -queries 1000
+
+$(TANTIVY):
+	python3 -m venv $(@:/bin/python=)
+	$@ -m pip install --quiet tantivy==0.27.0 || { rm $@; exit 1; }
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
