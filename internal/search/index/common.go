@@ -25,6 +25,9 @@ type Window [WindowSize / 64]uint64
 // Add adds a doc to the window that it falls in.
 func (w *Window) Add(doc uint32) { w[doc%WindowSize/64] |= 1 << (doc % 64) }
 
+// Has reports whether a doc is in the window that it falls in.
+func (w *Window) Has(doc uint32) bool { return w[doc%WindowSize/64]>>(doc%64)&1 != 0 }
+
 // rankEvery is the number of docs for each entry of [Common.ranks].
 const rankEvery = 256
 
@@ -50,7 +53,7 @@ type Common struct {
 
 // Has reports whether a doc has the term.
 func (c *Common) Has(doc uint32) bool {
-	return c.Windows[doc/WindowSize][doc%WindowSize/64]>>(doc%64)&1 != 0
+	return c.Windows[doc/WindowSize].Has(doc)
 }
 
 // CountIn returns the term's count in a doc that has it.

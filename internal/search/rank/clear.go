@@ -119,7 +119,7 @@ func (m *Matches) sharedTerms(hits []Hit) []shared {
 	found := make([]shared, len(hits))
 	for view, s := range m.shards {
 		for _, t := range m.terms {
-			holds := s.holders(t.text)
+			holds := s.holderTest(t.text)
 			for i, h := range hits {
 				if h.View == view && !t.name && holds(uint32(h.Doc)) {
 					found[i].weight += t.weight
@@ -132,8 +132,8 @@ func (m *Matches) sharedTerms(hits []Hit) []shared {
 	return found
 }
 
-// holders returns a test of whether a doc's text has a term. The test uses s.postings.
-func (s *shard) holders(term string) func(doc uint32) bool {
+// holderTest returns a test of whether a doc's text has a term. The test uses s.postings.
+func (s *shard) holderTest(term string) func(doc uint32) bool {
 	if common := s.Common(term); common != nil {
 		return common.Has
 	}

@@ -65,19 +65,25 @@ func (f bm25) most(shortest []uint32) (most float32) {
 func (s *shard) plusCommon(sum score, doc uint32) score {
 	for i := range s.common {
 		if t := &s.common[i]; t.Has(doc) {
-			d := &s.Docs[doc]
-			weight := t.weights[boolToInt(d.Kind == index.Episode)]
-			sum.own += weight * s.byDoc.of(t.CountIn(doc), uint32(d.Length))
-			sum.covered += weight
+			sum = s.plusTerm(sum, t, doc)
 		}
 	}
 	return sum
 }
 
+// plusTerm returns sum with a doc's score for a common term added. The doc must have the term.
+func (s *shard) plusTerm(sum score, t *commonTerm, doc uint32) score {
+	d := &s.Docs[doc]
+	weight := t.weights[boolToInt(d.Kind == index.Episode)]
+	sum.own += weight * s.byDoc.of(t.CountIn(doc), uint32(d.Length))
+	sum.covered += weight
+	return sum
+}
+
 // scoreOf returns the score of any doc.
 func (s *shard) scoreOf(doc uint32) score {
-	if sum := s.scores[doc]; sum.own != 0 {
-		return sum
+	if len(s.common) == 0 || s.isMatched[doc/index.WindowSize].Has(doc) {
+		return s.scores[doc]
 	}
 	return s.plusCommon(score{}, doc)
 }
@@ -102,8 +108,18 @@ func (s *shard) addCommon() {
 	s.isMatched = resize(s.isMatched, len(s.common[0].Windows))
 	clear(s.isMatched)
 	for _, doc := range s.matched {
-		s.scores[doc] = s.plusCommon(s.scores[doc], doc)
 		s.isMatched[doc/index.WindowSize].Add(doc)
+	}
+	s.holders = resize(s.holders, len(s.matched))
+	for i := range s.common {
+		t, n := &s.common[i], 0
+		for _, doc := range s.matched { // with no branch, as in scoreDocs
+			s.holders[n] = doc
+			n += boolToInt(t.Has(doc))
+		}
+		for _, doc := range s.holders[:n] {
+			s.scores[doc] = s.plusTerm(s.scores[doc], t, doc)
+		}
 	}
 }
 
@@ -139,6 +155,7 @@ type sieve struct {
 	found   index.Window
 	holding [mostCommonTerms]index.Window
 	listed  [index.WindowSize]uint16
+	places  [index.WindowSize]place
 	scores  [index.WindowSize]score
 }
 
@@ -154,32 +171,43 @@ func (s *shard) scoreFound(window int) []uint16 {
 			scores[at] = score{}
 		}
 	}
-	first := uint32(window * index.WindowSize)
-	if len(listed) < len(found) { // few enough to look up one by one
-		for _, at := range listed {
-			scores[at] = s.plusCommon(score{}, first+uint32(at))
-		}
-		return listed
+	if len(listed) == 0 {
+		return nil
 	}
-	docs, f := s.Docs[first:], s.byDoc
-	for n := range s.common {
-		t := &s.common[n]
-		if t.Windows[window] == (index.Window{}) {
+	docs, f := s.Docs[window*index.WindowSize:], s.byDoc
+	for i := range s.common {
+		t := &s.common[i]
+		places := s.sieve.placesIn(&t.Windows[window])
+		if len(places) == 0 {
 			continue
 		}
-		counts, before := t.CountsFrom(window), 0
-		for i, holders := range &t.Windows[window] {
-			for word := holders & found[i]; word != 0; word &= word - 1 {
-				at := i*64 + bits.TrailingZeros64(word)
-				count := counts[before+bits.OnesCount64(holders&(word&-word-1))]
-				weight := t.weights[boolToInt(docs[at].Kind == index.Episode)]
-				scores[at].own += weight * f.of(uint32(count), uint32(docs[at].Length))
-				scores[at].covered += weight
-			}
-			before += bits.OnesCount64(holders)
+		// Like scoreDocs, this loop waits for memory, and so has no branches.
+		counts := t.CountsFrom(window)
+		for _, p := range places {
+			d, sum := docs[p.inWindow], &scores[p.inWindow]
+			weight := t.weights[boolToInt(d.Kind == index.Episode)]
+			sum.own += weight * f.of(uint32(counts[p.amongHolders]), uint32(d.Length))
+			sum.covered += weight
 		}
 	}
 	return listed
+}
+
+// A place is a doc's number among the docs of its window, and among those of them that have some term.
+type place struct{ inWindow, amongHolders uint16 }
+
+// placesIn returns the places of the found docs that are among a term's holders.
+func (v *sieve) placesIn(holders *index.Window) []place {
+	n, before := 0, 0
+	for i, all := range holders {
+		for word := all & v.found[i]; word != 0; word &= word - 1 {
+			bit := bits.TrailingZeros64(word)
+			v.places[n] = place{uint16(i*64 + bit), uint16(before + bits.OnesCount64(all&(1<<bit-1)))}
+			n++
+		}
+		before += bits.OnesCount64(all)
+	}
+	return v.places[:n]
 }
 
 // sift adds to s.sieve.found the docs of a window that have enough common terms to be wanted. It looks among

@@ -46,6 +46,7 @@ type shard struct {
 	// common is the query's last terms, whose postings are not read. The docs that have no other term are not in
 	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
 	common              []commonTerm
+	holders             []uint32 // working space for addCommon
 	sieve               sieve
 	isMatched           []index.Window // matched as a set, if there are common terms
 	mostCommonInSession float32        // the most that they add to a session's score
