@@ -65,6 +65,17 @@ func TestRankingIsTheSameHoweverTheIndexCameToBe(t *testing.T) {
 	}
 }
 
+func TestAnIndexBuiltDuringAnImportRanksLikeOneBuiltAfterIt(t *testing.T) {
+	t.Parallel()
+	cached := loam.Options{CacheDir: t.TempDir()}
+	w := onSQLite(t, cached)
+	w.load(babble(1, 4500)...) // three batches, of which the later supersede keys of the earlier
+	want := w.another(loam.Options{}).answers()
+	w.equal(len(want[1].Results), 10)
+	w.equal(w.answers(), want)
+	w.equal(w.another(cached).answers(), want)
+}
+
 func TestEveryDriverRanksAndExportsAlike(t *testing.T) {
 	reference := onSQLite(t, loam.Options{})
 	reference.load(babble(1, 1500)...)

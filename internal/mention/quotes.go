@@ -17,7 +17,21 @@ var pieceSizes = []int{12, 6}
 
 // Fold returns a text in the form in which quotations are compared. Stored digests depend on it too.
 func Fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(text))), " ")
+	text = strings.ToLower(norm.NFC.String(text))
+	if isSingleSpacedASCII(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// isSingleSpacedASCII reports whether text is words of printable ASCII with one space between them.
+func isSingleSpacedASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return !strings.HasPrefix(text, " ") && !strings.HasSuffix(text, " ") && !strings.Contains(text, "  ")
 }
 
 func (l *list) addReason(user, reason string) {
