@@ -100,3 +100,15 @@ func TestAStoreThatIsReplacedWhileOpenTakesNoMoreWrites(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoreWhoseWALIsSwappedTakesNoMoreWrites(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows lets nobody replace an open file")
+	}
+	path := filepath.Join(t.TempDir(), "loam.db")
+	s := open(t, path)
+	ok(t, fill(t, s, "a"))
+	ok(t, os.WriteFile(path+".other", nil, 0o600))
+	ok(t, os.Rename(path+".other", path+"-wal"))
+	says(t, fill(t, s, "b"), "was replaced or deleted while this process had it open")
+}

@@ -45,7 +45,7 @@ func (w *watch) check() error {
 		return nil
 	}
 	file, err := os.Stat(w.path)
-	wal, walErr := os.Stat(w.path + "-wal")
+	wal, walErr := w.statWAL()
 	deleted := errors.Is(err, fs.ErrNotExist) || errors.Is(walErr, fs.ErrNotExist)
 	replaced := err == nil && walErr == nil &&
 		(!os.SameFile(w.file, file) || !os.SameFile(w.wal, wal) || file.Size() == 0 || w.overwritten(file))
@@ -54,6 +54,15 @@ func (w *watch) check() error {
 			"the store %s was replaced or deleted while this process had it open; restart the process", w.path)
 	}
 	return nil
+}
+
+// statWAL returns what identifies the file that is now at the WAL's path.
+func (w *watch) statWAL() (fs.FileInfo, error) {
+	path := w.path + "-wal"
+	if isSurelyAt(w.wal, path) {
+		return w.wal, nil
+	}
+	return os.Stat(path)
 }
 
 // overwritten reports whether the file's own header says that it has no WAL, as a backup's

@@ -55,7 +55,10 @@ const selectHeads = `SELECT s.scope, s.user, s.session, p.place, p.token
 
 func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, error) {
 	query, args := selectHeads, []any{s.tenant}
-	if scopes != nil {
+	if len(scopes) == 1 { // a list would cost a temporary table
+		query += " AND s.scope = ?"
+		args = append(args, scopes[0])
+	} else if scopes != nil {
 		query += " AND s.scope IN (SELECT value FROM json_each(?))"
 		args = append(args, jsonArray(scopes))
 	}
@@ -138,6 +141,12 @@ const inShard = " AND m.place > ?2 AND m.place <= ?2 + 0xffffffff"
 
 func (s *snapshot) ByDigest(shard store.Shard, digests ...int64) ([]*store.Record, error) {
 	const from = "FROM (SELECT value FROM json_each(?1)) j CROSS JOIN memories m INDEXED BY memories_digest ON m.digest = j.value"
+	if len(digests) == 1 { // most texts are new, and this finds that out far more cheaply
+		var isKnown bool
+		if err := s.row([]any{&isKnown}, "SELECT true FROM memories WHERE digest = ?", digests[0]); err != nil || !isKnown {
+			return nil, err
+		}
+	}
 	return findIn(s, shard, selectRecords+from+inShard, digests)
 }
 

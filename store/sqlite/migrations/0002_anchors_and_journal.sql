@@ -7,6 +7,10 @@ ALTER TABLE memories ADD COLUMN anchors TEXT;
 ALTER TABLE positions ADD COLUMN forgets INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX positions_forgetting ON positions (place) WHERE forgets;
 
+-- With the id first, nearly every comparison ends at the first column, which is SQLite's quick path.
+DROP INDEX memories_id;
+CREATE UNIQUE INDEX memories_id ON memories (id, tenant);
+
 CREATE TABLE erasures (
     place    INTEGER PRIMARY KEY, -- the place of the erasure
     seq      INTEGER NOT NULL,    -- this and the next are the memory's
