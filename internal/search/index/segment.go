@@ -66,6 +66,27 @@ func (x *Index) docsOf(i int) (first, end int) {
 	return i * SegmentSize, min((i+1)*SegmentSize, len(x.Docs))
 }
 
+// docsWhere yields the docs of the segments that pass a test, in order. It leaves out erased docs.
+func (x *Index) docsWhere(passes func(*Segment) bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, g := range x.Segments {
+			if !passes(g) {
+				continue
+			}
+			for doc, end := x.docsOf(i); doc < end; doc++ {
+				if x.Docs[doc].Kind != Erased && !yield(doc) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// DocsAround yields the docs of each segment whose first and last day pass a test, in order.
+func (x *Index) DocsAround(passes func(firstDay, lastDay int32) bool) iter.Seq[int] {
+	return x.docsWhere(func(g *Segment) bool { return passes(g.days.First, g.days.Last) })
+}
+
 // freeze packs the segment's dictionaries.
 func (g *Segment) freeze() {
 	g.dict.freeze()

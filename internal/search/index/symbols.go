@@ -1,6 +1,8 @@
 package index
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/loam-memory/loam/internal/search/text"
@@ -119,6 +121,27 @@ func (x *Index) Speakers(terms ...string) SymbolSet { return x.symbols(speakerWo
 
 // Tagged returns the tag sets in which some tag has the term.
 func (x *Index) Tagged(term string) SymbolSet { return x.symbols(tagWord, Members(term)...) }
+
+// TaggedDocs yields the docs in which some tag has the term, in order.
+func (x *Index) TaggedDocs(term string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		tagged := x.Tagged(term)
+		if tagged == nil {
+			return
+		}
+		hasTag := func(g *Segment) bool {
+			return slices.ContainsFunc(Members(term), func(word string) bool {
+				sets, _ := g.names.summary(tagWord + word)
+				return sets > 0
+			})
+		}
+		for doc := range x.docsWhere(hasTag) {
+			if tagged.Has(x.Details[doc].Tags) && !yield(doc) {
+				return
+			}
+		}
+	}
+}
 
 // withFolders returns a path, and the folders that it is in.
 func withFolders(path string) []string {

@@ -253,15 +253,12 @@ func boolToInt(b bool) int {
 // withTagged adds to a term's postings the docs that have the term only in a tag. Tags can change,
 // so the index keeps no postings for them.
 func (s *shard) withTagged(postings []index.Posting, term string) []index.Posting {
-	tagged := s.Tagged(term)
-	if tagged == nil {
-		return postings
-	}
 	inText := postings
-	for doc := range s.Details {
-		if len(inText) > 0 && inText[0].Doc == uint32(doc) {
+	for doc := range s.TaggedDocs(term) {
+		for len(inText) > 0 && inText[0].Doc < uint32(doc) {
 			inText = inText[1:]
-		} else if tagged.Has(s.Details[doc].Tags) {
+		}
+		if len(inText) == 0 || inText[0].Doc != uint32(doc) {
 			postings = append(postings, index.Posting{Doc: uint32(doc), Count: 1})
 		}
 	}

@@ -239,12 +239,18 @@ func (m *Matches) dateFactor(s *shard, doc uint32) float32 {
 func (m *Matches) within(s *shard, doc int, grace int32) bool {
 	utcDay := s.Marks[doc].Day
 	return slices.ContainsFunc(m.days, func(d days) bool {
-		if utcDay < d.from-1 || utcDay > d.to+grace { // no time zone moves a date by more than a day
+		if !d.mayInclude(utcDay, utcDay, grace) {
 			return false
 		}
 		day := m.localDay(s, doc)
 		return d.from <= day && day < d.to+grace
 	})
+}
+
+// mayInclude reports whether d, with grace days after it, includes one of some UTC days in any time zone.
+// No time zone moves a date by more than a day.
+func (d days) mayInclude(first, last, grace int32) bool {
+	return last >= d.from-1 && first <= d.to+grace
 }
 
 // localDay returns the day that a doc is from, in the query's time zone.
@@ -262,6 +268,9 @@ func (m *Matches) matchWithoutWords(docs int) {
 	if m.days == nil && !m.onlyNames || m.unrelated {
 		return
 	}
+	mayMatch := func(firstDay, lastDay int32) bool {
+		return m.onlyNames || slices.ContainsFunc(m.days, func(d days) bool { return d.mayInclude(firstDay, lastDay, 0) })
+	}
 	found := 0
 	for _, s := range m.shards {
 		s.mentionsDays = m.docsMentioningDays(s)
@@ -269,10 +278,7 @@ func (m *Matches) matchWithoutWords(docs int) {
 		for doc := range s.mentionsDays {
 			s.postings = append(s.postings, index.Posting{Doc: doc})
 		}
-		for doc := range s.Docs {
-			if s.Docs[doc].Kind == index.Erased {
-				continue
-			}
+		for doc := range s.DocsAround(mayMatch) {
 			mark := &s.Marks[doc]
 			if (m.within(s, doc, 0) || m.onlyNames && s.speakers.Has(mark.Speaker)) && !s.mentionsDays[uint32(doc)] {
 				s.postings = append(s.postings, index.Posting{Doc: uint32(doc)})
