@@ -37,6 +37,8 @@ const rankEvery = 256
 type Common struct {
 	// Windows holds the docs that have the term.
 	Windows []Window
+	// Repeats lists, for each window, the docs that have the term more than once.
+	Repeats [][]uint32
 	// Sessions is the number of sessions that have it.
 	Sessions int
 	// BySession is the term's count in each session, up to 255. See [Common.CountInSession].
@@ -46,6 +48,7 @@ type Common struct {
 	ShortestDoc, ShortestSession []uint32
 
 	docs     int               // the number of docs that have been read
+	repeats  int               // the number of docs in Repeats
 	counts   []uint8           // the count in each doc that has the term, in order
 	ranks    []uint32          // where in counts each run of rankEvery docs starts
 	overflow map[uint32]uint32 // what a session's count has over 255
@@ -93,6 +96,7 @@ func (c *Common) catchUp(x *Index, term string) {
 	postings = x.appendPostingsFrom(postings, term, uint32(c.docs))
 	c.docs = len(x.Docs)
 	c.Windows = lengthen(c.Windows, c.docs/WindowSize+1)
+	c.Repeats = lengthen(c.Repeats, len(c.Windows))
 	c.BySession = lengthen(c.BySession, len(x.Sessions))
 	c.counts = slices.Grow(c.counts, len(postings))
 	for _, p := range postings {
@@ -101,6 +105,10 @@ func (c *Common) catchUp(x *Index, term string) {
 		}
 		c.Windows[p.Doc/WindowSize].Add(p.Doc)
 		c.counts = append(c.counts, uint8(p.Count))
+		if p.Count > 1 {
+			c.Repeats[p.Doc/WindowSize] = append(c.Repeats[p.Doc/WindowSize], p.Doc)
+			c.repeats++
+		}
 		d := x.Docs[p.Doc]
 		c.ShortestDoc = noteLength(c.ShortestDoc, p.Count, uint32(d.Length))
 		if d.Session != 0 {
@@ -138,7 +146,7 @@ func noteLength(shortest []uint32, count, length uint32) []uint32 {
 func lengthen[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }
 
 func (c *Common) size() int64 {
-	return int64(cap(c.Windows)*WindowSize/8 + cap(c.BySession) + cap(c.counts) +
+	return int64(cap(c.Windows)*WindowSize/8 + 24*cap(c.Repeats) + 6*c.repeats + cap(c.BySession) + cap(c.counts) +
 		4*(cap(c.ranks)+cap(c.ShortestDoc)+cap(c.ShortestSession)))
 }
 
@@ -147,6 +155,33 @@ type commonTerms struct {
 	mu     sync.Mutex
 	byTerm map[string]*Common
 	bytes  int64
+	short  ShortDocs
+}
+
+// ShortDocs is the docs that are well below the average length. BM25 favours them.
+type ShortDocs struct {
+	Windows []Window
+	// Under is the least length of any other doc.
+	Under uint32
+
+	docs int // the number of docs that have been read
+}
+
+// ShortDocs returns x's short docs. They are valid until x changes.
+func (x *Index) ShortDocs() ShortDocs {
+	x.common.mu.Lock()
+	defer x.common.mu.Unlock()
+	short := &x.common.short
+	if short.docs == 0 {
+		short.Under = uint32(x.Totals.Length * 4 / 5 / int64(max(len(x.Docs), 1)))
+	}
+	short.Windows = lengthen(short.Windows, len(x.Docs)/WindowSize+1)
+	for ; short.docs < len(x.Docs); short.docs++ {
+		if uint32(x.Docs[short.docs].Length) < short.Under {
+			short.Windows[short.docs/WindowSize].Add(uint32(short.docs))
+		}
+	}
+	return *short
 }
 
 // Common returns a term's Common, or nil if few docs have the term. It is valid until x changes.

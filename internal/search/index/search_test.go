@@ -28,10 +28,11 @@ func TestCommonTermsForgetErasedDocs(t *testing.T) {
 	f := newFixture(t)
 	plain := f.addPlain(1000)
 	f.addTraceable("s3")
-	running := index.NewCache(f.store, "", 1<<30, nil)
+	inMemory := func() *index.Cache { return index.NewCache(f.store, "", 1<<30, nil) }
+	running := inMemory()
 	before := f.search(running, "ops deploy")
 	f.erase(plain[30:38]...)
-	got, want := f.search(running, "ops deploy"), f.search(index.NewCache(f.store, "", 1<<30, nil), "ops deploy")
+	got, want := f.search(running, "ops deploy"), f.search(inMemory(), "ops deploy")
 	if !slices.Equal(got, want) || slices.Equal(got, before) {
 		t.Errorf("got %v, want %v; before the erasure it was %v", got, want, before)
 	}

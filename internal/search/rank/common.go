@@ -1,9 +1,7 @@
 package rank
 
 import (
-	"iter"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/loam-memory/loam/internal/search/index"
@@ -25,8 +23,21 @@ type commonTerm struct {
 	*index.Common
 	weights       [2]float32 // in other docs, and in episodes
 	sessionWeight float32
-	// most bounds what the term adds to a doc's score. mostFromHere does so for it and the terms after it.
-	most, mostFromHere score
+}
+
+// A bound is the most that a common term adds to a doc's score, and the most that it and the terms after it add.
+type bound struct{ most, mostFromHere score }
+
+// boundsOf returns the bounds of the common terms, given the highest BM25 factor of each.
+func (s *shard) boundsOf(factor func(*commonTerm) float32) (bounds [mostCommonTerms]bound) {
+	var rest score
+	for i := len(s.common) - 1; i >= 0; i-- {
+		weight := roundingRoom * s.common[i].weights[0]
+		most := score{own: weight * factor(&s.common[i]), covered: weight}
+		rest = rest.plus(most)
+		bounds[i] = bound{most, rest}
+	}
+	return bounds
 }
 
 func (a score) plus(b score) score { return score{a.own + b.own, a.covered + b.covered} }
@@ -36,7 +47,6 @@ func (s *shard) findCommon(terms []term) {
 	if len(terms) < 2 { // every match has the only term, so none can be ruled out
 		return
 	}
-	var rest score
 	for _, t := range slices.Backward(terms) {
 		if len(s.common) == mostCommonTerms || s.Tagged(t.text) != nil {
 			break
@@ -45,12 +55,15 @@ func (s *shard) findCommon(terms []term) {
 		if c.Common == nil {
 			break
 		}
-		c.most = score{own: roundingRoom * t.weight * s.byDoc.most(c.ShortestDoc), covered: roundingRoom * t.weight}
-		rest = rest.plus(c.most)
-		c.mostFromHere = rest
 		s.common = append(s.common, c)
 	}
 	slices.Reverse(s.common)
+	if len(s.common) > 0 {
+		short := s.ShortDocs()
+		s.sieve.short = short.Windows
+		s.sieve.anyDoc = s.boundsOf(func(t *commonTerm) float32 { return s.byDoc.most(t.ShortestDoc) })
+		s.sieve.plainDoc = s.boundsOf(func(*commonTerm) float32 { return s.byDoc.of(1, short.Under) })
+	}
 }
 
 // most returns the highest factor of any text, given the length of the shortest for each count.
@@ -121,130 +134,6 @@ func (s *shard) addCommon() {
 			s.scores[doc] = s.plusTerm(s.scores[doc], t, doc)
 		}
 	}
-}
-
-// matches yields each matching doc whose score is wanted, with that score. wanted is also asked about bounds
-// on scores, so it must be true of any score above one that it is true of. It may get stricter as docs are yielded.
-func (s *shard) matches(wanted func(score) bool) iter.Seq2[uint32, score] {
-	return func(yield func(uint32, score) bool) {
-		for _, doc := range s.matched {
-			if sum := s.scores[doc]; wanted(sum) && !yield(doc, sum) {
-				return
-			}
-		}
-		if len(s.common) == 0 {
-			return
-		}
-		for window := range s.common[0].Windows {
-			if !wanted(s.common[0].mostFromHere) {
-				return
-			}
-			s.sieve.found = index.Window{}
-			s.sift(window, nil, 0, score{}, wanted)
-			for _, at := range s.scoreFound(window) {
-				if sum := s.sieve.scores[at]; wanted(sum) && !yield(uint32(window*index.WindowSize)+uint32(at), sum) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// A sieve is the working space for finding and scoring the docs of one window.
-type sieve struct {
-	found   index.Window
-	holding [mostCommonTerms]index.Window
-	listed  [index.WindowSize]uint16
-	places  [index.WindowSize]place
-	scores  [index.WindowSize]score
-}
-
-// scoreFound scores the docs that sift has found in a window, apart from those in s.matched. It returns their
-// places in the window, which are also the places of their scores in s.sieve.scores.
-func (s *shard) scoreFound(window int) []uint16 {
-	found, scores, listed := &s.sieve.found, &s.sieve.scores, s.sieve.listed[:0]
-	for i, matched := range &s.isMatched[window] {
-		found[i] &^= matched
-		for word := found[i]; word != 0; word &= word - 1 {
-			at := i*64 + bits.TrailingZeros64(word)
-			listed = append(listed, uint16(at))
-			scores[at] = score{}
-		}
-	}
-	if len(listed) == 0 {
-		return nil
-	}
-	docs, f := s.Docs[window*index.WindowSize:], s.byDoc
-	for i := range s.common {
-		t := &s.common[i]
-		places := s.sieve.placesIn(&t.Windows[window])
-		if len(places) == 0 {
-			continue
-		}
-		// Like scoreDocs, this loop waits for memory, and so has no branches.
-		counts := t.CountsFrom(window)
-		for _, p := range places {
-			d, sum := docs[p.inWindow], &scores[p.inWindow]
-			weight := t.weights[boolToInt(d.Kind == index.Episode)]
-			sum.own += weight * f.of(uint32(counts[p.amongHolders]), uint32(d.Length))
-			sum.covered += weight
-		}
-	}
-	return listed
-}
-
-// A place is a doc's number among the docs of its window, and among those of them that have some term.
-type place struct{ inWindow, amongHolders uint16 }
-
-// placesIn returns the places of the found docs that are among a term's holders.
-func (v *sieve) placesIn(holders *index.Window) []place {
-	n, before := 0, 0
-	for i, all := range holders {
-		for word := all & v.found[i]; word != 0; word &= word - 1 {
-			bit := bits.TrailingZeros64(word)
-			v.places[n] = place{uint16(i*64 + bit), uint16(before + bits.OnesCount64(all&(1<<bit-1)))}
-			n++
-		}
-		before += bits.OnesCount64(all)
-	}
-	return v.places[:n]
-}
-
-// sift adds to s.sieve.found the docs of a window that have enough common terms to be wanted. It looks among
-// some docs, or among all if that is nil. Those have the score held for the terms before next.
-func (s *shard) sift(window int, among *index.Window, next int, held score, wanted func(score) bool) {
-	found := &s.sieve.found
-	for i := next; i < len(s.common) && wanted(held.plus(s.common[i].mostFromHere)); i++ {
-		t := &s.common[i]
-		docs, with := &t.Windows[window], held.plus(t.most)
-		switch enough := wanted(with); {
-		case enough && among == nil:
-			addBoth(found, docs, docs)
-		case enough:
-			addBoth(found, docs, among)
-		case among == nil:
-			s.sift(window, docs, i+1, with, wanted)
-		case setToBoth(&s.sieve.holding[i], docs, among):
-			s.sift(window, &s.sieve.holding[i], i+1, with, wanted)
-		}
-	}
-}
-
-// addBoth adds to a set the docs that are in both a and b.
-func addBoth(set, a, b *index.Window) {
-	for i := range set {
-		set[i] |= a[i] & b[i]
-	}
-}
-
-// setToBoth makes set the docs that are in both a and b, and reports whether there are any.
-func setToBoth(set, a, b *index.Window) bool {
-	var all uint64
-	for i := range set {
-		set[i] = a[i] & b[i]
-		all |= set[i]
-	}
-	return all != 0
 }
 
 // sessionScore returns the score of a session as one text.

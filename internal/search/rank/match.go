@@ -178,6 +178,7 @@ func (m *Matches) Release() {
 			s.sessions[n] = session{}
 		}
 		s.scoredSessions = s.scoredSessions[:0]
+		s.sieve.short = nil
 		clear(s.common)
 		s.common = s.common[:0]
 		s.View = index.View{}
