@@ -1,5 +1,7 @@
 package index
 
+const LeastMapped = leastMapped
+
 // Work returns the indexing work that the cache's indexes have done since they were loaded or saved, in records.
 func (c *Cache) Work() (records int) {
 	for _, s := range c.held() {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"sync/atomic"
 )
 
 // mappings owns the memory of an index that is not on the heap. That is unmapped only when the collector finds
@@ -22,28 +24,27 @@ func (x *Index) mappings() *mappings {
 
 // A mappedFile is the file that a segment was mapped from.
 type mappedFile struct {
-	memory *mappings
-	check  func() error // compares the file with its checksum, the first time that it is called
+	*segmentFile
+	memory   *mappings
+	pristine []byte      // the file's bytes, without this process's changes
+	passed   atomic.Bool // its last check found it sound
 }
 
-// verify returns errDamaged if the file is damaged. The nil file is sound.
-func (f *mappedFile) verify() error {
+// verify returns errDamaged if the file is damaged now. The nil file is sound.
+func (f *mappedFile) verify() (err error) {
 	if f == nil {
 		return nil
 	}
-	defer runtime.KeepAlive(f.memory)
-	return f.check()
-}
-
-// checkMapped is check for a mapped file, which faults if it has been cut short or the disk cannot be read.
-func (s *segmentFile) checkMapped(data []byte) (err error) {
+	// Reading faults if the file has been cut short, or the disk cannot be read.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if recover() != nil {
 			err = errDamaged
 		}
+		f.passed.Store(err == nil)
+		runtime.KeepAlive(f.memory)
 	}()
-	return s.check(data)
+	return f.check(f.pristine)
 }
 
 // origins returns the files that x was mapped from.
@@ -56,17 +57,6 @@ func (x *Index) origins() (files []*mappedFile) {
 	return files
 }
 
-// verify returns errDamaged if any of the files is damaged. It is called when a read fails or panics, and by
-// [Cache.Sweep]. Each file is read only once.
-func verify(files []*mappedFile) error {
-	for _, f := range files {
-		if err := f.verify(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // guard calls work, which uses the slots. If work fails or panics, and one of them was mapped
 // from a damaged file, that index is discarded and the result is errBehind.
 func (c *Cache) guard(slots []*slot, work func() error) (err error) {
@@ -77,7 +67,7 @@ func (c *Cache) guard(slots []*slot, work func() error) (err error) {
 			return
 		}
 		for _, s := range slots {
-			if c.discardIfDamaged(s) {
+			if c.discardIfDamaged(s, !returned) {
 				_ = recover()
 				err = errBehind
 			}
@@ -89,9 +79,11 @@ func (c *Cache) guard(slots []*slot, work func() error) (err error) {
 }
 
 // discardIfDamaged discards the slot's index if it was mapped from a damaged file, and reports whether it did.
-func (c *Cache) discardIfDamaged(s *slot) bool {
+// A file that has passed a check is read again only after a panic, since ordinary errors are too common.
+func (c *Cache) discardIfDamaged(s *slot, panicked bool) bool {
+	isDamaged := func(f *mappedFile) bool { return (panicked || !f.passed.Load()) && f.verify() != nil }
 	files := s.origins.Load()
-	if files == nil || verify(*files) == nil {
+	if files == nil || !slices.ContainsFunc(*files, isDamaged) {
 		return false
 	}
 	c.log.Debug("dropping a damaged index cache", "path", c.path(s.key))

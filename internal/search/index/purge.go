@@ -24,7 +24,7 @@ const SweepEvery = 25 * time.Second
 func (c *Cache) Sweep(ctx context.Context) error {
 	if c.swept.Swap(true) {
 		for _, s := range c.held() {
-			c.discardIfDamaged(s)
+			c.discardIfDamaged(s, false)
 		}
 	}
 	err := c.followErasures(ctx)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 )
 
 // A segmentFile describes the file of a segment, which holds tables as they lie in memory and is never changed.
@@ -100,7 +99,7 @@ func (x *Index) writeSegment(i int, dir, pattern string) (_ *segmentFile, err er
 // openSegments gives x its segments, and their rows.
 //
 // Checking every mapped file would take as long as reading it. So one is checked here, picked at random so that
-// no damage lasts through many starts. See [verify] for the others.
+// no damage lasts through many starts. See [Cache.guard] and [Cache.Sweep] for the others.
 func (x *Index) openSegments(dir string, files []*segmentFile) error {
 	var docs int64
 	for _, s := range files {
@@ -165,8 +164,7 @@ func (x *Index) openSegment(dir string, s *segmentFile) error {
 func (x *Index) contents(g *Segment, f *os.File, size int64) ([]byte, error) {
 	if size >= leastMapped {
 		if data, pristine, err := x.mappings().mapFile(f, size); err == nil {
-			s := g.saved
-			g.origin = &mappedFile{memory: x.memory, check: sync.OnceValue(func() error { return s.checkMapped(pristine) })}
+			g.origin = &mappedFile{segmentFile: g.saved, memory: x.memory, pristine: pristine}
 			return data, nil
 		}
 	}
