@@ -19,6 +19,7 @@ import (
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/upgrade"
 )
 
 const hookName = "hook"
@@ -115,8 +116,11 @@ func prepareHook(ctx context.Context, term *terminal, s *settings, h *hook.Hook)
 	if !h.IsBeforeTool() { // that event captures nothing
 		asking.Go(func() { gitAllows = place.Captures(ctx, &h.Notes.Notes, s.Server == "") })
 	}
-	conn, err := connectInWorkspace(ctx, term, s, place.ScopeDir())
+	conn, err := connectInWorkspace(upgrade.PostponeIfLong(ctx), term, s, place.ScopeDir())
 	asking.Wait()
+	if errors.Is(err, upgrade.ErrPostponed) {
+		return nil, errors.Join(err, startUpgrade(s))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,12 @@ func startIndexing(conn *connection) error {
 	if err := errors.Join(err, lock.Close()); err != nil {
 		return err
 	}
-	return startUpkeep(conn, "--"+onlyIndexFlag+"="+string(encoded))
+	return startUpkeep(conn.settings, conn.caller, "--"+onlyIndexFlag+"="+string(encoded))
+}
+
+// startUpgrade starts a process that builds no index, but opens the store and so migrates it.
+func startUpgrade(s *settings) error {
+	return startUpkeep(s, s.caller(), "--"+onlyIndexFlag+"=[]")
 }
 
 // lockIndexing takes the lock that the process which builds indexes holds. It returns nil if another has it.

@@ -9,6 +9,7 @@ import (
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/upgrade"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -35,7 +36,7 @@ func guardAgainstOutage(s *settings) (conclude func(error) error) {
 	}
 	s.client.RetryFor = hookRetryFor
 	return func(err error) error {
-		if errors.Is(err, core.ErrIndexPostponed) { // that is no fault of the server's
+		if errors.Is(err, core.ErrIndexPostponed) || errors.Is(err, upgrade.ErrPostponed) { // that is no fault of the server's
 			return err
 		}
 		if errors.Is(err, memory.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) {

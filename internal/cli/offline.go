@@ -89,17 +89,17 @@ func startSync(conn *connection, h *hook.Hook) error {
 	if conn.peer == nil || h.IsBeforeTool() || h.Name == hook.Prompted {
 		return nil
 	}
-	return startUpkeep(conn, "--"+onlySyncFlag)
+	return startUpkeep(conn.settings, conn.caller, "--"+onlySyncFlag)
 }
 
 // startUpkeep runs 'loam upkeep' with a flag, in a process that outlives this one.
-func startUpkeep(conn *connection, flag string) error {
+func startUpkeep(s *settings, caller memory.Caller, flag string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, "upkeep", flag, "--tenant="+conn.caller.Tenant, "--user="+conn.caller.User)
-	cmd.Env = append(os.Environ(), "LOAM_HOME="+conn.settings.home)
+	cmd := exec.Command(self, "upkeep", flag, "--tenant="+caller.Tenant, "--user="+caller.User)
+	cmd.Env = append(os.Environ(), "LOAM_HOME="+s.home)
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return err

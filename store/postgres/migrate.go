@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/loam-memory/loam/internal/upgrade"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
@@ -29,6 +30,11 @@ func (d *db) prepare(ctx context.Context) error {
 		if err != nil || format == len(migrations) {
 			return err
 		}
+		if format > 0 {
+			if err := upgrade.Permit(ctx, func(limit int) (int, error) { return countMemories(ctx, tx, limit) }); err != nil {
+				return err
+			}
+		}
 		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1, hashtext(current_schema()))", migrationLock); err != nil {
 			return err
 		}
@@ -50,6 +56,11 @@ func (d *db) prepare(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+func countMemories(ctx context.Context, tx pgx.Tx, limit int) (n int, err error) {
+	err = tx.QueryRow(ctx, "SELECT count(*) FROM (SELECT 1 FROM loam_memories LIMIT $1) m", limit).Scan(&n)
+	return n, err
 }
 
 // format returns the number of migrations that the store has had, and reads its id and age if any.

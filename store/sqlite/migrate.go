@@ -8,6 +8,7 @@ import (
 
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/loam-memory/loam/internal/upgrade"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 	"github.com/loam-memory/loam/store/sqlite/internal/zerovfs"
@@ -30,12 +31,22 @@ func (d *db) prepare(ctx context.Context, c *conn) error {
 	if err := useWAL(ctx, c); err != nil {
 		return err
 	}
+	if format > 0 && format < len(migrations) {
+		if err := upgrade.Permit(ctx, c.countMemories); err != nil {
+			return err
+		}
+	}
 	if format < len(migrations) {
 		if err := c.transact(ctx, "BEGIN IMMEDIATE", func() error { return d.migrate(ctx, c) }); err != nil {
 			return err
 		}
 	}
 	return c.row([]any{&d.id, &d.created}, "SELECT id, created_at FROM store")
+}
+
+func (c *conn) countMemories(limit int) (n int, err error) {
+	err = c.row([]any{&n}, "SELECT count(*) FROM (SELECT 1 FROM memories LIMIT ?)", limit)
+	return n, err
 }
 
 // format returns the number of migrations that the file has had.
