@@ -84,16 +84,8 @@ func (c *Common) CountInSession(session uint32) uint32 {
 	return count
 }
 
-// catchUp adds the docs that x has gained since the last call.
-func (c *Common) catchUp(x *Index, term string) {
-	if c.docs == len(x.Docs) {
-		return
-	}
-	var postings []Posting
-	if c.docs == 0 {
-		postings = make([]Posting, 0, min(x.mostHolding(term), len(x.Docs))) // a damaged file may claim any number
-	}
-	postings = x.appendPostingsFrom(postings, term, uint32(c.docs))
+// catchUp adds the docs that x has gained since the last call, given the term's postings for them.
+func (c *Common) catchUp(x *Index, postings []Posting) {
 	c.docs = len(x.Docs)
 	c.Windows = lengthen(c.Windows, c.docs/WindowSize+1)
 	c.Repeats = lengthen(c.Repeats, len(c.Windows))
@@ -152,10 +144,11 @@ func (c *Common) size() int64 {
 
 // commonTerms holds the common terms that have been searched for. Readers of an index share it.
 type commonTerms struct {
-	mu     sync.Mutex
-	byTerm map[string]*Common
-	bytes  int64
-	short  ShortDocs
+	mu       sync.Mutex
+	byTerm   map[string]*Common
+	bytes    int64
+	short    ShortDocs
+	postings []Posting // working space
 }
 
 // ShortDocs is the docs that are well below the average length. BM25 favours them.
@@ -186,7 +179,7 @@ func (x *Index) ShortDocs() ShortDocs {
 
 // Common returns a term's Common, or nil if few docs have the term. It is valid until x changes.
 func (x *Index) Common(term string) *Common {
-	if x.mostHolding(term) < max(leastCommon, len(x.Docs)/commonShare) {
+	if min(x.mostHolding(term), len(x.Docs)) < max(leastCommon, len(x.Docs)/commonShare) {
 		return nil
 	}
 	t := &x.common
@@ -201,9 +194,12 @@ func (x *Index) Common(term string) *Common {
 		c = new(Common)
 		t.byTerm[strings.Clone(term)] = c
 	}
-	t.bytes -= c.size()
-	c.catchUp(x, term)
-	t.bytes += c.size()
+	if c.docs < len(x.Docs) {
+		t.postings = x.appendPostingsFrom(t.postings[:0], term, uint32(c.docs))
+		t.bytes -= c.size()
+		c.catchUp(x, t.postings)
+		t.bytes += c.size()
+	}
 	return c
 }
 
@@ -232,5 +228,5 @@ func (t *commonTerms) shrinkTo(limit int64) {
 func (t *commonTerms) size() int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.bytes
+	return t.bytes + 8*int64(cap(t.postings))
 }
