@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core/state"
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -220,12 +221,14 @@ func (tx *Tx) HasEnded(r *store.Record) bool { return tx.written[r] && !tx.IsCur
 // PutState writes a state record at the version that was read. One with no Value is deleted.
 func (tx *Tx) PutState(s store.State) { tx.Batch.States = append(tx.Batch.States, s) }
 
-// A Sweep says which marks and cursors a scrub must look at. The zero value means all. Its JSON is a stored format.
+// A Sweep says which marks, cursors and indexes a scrub must look at. The zero value means all. Its JSON is a stored format.
 type Sweep struct {
 	// Listed limits it to the marks that name one of the IDs, and to the cursors of the emptied Shards, by [ShardKey].
 	Listed bool     `json:"listed,omitempty"`
 	IDs    []string `json:"ids,omitempty"`
 	Shards []string `json:"shards,omitempty"`
+	// Indexes holds the [index.Name] of each shard that was written, if it is Listed. [Tx.MarkScrubPending] fills it.
+	Indexes []string `json:"indexes,omitempty"`
 }
 
 // MarkScrubPending records that the batch, if it writes anything so far, leaves text in files that must
@@ -233,6 +236,11 @@ type Sweep struct {
 func (tx *Tx) MarkScrubPending(sweep Sweep) {
 	if len(tx.Batch.Erase)+len(tx.Batch.Put)+len(tx.Batch.States) == 0 {
 		return
+	}
+	if sweep.Listed {
+		for _, w := range tx.Batch.ByShard() {
+			sweep.Indexes = append(sweep.Indexes, index.Name(tx.Tenant, w.Shard))
+		}
 	}
 	pending := state.PendingScrub.New(memory.NewID())
 	pending.Value, _ = json.Marshal(sweep) // it holds only strings

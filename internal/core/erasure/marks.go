@@ -53,6 +53,7 @@ func joinSweeps(pending []store.State) core.Sweep {
 		}
 		all.IDs = append(all.IDs, sweep.IDs...)
 		all.Shards = append(all.Shards, sweep.Shards...)
+		all.Indexes = append(all.Indexes, sweep.Indexes...)
 	}
 	return all
 }

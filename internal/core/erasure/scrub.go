@@ -66,8 +66,9 @@ func Scrub(c *core.Call) error {
 	if err == nil && len(pending) == 0 {
 		return nil
 	}
-	sweep := func(tx *core.Tx) error { return sweepMarks(tx, joinSweeps(pending)) }
-	err = errors.Join(err, c.Write(sweep), c.Indexes.Purge(c.Ctx))
+	sweep := joinSweeps(pending)
+	sweep.Listed = sweep.Listed && err == nil // a record that cannot be read may list anything
+	err = errors.Join(err, c.Write(func(tx *core.Tx) error { return sweepMarks(tx, sweep) }), purgeIndexes(c, sweep))
 	if c.CacheDir != "" {
 		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)))
 	}
@@ -89,6 +90,13 @@ func Scrub(c *core.Call) error {
 	})
 	c.Health.Record(c.Ctx, c.Tenant, scrubJob, err)
 	return err
+}
+
+func purgeIndexes(c *core.Call, sweep core.Sweep) error {
+	if sweep.Listed {
+		return c.Indexes.PurgeNamed(c.Ctx, sweep.Indexes)
+	}
+	return c.Indexes.Purge(c.Ctx)
 }
 
 // ForgetWaiting drops what hooks have yet to store, if an erasure would have taken it.

@@ -29,6 +29,7 @@ type Cache struct {
 	writing   sync.Mutex
 	postpones atomic.Bool
 	swept     atomic.Bool
+	tidy      atomic.Bool // the last sweep or purge of the whole cache succeeded
 
 	mu         sync.Mutex
 	slots      map[key]*slot
@@ -42,9 +43,13 @@ type key struct {
 	shard  store.Shard
 }
 
+// slotSize is what a slot counts for without its index's tables. It allows for rounding by the allocator.
+const slotSize = 4096
+
 // A slot is the cache's entry for one shard.
 type slot struct {
-	key key
+	key  key
+	name string // the key's
 	// distrustFile is set if the saved index may be one that was discarded.
 	distrustFile bool
 	// origins holds the files that the index was mapped from. They outlast an index that fails.
@@ -285,7 +290,7 @@ func (c *Cache) slot(k key) *slot {
 	defer c.mu.Unlock()
 	s := c.slots[k]
 	if s == nil {
-		s = &slot{key: k}
+		s = &slot{key: k, name: k.name()}
 		s.element = c.recent.PushFront(s)
 		c.slots[k] = s
 	}

@@ -219,6 +219,31 @@ func TestAnIndexFollowsPrunedVectorsAndARenamedConversation(t *testing.T) {
 	}
 }
 
+func TestAPurgeByNameLeavesOtherIndexesAloneOnceTheCacheIsTidy(t *testing.T) {
+	f := newFixture(t)
+	f.addPlain(300)
+	first, firstTrace := f.addTraceable("")
+	second, secondTrace := f.addTraceable("")
+	f.save()
+	c := f.open()
+	another := index.Name("another tenant", shard)
+
+	f.erase(first)
+	f.must(c.PurgeNamed(t.Context(), []string{another}))
+	if f.cached(firstTrace) {
+		t.Error("a cache's first purge did not cover all of it")
+	}
+	f.erase(second)
+	f.must(c.PurgeNamed(t.Context(), []string{another}))
+	if !f.cached(secondTrace) {
+		t.Error("an index was purged that was not named")
+	}
+	f.must(c.PurgeNamed(t.Context(), []string{another, index.Name("", shard)}))
+	if f.cached(secondTrace) || len(f.files("*-*.index")) != 1 {
+		t.Errorf("the named index was not brought up to date; its files are %v", f.files("*"))
+	}
+}
+
 func TestAnIndexOfTwoSegments(t *testing.T) {
 	f := newFixture(t)
 	early, trace := f.addTraceable("chat")

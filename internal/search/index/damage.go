@@ -89,7 +89,7 @@ func (c *Cache) discard(k key) error {
 	if s := c.slots[k]; s != nil {
 		c.evict(s)
 	}
-	s := &slot{key: k, distrustFile: true}
+	s := &slot{key: k, name: k.name(), distrustFile: true}
 	s.element = c.recent.PushFront(s)
 	c.slots[k] = s
 	if c.dir != "" {

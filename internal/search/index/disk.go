@@ -29,6 +29,9 @@ const (
 	lockSuffix = ".lock" // after the name of the folder
 )
 
+// Name returns the name of a shard's index, which its files start with. It is a hash.
+func Name(tenant string, shard store.Shard) string { return key{tenant, shard}.name() }
+
 func (k key) name() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{k.tenant, k.shard.Scope, k.shard.Owner.User, k.shard.Owner.Session}))
 	return fmt.Sprintf("%x", sum[:16])

@@ -266,7 +266,7 @@ func asks(s string) bool {
 
 // Size returns roughly how many bytes x holds.
 func (x *Index) Size() int64 {
-	size := 4096 + x.common.size() // 4096 is for the slot, and rounding by the allocator
+	size := slotSize + x.common.size()
 	for _, t := range x.manifestTables() {
 		size += t.held()
 	}

@@ -27,27 +27,60 @@ func (c *Cache) Sweep(ctx context.Context) error {
 			c.discardIfDamaged(s, false)
 		}
 	}
-	err := c.followErasures(ctx)
-	if names, listErr := c.outdatedFiles(ctx); listErr != nil || len(names) == 0 {
-		return errors.Join(err, listErr)
+	err := c.followErasures(ctx, everyIndex)
+	names, filesErr := c.outdatedFiles(ctx, everyIndex)
+	if len(names) > 0 {
+		filesErr = c.deleteOutdatedFiles(ctx, everyIndex)
 	}
-	return errors.Join(err, c.deleteOutdatedFiles(ctx))
+	err = errors.Join(err, filesErr)
+	c.tidy.Store(err == nil)
+	return err
 }
 
 // Purge clears everything that has been erased out of the indexes, in memory and on disk, and out of any that
 // another process is saving. It also deletes the files that a crash left behind.
 func (c *Cache) Purge(ctx context.Context) error {
-	return errors.Join(c.followErasures(ctx), c.deleteOutdatedFiles(ctx))
+	err := c.purge(ctx, everyIndex)
+	c.tidy.Store(err == nil)
+	return err
+}
+
+// PurgeNamed is [Cache.Purge] for the indexes with the given [Name]s, so that it need not ask the store about all the others.
+// Until the whole cache has been purged once, it does that: an older version or a restored store may have left anything.
+func (c *Cache) PurgeNamed(ctx context.Context, names []string) error {
+	if !c.tidy.Load() {
+		return c.Purge(ctx)
+	}
+	names = slices.Sorted(slices.Values(names))
+	return c.purge(ctx, func(name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found
+	})
+}
+
+// A selection reports whether to purge the index with a [Name].
+type selection func(name string) bool
+
+func everyIndex(string) bool { return true }
+
+func (c *Cache) purge(ctx context.Context, selected selection) error {
+	return errors.Join(c.followErasures(ctx, selected), c.deleteOutdatedFiles(ctx, selected))
+}
+
+// selectedFiles returns the names of the files of the selected indexes.
+func (c *Cache) selectedFiles(selected selection) ([]string, error) {
+	names, err := c.files("")
+	return slices.DeleteFunc(names, func(file string) bool { return !selected(file[:strings.IndexAny(file, "-.")]) }), err
 }
 
 // followErasures brings up to date each index that an erasure has outdated. If that cannot be done, it drops the
 // index from memory, and leaves its files outdated.
-func (c *Cache) followErasures(ctx context.Context) error {
+func (c *Cache) followErasures(ctx context.Context, selected selection) error {
 	// An erasure that comes during one round leaves an index out of date again. That is no reason to lose it.
 	const rounds = 3
 	failed := map[key]bool{}
 	for range rounds {
-		stale, err := c.outdated(ctx)
+		stale, err := c.outdated(ctx, selected)
 		maps.DeleteFunc(stale, func(k key, _ bool) bool { return failed[k] })
 		if err != nil || len(stale) == 0 {
 			return err
@@ -67,16 +100,19 @@ func (c *Cache) followErasures(ctx context.Context) error {
 }
 
 // outdated returns the keys of the indexes at positions that the store does not know, and whether each is saved.
-func (c *Cache) outdated(ctx context.Context) (map[key]bool, error) {
+func (c *Cache) outdated(ctx context.Context, selected selection) (map[key]bool, error) {
 	var copies []header
 	for _, s := range c.held() {
+		if !selected(s.name) {
+			continue
+		}
 		s.mu.RLock()
 		if s.index != nil {
 			copies = append(copies, header{Tenant: s.key.tenant, Head: store.Head{Shard: s.key.shard, Position: s.index.Position}})
 		}
 		s.mu.RUnlock()
 	}
-	names, err := c.files("")
+	names, err := c.selectedFiles(selected)
 	if err != nil {
 		return nil, err
 	}
@@ -122,17 +158,17 @@ func (c *Cache) emptyUnlessUpdated(s *slot, since int64) {
 	if s.index == nil || s.updated < since {
 		s.index = nil
 		s.origins.Store(nil)
-		c.resize(s, 0, math.MaxInt)
+		c.resize(s, slotSize, math.MaxInt)
 	}
 }
 
 // deleteOutdatedFiles waits for any save to end, and then deletes the outdated files.
-func (c *Cache) deleteOutdatedFiles(ctx context.Context) error {
+func (c *Cache) deleteOutdatedFiles(ctx context.Context, selected selection) error {
 	if _, err := os.Stat(c.dir); c.dir == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	deleteThem := func() error {
-		names, err := c.outdatedFiles(ctx)
+		names, err := c.outdatedFiles(ctx, selected)
 		return errors.Join(err, c.removeAll(names))
 	}
 	if err := c.withFilesLocked(ctx, deleteThem); !errors.Is(err, errCannotLock) {
@@ -142,8 +178,8 @@ func (c *Cache) deleteOutdatedFiles(ctx context.Context) error {
 }
 
 // outdatedFiles returns the name of every file but those of the indexes at positions that the store knows.
-func (c *Cache) outdatedFiles(ctx context.Context) ([]string, error) {
-	names, err := c.files("")
+func (c *Cache) outdatedFiles(ctx context.Context, selected selection) ([]string, error) {
+	names, err := c.selectedFiles(selected)
 	if err != nil {
 		return nil, err
 	}
