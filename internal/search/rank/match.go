@@ -57,6 +57,7 @@ type shard struct {
 	scoredSessions []uint32 // the sessions that have a score
 	counted        []uint32 // the sessions that contain the term being scored
 	postings       []index.Posting
+	finalists      []int32 // working space for withNeighbours
 }
 
 type score struct {

@@ -81,7 +81,7 @@ func (s *shard) scoreFound(window int) []uint16 {
 	docs, f := s.Docs[window*index.WindowSize:], s.byDoc
 	for i := range s.common {
 		t := &s.common[i]
-		places := s.sieve.placesIn(&t.Windows[window])
+		places := s.sieve.placesIn(&t.Windows[window], listed)
 		if len(places) == 0 {
 			continue
 		}
@@ -100,16 +100,20 @@ func (s *shard) scoreFound(window int) []uint16 {
 // A place is a doc's number among the docs of its window, and among those of them that have some term.
 type place struct{ inWindow, amongHolders uint16 }
 
-// placesIn returns the places of the found docs that are among a term's holders.
-func (v *sieve) placesIn(holders *index.Window) []place {
-	n, before := 0, 0
-	for i, all := range holders {
-		for word := all & v.found[i]; word != 0; word &= word - 1 {
-			bit := bits.TrailingZeros64(word)
-			v.places[n] = place{uint16(i*64 + bit), uint16(before + bits.OnesCount64(all&(1<<bit-1)))}
-			n++
-		}
-		before += bits.OnesCount64(all)
+// placesIn returns the places of those of some docs that are among a term's holders. Whether a doc is cannot be
+// predicted, so there is no branch on that.
+func (v *sieve) placesIn(holders *index.Window, docs []uint16) []place {
+	var before [len(holders)]uint16 // the number of holders in the earlier words
+	held := 0
+	for i, word := range holders {
+		before[i] = uint16(held)
+		held += bits.OnesCount64(word)
+	}
+	n := 0
+	for _, at := range docs {
+		word, bit := holders[at/64], at%64
+		v.places[n] = place{at, before[at/64] + uint16(bits.OnesCount64(word&(1<<bit-1)))}
+		n += int(word >> bit & 1)
 	}
 	return v.places[:n]
 }

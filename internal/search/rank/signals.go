@@ -116,19 +116,19 @@ func (m *Matches) shares(s *shard, doc int32) Shares {
 
 // estimate returns a cheap approximation of a doc's score, used to choose the docs that are worth
 // scoring in full. In the estimate, a session can at most double a turn's score.
-func (m *Matches) estimate(s *shard, doc uint32, sum score) float32 {
-	d, mark := &s.Docs[doc], &s.Marks[doc]
-	score := sum.own
+func (m *Matches) estimate(s *shard, p *prospect) float32 {
+	d := &s.Docs[p.doc]
+	score := p.sum.own
 	if d.Session != 0 {
 		score += min(score, m.sessionScale*s.sessionScore(d.Session))
 	}
 	if d.Kind != index.Episode {
-		score += m.factBoost.of(sum)
+		score += m.factBoost.of(p.sum)
 	}
 	if m.days != nil {
-		score *= m.dateFactor(s, doc)
+		score *= m.dateFactor(s, p.doc)
 	}
-	return score * s.speakerFactor(mark) * knownPrior(mark)
+	return score * s.speakerFactor(&p.mark) * knownPrior(&p.mark)
 }
 
 // mostEstimate bounds an estimate before the scaling signals.

@@ -24,40 +24,20 @@ func (m *Matches) Top(f index.Filter, k int, least float32) []Hit {
 	seeds := newTopK(max(minSeeds, 2*k), least/mostUnderestimate)
 	matchers := make([]*index.Matcher, len(m.shards))
 	for i, s := range m.shards {
-		passes := s.Matcher(f)
-		matchers[i] = passes
-		if !passes.Possible() {
-			continue
-		}
-		ceiling := m.ceiling(s)
-		floor := seeds.floor() / ceiling
-		// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
-		mayReachFloor := func(sum score) bool { return 2*sum.own >= floor || sum.own+m.factBoost.of(sum) >= floor }
-		for doc, sum := range s.matches(mayReachFloor) {
-			if d := &s.Docs[doc]; m.mostEstimate(s, d, sum) < floor || !passes.Might(d) {
-				continue
-			}
-			c := candidate{score: m.estimate(s, doc, sum), at: int64(s.Marks[doc].Day), view: int32(i), doc: int32(doc)}
-			if seeds.wants(c) && passes.Match(int(doc)) {
-				seeds.add(c)
-				floor = seeds.floor() / ceiling
-			}
+		if matchers[i] = s.Matcher(f); matchers[i].Possible() {
+			m.addSeeds(seeds, i, matchers[i])
 		}
 	}
 
 	winners := newTopK(k, least/prior(0.5))
-	scored := make(map[[2]int32]bool, 4*len(seeds.held))
-	for _, seed := range seeds.sorted() {
-		s := m.shards[seed.view]
-		near := s.around(seed.doc)
-		for _, doc := range append(near[:], seed.doc) {
-			if doc < 0 || scored[[2]int32{seed.view, doc}] {
+	for i, s := range m.shards {
+		for _, doc := range s.withNeighbours(seeds, i) {
+			shares := m.shares(s, doc)
+			c := candidate{score: shares.Sum() * knownPrior(&s.Marks[doc]), view: int32(i), doc: doc}
+			if c.score < winners.floor() {
 				continue
 			}
-			scored[[2]int32{seed.view, doc}] = true
-			shares := m.shares(s, doc)
-			c := candidate{score: shares.Sum() * knownPrior(&s.Marks[doc]), at: s.Details[doc].At, view: seed.view, doc: doc}
-			if winners.wants(c) && matchers[seed.view].Match(int(doc)) {
+			if c.at = s.Details[doc].At; winners.wants(c) && matchers[i].Match(int(doc)) {
 				winners.add(c)
 			}
 		}
