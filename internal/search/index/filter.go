@@ -68,6 +68,8 @@ type Matcher struct {
 	skipFiller           bool
 	// wantsOutgoing says that a fact which is stored as superseded can pass as a current one.
 	wantsOutgoing bool
+	// narrow is [Filter.Narrow].
+	narrow bool
 }
 
 // Matcher prepares f for the docs of v.
@@ -79,7 +81,7 @@ func (v View) Matcher(f Filter) *Matcher {
 		now: f.Now.UnixMicro(), after: f.After.UnixMicro(), before: microsOrNever(f.Before),
 		knownAt: f.KnownAt.UnixMicro(), hasKnownAt: !f.KnownAt.IsZero(),
 		asOf: f.AsOf.UnixMicro(), hasAsOf: !f.AsOf.IsZero(),
-		period: f.Period, metadata: f.Metadata, skipFiller: f.SkipFiller,
+		period: f.Period, metadata: f.Metadata, skipFiller: f.SkipFiller, narrow: f.Narrow(),
 	}
 	m.wantsOutgoing = m.statuses&(1<<Active|1<<Contested) != 0
 	if f.Agent != "" && m.agent == 0 || f.User != "" && m.user == 0 || f.Session != "" && m.session == 0 {
@@ -131,6 +133,9 @@ func (m *Matcher) Match(doc int) bool {
 	if m.skipFiller && m.x.Marks[doc].Traits&filler != 0 {
 		return false
 	}
+	if !m.narrow && m.x.isTimeless(doc) { // which spares a wait for its details
+		return m.statuses>>m.x.Docs[doc].Status&1 != 0
+	}
 	d := &m.x.Details[doc]
 	l, phases := m.x.lifecycleOf(doc)
 	if l.expiresAt <= m.now || d.At < m.after || d.At >= m.before ||
@@ -169,6 +174,11 @@ func (m *Matcher) Match(doc int) bool {
 		return d.At <= m.asOf && m.asOf < held.until
 	}
 	return m.period == AnyPeriod || m.allowsPeriod(doc, held.until, present)
+}
+
+// isTimeless reports whether a doc is known, without its details, to have begun and to have no end or expiry.
+func (x *Index) isTimeless(doc int) bool {
+	return len(x.SegmentOf(doc).lifecycles) == 1 && x.Marks[doc].Traits&postdated == 0
 }
 
 // allowsPeriod reports whether the filter's Period lets a doc through.
