@@ -48,17 +48,24 @@ var selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
 	(SELECT count(*) FROM uses u WHERE u.place = m.place),
 	(SELECT max(time) FROM uses u WHERE u.place = m.place) `
 
-const selectHeads = `SELECT s.scope, s.user, s.session, p.place, p.token
-	FROM shards s CROSS JOIN positions p
-	ON p.place = (SELECT max(place) FROM positions WHERE place < (s.id + 1) << 32)
-	WHERE s.tenant = ?`
+const (
+	headColumns = "SELECT s.scope, s.user, s.session, p.place, p.token FROM "
+	shardHeads  = `shards s CROSS JOIN positions p
+		ON p.place = (SELECT max(place) FROM positions WHERE place < (s.id + 1) << 32)
+		WHERE s.tenant = ?`
+	selectHeads = headColumns + shardHeads
+)
 
 func (s *snapshot) Heads(owners []memory.Owner, scopes []string) ([]store.Head, error) {
 	query, args := selectHeads, []any{s.tenant}
-	if len(scopes) == 1 { // a list would cost a temporary table
+	switch {
+	case len(scopes) == 1:
 		query += " AND s.scope = ?"
 		args = append(args, scopes[0])
-	} else if scopes != nil {
+	case scopes != nil && owners != nil: // each shard can be looked up, and IN would cost a temporary table
+		query = headColumns + "json_each(?) j CROSS JOIN " + shardHeads + " AND s.scope = j.value"
+		args = []any{jsonArray(sqlrow.Distinct(scopes)), s.tenant}
+	case scopes != nil:
 		query += " AND s.scope IN (SELECT value FROM json_each(?))"
 		args = append(args, jsonArray(scopes))
 	}
