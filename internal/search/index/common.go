@@ -13,7 +13,7 @@ const (
 	commonShare = 128
 	leastCommon = 256
 	// commonBytesPerDoc bounds the memory that an index spends on its common terms.
-	commonBytesPerDoc = 64
+	commonBytesPerDoc = 48
 )
 
 // WindowSize is the number of docs in a Window.
@@ -37,8 +37,8 @@ const rankEvery = 256
 type Common struct {
 	// Windows holds the docs that have the term.
 	Windows []Window
-	// Repeats lists, for each window, the docs that have the term more than once.
-	Repeats [][]uint32
+	// Repeats lists, for each window, the docs that have the term more than once, by their places in it.
+	Repeats [][]uint16
 	// Sessions is the number of sessions that have it.
 	Sessions int
 	// BySession is the term's count in each session, up to 255. See [Common.CountInSession].
@@ -98,7 +98,7 @@ func (c *Common) catchUp(x *Index, postings []Posting) {
 		c.Windows[p.Doc/WindowSize].Add(p.Doc)
 		c.counts = append(c.counts, uint8(p.Count))
 		if p.Count > 1 {
-			c.Repeats[p.Doc/WindowSize] = append(c.Repeats[p.Doc/WindowSize], p.Doc)
+			c.Repeats[p.Doc/WindowSize] = append(c.Repeats[p.Doc/WindowSize], uint16(p.Doc%WindowSize))
 			c.repeats++
 		}
 		d := x.Docs[p.Doc]
@@ -138,7 +138,7 @@ func noteLength(shortest []uint32, count, length uint32) []uint32 {
 func lengthen[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }
 
 func (c *Common) size() int64 {
-	return int64(cap(c.Windows)*WindowSize/8 + 24*cap(c.Repeats) + 6*c.repeats + cap(c.BySession) + cap(c.counts) +
+	return int64(cap(c.Windows)*WindowSize/8 + 24*cap(c.Repeats) + 3*c.repeats + cap(c.BySession) + cap(c.counts) +
 		4*(cap(c.ranks)+cap(c.ShortestDoc)+cap(c.ShortestSession)))
 }
 

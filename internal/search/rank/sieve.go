@@ -56,8 +56,8 @@ func (s *shard) favoured(window int) *index.Window {
 	docs := &s.sieve.favoured
 	*docs = s.sieve.short[window]
 	for i := range s.common {
-		for _, doc := range s.common[i].Repeats[window] {
-			docs.Add(doc)
+		for _, at := range s.common[i].Repeats[window] {
+			docs.Add(uint32(at))
 		}
 	}
 	return docs
