@@ -29,8 +29,9 @@ test-python: build ## Also ruff and mypy
 test-typescript: build ## Also ESLint, Prettier and tsc
 	LOAM_BINARY=bin/loam clients/typescript/check.sh
 
+# Left out are cmd/loam, whose tests drive a binary that has no race detector, and two slow tests that take one step at a time.
 race: ## Needs a C compiler
-	go test -race ./...
+	go test -race -timeout 20m -skip 'TestRandomRevisionsMatchAModel|TestNoByteOfAnyFile' $$(go list ./... | grep -v '/cmd/loam$$')
 
 vet:
 	go vet ./...

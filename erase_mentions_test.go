@@ -164,7 +164,7 @@ func TestErasingByMentionsDoesWhatAScanDoes(t *testing.T) {
 	urls := map[string]func(*testing.T) string{
 		"inmem":    func(*testing.T) string { return "inmem:" },
 		"sqlite":   func(t *testing.T) string { return t.TempDir() + "/loam.db" },
-		"postgres": func(t *testing.T) string { return pgtest.URL(t) },
+		"postgres": pgtest.URL,
 	}
 	for driver, seeds := range map[string][]uint64{"inmem": {1, 2, 3, 4}, "sqlite": {5}, "postgres": {6}} {
 		for _, seed := range seeds {

@@ -47,7 +47,7 @@ func damagedIndex(s *site) string {
 	for _, l := range s.ledgers {
 		l.kinds = []string{"import"}
 	}
-	s.populate(4) // enough for an index to be worth saving
+	s.populate(4)                                            // enough for an index to be worth saving
 	return s.damageCache(strings.Repeat("?", 32) + ".index") // the manifest; a segment's name is longer
 }
 
