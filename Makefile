@@ -6,6 +6,7 @@ GRANITE := $(MODEL_HOME)/models/ibm-granite
 MODEL := $(GRANITE)/granite-embedding-small-english-r2
 TANTIVY := bin/tools/tantivy-0.27/bin/python
 FUZZTIME := 30s
+SIDE_BY_SIDE := Racing|Two(Engines|Processes|Nodes)|Processes|While|Background|AnyNode|OneNode|DoesNotWait|DuringAnImport|Close
 FAISS := bin/tools/faiss-1.16/bin/python
 
 .PHONY: build issuer test test-model test-python test-typescript race vet lint check check-all record fuzz vuln bench bench-words
@@ -29,9 +30,9 @@ test-python: build ## Also ruff and mypy
 test-typescript: build ## Also ESLint, Prettier and tsc
 	LOAM_BINARY=bin/loam clients/typescript/check.sh
 
-# Left out are cmd/loam, whose tests drive a binary that has no race detector, and two slow tests that take one step at a time.
-race: ## Needs a C compiler
-	go test -race -timeout 20m -skip 'TestRandomRevisionsMatchAModel|TestNoByteOfAnyFile' $$(go list ./... | grep -v '/cmd/loam$$')
+race: ## The tests that run things side by side, under the race detector. Needs a C compiler
+	go test -race -run '$(SIDE_BY_SIDE)' . ./conversation ./internal/serve/server
+	go test -race ./internal/job ./internal/search/index ./session/... ./store/inmem ./store/sqlite
 
 vet:
 	go vet ./...
@@ -43,6 +44,7 @@ lint: $(GOLANGCI_LINT)
 check: vet lint test-model test-python test-typescript race ## What CI runs
 
 check-all: check $(TANTIVY) ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
+	go test -race -timeout 30m ./...
 	go test -tags slow -run Failover ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients

@@ -63,7 +63,7 @@ func (s *site) damageCache(pattern string) string {
 	require(len(files) == 1, "the cache has %d files named %s", len(files), pattern)
 	for what := range s.damage(files[0], s.fewFlips()) {
 		damaged := must(os.ReadFile(files[0]))
-		require(s.answers() == want, "%s: the answers differ", what)
+		s.requireAnswers(want, what)
 		require(!bytes.Equal(must(os.ReadFile(files[0])), damaged), "%s: the file was not made anew", what)
 		s.audit()
 		n++
@@ -85,7 +85,7 @@ func damagedWeights(s *site) string {
 		n++
 	}
 	check(os.RemoveAll(packed)) // as doctor says to
-	require(s.answers() == want, "the answers differ once the weights are back")
+	s.requireAnswers(want, "once the weights are back")
 	s.audit()
 
 	// Doctor must notice useless weights even on a new store, which has no record of the model.

@@ -98,7 +98,7 @@ func readOnlyFolder(s *site) string {
 	cache := filepath.Join(s.home, "cache")
 	check(os.RemoveAll(filepath.Join(cache, "models")))
 	setMode(cache, 0o500)
-	require(s.answers() == want, "the answers differ with a read-only cache")
+	s.requireAnswers(want, "with a read-only cache")
 	s.audit()
 
 	const advice = "cannot be written; check the permissions of the file and its folder"

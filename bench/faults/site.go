@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/internal/encoder/berttest"
@@ -139,14 +141,21 @@ func (p paths) open(now func() time.Time) (_ target, closeAll func()) {
 	return localTarget(engine), func() { check(errors.Join(engine.Close(), model.Close())) }
 }
 
-// populate has each writer make some writes, and embeds them.
+// populate has each writer make some writes, and then finishes the jobs' work on them. A recall would
+// otherwise do as much of that as it had time for, and the next could answer differently.
 func (s *site) populate(writes int) {
 	w := s.startWriter()
 	for _, l := range s.ledgers {
 		check(l.write(writes, w.send))
 	}
 	w.end()
-	s.mustRun("model", "embed")
+	s.mustRun("upkeep")
+}
+
+// requireAnswers requires that the store still gives some earlier answers.
+func (s *site) requireAnswers(want, when string) {
+	diff := cmp.Diff(want, s.answers())
+	require(diff == "", "%s: the answers differ (-before +now):\n%.3000s", when, diff)
 }
 
 // answers returns what the store recalls for a few questions.
