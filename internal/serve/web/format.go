@@ -20,7 +20,7 @@ var functions = template.FuncMap{
 	"moment":   moment,
 	"outside":  outside,
 	"clip":     clip,
-	"count":    count,
+	"count":    describe.Number,
 	"diff":     diff,
 	"links":    links,
 	"anchors":  describe.Anchors,
@@ -59,8 +59,6 @@ func clip(maxBytes int, s string) string {
 	}
 	return strings.ToValidUTF8(s[:maxBytes], "") + "…"
 }
-
-func count(n int, one, many string) string { return describe.Number(n, one, many) }
 
 func who(user, agent string) string {
 	return timeline.Actor(memory.Actor{User: user, Agent: agent})

@@ -17,7 +17,7 @@ type detail struct {
 	// Evidence is the episodes that a fact came from.
 	Evidence []memory.Memory
 	Timeline []version
-	// Older is the address of the next page of the timeline.
+	// Older leads to the other pages of the timeline.
 	Older   pager
 	Lineage lineage
 	// TooLong says that the history is more than one request may read, and is left out.

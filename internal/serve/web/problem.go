@@ -9,8 +9,7 @@ import (
 
 // Refuse shows a browser a problem that the server met before the request reached any page.
 func Refuse(w http.ResponseWriter, r *http.Request, p *api.Problem) {
-	s := site{templates: parseTemplates()}
-	v := s.newVisit(w, r)
+	v := new(site).newVisit(w, r)
 	v.status, v.Problem = p.Status, p.Detail
 	if p.Status == http.StatusNotFound || p.Status == http.StatusMethodNotAllowed {
 		v.Lost, v.Problem = true, "There is no page at this address."

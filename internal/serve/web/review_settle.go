@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 )
@@ -52,10 +53,10 @@ func (v *visit) decide(decision string, items []string) (report string, err erro
 	switch {
 	case decision == "accept":
 		_, err = v.Engine.Accept(ctx, caller, items, reason)
-		return "Accepted " + count(len(items), "item.", "items."), err
+		return "Accepted " + describe.Number(len(items), "item.", "items."), err
 	case decision == "dismiss":
 		_, err = v.Engine.Dismiss(ctx, caller, items, reason)
-		return "Dismissed " + count(len(items), "item.", "items."), err
+		return "Dismissed " + describe.Number(len(items), "item.", "items."), err
 	case decision == "reverse" && isPair && len(items) == 1:
 		_, err = v.Engine.SupersedeBy(ctx, caller, second, first, reason)
 		return "Kept the first fact.", err

@@ -133,7 +133,7 @@ func (v *visit) recall(query string, f loam.Filter) (results, error) {
 	if answer.WordsOnly != "" {
 		found.Note = "Searched by words alone: " + answer.WordsOnly
 	} else if answer.Archived > 0 {
-		found.Note = count(answer.Archived, "archived memory matches", "archived memories match") + " too; choose that status to see."
+		found.Note = describe.Number(answer.Archived, "archived memory matches", "archived memories match") + " too; choose that status to see."
 	}
 	var best float64
 	for _, r := range all {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/describe/timeline"
+	"github.com/loam-memory/loam/memory"
 )
 
 // A version is one memory of the timeline.
@@ -23,6 +24,10 @@ type event struct {
 	LeadsOn bool
 }
 
+func eventOf(e memory.AuditEntry, sources []string) event {
+	return event{timeline.Describe(e, sources), timeline.LeadsOn(e)}
+}
+
 // timelinePage returns the part of the timeline that is asked for, with the latest version first.
 func (v *visit) timelinePage(all []timeline.Version, here string) ([]version, pager) {
 	const maxLatest = 50
@@ -33,11 +38,10 @@ func (v *visit) timelinePage(all []timeline.Version, here string) ([]version, pa
 	for i, described := range part {
 		shown := version{Version: described, Here: described.ID == here, Skipped: max(0, len(described.Audit)-1-maxLatest)}
 		for n, e := range described.Audit {
-			line := event{timeline.Describe(e, described.Sources), timeline.LeadsOn(e)}
 			if n == 0 {
-				shown.First = append(shown.First, line)
+				shown.First = append(shown.First, eventOf(e, described.Sources))
 			} else if n > shown.Skipped {
-				shown.Latest = append(shown.Latest, line)
+				shown.Latest = append(shown.Latest, eventOf(e, described.Sources))
 			}
 		}
 		versions[i] = shown

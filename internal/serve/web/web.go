@@ -43,13 +43,13 @@ const MaxFormBytes = 4 * memory.MaxTextBytes
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-var parseTemplates = sync.OnceValue(func() *template.Template {
+var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
 })
 
 // Mount adds the pages to a mux.
 func Mount(mux *http.ServeMux, cfg Config) {
-	s := &site{Config: cfg, templates: parseTemplates()}
+	s := &site{Config: cfg}
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	for route, page := range map[string]func(*visit) error{
 		"GET /{$}":       (*visit).search,
@@ -81,7 +81,6 @@ func Mount(mux *http.ServeMux, cfg Config) {
 
 type site struct {
 	Config
-	templates *template.Template
 }
 
 // A visit is one request. Its exported fields and methods are what every template may use.
@@ -147,7 +146,7 @@ func (v *visit) redirect(to string) error {
 func (v *visit) render(name, title string, data any) error {
 	page := meteredBuffer{ctx: v.r.Context()}
 	v.Title, v.Data = title, data
-	if err := v.templates.ExecuteTemplate(&page, name+".html", v); err != nil {
+	if err := templates().ExecuteTemplate(&page, name+".html", v); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
