@@ -117,3 +117,15 @@ func TestCheckFindsThatAModelHasBecomeAnother(t *testing.T) {
 	w.embed()
 	w.equal(w.problems(), []string{})
 }
+
+func TestUpkeepRecordsAModelThatAnotherProgramUsedWithoutAName(t *testing.T) {
+	e := &toy{id: "before"}
+	program := onSQLite(t, loam.Options{Embedder: e, EmbedOnDemand: true})
+	program.note("first")
+	program.embed()
+	w := program.another(loam.Options{Embedder: namedToy{e}, EmbedOnDemand: true})
+	must(w.Upkeep(w.Context(), ana, loam.UpkeepOptions{}))
+	e.id = "after"
+	w.equal(w.problems(), []string{"model"})
+	e.id = "before"
+}

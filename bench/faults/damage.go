@@ -130,6 +130,7 @@ func damagedDatabase(s *site) string {
 		"of %d truncations, %d and %d; %d changed data unnoticed",
 		s.flips, flips.named, flips.harmless, 1+s.flips/20, cuts.named, cuts.harmless, len(unnoticed))
 	require(len(unnoticed) == 0, "%s: %q", seen, unnoticed)
+	s.mustRun("doctor", "--repair") // the last index may have been built from a damaged vector
 	s.audit()
 	return seen
 }

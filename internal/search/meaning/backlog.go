@@ -73,6 +73,9 @@ func (s *Service) Drain(ctx context.Context, tenant string, all bool, report fun
 		// a new vector.
 		_, err = s.embed(ctx, embedding.Query, unrelatedQueries[0])
 		s.queue.forgetScans(tenant)
+		if err == nil {
+			err = s.pinName(ctx, tenant, false) // a program that gives the model no name may have left no backlog
+		}
 	}
 	stuck := map[string]error{}
 	othersBusy := false // the last batch embedded nothing, as when another process holds its lease

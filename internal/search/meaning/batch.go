@@ -41,6 +41,9 @@ func (s *Service) step(ctx context.Context, tenant string) (b batch, err error) 
 	if b.space, err = s.ensureSpace(ctx, b.tenant); err != nil {
 		return b, err
 	}
+	if err := s.pinName(ctx, b.tenant, false); err != nil {
+		return b, err
+	}
 	later, err := s.claim(ctx, &b, seqs)
 	if err == nil && len(b.records) > 0 {
 		err = s.finish(ctx, &b)

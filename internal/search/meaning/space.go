@@ -75,9 +75,6 @@ func (s *Service) ensureSpace(ctx context.Context, tenant string) (Space, error)
 		if space, err = s.measure(ctx); err != nil {
 			return Space{}, err
 		}
-		if err := s.pinName(ctx, tenant, false); err != nil {
-			return Space{}, err
-		}
 		record.Value, _ = json.Marshal(space) // its numbers are finite
 		if err := s.store.Commit(ctx, tenant, &store.Batch{States: []store.State{record}}); !errors.Is(err, store.ErrStale) {
 			return space, err
