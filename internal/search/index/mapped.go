@@ -42,6 +42,7 @@ func (f *mappedFile) verify() (err error) {
 			err = errDamaged
 		}
 		f.passed.Store(err == nil)
+		release(f.pristine)
 		runtime.KeepAlive(f.memory)
 	}()
 	return f.check(f.pristine)

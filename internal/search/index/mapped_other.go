@@ -18,4 +18,6 @@ func (*mappings) reserve(size int64) []byte { return allocate(size) }
 
 func (*mappings) overlay([]byte, *os.File, int64) (int, error) { return 0, nil }
 
+func release([]byte) {}
+
 func unmap([][]byte) {}

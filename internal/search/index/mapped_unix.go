@@ -59,6 +59,11 @@ func (m *mappings) holds(b []byte) bool {
 	return false
 }
 
+// release takes the pages of a read-only mapping out of the process's resident memory. They can still be read.
+func release(region []byte) {
+	_ = unix.Madvise(region, unix.MADV_DONTNEED) // it is only advice
+}
+
 func unmap(regions [][]byte) {
 	for _, region := range regions {
 		_ = unix.Munmap(region) // it fails only for what is not mapped
