@@ -100,44 +100,43 @@ func (d *dictionary) post(l *list, doc, count uint32) {
 	d.liveBytes += int64(len(l.data) - before)
 }
 
-// appendPostings appends term's postings. It stops at a posting that is truncated, or whose doc is
-// not below end. Postings are checked here because checking them all at load would take longer than
-// loading the file.
-func (d *dictionary) appendPostings(to []Posting, term string, end uint32) []Posting {
-	return d.appendRange(to, term, 0, end)
-}
-
-// appendRange is appendPostings for the doc from and those after it.
+// appendRange appends term's postings for the docs in the range from up to end.
 func (d *dictionary) appendRange(to []Posting, term string, from, end uint32) []Posting {
-	var parts [2][]byte
-	var doc uint32
-	if i, ok := d.find(term); ok && d.entries[i].last < from {
-		doc = d.entries[i].last
-	} else if ok {
-		_, parts[0] = d.at(i)
+	var lastFrozen uint32
+	if i, ok := d.find(term); ok {
+		lastFrozen = d.entries[i].last
+		if lastFrozen >= from {
+			_, data := d.at(i)
+			to = appendDecoded(to, data, 0, from, end)
+		}
 	}
 	if l := d.live[term]; l != nil {
-		parts[1] = l.data
+		to = appendDecoded(to, l.data, lastFrozen, from, end)
 	}
-	for _, data := range parts {
-		for i := 0; i < len(data); {
-			v, n := uint64(data[i]), 1
-			if v >= 0x80 {
-				v, n = binary.Uvarint(data[i:])
-			}
-			i += n
-			doc += uint32(v >> 1)
-			if n <= 0 || doc >= end {
-				return to
-			}
-			p := Posting{Doc: doc, Count: 1}
-			if v&1 != 0 && i < len(data) {
-				p.Count = uint32(data[i])
-				i++
-			}
-			if doc >= from {
-				to = append(to, p)
-			}
+	return to
+}
+
+// appendDecoded appends the postings in data for the docs in the range from up to end. The first gap is counted
+// from doc. It stops at a posting that is truncated, or whose doc is not below end. Postings are checked here
+// because checking them all at load would take longer than loading the file.
+func appendDecoded(to []Posting, data []byte, doc, from, end uint32) []Posting {
+	for i := 0; i < len(data); {
+		v, n := uint64(data[i]), 1
+		if v >= 0x80 {
+			v, n = binary.Uvarint(data[i:])
+		}
+		i += n
+		doc += uint32(v >> 1)
+		if n <= 0 || doc >= end {
+			break
+		}
+		p := Posting{Doc: doc, Count: 1}
+		if v&1 != 0 && i < len(data) {
+			p.Count = uint32(data[i])
+			i++
+		}
+		if doc >= from {
+			to = append(to, p)
 		}
 	}
 	return to

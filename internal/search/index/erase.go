@@ -13,7 +13,7 @@ func (x *Index) erase(docs []int) {
 		for _, doc := range docs[:n] {
 			x.blank(doc)
 		}
-		x.dropErased(i)
+		x.dropErased(i, docs[:n])
 		docs = docs[n:]
 	}
 	days := noDays
@@ -64,28 +64,12 @@ func (x *Index) leaveSession(d Doc, turn Detail) {
 	}
 }
 
-// dropErased removes from segment i all that only its erased docs had.
-func (x *Index) dropErased(i int) {
+// dropErased removes from segment i all that only some newly erased docs had. They must be sorted.
+func (x *Index) dropErased(i int, docs []int) {
 	g := x.Segments[i]
 	isErased := func(doc uint32) bool { return x.Docs[doc].Kind == Erased }
 
-	var postings []Posting
-	var frozen dictionary
-	g.dict.rewrite(func(_ string, e entry, data []byte) list {
-		// A dictionary of this one list reads it without a search.
-		frozen.entries = append(frozen.entries[:0], entry{postingsEnd: uint64(len(data))})
-		frozen.postings = data
-		postings = frozen.appendPostings(postings[:0], "", uint32(len(x.Docs)))
-		kept := slices.DeleteFunc(postings, func(p Posting) bool { return isErased(p.Doc) })
-		if len(kept) == len(postings) {
-			return list{data: data, docs: e.docs, last: e.last}
-		}
-		var l list
-		for _, p := range kept {
-			frozen.post(&l, p.Doc, p.Count)
-		}
-		return l
-	})
+	g.dict.dropPostings(uint32(docs[0]), uint32(docs[len(docs)-1])+1, uint32(len(x.Docs)), isErased)
 	x.dropUnusedNames(i)
 
 	g.mentions = slices.DeleteFunc(g.mentions, func(m Mention) bool { return isErased(m.Doc) })
@@ -109,6 +93,33 @@ func (x *Index) dropErased(i int) {
 	}
 }
 
+// dropPostings removes the postings of the erased docs, which all lie in the range from up to end. The index has
+// the given number of docs. Most lists have no erased doc, and those are read no further than the range.
+func (d *dictionary) dropPostings(from, end, docs uint32, isErased func(doc uint32) bool) {
+	isOfErased := func(p Posting) bool { return isErased(p.Doc) }
+	var postings []Posting
+	var encoded []byte
+	d.rewrite(func(_ string, e entry, data []byte) list {
+		unchanged := list{data: data, docs: e.docs, last: e.last}
+		if e.last < from {
+			return unchanged
+		}
+		postings = appendDecoded(postings[:0], data, 0, from, end)
+		if !slices.ContainsFunc(postings, isOfErased) {
+			return unchanged
+		}
+		postings = appendDecoded(postings[:0], data, 0, 0, docs)
+		kept := list{data: encoded[:0]}
+		for _, p := range postings {
+			if p.Doc < from || p.Doc >= end || !isErased(p.Doc) {
+				d.post(&kept, p.Doc, p.Count)
+			}
+		}
+		encoded = kept.data
+		return kept
+	})
+}
+
 // rewrite replaces each term's list with what edit returns, and drops the terms that are left with an empty one.
 func (d *dictionary) rewrite(edit func(term string, e entry, data []byte) list) {
 	d.freeze()
@@ -129,6 +140,10 @@ func (d *dictionary) rewrite(edit func(term string, e entry, data []byte) list) 
 			termEnd: uint64(len(edited.terms)), postingsEnd: uint64(len(edited.postings)), docs: l.docs, last: l.last,
 		})
 	}
-	edited.fillSlots()
+	if len(edited.entries) == len(d.entries) {
+		edited.slots = d.slots
+	} else {
+		edited.fillSlots()
+	}
 	*d = edited
 }
