@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"slices"
+
 	"github.com/loam-memory/loam/internal/search/index"
 )
 
@@ -55,6 +57,7 @@ func (m *Matches) measureLikely(s *shard, inBaseline func(doc int) bool) tally {
 	}
 	if s.Totals.SessionLength < s.Totals.Length { // or else it holds only turns
 		s.facts = s.survey(nearestOfAKind, func(doc int) bool { return s.isChosenFact(doc, passes) })
+		s.measureOtherFacts(passes)
 	}
 	if s.speakers != nil {
 		s.survey(nearestDocs, func(doc int) bool { return s.speakers.Has(s.Marks[doc].Speaker) && passes.Match(doc) })
@@ -71,6 +74,21 @@ func (m *Matches) measureLikely(s *shard, inBaseline func(doc int) bool) tally {
 	s.measureAround(s.prominent)
 	s.measureAround(m.bestByWords(s, passes))
 	return baseline
+}
+
+// measureOtherFacts measures the closest learned facts and the closest superseded ones, if turns may have crowded
+// them out. Like any fact, they can rank above turns that are closer than they are.
+func (s *shard) measureOtherFacts(passes *index.Matcher) {
+	if !slices.ContainsFunc(s.prominent, func(doc uint32) bool { return s.Docs[doc].Kind == index.Episode }) {
+		return
+	}
+	isFact := func(doc int) bool { return s.Docs[doc].Kind == index.Fact }
+	if s.learned.Possible() {
+		s.measureNearest(nearestOfAKind, func(doc int) bool { return isFact(doc) && s.isLearned(doc) && passes.Match(doc) })
+	}
+	if s.Totals.Status[index.Superseded] > 0 {
+		s.measureNearest(nearestOfAKind, func(doc int) bool { return isFact(doc) && s.Docs[doc].Status == index.Superseded })
+	}
 }
 
 // survey measures the k closest docs of those that accept allows, and returns the tally of them all.
