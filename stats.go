@@ -100,16 +100,11 @@ func (s *Stats) count(snap store.Snapshot, v index.View, f index.Filter, weeks t
 		return err
 	}
 	kinds, statuses := memory.Kinds(), memory.Statuses()
-	// A fact that is superseded only from a later date is stored as superseded, and is still current. A matcher knows that.
-	matchers := make([]*index.Matcher, len(statuses))
-	for i := range statuses {
-		f.Statuses = statuses[i : i+1]
-		matchers[i] = v.Matcher(f)
-	}
+	matcher := v.Matcher(f)
 	current := 0
 	for doc, d := range v.Docs {
-		status := slices.IndexFunc(matchers, func(m *index.Matcher) bool { return m.Match(doc) })
-		if status < 0 {
+		status, passes := matcher.Status(doc)
+		if !passes {
 			continue
 		}
 		if statuses[status].Current() {

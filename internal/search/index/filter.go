@@ -127,34 +127,42 @@ func (m *Matcher) Possible() bool {
 
 // Match reports whether a doc passes the filter.
 func (m *Matcher) Match(doc int) bool {
+	_, passes := m.Status(doc)
+	return passes
+}
+
+// Status reports whether a doc passes the filter, and if so, the status that callers see. That is not always the
+// stored one: a fact that is superseded only from a later date is still current.
+func (m *Matcher) Status(doc int) (status Status, passes bool) {
 	if doc >= m.docs || !m.Might(&m.x.Docs[doc]) {
-		return false
+		return 0, false
 	}
 	if m.skipFiller && m.x.Marks[doc].Traits&filler != 0 {
-		return false
+		return 0, false
 	}
 	if !m.narrow && m.x.isTimeless(doc) { // which spares a wait for its details
-		return m.statuses>>m.x.Docs[doc].Status&1 != 0
+		status = m.x.Docs[doc].Status
+		return status, m.statuses>>status&1 != 0
 	}
 	d := &m.x.Details[doc]
 	l, phases := m.x.lifecycleOf(doc)
 	if l.expiresAt <= m.now || d.At < m.after || d.At >= m.before ||
 		m.agent != 0 && d.agent != m.agent || m.user != 0 && d.user != m.user || m.session != 0 && d.session != m.session {
-		return false
+		return 0, false
 	}
 	for _, tagged := range m.tags {
 		if !tagged.Has(d.Tags) {
-			return false
+			return 0, false
 		}
 	}
 	if len(m.metadata) > 0 && !m.x.SegmentOf(doc).metadata.hasAll(doc%SegmentSize, m.metadata) {
-		return false
+		return 0, false
 	}
 	held := phase{until: l.until, status: m.x.Docs[doc].Status}
 	present := m.now
 	switch {
 	case m.hasKnownAt && d.recordedAt > m.knownAt:
-		return false
+		return 0, false
 	case m.hasKnownAt:
 		held = phaseAt(phases, m.knownAt)
 		present = m.knownAt
@@ -163,17 +171,17 @@ func (m *Matcher) Match(doc int) bool {
 	default:
 		held.interim = held.status
 	}
-	status := held.status
+	status = held.status
 	if present < held.until {
 		status = held.interim
 	}
 	if m.statuses>>status&1 == 0 {
-		return false
+		return 0, false
 	}
 	if m.hasAsOf {
-		return d.At <= m.asOf && m.asOf < held.until
+		return status, d.At <= m.asOf && m.asOf < held.until
 	}
-	return m.period == AnyPeriod || m.allowsPeriod(doc, held.until, present)
+	return status, m.period == AnyPeriod || m.allowsPeriod(doc, held.until, present)
 }
 
 // isTimeless reports whether a doc is known, without its details, to have begun and to have no end or expiry.
