@@ -77,6 +77,7 @@ linters:
             - github.com/loam-memory/loam/embedding$
             - github.com/loam-memory/loam/internal/search
             - github.com/loam-memory/loam/internal/validity
+            - github.com/loam-memory/loam/internal/message
             - github.com/loam-memory/loam/internal/encoder
             - github.com/loam-memory/loam/internal/cachefile
             - github.com/loam-memory/loam/internal/job

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/message"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -13,13 +14,11 @@ import (
 
 // A message is stored as an episode for its content and one for each tool call, so that
 // arguments are masked and searched like any text. Beside the frame envelope, their
-// metadata has these keys. This is a stored format.
+// metadata has these keys and those of package message. This is a stored format.
 const (
 	turnKey     = "turn"    // the turn's number, from 0
 	messageKey  = "message" // the number of the message's first episode
 	callKey     = "tool_call_id"
-	functionKey = "function" // if set, the episode's text is the arguments of this function
-	blankKey    = "blank"    // the original text, quoted, if it was blank; a memory's text cannot be
 	namedKey    = "named"    // set if the message named its speaker, rather than only a role
 	extraKey    = "extra"    // a piece of the message's Extra; the first is on the message's first episode
 	overflowKey = "overflow" // set if the episode is there only to hold a later piece
@@ -79,13 +78,13 @@ func (l *log) encode(t chat.Turn, number, skip int) (episodes []memory.Memory, s
 		firstEpisode, start := next(), len(episodes)
 		add := func(content, call, function string) {
 			metadata := map[string]string{
-				turnKey:     strconv.Itoa(number),
-				messageKey:  strconv.Itoa(firstEpisode),
-				callKey:     call,
-				functionKey: function,
+				turnKey:             strconv.Itoa(number),
+				messageKey:          strconv.Itoa(firstEpisode),
+				callKey:             call,
+				message.FunctionKey: function,
 			}
 			if text.Blank(content) {
-				metadata[blankKey] = strconv.Quote(content)
+				metadata[message.BlankKey] = strconv.Quote(content)
 				content = "(blank)"
 			}
 			if m.Speaker != "" {
@@ -141,13 +140,13 @@ func (t turn) decode() chat.Turn {
 		if e.Metadata[overflowKey] != "" && !startsMessage {
 			continue
 		}
-		if blank, err := strconv.Unquote(e.Metadata[blankKey]); err == nil {
+		if blank, err := strconv.Unquote(e.Metadata[message.BlankKey]); err == nil {
 			text = blank
 		}
 		if e.Metadata[namedKey] != "" {
 			m.Speaker = e.Speaker
 		}
-		if name := e.Metadata[functionKey]; name != "" {
+		if name := e.Metadata[message.FunctionKey]; name != "" {
 			m.ToolCalls = append(m.ToolCalls, chat.ToolCall{
 				ID:       e.Metadata[callKey],
 				Type:     "function",

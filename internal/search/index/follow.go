@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/loam-memory/loam/internal/message"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -159,7 +160,7 @@ func digestOf(r *store.Record) uint32 {
 	b := make([]byte, 0, 128+len(r.Text))
 	b = strconv.AppendInt(b, r.At.UnixMicro(), 16)
 	b = strconv.AppendInt(b, r.RecordedAt.UnixMicro(), 16)
-	b = strconv.AppendBool(b, isFiller(&r.Memory))
+	b = strconv.AppendBool(b, message.IsFiller(&r.Memory))
 	for _, field := range []string{string(r.Kind), r.Key, r.Session, r.Text} {
 		b = append(append(b, field...), 0)
 	}

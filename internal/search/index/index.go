@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/message"
 	"github.com/loam-memory/loam/internal/search/dates"
 	"github.com/loam-memory/loam/internal/search/vector"
 	"github.com/loam-memory/loam/internal/validity"
@@ -137,7 +138,7 @@ const (
 	Embedded                     // it has been embedded with the index's model
 	postdated                    // it is a fact that was dated in the future when it was recorded
 	replaces                     // it is a key's value, or took the place of another memory
-	filler                       // it is an episode that says nothing; see isFiller
+	filler                       // it is an episode that says nothing; see message.IsFiller
 )
 
 // Day returns the number of t's UTC day.
@@ -184,7 +185,7 @@ func (x *Index) add(w *writer, r *store.Record) int {
 	if asks(r.Text) {
 		mark.Traits |= Asks
 	}
-	if isFiller(&r.Memory) {
+	if message.IsFiller(&r.Memory) {
 		mark.Traits |= filler
 	}
 	if validity.IsPostdated(&r.Memory) {
