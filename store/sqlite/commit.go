@@ -11,18 +11,7 @@ import (
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-// A commit of more than bulkRecords gets a 128 MiB page cache. Ids and digests
-// are random, so it touches most pages of their indexes, and would otherwise
-// write each to the WAL many times over.
-const bulkRecords = 1000
-
 func commit(s *snapshot, b *store.Batch) (err error) {
-	if len(b.Put) > bulkRecords {
-		if err := s.exec("PRAGMA cache_size = -131072"); err != nil {
-			return err
-		}
-		defer func() { _ = s.exec("PRAGMA cache_size = -2000") }()
-	}
 	var numbered []*store.Record // the new records, which lose their Seq again if the commit fails
 	defer func() {
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"iter"
+	"time"
 )
 
 // A conn is one connection and its prepared statements. They run without a
@@ -11,6 +12,8 @@ import (
 type conn struct {
 	raw      *sql.Conn
 	prepared map[string]*sql.Stmt
+	// bulkUntil is when a large page cache is due to shrink, or zero if the cache is the ordinary one.
+	bulkUntil time.Time
 }
 
 // take removes a statement from the cache until it is put back, so that a query

@@ -42,6 +42,7 @@ func (p *pool) get(ctx context.Context) (*conn, error) {
 func (p *pool) put(c *conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	c.shrinkCacheIfDue()
 	p.idle = append(p.idle, c)
 	p.busy.Done()
 }

@@ -151,6 +151,12 @@ func (d *db) View(ctx context.Context, tenant string, read func(store.Snapshot) 
 
 func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 	return d.with(ctx, d.writer, func(c *conn) error {
+		if len(b.Put) > bulkRecords {
+			if err := c.exec(enlargeCache); err != nil {
+				return err
+			}
+			defer d.conns.shrinkCacheLater(c)
+		}
 		err := commit(newSnapshot(ctx, c, tenant), b)
 		if code(err) == codes.SQLITE_CORRUPT_INDEX && len(b.Erase)+len(b.DropUses)+len(b.States) > 0 {
 			// SQLite will not delete a row whose damage has made it disagree with an index.
