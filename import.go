@@ -140,17 +140,14 @@ func importRows(r io.Reader, reader *lineReader, writer *lineWriter) error {
 		return core.Invalid("the file is in the %s format; give it to 'loam import', which converts it", format)
 	}
 
-	// One batch is committed while the next is read, and the one before is indexed.
+	// One batch is committed while the next is read.
 	var commitErr error
 	var committing sync.WaitGroup
-	indexer := importIndexer{writer: writer}
-	defer indexer.wait()
 	readErr := reader.readBatches(r, func(batch []*line) bool {
 		committing.Wait()
 		if commitErr != nil {
 			return false
 		}
-		indexer.follow()
 		committing.Go(func() { commitErr = writer.commit(batch) })
 		return true
 	})
