@@ -2,12 +2,16 @@ package index
 
 import "iter"
 
-const chunkSize = 128
+// A chunk that is read ahead ends at this many items, or this many bytes of text.
+const (
+	chunkSize  = 128
+	chunkBytes = 64 << 10
+)
 
 // readAhead runs seq on a goroutine of its own, a few chunks ahead of the loop over
-// it. Reading records takes about as long as indexing them, so this halves a rebuild.
+// it. So a rebuild can read records, analyze them and index them all at once.
 // The goroutine has ended by the time the loop has.
-func readAhead[T any](seq iter.Seq2[T, error]) iter.Seq2[T, error] {
+func readAhead[T any](seq iter.Seq2[T, error], textOf func(T) string) iter.Seq2[T, error] {
 	type item struct {
 		value T
 		err   error
@@ -17,14 +21,19 @@ func readAhead[T any](seq iter.Seq2[T, error]) iter.Seq2[T, error] {
 		go func() {
 			defer close(chunks)
 			var chunk []item
+			var bytes int
 			for value, err := range seq {
 				chunk = append(chunk, item{value, err})
-				if len(chunk) < chunkSize {
+				if err == nil {
+					bytes += len(textOf(value))
+				}
+				if len(chunk) < chunkSize && bytes < chunkBytes {
 					continue
 				}
 				select {
 				case chunks <- chunk:
 					chunk = make([]item, 0, chunkSize)
+					bytes = 0
 				case <-stop:
 					return
 				}

@@ -156,11 +156,7 @@ func (d *dictionary) freeze() {
 		termBytes += len(term)
 		postingBytes += len(l.data)
 	}
-	merged := dictionary{
-		entries:  make([]entry, 0, len(d.entries)+len(live)),
-		terms:    make([]byte, 0, termBytes),
-		postings: make([]byte, 0, postingBytes),
-	}
+	merged := newTables(len(d.entries)+len(live), termBytes, postingBytes)
 	for i := 0; i < len(d.entries) || len(live) > 0; {
 		var e entry
 		var term string
@@ -181,10 +177,23 @@ func (d *dictionary) freeze() {
 			e.docs, e.last = l.docs, l.last
 			live = live[1:]
 		}
-		merged.terms = append(merged.terms, term...)
-		e.termEnd, e.postingsEnd = uint64(len(merged.terms)), uint64(len(merged.postings))
-		merged.entries = append(merged.entries, e)
+		merged.endEntry(term, e.docs, e.last)
 	}
 	merged.fillSlots()
 	*d = merged
+}
+
+// newTables returns an empty dictionary whose tables have the given room.
+func newTables(entries, termBytes, postingBytes int) dictionary {
+	return dictionary{
+		entries:  make([]entry, 0, entries),
+		terms:    make([]byte, 0, termBytes),
+		postings: make([]byte, 0, postingBytes),
+	}
+}
+
+// endEntry adds the entry for term, which owns the postings that were appended since the last entry.
+func (d *dictionary) endEntry(term string, docs, last uint32) {
+	d.terms = append(d.terms, term...)
+	d.entries = append(d.entries, entry{termEnd: uint64(len(d.terms)), postingsEnd: uint64(len(d.postings)), docs: docs, last: last})
 }

@@ -123,22 +123,15 @@ func (d *dictionary) dropPostings(from, end, docs uint32, isErased func(doc uint
 // rewrite replaces each term's list with what edit returns, and drops the terms that are left with an empty one.
 func (d *dictionary) rewrite(edit func(term string, e entry, data []byte) list) {
 	d.freeze()
-	edited := dictionary{
-		entries:  make([]entry, 0, len(d.entries)),
-		terms:    make([]byte, 0, len(d.terms)),
-		postings: make([]byte, 0, len(d.postings)),
-	}
+	edited := newTables(len(d.entries), len(d.terms), len(d.postings))
 	for i, e := range d.entries {
 		term, data := d.at(i)
 		l := edit(term, e, data)
 		if l.docs == 0 {
 			continue
 		}
-		edited.terms = append(edited.terms, term...)
 		edited.postings = append(edited.postings, l.data...)
-		edited.entries = append(edited.entries, entry{
-			termEnd: uint64(len(edited.terms)), postingsEnd: uint64(len(edited.postings)), docs: l.docs, last: l.last,
-		})
+		edited.endEntry(term, l.docs, l.last)
 	}
 	if len(edited.entries) == len(d.entries) {
 		edited.slots = d.slots

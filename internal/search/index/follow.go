@@ -111,9 +111,11 @@ func (x *Index) followErasures(journal store.Journal, h store.Head) error {
 
 func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done *changesApplied) error {
 	writes := h.Seq - x.Position.Seq
-	changes := snap.Changes(h.Shard, x.Position.Seq)
+	records := snap.Changes(h.Shard, x.Position.Seq)
+	changes := analyzeAfter(x.lastSeq(), records)
 	if writes > 4*chunkSize {
-		changes = readAhead(changes)
+		records = readAhead(records, func(r *store.Record) string { return r.Text })
+		changes = readAhead(analyzeAfter(x.lastSeq(), records), func(a analyzed) string { return a.Text })
 	}
 	if len(x.Docs) == 0 && writes > SegmentSize {
 		x.reserveDocs(int(writes))
@@ -122,13 +124,14 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done
 	}
 	var w writer
 	renamed := map[int]bool{} // the segments in which a doc has given up a name
-	for r, err := range changes {
+	for change, err := range changes {
 		if err != nil {
 			return err
 		}
+		r := change.Record
 		done.work += recordWork + len(r.Text)
-		if len(x.Docs) == 0 || r.Seq > int64(x.Details[len(x.Docs)-1].Seq) {
-			x.update(x.add(&w, r), r)
+		if r.Seq > x.lastSeq() {
+			x.update(x.add(&w, change), r)
 			continue
 		}
 		doc, held := x.Find(r.Seq)
@@ -150,6 +153,14 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done
 		x.Segments[n-1].freeze()
 	}
 	return x.recordDamage(snap, h.Shard)
+}
+
+// lastSeq returns the Seq of the last doc, or 0 if there is none.
+func (x *Index) lastSeq() int64 {
+	if len(x.Docs) == 0 {
+		return 0
+	}
+	return int64(x.Details[len(x.Docs)-1].Seq)
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)

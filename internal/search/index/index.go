@@ -168,7 +168,8 @@ func (x *Index) Find(seq int64) (doc int, ok bool) {
 func (x *Index) Previous(doc int) int { return min(int(x.Details[doc].Previous), doc-1) }
 
 // add indexes what never changes about a memory.
-func (x *Index) add(w *writer, r *store.Record) int {
+func (x *Index) add(w *writer, a analyzed) int {
+	r := a.Record
 	doc := len(x.Docs)
 	if doc%SegmentSize == 0 {
 		if doc > 0 {
@@ -177,8 +178,8 @@ func (x *Index) add(w *writer, r *store.Record) int {
 		x.Segments = append(x.Segments, newSegment())
 	}
 	g := x.change(doc)
-	length := w.add(&g.dict, uint32(doc), r.Text, r.Key)
-	d := Doc{Length: uint16(min(length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
+	w.add(&g.dict, uint32(doc), a.terms)
+	d := Doc{Length: uint16(min(a.length, math.MaxUint16)), Kind: Kind(slices.Index(memory.Kinds(), r.Kind))}
 	mark := Mark{Day: Day(r.At)}
 	detail := Detail{At: r.At.UnixMicro(), recordedAt: r.RecordedAt.UnixMicro(), Seq: uint32(r.Seq), Previous: -1, Next: -1}
 	detail.session, _ = x.intern(g, writtenIn, r.Session)
@@ -262,7 +263,8 @@ func (x *Index) update(doc int, r *store.Record) {
 // asks reports whether the last sentence of s, or one close to it, is a question.
 func asks(s string) bool {
 	const closing = 120
-	return strings.ContainsAny(s[max(0, len(s)-closing):], "?？")
+	end := s[max(0, len(s)-closing):]
+	return strings.Contains(end, "?") || strings.Contains(end, "？") // ContainsAny would decode each rune
 }
 
 // Size returns roughly how many bytes x holds.

@@ -38,9 +38,7 @@ func (g *Segment) setVectors(t vector.Table) {
 func (g *Segment) noteRows(first int) {
 	for row := first; row < len(g.Vectors.Rows); row++ {
 		at := int(g.Vectors.Rows[row].Owner % SegmentSize)
-		if missing := at + 1 - len(g.vectorEnds); missing > 0 {
-			g.vectorEnds = append(g.vectorEnds, make([]uint32, missing)...)
-		}
+		g.vectorEnds = lengthen(g.vectorEnds, max(at+1, len(g.vectorEnds)))
 		g.vectorEnds[at] = uint32(row + 1)
 	}
 }
