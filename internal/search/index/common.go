@@ -147,34 +147,8 @@ type commonTerms struct {
 	mu       sync.Mutex
 	byTerm   map[string]*Common
 	bytes    int64
-	short    ShortDocs
+	groups   Groups
 	postings []Posting // working space
-}
-
-// ShortDocs is the docs that are well below the average length. BM25 favours them.
-type ShortDocs struct {
-	Windows []Window
-	// Under is the least length of any other doc.
-	Under uint32
-
-	docs int // the number of docs that have been read
-}
-
-// ShortDocs returns x's short docs. They are valid until x changes.
-func (x *Index) ShortDocs() ShortDocs {
-	x.common.mu.Lock()
-	defer x.common.mu.Unlock()
-	short := &x.common.short
-	if short.docs == 0 {
-		short.Under = uint32(x.Totals.Length * 4 / 5 / int64(max(len(x.Docs), 1)))
-	}
-	short.Windows = lengthen(short.Windows, len(x.Docs)/WindowSize+1)
-	for ; short.docs < len(x.Docs); short.docs++ {
-		if uint32(x.Docs[short.docs].Length) < short.Under {
-			short.Windows[short.docs/WindowSize].Add(uint32(short.docs))
-		}
-	}
-	return *short
 }
 
 // Common returns a term's Common, or nil if few docs have the term. It is valid until x changes.
@@ -228,5 +202,5 @@ func (t *commonTerms) shrinkTo(limit int64) {
 func (t *commonTerms) size() int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.bytes + 8*int64(cap(t.postings))
+	return t.bytes + t.groups.size() + 8*int64(cap(t.postings))
 }

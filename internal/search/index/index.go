@@ -253,6 +253,7 @@ func (x *Index) update(doc int, r *store.Record) {
 	}
 	x.Totals.Status[d.Status]++
 	mark.Speaker = x.speaker(g, r.Speaker)
+	x.common.groups.of(d.Kind).allowFor(mark)
 	detail.Tags = x.tagSet(g, r.Tags, r.Anchors)
 	detail.agent, _ = x.intern(g, agentName, r.Agent)
 	detail.user, _ = x.intern(g, userName, r.User)

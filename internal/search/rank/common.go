@@ -59,10 +59,9 @@ func (s *shard) findCommon(terms []term) {
 	}
 	slices.Reverse(s.common)
 	if len(s.common) > 0 {
-		short := s.ShortDocs()
-		s.sieve.short = short.Windows
+		s.groups = *s.Groups()
 		s.sieve.anyDoc = s.boundsOf(func(t *commonTerm) float32 { return s.byDoc.most(t.ShortestDoc) })
-		s.sieve.plainDoc = s.boundsOf(func(*commonTerm) float32 { return s.byDoc.of(1, short.Under) })
+		s.sieve.plainDoc = s.boundsOf(func(*commonTerm) float32 { return s.byDoc.of(1, s.groups.ShortUnder) })
 	}
 }
 

@@ -52,7 +52,7 @@ func (m *Matches) leadingFacts(bestTurn score) []Hit {
 	}
 	for view, s := range m.shards {
 		passes := s.Matcher(m.among)
-		for doc := range s.matches(mayOutdoAll) {
+		for doc := range s.matches(&s.groups.Turns, mayOutdoAll) {
 			if s.Docs[doc].Kind == index.Episode && outdoesAll(m.likenessOf(view, int(doc))) && passes.Match(int(doc)) {
 				return nil
 			}
@@ -69,7 +69,7 @@ func (m *Matches) bestFacts() []Hit {
 			continue
 		}
 		passes := s.Matcher(m.among)
-		for doc, sum := range s.matches(func(sum score) bool { return sum.own >= best.floor() }) {
+		for doc, sum := range s.matches(&s.groups.Others, func(sum score) bool { return sum.own >= best.floor() }) {
 			if s.Docs[doc].Kind != index.Fact {
 				continue
 			}

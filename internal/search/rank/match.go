@@ -46,7 +46,8 @@ type shard struct {
 	// common is the query's last terms, whose postings are not read. The docs that have no other term are not in
 	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
 	common              []commonTerm
-	holders             []uint32 // working space for addCommon
+	groups              index.Groups // set only if there are common terms
+	holders             []uint32     // working space for addCommon
 	sieve               sieve
 	isMatched           []index.Window // matched as a set, if there are common terms
 	mostCommonInSession float32        // the most that they add to a session's score
@@ -168,7 +169,8 @@ func (m *Matches) scoreWords(sessions int) (turn score, bestSession float32) {
 
 // bestTurn raises each part of best to the highest that any turn has.
 func (s *shard) bestTurn(best score) score {
-	for doc, sum := range s.matches(func(sum score) bool { return sum.own > best.own || sum.covered > best.covered }) {
+	isBetter := func(sum score) bool { return sum.own > best.own || sum.covered > best.covered }
+	for doc, sum := range s.matches(&s.groups.Turns, isBetter) {
 		if s.Docs[doc].Kind == index.Episode {
 			best = score{max(best.own, sum.own), max(best.covered, sum.covered)}
 		}
@@ -186,7 +188,7 @@ func (m *Matches) Release() {
 			s.sessions[n] = session{}
 		}
 		s.scoredSessions = s.scoredSessions[:0]
-		s.sieve.short = nil
+		s.groups = index.Groups{}
 		clear(s.common)
 		s.common = s.common[:0]
 		s.View = index.View{}

@@ -21,22 +21,42 @@ type prospect struct {
 // addSeeds offers seeds the docs of one view that pass a filter, by their estimates.
 func (m *Matches) addSeeds(seeds *topK, view int, passes *index.Matcher) {
 	s := m.shards[view]
-	ceiling := m.ceiling(s)
-	floor := seeds.floor() / ceiling
-	// An estimate is at most twice a turn's own score, or a fact's own score plus its boost.
-	mayReachFloor := func(sum score) bool { return 2*sum.own >= floor || sum.own+m.factBoost.of(sum) >= floor }
+	turnCeiling, otherCeiling := m.ceiling(s, &s.groups.Turns), m.ceiling(s, &s.groups.Others)
+	var turnFloor, otherFloor float32 // what a doc needs before the scaling signals
 	prospects := make([]prospect, 0, prospectsAtOnce)
-	for doc, sum := range s.matches(mayReachFloor) {
-		if d := &s.Docs[doc]; m.mostEstimate(s, d, sum) < floor || !passes.Might(d) {
-			continue
+	flush := func() {
+		m.offer(seeds, view, passes, prospects)
+		prospects = prospects[:0]
+		turnFloor, otherFloor = seeds.floor()/turnCeiling, seeds.floor()/otherCeiling
+	}
+	consider := func(doc uint32, sum score) {
+		d := &s.Docs[doc]
+		if d.Kind == index.Episode && m.mostOfTurn(s, d, sum) < turnFloor || !passes.Might(d) {
+			return
 		}
 		if prospects = append(prospects, prospect{doc: doc, sum: sum}); len(prospects) == prospectsAtOnce {
-			m.offer(seeds, view, passes, prospects)
-			prospects = prospects[:0]
-			floor = seeds.floor() / ceiling
+			flush()
 		}
 	}
-	m.offer(seeds, view, passes, prospects)
+	// An estimate is at most twice a turn's own score, or another doc's own score plus its boost.
+	turnMayReach := func(sum score) bool { return 2*sum.own >= turnFloor }
+	otherMayReach := func(sum score) bool { return sum.own+m.factBoost.of(sum) >= otherFloor }
+
+	flush()
+	for _, doc := range s.matched {
+		if sum := s.scores[doc]; otherMayReach(sum) || turnMayReach(sum) && s.Docs[doc].Kind == index.Episode {
+			consider(doc, sum)
+		}
+	}
+	flush()
+	for doc, sum := range s.sifted(&s.groups.Others, otherMayReach) { // first, since they tend to raise the floor most
+		consider(doc, sum)
+	}
+	flush()
+	for doc, sum := range s.sifted(&s.groups.Turns, turnMayReach) {
+		consider(doc, sum)
+	}
+	flush()
 }
 
 // offer adds to seeds the prospects that are good enough, and pass a filter.

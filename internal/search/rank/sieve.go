@@ -9,25 +9,32 @@ import (
 
 // This file finds the docs that have only common terms, and enough of them to matter.
 
-// matches yields each matching doc whose score is wanted, with that score. wanted is also asked about bounds
-// on scores, so it must be true of any score above one that it is true of. It may get stricter as docs are yielded.
-func (s *shard) matches(wanted func(score) bool) iter.Seq2[uint32, score] {
+// matches yields each matching doc of a group whose score is wanted, with that score. It may yield docs of
+// the other group too. wanted is also asked about bounds on scores, so it must be true of any score above one
+// that it is true of. It may get stricter as docs are yielded.
+func (s *shard) matches(group *index.Group, wanted func(score) bool) iter.Seq2[uint32, score] {
 	return func(yield func(uint32, score) bool) {
 		for _, doc := range s.matched {
 			if sum := s.scores[doc]; wanted(sum) && !yield(doc, sum) {
 				return
 			}
 		}
-		if len(s.common) == 0 {
-			return
-		}
-		for window := range s.common[0].Windows {
-			if !wanted(s.sieve.anyDoc[0].mostFromHere) {
+		s.sifted(group, wanted)(yield)
+	}
+}
+
+// sifted is matches for the docs that are not in s.matched.
+func (s *shard) sifted(group *index.Group, wanted func(score) bool) iter.Seq2[uint32, score] {
+	return func(yield func(uint32, score) bool) {
+		plainDoc, anyDoc := s.sieve.plainDoc[:len(s.common)], s.sieve.anyDoc[:len(s.common)]
+		for window := range group.Windows {
+			if !wanted(anyDoc[0].mostFromHere) {
 				return
 			}
+			docs := &group.Windows[window]
 			s.sieve.found = index.Window{}
-			s.sift(window, nil, s.sieve.plainDoc[:len(s.common)], score{}, wanted)
-			s.sift(window, s.favoured(window), s.sieve.anyDoc[:len(s.common)], score{}, wanted)
+			s.sift(window, docs, plainDoc, score{}, wanted)
+			s.sift(window, s.favoured(window, docs), anyDoc, score{}, wanted)
 			for _, at := range s.scoreFound(window) {
 				if sum := s.sieve.scores[at]; wanted(sum) && !yield(uint32(window*index.WindowSize)+uint32(at), sum) {
 					return
@@ -41,7 +48,6 @@ func (s *shard) matches(wanted func(score) bool) iter.Seq2[uint32, score] {
 type sieve struct {
 	// plainDoc has the bounds for a doc that is not short and repeats no term. They are about half those of anyDoc.
 	anyDoc, plainDoc [mostCommonTerms]bound
-	short            []index.Window
 
 	favoured index.Window
 	found    index.Window
@@ -51,15 +57,16 @@ type sieve struct {
 	scores   [index.WindowSize]score
 }
 
-// favoured returns the docs of a window that are short, or that repeat a common term.
-func (s *shard) favoured(window int) *index.Window {
+// favoured returns those of some docs of a window that are short, or that repeat a common term.
+func (s *shard) favoured(window int, among *index.Window) *index.Window {
 	docs := &s.sieve.favoured
-	*docs = s.sieve.short[window]
+	*docs = s.groups.Short[window]
 	for i := range s.common {
 		for _, at := range s.common[i].Repeats[window] {
 			docs.Add(uint32(at))
 		}
 	}
+	setToBoth(docs, docs, among)
 	return docs
 }
 
@@ -118,22 +125,16 @@ func (v *sieve) placesIn(holders *index.Window, docs []uint16) []place {
 	return v.places[:n]
 }
 
-// sift adds to s.sieve.found the docs of a window that have enough common terms to be wanted. It looks among
-// some docs, or among all if that is nil. bounds has the terms that are still to be tried, and held bounds the
-// docs' score for the earlier ones.
+// sift adds to s.sieve.found those of some docs of a window that have enough common terms to be wanted.
+// bounds has the terms that are still to be tried, and held bounds the docs' score for the earlier ones.
 func (s *shard) sift(window int, among *index.Window, bounds []bound, held score, wanted func(score) bool) {
 	found := &s.sieve.found
 	for ; len(bounds) > 0 && wanted(held.plus(bounds[0].mostFromHere)); bounds = bounds[1:] {
 		i := len(s.common) - len(bounds)
 		docs, with := &s.common[i].Windows[window], held.plus(bounds[0].most)
-		switch enough := wanted(with); {
-		case enough && among == nil:
-			addBoth(found, docs, docs)
-		case enough:
+		if wanted(with) {
 			addBoth(found, docs, among)
-		case among == nil:
-			s.sift(window, docs, bounds[1:], with, wanted)
-		case setToBoth(&s.sieve.holding[i], docs, among):
+		} else if setToBoth(&s.sieve.holding[i], docs, among) {
 			s.sift(window, &s.sieve.holding[i], bounds[1:], with, wanted)
 		}
 	}

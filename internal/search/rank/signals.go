@@ -131,17 +131,20 @@ func (m *Matches) estimate(s *shard, p *prospect) float32 {
 	return score * s.speakerFactor(&p.mark) * knownPrior(&p.mark)
 }
 
-// mostEstimate bounds an estimate before the scaling signals.
-func (m *Matches) mostEstimate(s *shard, d *index.Doc, sum score) float32 {
-	gains := [2]float32{m.factBoost.of(sum), min(sum.own, m.sessionScale*s.mostSessionScore(d.Session))}
-	return sum.own + gains[boolToInt(d.Kind == index.Episode)]
+// mostOfTurn bounds a turn's estimate before the scaling signals.
+func (m *Matches) mostOfTurn(s *shard, d *index.Doc, sum score) float32 {
+	return sum.own + min(sum.own, m.sessionScale*s.mostSessionScore(d.Session))
 }
 
-// ceiling returns the largest factor by which the scaling signals can multiply an estimate. With
-// it, Top rules out most docs without reading their fields.
-func (m *Matches) ceiling(s *shard) float32 {
-	most := prior(0.5) * 1.001 // with room for rounding
-	if s.speakers != nil {
+// ceiling returns the largest factor by which the scaling signals can multiply the estimate of a doc in a
+// group. With it, Top rules out most docs without reading their fields.
+func (m *Matches) ceiling(s *shard, group *index.Group) float32 {
+	most, mayHaveSpeaker := prior(0.5), true
+	if len(s.common) > 0 {
+		most, mayHaveSpeaker = knownPrior(&index.Mark{Importance: group.MostImportance}), group.MayHaveSpeaker
+	}
+	most *= roundingRoom
+	if s.speakers != nil && mayHaveSpeaker {
 		most *= 1 + speakerBoost
 	}
 	if m.days != nil {
