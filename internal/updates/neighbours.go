@@ -67,16 +67,8 @@ func newNeighbourhood(views []index.View, space meaning.Space, batch []*store.Re
 
 // rarityIn returns the rarity of terms in some shards.
 func rarityIn(views []index.View) claim.Rarity {
-	docs := 0
-	for _, v := range views {
-		docs += v.Len - int(v.Totals.Erased)
-	}
-	return claim.RarityAmong(docs, func(term string) (holding int) {
-		for _, v := range views {
-			holding += v.Frequency(term)
-		}
-		return holding
-	})
+	lexicon := index.Lexicon(views)
+	return claim.RarityAmong(lexicon.Count(), lexicon.Frequency)
 }
 
 // gatherVectors fills in rows, and takes the vectors of the latest facts up to last as recent.

@@ -37,8 +37,6 @@ const rankEvery = 256
 type Common struct {
 	// Windows holds the docs that have the term.
 	Windows []Window
-	// Repeats lists, for each window, the docs that have the term more than once, by their places in it.
-	Repeats [][]uint16
 	// Sessions is the number of sessions that have it.
 	Sessions int
 	// BySession is the term's count in each session, up to 255. See [Common.CountInSession].
@@ -47,11 +45,12 @@ type Common struct {
 	// is shorter than their element n.
 	ShortestDoc, ShortestSession []uint32
 
-	docs     int               // the number of docs that have been read
-	repeats  int               // the number of docs in Repeats
-	counts   []uint8           // the count in each doc that has the term, in order
-	ranks    []uint32          // where in counts each run of rankEvery docs starts
-	overflow map[uint32]uint32 // what a session's count has over 255
+	docs        int               // the number of docs that have been read
+	repeats     []uint16          // see [Common.RepeatsIn]
+	repeatsFrom []uint32          // where in repeats each window starts
+	counts      []uint8           // the count in each doc that has the term, in order
+	ranks       []uint32          // where in counts each run of rankEvery docs starts
+	overflow    map[uint32]uint32 // what a session's count has over 255
 }
 
 // Has reports whether a doc has the term.
@@ -69,10 +68,15 @@ func (c *Common) CountIn(doc uint32) uint32 {
 	return uint32(c.counts[rank])
 }
 
-// CountsFrom returns the term's counts in the docs that have it, in order, from the start of a window on.
-// Some doc of the window must have the term.
-func (c *Common) CountsFrom(window int) []uint8 {
-	return c.counts[c.ranks[window*(WindowSize/rankEvery)]:]
+// RepeatsIn returns the docs of a window that have the term more than once, by their places in it.
+func (c *Common) RepeatsIn(window int) []uint16 {
+	switch last := len(c.repeatsFrom) - 1; {
+	case window < last:
+		return c.repeats[c.repeatsFrom[window]:c.repeatsFrom[window+1]]
+	case window == last:
+		return c.repeats[c.repeatsFrom[window]:]
+	}
+	return nil
 }
 
 // CountInSession returns the term's count in a session.
@@ -88,7 +92,6 @@ func (c *Common) CountInSession(session uint32) uint32 {
 func (c *Common) catchUp(x *Index, postings []Posting) {
 	c.docs = len(x.Docs)
 	c.Windows = lengthen(c.Windows, c.docs/WindowSize+1)
-	c.Repeats = lengthen(c.Repeats, len(c.Windows))
 	c.BySession = lengthen(c.BySession, len(x.Sessions))
 	c.counts = slices.Grow(c.counts, len(postings))
 	for _, p := range postings {
@@ -98,8 +101,10 @@ func (c *Common) catchUp(x *Index, postings []Posting) {
 		c.Windows[p.Doc/WindowSize].Add(p.Doc)
 		c.counts = append(c.counts, uint8(p.Count))
 		if p.Count > 1 {
-			c.Repeats[p.Doc/WindowSize] = append(c.Repeats[p.Doc/WindowSize], uint16(p.Doc%WindowSize))
-			c.repeats++
+			for len(c.repeatsFrom) <= int(p.Doc/WindowSize) {
+				c.repeatsFrom = append(c.repeatsFrom, uint32(len(c.repeats)))
+			}
+			c.repeats = append(c.repeats, uint16(p.Doc%WindowSize))
 		}
 		d := x.Docs[p.Doc]
 		c.ShortestDoc = noteLength(c.ShortestDoc, p.Count, uint32(d.Length))
@@ -138,29 +143,38 @@ func noteLength(shortest []uint32, count, length uint32) []uint32 {
 func lengthen[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }
 
 func (c *Common) size() int64 {
-	return int64(cap(c.Windows)*WindowSize/8 + 24*cap(c.Repeats) + 3*c.repeats + cap(c.BySession) + cap(c.counts) +
-		4*(cap(c.ranks)+cap(c.ShortestDoc)+cap(c.ShortestSession)))
+	return int64(cap(c.Windows)*WindowSize/8 + 2*cap(c.repeats) + cap(c.BySession) + cap(c.counts) +
+		4*(cap(c.repeatsFrom)+cap(c.ranks)+cap(c.ShortestDoc)+cap(c.ShortestSession)))
 }
 
 // commonTerms holds the common terms that have been searched for. Readers of an index share it.
 type commonTerms struct {
 	mu       sync.Mutex
+	searches int64
 	byTerm   map[string]*Common
 	bytes    int64
 	groups   Groups
 	postings []Posting // working space
 }
 
-// Common returns a term's Common, or nil if few docs have the term. It is valid until x changes.
+// NoteSearch counts a search of x, for the sake of [Index.Common].
+func (x *Index) NoteSearch() {
+	x.common.mu.Lock()
+	defer x.common.mu.Unlock()
+	x.common.searches++
+}
+
+// Common returns a term's Common, which is valid until x changes. It returns nil if few docs have the term.
+// It also does until the second search, since making one costs more than it saves a process that asks once.
 func (x *Index) Common(term string) *Common {
-	if min(x.mostHolding(term), len(x.Docs)) < max(leastCommon, len(x.Docs)/commonShare) {
-		return nil
-	}
 	t := &x.common
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	c := t.byTerm[term]
 	if c == nil {
+		if t.searches < 2 || min(x.mostHolding(term), len(x.Docs)) < max(leastCommon, len(x.Docs)/commonShare) {
+			return nil
+		}
 		t.shrinkTo(commonBytesPerDoc * int64(len(x.Docs)))
 		if t.byTerm == nil {
 			t.byTerm = map[string]*Common{}

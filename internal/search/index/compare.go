@@ -32,6 +32,9 @@ func (x *Index) differenceFrom(fresh *Index) string {
 	if x.Count() != len(fresh.Docs) || totals != fresh.Totals {
 		return "counts"
 	}
+	if x.days() != fresh.days() {
+		return "dates"
+	}
 	mine, theirs := x.describer(), fresh.describer()
 	other := 0
 	for doc := range x.Docs {

@@ -16,12 +16,6 @@ func (x *Index) erase(docs []int) {
 		x.dropErased(i, docs[:n])
 		docs = docs[n:]
 	}
-	days := noDays
-	for _, g := range x.Segments {
-		days.First = min(days.First, g.days.First)
-		days.Last = max(days.Last, g.days.Last)
-	}
-	x.Totals.FirstDay, x.Totals.LastDay = days.First, days.Last
 }
 
 // blank takes a doc out of the totals and its session, and clears all its fields but Seq.

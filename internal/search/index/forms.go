@@ -58,6 +58,22 @@ func languageTerm(l text.Language) string { return languageSign + string(rune('a
 // A Lexicon is the [text.Lexicon] of some shards.
 type Lexicon []View
 
+// Count returns the number of docs that have not been erased.
+func (views Lexicon) Count() (docs int) {
+	for _, v := range views {
+		docs += v.Count()
+	}
+	return docs
+}
+
+// Frequency returns the number of docs that hold the term.
+func (views Lexicon) Frequency(term string) (docs int) {
+	for _, v := range views {
+		docs += v.Frequency(term)
+	}
+	return docs
+}
+
 // Speaks reports whether at least one in a hundred of the docs of some shard has a sign of the language.
 func (views Lexicon) Speaks(l text.Language) bool {
 	term := languageTerm(l)

@@ -50,8 +50,6 @@ type Totals struct {
 	Length        int64 // of all docs
 	SessionLength int64 // of those in a session
 	Status        [5]int64
-	FirstDay      int32
-	LastDay       int32
 	Symbols       int64
 	Embedded      int64
 	Erased        int64
@@ -146,10 +144,7 @@ func Day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)
 
 // newIndex returns the index of an empty shard.
 func newIndex() *Index {
-	return &Index{
-		Sessions: []Session{{}},
-		Totals:   Totals{FirstDay: math.MaxInt32, LastDay: math.MinInt32},
-	}
+	return &Index{Sessions: []Session{{}}}
 }
 
 // Count returns the number of docs that have not been erased.
@@ -211,8 +206,6 @@ func (x *Index) add(w *writer, a analyzed) int {
 		x.Totals.SessionLength += int64(d.Length)
 	}
 	x.Totals.Length += int64(d.Length)
-	x.Totals.FirstDay = min(x.Totals.FirstDay, mark.Day)
-	x.Totals.LastDay = max(x.Totals.LastDay, mark.Day)
 	g.days.include(mark.Day)
 	g.digests = append(g.digests, digestOf(r))
 	x.Docs = append(x.Docs, d)

@@ -82,6 +82,20 @@ func (x *Index) docsWhere(passes func(*Segment) bool) iter.Seq[int] {
 	}
 }
 
+// Days returns the first and the last day of x's docs. If it has none, first is after last.
+func (x *Index) Days() (first, last int32) {
+	all := x.days()
+	return all.First, all.Last
+}
+
+func (x *Index) days() dayRange {
+	all := noDays
+	for _, g := range x.Segments {
+		all = dayRange{min(all.First, g.days.First), max(all.Last, g.days.Last)}
+	}
+	return all
+}
+
 // DocsAround yields the docs of each segment whose first and last day pass a test, in order.
 func (x *Index) DocsAround(passes func(firstDay, lastDay int32) bool) iter.Seq[int] {
 	return x.docsWhere(func(g *Segment) bool { return passes(g.days.First, g.days.Last) })

@@ -106,10 +106,10 @@ func (x *Index) symbols(space string, names ...string) (set SymbolSet) {
 		term := space + name
 		for _, g := range x.Segments {
 			for s := range g.names.symbolsOf(term) {
-				if set == nil {
-					set = make(SymbolSet, x.Totals.Symbols+1)
+				if int64(s) <= x.Totals.Symbols { // only a damaged file has others
+					set = lengthen(set, max(len(set), int(s)+1))
+					set[s] = true
 				}
-				set[s] = true
 			}
 		}
 	}

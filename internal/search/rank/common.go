@@ -21,7 +21,7 @@ const roundingRoom = 1.0001
 // A commonTerm is a term of the query that is common in one shard.
 type commonTerm struct {
 	*index.Common
-	weights       [2]float32 // in other docs, and in episodes
+	weights       termWeights
 	sessionWeight float32
 }
 
@@ -73,37 +73,53 @@ func (f bm25) most(shortest []uint32) (most float32) {
 	return most
 }
 
-// plusCommon returns sum with a doc's score for the common terms added.
-func (s *shard) plusCommon(sum score, doc uint32) score {
+// commonScore returns a doc's score for the common terms.
+func (s *shard) commonScore(doc uint32) (sum score) {
 	for i := range s.common {
 		if t := &s.common[i]; t.Has(doc) {
-			sum = s.plusTerm(sum, t, doc)
+			d := &s.Docs[doc]
+			sum.add(t.weights.in(d), s.byDoc.of(t.CountIn(doc), uint32(d.Length)))
 		}
 	}
 	return sum
 }
 
-// plusTerm returns sum with a doc's score for a common term added. The doc must have the term.
-func (s *shard) plusTerm(sum score, t *commonTerm, doc uint32) score {
-	d := &s.Docs[doc]
-	weight := t.weights[boolToInt(d.Kind == index.Episode)]
-	sum.own += weight * s.byDoc.of(t.CountIn(doc), uint32(d.Length))
-	sum.covered += weight
-	return sum
+// addCommonTo adds to sums the commonScore of each of some docs. Like scoreDocs, it waits for memory,
+// and so has no branch on what it loads.
+func (s *shard) addCommonTo(sums []score, docs []uint32) {
+	s.holders = resize(s.holders, len(docs))
+	holders := s.holders
+	for i := range s.common {
+		t, n := &s.common[i], 0
+		for at, doc := range docs {
+			holders[n].at = uint32(at)
+			n += boolToInt(t.Has(doc))
+		}
+		for j, h := range holders[:n] {
+			holders[j].count = t.CountIn(docs[h.at])
+		}
+		for _, h := range holders[:n] {
+			d := &s.Docs[docs[h.at]]
+			sums[h.at].add(t.weights.in(d), s.byDoc.of(h.count, uint32(d.Length)))
+		}
+	}
 }
+
+// A holder is a place in a list of docs, and a term's count in the doc at that place.
+type holder struct{ at, count uint32 }
 
 // scoreOf returns the score of any doc.
 func (s *shard) scoreOf(doc uint32) score {
 	if len(s.common) == 0 || s.isMatched[doc/index.WindowSize].Has(doc) {
 		return s.scores[doc]
 	}
-	return s.plusCommon(score{}, doc)
+	return s.commonScore(doc)
 }
 
 // keep returns a doc's score, for the caller to raise. It makes the doc one of s.matched.
 func (s *shard) keep(doc uint32) *score {
 	if s.scores[doc].own == 0 {
-		s.scores[doc] = s.plusCommon(score{}, doc)
+		s.scores[doc] = s.commonScore(doc)
 		s.matched = append(s.matched, doc)
 		if len(s.common) > 0 {
 			s.isMatched[doc/index.WindowSize].Add(doc)
@@ -119,20 +135,16 @@ func (s *shard) addCommon() {
 	}
 	s.isMatched = resize(s.isMatched, len(s.common[0].Windows))
 	clear(s.isMatched)
-	for _, doc := range s.matched {
+	sums := resize(s.sieve.sums, len(s.matched))
+	for i, doc := range s.matched {
 		s.isMatched[doc/index.WindowSize].Add(doc)
+		sums[i] = s.scores[doc]
 	}
-	s.holders = resize(s.holders, len(s.matched))
-	for i := range s.common {
-		t, n := &s.common[i], 0
-		for _, doc := range s.matched { // with no branch, as in scoreDocs
-			s.holders[n] = doc
-			n += boolToInt(t.Has(doc))
-		}
-		for _, doc := range s.holders[:n] {
-			s.scores[doc] = s.plusTerm(s.scores[doc], t, doc)
-		}
+	s.addCommonTo(sums, s.matched)
+	for i, doc := range s.matched {
+		s.scores[doc] = sums[i]
 	}
+	s.sieve.sums = sums
 }
 
 // sessionScore returns the score of a session as one text.

@@ -45,7 +45,7 @@ func (c *chatter) words(n int) string {
 func (c *chatter) memory() memory.Memory {
 	c.made++
 	m := memory.Memory{
-		Scope: c.pick("a", "a", "a", "b"), Text: c.words(1 + c.IntN(1+c.IntN(40))), Importance: 1 + c.IntN(5),
+		Scope: c.pick("a", "a", "a", "b"), Text: c.words(1 + c.IntN(1+c.IntN(40))), Importance: 1 + c.IntN(min(2+c.made/2100, 5)),
 		At: firstDay.Add(time.Duration(c.made) * 10 * time.Minute),
 	}
 	if c.IntN(50) == 0 {

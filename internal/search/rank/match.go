@@ -25,11 +25,12 @@ type Matches struct {
 	shards []*shard
 	among  index.Filter // the memories that the query is about
 	// sessionScale turns a session's score into what it adds to each of its turns.
-	sessionScale float32
-	factBoost    factBoost
-	byMeaning    bool // the query's vector counts
-	closeness    closeness
-	dateScore    float32 // the part of a doc's word score that comes from matching the query's dates
+	sessionScale    float32
+	mostSessionGain float32 // what the best session adds, with room for rounding
+	factBoost       factBoost
+	byMeaning       bool // the query's vector counts
+	closeness       closeness
+	dateScore       float32 // the part of a doc's word score that comes from matching the query's dates
 }
 
 // A shard holds a query's scores in one index. Shards are pooled so that their slices can be reused
@@ -47,7 +48,7 @@ type shard struct {
 	// scores or matched, and sessions leaves these terms out. See scoreOf, matches and sessionScore.
 	common              []commonTerm
 	groups              index.Groups // set only if there are common terms
-	holders             []uint32     // working space for addCommon
+	holders             []holder     // working space for addCommonTo
 	sieve               sieve
 	isMatched           []index.Window // matched as a set, if there are common terms
 	mostCommonInSession float32        // the most that they add to a session's score
@@ -64,6 +65,12 @@ type shard struct {
 type score struct {
 	own     float32 // the doc's score for words and meaning, before other signals
 	covered float32 // the weight of the query's terms that the doc holds
+}
+
+// add adds a term's score, given its weight and its BM25 factor.
+func (a *score) add(weight, factor float32) {
+	a.own += weight * factor
+	a.covered += weight
 }
 
 type session struct {
@@ -88,14 +95,15 @@ func Match(q Query, views []index.View) *Matches { return match(q, views, true) 
 // match is Match. Unless maySkip is set, it reads every posting and every vector.
 func match(q Query, views []index.View, maySkip bool) *Matches {
 	m := &Matches{parsedQuery: parseQuery(q, views), among: q.Among}
-	var docs, length, sessions, sessionLength int64
+	docs := index.Lexicon(views).Count()
+	var length, sessions, sessionLength int64
 	for _, v := range views {
+		v.NoteSearch()
 		s := shardPool.Get().(*shard)
 		s.View, s.speakers = v, v.Speakers(m.speakers...)
 		s.learned = v.Matcher(index.Filter{Now: q.Now, Tags: []string{LearnedTag}})
 		s.scores, s.sessions = resize(s.scores, len(v.Docs)), resize(s.sessions, len(v.Sessions))
 		m.shards = append(m.shards, s)
-		docs += int64(v.Count())
 		length += v.Totals.Length
 		sessions += int64(v.SessionCount())
 		sessionLength += v.Totals.SessionLength
@@ -103,7 +111,7 @@ func match(q Query, views []index.View, maySkip bool) *Matches {
 	// A query that is only a date or a name has no meaning to compare.
 	m.byMeaning = modelHasASay(q, views) && (m.totalWeight > 0 || m.days == nil && !m.onlyNames)
 	for _, s := range m.shards {
-		s.byDoc, s.bySession = newBM25(docs, length), newBM25(sessions, sessionLength)
+		s.byDoc, s.bySession = newBM25(int64(docs), length), newBM25(sessions, sessionLength)
 		s.sampled = maySkip && s.Passages() > mostScanned
 		if maySkip && !m.byMeaning {
 			s.findCommon(m.terms)
@@ -127,9 +135,10 @@ func match(q Query, views []index.View, maySkip bool) *Matches {
 	}
 	if bestSession > 0 {
 		m.sessionScale = sessionWeight * turn.own / bestSession
+		m.mostSessionGain = roundingRoom * sessionWeight * turn.own
 	}
 	m.factBoost = m.newFactBoost(turn)
-	m.matchWithoutWords(int(docs))
+	m.matchWithoutWords(docs)
 	return m
 }
 
@@ -227,12 +236,11 @@ func (s *shard) scoreDocs(t term) {
 	nMatched, nCounted := len(s.matched), 0
 	for _, p := range s.postings {
 		d, sum := &docs[p.Doc], &scores[p.Doc]
-		weight, in := weights[boolToInt(d.Kind == index.Episode)], &sessions[d.Session]
+		in := &sessions[d.Session]
 
 		matched[nMatched] = p.Doc
 		nMatched += boolToInt(math.Float32bits(sum.own) == 0)
-		sum.own += weight * f.of(p.Count, uint32(d.Length))
-		sum.covered += weight
+		sum.add(weights.in(d), f.of(p.Count, uint32(d.Length)))
 
 		counted[nCounted] = d.Session
 		nCounted += boolToInt(in.count == 0) & boolToInt(d.Session != 0)
@@ -241,13 +249,17 @@ func (s *shard) scoreDocs(t term) {
 	s.matched, s.counted = matched[:nMatched], counted[:nCounted]
 }
 
-// weights returns a term's weight in other docs, and in episodes.
-func (t term) weights() [2]float32 {
+// termWeights is a term's weight in other docs, and in episodes.
+type termWeights [2]float32
+
+func (t term) weights() termWeights {
 	if t.name {
-		return [2]float32{t.weight, t.weight * nameWeight}
+		return termWeights{t.weight, t.weight * nameWeight}
 	}
-	return [2]float32{t.weight, t.weight}
+	return termWeights{t.weight, t.weight}
 }
+
+func (w *termWeights) in(d *index.Doc) float32 { return w[boolToInt(d.Kind == index.Episode)] }
 
 // extend returns s lengthened by n+1 elements. The extra one lets scoreDocs write an element before
 // it knows whether to keep it.

@@ -71,7 +71,8 @@ const maxInflected = 64
 
 func parseQuery(q Query, views []index.View) parsedQuery {
 	r := parsedQuery{zone: q.Zone}
-	read := text.ReadQuery(q.Text, index.Lexicon(views))
+	lexicon := index.Lexicon(views)
+	read := text.ReadQuery(q.Text, lexicon)
 	terms := read.Terms
 	r.length = len(terms)
 	// relative has a key for each word of the query's dates. The value says whether the date is
@@ -109,8 +110,8 @@ func parseQuery(q Query, views []index.View) parsedQuery {
 			}
 			found.text = index.AnyOf(forms)
 		}
-		holders := frequency(views, found.text)
-		found.weight = idf(countDocs(views), holders)
+		holders := lexicon.Frequency(found.text)
+		found.weight = idf(lexicon.Count(), holders)
 		if holders <= rareTermDocs {
 			found.code = isCode(t)
 			found.identifier = found.code || holders == 0 || holders <= rareNameDocs && isName(t, q.Text)
@@ -226,21 +227,8 @@ func asksWhen(terms []text.Term) bool {
 
 // rarity is BM25's inverse document frequency, over all the shards.
 func rarity(views []index.View, term string) float32 {
-	return idf(countDocs(views), frequency(views, term))
-}
-
-func countDocs(views []index.View) (docs int) {
-	for _, v := range views {
-		docs += v.Count()
-	}
-	return docs
-}
-
-func frequency(views []index.View, term string) (holding int) {
-	for _, v := range views {
-		holding += v.Frequency(term)
-	}
-	return holding
+	lexicon := index.Lexicon(views)
+	return idf(lexicon.Count(), lexicon.Frequency(term))
 }
 
 func idf(all, holding int) float32 {
@@ -254,7 +242,8 @@ func daysOf(mentions []dates.Mention, views []index.View) []days {
 	const maxMentions, maxYears = 8, 30
 	first, last := int32(math.MaxInt32), int32(math.MinInt32)
 	for _, v := range views {
-		first, last = min(first, v.Totals.FirstDay), max(last, v.Totals.LastDay)
+		firstOfView, lastOfView := v.Days()
+		first, last = min(first, firstOfView), max(last, lastOfView)
 	}
 	var all []days
 	for _, m := range mentions[:min(len(mentions), maxMentions)] {

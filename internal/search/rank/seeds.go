@@ -38,8 +38,7 @@ func (m *Matches) addSeeds(seeds *topK, view int, passes *index.Matcher) {
 			flush()
 		}
 	}
-	// An estimate is at most twice a turn's own score, or another doc's own score plus its boost.
-	turnMayReach := func(sum score) bool { return 2*sum.own >= turnFloor }
+	turnMayReach := func(sum score) bool { return sum.own+min(sum.own, m.mostSessionGain) >= turnFloor }
 	otherMayReach := func(sum score) bool { return sum.own+m.factBoost.of(sum) >= otherFloor }
 
 	flush()

@@ -23,20 +23,26 @@ func (s *shard) matches(group *index.Group, wanted func(score) bool) iter.Seq2[u
 	}
 }
 
+// siftedAtOnce is the least number of docs that are scored together, so that the waits for memory overlap.
+const siftedAtOnce = 64
+
 // sifted is matches for the docs that are not in s.matched.
 func (s *shard) sifted(group *index.Group, wanted func(score) bool) iter.Seq2[uint32, score] {
 	return func(yield func(uint32, score) bool) {
-		plainDoc, anyDoc := s.sieve.plainDoc[:len(s.common)], s.sieve.anyDoc[:len(s.common)]
-		for window := range group.Windows {
-			if !wanted(anyDoc[0].mostFromHere) {
-				return
+		v := &s.sieve
+		for window := 0; window < len(group.Windows) && wanted(v.anyDoc[0].mostFromHere); {
+			v.docs = v.docs[:0]
+			for ; window < len(group.Windows) && len(v.docs) < siftedAtOnce; window++ {
+				docs := &group.Windows[window]
+				s.sift(window, docs, v.plainDoc[:len(s.common)], score{}, wanted)
+				s.sift(window, s.favoured(window, docs), v.anyDoc[:len(s.common)], score{}, wanted)
+				s.takeFound(window)
 			}
-			docs := &group.Windows[window]
-			s.sieve.found = index.Window{}
-			s.sift(window, docs, plainDoc, score{}, wanted)
-			s.sift(window, s.favoured(window, docs), anyDoc, score{}, wanted)
-			for _, at := range s.scoreFound(window) {
-				if sum := s.sieve.scores[at]; wanted(sum) && !yield(uint32(window*index.WindowSize)+uint32(at), sum) {
+			v.sums = resize(v.sums, len(v.docs))
+			clear(v.sums)
+			s.addCommonTo(v.sums, v.docs)
+			for i, doc := range v.docs {
+				if wanted(v.sums[i]) && !yield(doc, v.sums[i]) {
 					return
 				}
 			}
@@ -44,7 +50,7 @@ func (s *shard) sifted(group *index.Group, wanted func(score) bool) iter.Seq2[ui
 	}
 }
 
-// A sieve is the working space for finding and scoring the docs of one window.
+// A sieve is the working space for finding docs, one window at a time, and for scoring them.
 type sieve struct {
 	// plainDoc has the bounds for a doc that is not short and repeats no term. They are about half those of anyDoc.
 	anyDoc, plainDoc [mostCommonTerms]bound
@@ -52,9 +58,8 @@ type sieve struct {
 	favoured index.Window
 	found    index.Window
 	holding  [mostCommonTerms]index.Window
-	listed   [index.WindowSize]uint16
-	places   [index.WindowSize]place
-	scores   [index.WindowSize]score
+	docs     []uint32
+	sums     []score // of docs
 }
 
 // favoured returns those of some docs of a window that are short, or that repeat a common term.
@@ -62,7 +67,7 @@ func (s *shard) favoured(window int, among *index.Window) *index.Window {
 	docs := &s.sieve.favoured
 	*docs = s.groups.Short[window]
 	for i := range s.common {
-		for _, at := range s.common[i].Repeats[window] {
+		for _, at := range s.common[i].RepeatsIn(window) {
 			docs.Add(uint32(at))
 		}
 	}
@@ -70,59 +75,18 @@ func (s *shard) favoured(window int, among *index.Window) *index.Window {
 	return docs
 }
 
-// scoreFound scores the docs that sift has found in a window, apart from those in s.matched. It returns their
-// places in the window, which are also the places of their scores in s.sieve.scores.
-func (s *shard) scoreFound(window int) []uint16 {
-	found, scores, listed := &s.sieve.found, &s.sieve.scores, s.sieve.listed[:0]
-	for i, matched := range &s.isMatched[window] {
-		found[i] &^= matched
-		for word := found[i]; word != 0; word &= word - 1 {
-			at := i*64 + bits.TrailingZeros64(word)
-			listed = append(listed, uint16(at))
-			scores[at] = score{}
-		}
-	}
-	if len(listed) == 0 {
-		return nil
-	}
-	docs, f := s.Docs[window*index.WindowSize:], s.byDoc
-	for i := range s.common {
-		t := &s.common[i]
-		places := s.sieve.placesIn(&t.Windows[window], listed)
-		if len(places) == 0 {
+// takeFound empties s.sieve.found into s.sieve.docs. It leaves out the docs that are in s.matched.
+func (s *shard) takeFound(window int) {
+	v, matched := &s.sieve, &s.isMatched[window]
+	for i, word := range &v.found {
+		if word == 0 {
 			continue
 		}
-		// Like scoreDocs, this loop waits for memory, and so has no branches.
-		counts := t.CountsFrom(window)
-		for _, p := range places {
-			d, sum := docs[p.inWindow], &scores[p.inWindow]
-			weight := t.weights[boolToInt(d.Kind == index.Episode)]
-			sum.own += weight * f.of(uint32(counts[p.amongHolders]), uint32(d.Length))
-			sum.covered += weight
+		for word &^= matched[i]; word != 0; word &= word - 1 {
+			v.docs = append(v.docs, uint32(window*index.WindowSize+i*64+bits.TrailingZeros64(word)))
 		}
 	}
-	return listed
-}
-
-// A place is a doc's number among the docs of its window, and among those of them that have some term.
-type place struct{ inWindow, amongHolders uint16 }
-
-// placesIn returns the places of those of some docs that are among a term's holders. Whether a doc is cannot be
-// predicted, so there is no branch on that.
-func (v *sieve) placesIn(holders *index.Window, docs []uint16) []place {
-	var before [len(holders)]uint16 // the number of holders in the earlier words
-	held := 0
-	for i, word := range holders {
-		before[i] = uint16(held)
-		held += bits.OnesCount64(word)
-	}
-	n := 0
-	for _, at := range docs {
-		word, bit := holders[at/64], at%64
-		v.places[n] = place{at, before[at/64] + uint16(bits.OnesCount64(word&(1<<bit-1)))}
-		n += int(word >> bit & 1)
-	}
-	return v.places[:n]
+	v.found = index.Window{}
 }
 
 // sift adds to s.sieve.found those of some docs of a window that have enough common terms to be wanted.
@@ -140,19 +104,24 @@ func (s *shard) sift(window int, among *index.Window, bounds []bound, held score
 	}
 }
 
-// addBoth adds to a set the docs that are in both a and b.
+// addBoth adds to a set the docs that are in both a and b. It and setToBoth take four words at a
+// time, because the compiler does not unroll loops.
 func addBoth(set, a, b *index.Window) {
-	for i := range set {
+	for i := 0; i <= len(set)-4; i += 4 {
 		set[i] |= a[i] & b[i]
+		set[i+1] |= a[i+1] & b[i+1]
+		set[i+2] |= a[i+2] & b[i+2]
+		set[i+3] |= a[i+3] & b[i+3]
 	}
 }
 
 // setToBoth makes set the docs that are in both a and b, and reports whether there are any.
 func setToBoth(set, a, b *index.Window) bool {
 	var all uint64
-	for i := range set {
-		set[i] = a[i] & b[i]
-		all |= set[i]
+	for i := 0; i <= len(set)-4; i += 4 {
+		w, x, y, z := a[i]&b[i], a[i+1]&b[i+1], a[i+2]&b[i+2], a[i+3]&b[i+3]
+		set[i], set[i+1], set[i+2], set[i+3] = w, x, y, z
+		all |= w | x | y | z
 	}
 	return all != 0
 }

@@ -133,7 +133,7 @@ func (m *Matches) estimate(s *shard, p *prospect) float32 {
 
 // mostOfTurn bounds a turn's estimate before the scaling signals.
 func (m *Matches) mostOfTurn(s *shard, d *index.Doc, sum score) float32 {
-	return sum.own + min(sum.own, m.sessionScale*s.mostSessionScore(d.Session))
+	return sum.own + min(sum.own, m.mostSessionGain, m.sessionScale*s.mostSessionScore(d.Session))
 }
 
 // ceiling returns the largest factor by which the scaling signals can multiply the estimate of a doc in a

@@ -157,7 +157,7 @@ func (m *Matches) bestByWords(s *shard, passes *index.Matcher) (docs []uint32) {
 	type choice struct{ passing, all *topK }
 	newChoice := func() choice { return choice{newTopK(bestByWords, 0), newTopK(nearestOfAKind, 0)} }
 	turns, others := newChoice(), newChoice()
-	ceiling := m.ceiling(s, &s.groups.Others)
+	ceiling := max(m.ceiling(s, &s.groups.Turns), m.ceiling(s, &s.groups.Others))
 	for _, doc := range s.matched {
 		best, sum := turns, s.scores[doc]
 		c := candidate{score: sum.own, doc: int32(doc)}
