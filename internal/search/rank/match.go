@@ -80,14 +80,7 @@ type session struct {
 
 var shardPool = sync.Pool{New: func() any { return new(shard) }}
 
-// resize returns s with the length n, or a new slice with room to grow. It uses make because that leaves fresh
-// memory untouched, so a process pays only for the pages that it writes. [slices.Grow] would clear them all.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/16)
-	}
-	return s[:n]
-}
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Match scores q against the shards, with term statistics summed over them all.
 func Match(q Query, views []index.View) *Matches { return match(q, views, true) }
