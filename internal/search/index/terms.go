@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,7 @@ func (x *Index) Frequency(term string) (docs int) {
 
 // AppendPostings appends term's postings, in order of doc.
 func (x *Index) AppendPostings(to []Posting, term string) []Posting {
+	to = slices.Grow(to, x.mostHolding(term)) // growing by steps would cost a new process more than decoding does
 	return x.appendPostingsFrom(to, term, 0)
 }
 
