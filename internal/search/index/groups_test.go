@@ -10,7 +10,7 @@ import (
 func TestGroupsBoundADocThatChangesLater(t *testing.T) {
 	x := newIndex()
 	fact := &store.Record{Memory: memory.Memory{Kind: memory.Fact, Status: memory.Active, Text: "We deploy on Fridays.", Importance: 2}}
-	doc := x.add(new(writer), fact)
+	doc := x.add(new(writer), analyzed{Record: fact})
 	x.update(doc, fact)
 	if g := x.Groups().Others; g.MostImportance != 2 || g.MayHaveSpeaker || !g.Windows[0].Has(0) {
 		t.Fatalf("at first, got %+v", g)
