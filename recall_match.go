@@ -27,7 +27,9 @@ func (e *Engine) recallRelevant(c *core.Call, q Query) (answer Recalled, termWei
 	err = search(c, q.Filter, embedded.Source, func(snap store.Snapshot, views []index.View, f index.Filter) (err error) {
 		f.Period = q.period()
 		f.SkipFiller = true
-		matches := rank.Match(rank.Query{Text: q.Text, Now: f.Now, Zone: c.Zone, User: c.User, Meaning: embedded, Among: f}, views)
+		matches := rank.Match(rank.Query{
+			Text: q.Text, Now: f.Now, Zone: c.Zone, User: c.User, Meaning: embedded, Among: f, Limit: q.Limit,
+		}, views)
 		defer matches.Release()
 		m := &matchedQuery{call: c, snap: snap, views: views, filter: f, query: q, matches: matches}
 		if answer, err = m.answer(); err != nil {

@@ -13,11 +13,17 @@ func (x *Index) Tables() []*vector.Table {
 
 // Closest returns the highest cosine between q and a doc's passages, or -1 if it has none.
 func (x *Index) Closest(doc int, q *vector.Query) float32 {
-	g, at := x.SegmentOf(doc), doc%SegmentSize
-	if at >= len(g.vectorEnds) || g.vectorEnds[at] == 0 {
+	if !x.HasPassages(doc) {
 		return -1
 	}
-	return g.Vectors.Closest(int(g.vectorEnds[at])-1, q)
+	g := x.SegmentOf(doc)
+	return g.Vectors.Closest(int(g.vectorEnds[doc%SegmentSize])-1, q)
+}
+
+// HasPassages reports whether a doc has a vector. One that the model could not read is [Embedded], but has none.
+func (x *Index) HasPassages(doc int) bool {
+	ends, at := x.SegmentOf(doc).vectorEnds, doc%SegmentSize
+	return at < len(ends) && ends[at] != 0
 }
 
 // addVector adds a doc's encoded passages. It reports false if they are damaged or do not fit.

@@ -70,8 +70,8 @@ func (l *library) ask(text string, status memory.Status, k int) (docs []int) {
 	everyShard := func(snap store.Snapshot) ([]store.Head, error) { return snap.Heads(nil, nil) }
 	err := cache.Read(l.Context(), "t", space.Source, everyShard, func(_ store.Snapshot, views []index.View) error {
 		f := index.Filter{Now: firstDay, Statuses: []memory.Status{memory.Active}}
-		q := rank.Query{Text: text, Now: f.Now, Among: f, Meaning: meaning.Query{Space: space, Vector: vector.NewQuery(l.towards(1)()[0])}}
-		matches := rank.Match(q, views)
+		embedded := meaning.Query{Space: space, Vector: vector.NewQuery(l.towards(1)()[0])}
+		matches := rank.Match(rank.Query{Text: text, Now: f.Now, Among: f, Meaning: embedded, Limit: k}, views)
 		defer matches.Release()
 		if matches.Measured() == len(views[0].Docs) {
 			l.Error("every cosine was measured")
@@ -99,5 +99,25 @@ func TestCloserTurnsHideNoFactInALargeShard(t *testing.T) {
 	}
 	if got := l.ask("question", memory.Superseded, 1); !slices.Equal(got, []int{superseded}) {
 		t.Errorf("the best superseded is %v, want %d", got, superseded)
+	}
+}
+
+func TestAMemoryThatTheModelCannotReadRanksByItsWordsInALargeShard(t *testing.T) {
+	l := newLargeShard(t)
+	l.put(1, memory.Memory{Kind: memory.Episode, Text: "chat"}, l.towards(0.8))
+	l.put(400, memory.Memory{Kind: memory.Episode, Text: "kiwi"}, l.towards(0))
+	unread := l.put(1, memory.Memory{Kind: memory.Episode, Text: "kiwi lorem ipsum"}, func() [][]float32 { return nil })
+
+	if got := l.ask("kiwi", memory.Active, 2); !slices.Contains(got, unread) {
+		t.Errorf("the best are %v, want %d among them", got, unread)
+	}
+}
+
+func TestALargeShardGivesAsManyResultsAsAreWanted(t *testing.T) {
+	l := newLargeShard(t)
+	l.put(600, memory.Memory{Kind: memory.Episode, Text: "chat"}, l.towards(0.8))
+
+	if got := l.ask("question", memory.Active, 500); len(got) != 500 {
+		t.Errorf("got %d results", len(got))
 	}
 }

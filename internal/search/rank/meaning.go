@@ -74,8 +74,8 @@ func modelHasASay(q Query, views []index.View) bool {
 }
 
 // measure fills in each shard's cosines, and works out their distribution over the docs that the
-// query is about.
-func (m *Matches) measure(q meaning.Query) closeness {
+// query is about. limit is how many results are wanted.
+func (m *Matches) measure(q meaning.Query, limit int) closeness {
 	all := tally{
 		n: pseudoCount, sum: float64(pseudoCount * q.Chance),
 		squares: float64(pseudoCount * (q.Chance*q.Chance + q.Spread*q.Spread)),
@@ -89,7 +89,7 @@ func (m *Matches) measure(q meaning.Query) closeness {
 		passes, narrow := s.Matcher(among), among.Narrow()
 		inBaseline := func(doc int) bool { return !narrow || passes.Match(doc) }
 		if s.sampled {
-			all.merge(m.measureLikely(s, inBaseline), 1)
+			all.merge(m.measureLikely(s, limit, inBaseline), 1)
 		} else {
 			s.measureAll()
 		}
@@ -144,7 +144,7 @@ func (s *shard) resetCosines(to float32) {
 // addMeaning adds each doc's closeness in meaning to its word score. turn holds the highest scores
 // among the turns, and is returned updated. closestTurn is the highest score of a turn for meaning alone.
 func (m *Matches) addMeaning(q Query, turn score) (_ score, closestTurn float32) {
-	c := m.measure(q.Meaning)
+	c := m.measure(q.Meaning, q.Limit)
 	m.closeness = c
 	for _, s := range m.shards {
 		named := m.docsWithIdentifier(s)

@@ -30,6 +30,8 @@ type Query struct {
 	Meaning meaning.Query
 	// Among selects the memories whose cosines are the baseline for closeness. Its statuses are ignored.
 	Among index.Filter
+	// Limit is how many results are wanted. In a large shard, at least that many of the closest are measured.
+	Limit int
 }
 
 // A term is a term of the query, weighted by the statistics of the shards searched.

@@ -14,7 +14,7 @@ const unmeasured = -2
 const (
 	// mostScanned is the most passages that a small shard has. Up to about there, reading them all is quicker.
 	mostScanned = 1 << 17
-	// nearestDocs is how many of the closest docs are measured. nearestOfAKind is how many more are,
+	// nearestDocs is the fewest of the closest docs that are measured. nearestOfAKind is how many more are,
 	// of each kind that a signal can lift above those.
 	nearestDocs    = 200
 	nearestOfAKind = 50
@@ -42,18 +42,19 @@ func (t *tally) merge(other tally, weight float64) {
 	t.squares += weight * other.squares
 }
 
-// measureLikely measures the docs of a large shard that could rank high. It returns the tally of those for
-// which inBaseline is true.
-func (m *Matches) measureLikely(s *shard, inBaseline func(doc int) bool) tally {
+// measureLikely measures the docs of a large shard that could be among the best limit. It returns the tally
+// of those for which inBaseline is true.
+func (m *Matches) measureLikely(s *shard, limit int, inBaseline func(doc int) bool) tally {
+	nearest := max(nearestDocs, 2*limit) // up to half may have the wrong status
 	s.resetCosines(unmeasured)
 	passes := s.Matcher(m.among)
-	baseline := s.survey(nearestDocs, inBaseline)
+	baseline := s.survey(nearest, inBaseline)
 	passing := 0
 	for _, doc := range s.measured {
 		passing += boolToInt(passes.Match(int(doc)))
 	}
 	if 2*passing < len(s.measured) { // most of the closest have the wrong status
-		s.survey(nearestDocs, passes.Match)
+		s.survey(nearest, passes.Match)
 	}
 	if s.Totals.SessionLength < s.Totals.Length { // or else it holds only turns
 		s.facts = s.survey(nearestOfAKind, func(doc int) bool { return s.isChosenFact(doc, passes) })
@@ -219,7 +220,7 @@ func (s *shard) guessTheRest(typical float32) []uint32 {
 			continue
 		}
 		s.cosines[doc] = typical
-		if s.Marks[doc].Traits&index.Embedded == 0 {
+		if !s.HasPassages(int(doc)) {
 			s.cosines[doc] = unembedded
 		}
 		guessed = append(guessed, doc)
