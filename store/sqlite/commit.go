@@ -71,11 +71,11 @@ func (s *snapshot) writeShard(w *store.Writes, forget bool) error {
 	}
 	for _, r := range w.Erase {
 		place++
-		if err := errors.Join(
-			s.exec("INSERT INTO erasures VALUES (?, ?, ?, ?)", s.Seal(place, r.Seq, r.ID)...),
+		if err := errors.Join( // deleting first makes room for the journal's entry in a full store
 			s.exec("DELETE FROM vectors WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM memories WHERE place = ?", base+r.Seq),
 			s.exec("DELETE FROM uses WHERE place = ?", base+r.Seq),
+			s.exec("INSERT INTO erasures VALUES (?, ?, ?, ?)", s.Seal(place, r.Seq, r.ID)...),
 		); err != nil {
 			return err
 		}
