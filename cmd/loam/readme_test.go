@@ -26,7 +26,10 @@ func TestTheReadmesTranscriptIsWhatHappens(t *testing.T) {
 	}
 	ids, times := regexp.MustCompile(`\b[0-9a-hjkmnp-tv-z]{12}\b`), regexp.MustCompile(`\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?`)
 	home, now := t.TempDir(), map[string]string{}
-	equal(t, command(home, "sh", "-c", "git init -q && git remote add origin https://example.com/acme/api.git").Run(), nil)
+	const makeRepository = `git init -q && git remote add origin https://example.com/acme/api.git &&
+		mkdir jobs && echo 'RETRIES = 3' >jobs/retry.py && git add jobs &&
+		git -c user.name=ana -c user.email=ana@example.com commit -qm 'Add retries'`
+	equal(t, command(home, "sh", "-c", makeRepository).Run(), nil)
 	for _, step := range strings.Split("\n"+strings.TrimSpace(readme(t, "console")), "\n$ ")[1:] {
 		line, want, _ := strings.Cut(step, "\n")
 		got, err := command(home, "sh", "-c", ids.ReplaceAllStringFunc(line, func(id string) string { return now[id] })).CombinedOutput()

@@ -18,8 +18,10 @@ func newRootCommand(g *globals) *cobra.Command {
 Memories belong to a scope, by default the git repository that you are in.
 Outside a repository they are private to you.`,
 		Example: `  loam demo
+  loam setup
   loam remember "We deploy on Tuesdays, after the standup"
-  loam recall "when do we deploy?"`,
+  loam recall "when do we deploy?"
+  loam review`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -31,9 +33,13 @@ Outside a repository they are private to you.`,
 	_ = root.RegisterFlagCompletionFunc("scope", completeScope(g))
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Memories",
+	addGroup(root, "Start here",
+		newSetupCommand(g),
 		newRememberCommand(g),
 		newRecallCommand(g),
+		newReviewCommand(g),
+	)
+	addGroup(root, "Memories",
 		newListCommand(g),
 		newBriefCommand(g),
 		newProfileCommand(g),
@@ -42,8 +48,6 @@ Outside a repository they are private to you.`,
 		newSetCommand(g),
 	)
 	addGroup(root, "Corrections",
-		newReviewCommand(g),
-		newVerifyCommand(g),
 		newSupersedeCommand(g),
 		newForkCommand(g),
 		newMergeCommand(g),
@@ -51,8 +55,17 @@ Outside a repository they are private to you.`,
 		newContestCommand(g),
 		newResolveCommand(g),
 		newRestoreCommand(g),
+		newVerifyCommand(g),
 		newHistoryCommand(g),
 		newChangesCommand(g),
+	)
+	addGroup(root, "Teams and agents",
+		newSyncCommand(g),
+		newMCPCommand(g),
+		newHookCommand(g),
+		newConversationCommand(g),
+		newServeCommand(g),
+		newKeysCommand(g),
 	)
 	addGroup(root, "The store",
 		newImportCommand(g),
@@ -67,15 +80,6 @@ Outside a repository they are private to you.`,
 		newAuditCommand(g),
 		newStatsCommand(g),
 		newEvalCommand(g),
-	)
-	addGroup(root, "Agents and teams",
-		newSetupCommand(g),
-		newSyncCommand(g),
-		newMCPCommand(g),
-		newHookCommand(g),
-		newConversationCommand(g),
-		newServeCommand(g),
-		newKeysCommand(g),
 	)
 	root.AddCommand(newDemoCommand(g), newVersionCommand(g))
 	setDefaults(root.Commands())
