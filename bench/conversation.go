@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
 	"github.com/loam-memory/loam/internal/eval"
@@ -38,7 +39,7 @@ func (t *trial) runConversation(n int) {
 	for i, turns := range []int{100, n} {
 		engine := t.open(fmt.Sprint("talk", i, ".db"))
 		defer engine.Close()
-		chats := must(conversation.New(engine, conversation.Options{
+		chats := must.Get(conversation.New(engine, conversation.Options{
 			Window:     conversation.Window{Scope: scope, Budget: 2000},
 			Summariser: conversation.Extractive{},
 		}))
@@ -46,21 +47,21 @@ func (t *trial) runConversation(n int) {
 		defer k.chats.Close()
 		for range turns - measured/2 {
 			k.add()
-			must(k.chats.Flush(t.ctx, conversationCaller))
+			must.Get(k.chats.Flush(t.ctx, conversationCaller))
 		}
-		must(k.chats.Context(t.ctx, conversationCaller, "to have the index loaded"))
+		must.Get(k.chats.Context(t.ctx, conversationCaller, "to have the index loaded"))
 		conversations[i] = k
 	}
 	for range measured {
 		question, _ := t.corpus.question()
 		for _, k := range conversations {
-			truncating := must(k.chats.With(conversation.Window{Strategy: conversation.Truncation}))
+			truncating := must.Get(k.chats.With(conversation.Window{Strategy: conversation.Truncation}))
 			for i, step := range []func(){
 				k.add,
-				func() { must(k.chats.Flush(t.ctx, conversationCaller)) },
-				func() { must(k.chats.Context(t.ctx, conversationCaller, "")) },
-				func() { must(truncating.Context(t.ctx, conversationCaller, "")) },
-				func() { must(k.chats.Context(t.ctx, conversationCaller, question)) },
+				func() { must.Get(k.chats.Flush(t.ctx, conversationCaller)) },
+				func() { must.Get(k.chats.Context(t.ctx, conversationCaller, "")) },
+				func() { must.Get(truncating.Context(t.ctx, conversationCaller, "")) },
+				func() { must.Get(k.chats.Context(t.ctx, conversationCaller, question)) },
 			} {
 				k.costs[i] = append(k.costs[i], timed(step))
 			}
@@ -74,7 +75,7 @@ func (t *trial) runConversation(n int) {
 }
 
 func (k *timedConversation) add() {
-	must(k.chats.Add(k.ctx, conversationCaller, chat.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
+	must.Get(k.chats.Add(k.ctx, conversationCaller, chat.Exchange(k.corpus.next().Text, k.corpus.next().Text)))
 }
 
 // runEvidence replays each scope of a folder's memories.jsonl as one conversation, and reports
@@ -82,30 +83,30 @@ func (k *timedConversation) add() {
 func (t *trial) runEvidence(dir string) {
 	engine := t.open("evidence.db")
 	defer engine.Close()
-	chats := must(conversation.New(engine, conversation.Options{
+	chats := must.Get(conversation.New(engine, conversation.Options{
 		Window:     conversation.Window{Budget: 2000},
 		Summariser: conversation.Extractive{},
 	}))
 	defer chats.Close()
 	in := func(scope string, strategy conversation.Strategy) (*conversation.Memory, memory.Caller) {
-		m := must(chats.With(conversation.Window{Scope: scope, Strategy: strategy}))
+		m := must.Get(chats.With(conversation.Window{Scope: scope, Strategy: strategy}))
 		return m, memory.Caller{Tenant: "default", User: "bench", Session: scope}
 	}
-	memories := must(os.Open(filepath.Join(dir, "memories.jsonl")))
-	questions := must(os.Open(filepath.Join(dir, "questions.jsonl")))
+	memories := must.Get(os.Open(filepath.Join(dir, "memories.jsonl")))
+	questions := must.Get(os.Open(filepath.Join(dir, "questions.jsonl")))
 	defer memories.Close()
 	defer questions.Close()
 	texts := map[[2]string]string{}
 	for row, err := range importer.Read(memories, importer.Options{}) {
-		check(err)
+		must.Do(err)
 		m, who := in(row.Scope, conversation.RollingSummary)
 		message := chat.Message{Role: chat.User, Speaker: row.Speaker, Content: row.Text}
-		must(m.Add(t.ctx, who, chat.Turn{ID: row.Ref, At: row.At, Messages: []chat.Message{message}}))
-		must(m.Flush(t.ctx, who))
+		must.Get(m.Add(t.ctx, who, chat.Turn{ID: row.Ref, At: row.At, Messages: []chat.Message{message}}))
+		must.Get(m.Flush(t.ctx, who))
 		texts[[2]string{row.Scope, row.Ref}] = row.Speaker + ": " + row.Text
 	}
 
-	asked := must(eval.Read(questions))
+	asked := must.Get(eval.Read(questions))
 	collapseSpace := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	share := func(strategy conversation.Strategy, recall bool) (sum float64) {
 		for _, q := range asked {
@@ -113,7 +114,7 @@ func (t *trial) runEvidence(dir string) {
 				q.Query = ""
 			}
 			m, who := in(q.Scope, strategy)
-			c := must(m.Context(t.ctx, who, q.Query))
+			c := must.Get(m.Context(t.ctx, who, q.Query))
 			refs := slices.Compact(slices.Sorted(slices.Values(q.Refs)))
 			for _, ref := range refs {
 				text, known := texts[[2]string{q.Scope, ref}]

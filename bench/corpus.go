@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
@@ -78,11 +79,11 @@ func wordFor(n uint64) string {
 // repeated returns a source that cycles through the texts of a file. Each text gets a number, or
 // Loam would treat the later rounds as duplicates.
 func repeated(file string) func() string {
-	f := must(os.Open(file))
+	f := must.Get(os.Open(file))
 	defer f.Close()
 	var texts []string
 	for row, err := range importer.Read(f, importer.Options{}) {
-		texts = append(texts, must(row, err).Text)
+		texts = append(texts, must.Get(row, err).Text)
 	}
 	n := 0
 	return func() string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // writerPause is the time between one commit of the other writer and its next.
@@ -22,7 +23,7 @@ func (t *trial) runErasure(erasures int, first time.Duration) time.Duration {
 	victims := slices.Collect(slices.Chunk(t.facts(4*erasures), erasures))
 	recall := func() {
 		question, _ := t.corpus.question()
-		must(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+		must.Get(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 	}
 
 	var erase, before, after, process []time.Duration
@@ -40,8 +41,8 @@ func (t *trial) runErasure(erasures int, first time.Duration) time.Duration {
 	rows = append(rows, t.measureWaits("A writer in the same engine", t.engine, victims[1])...)
 	other := t.open("loam.db")
 	rows = append(rows, t.measureWaits("A writer in another engine", other, victims[2])...)
-	check(other.Close())
-	check(t.engine.Close())
+	must.Do(other.Close())
+	must.Do(t.engine.Close())
 	for _, id := range victims[3] {
 		process = append(process, t.runLoam("erase", "--yes", id).Time)
 	}
@@ -53,7 +54,7 @@ func (t *trial) runErasure(erasures int, first time.Duration) time.Duration {
 }
 
 func (t *trial) erase(id string) {
-	if must(t.engine.Erase(t.ctx, caller, loam.Erasure{IDs: []string{id}})).Erased != 1 {
+	if must.Get(t.engine.Erase(t.ctx, caller, loam.Erasure{IDs: []string{id}})).Erased != 1 {
 		panic(id + " was not erased")
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // runGrowth measures work that could grow faster than its input, at a size and at ten times that.
@@ -36,7 +38,7 @@ func (t *trial) runGrowth(size int) {
 }
 
 func (t *trial) withNewStore() *trial {
-	return &trial{ctx: t.ctx, binary: t.binary, dir: must(os.MkdirTemp(t.dir, ""))}
+	return &trial{ctx: t.ctx, binary: t.binary, dir: must.Get(os.MkdirTemp(t.dir, ""))}
 }
 
 // importVersions gives one key many versions, and returns the id of the last.
@@ -48,7 +50,7 @@ func (t *trial) importVersions(versions int) string {
 	}
 	t.runLoamWithInput(rows.Bytes(), "import", "-")
 	var page struct{ Memories []struct{ ID string } }
-	check(json.Unmarshal(t.runLoam("list").Output, &page))
+	must.Do(json.Unmarshal(t.runLoam("list").Output, &page))
 	return page.Memories[0].ID
 }
 
@@ -63,9 +65,9 @@ func (t *trial) measureMemoryPage(versions int) process {
 	var times []time.Duration
 	for range 3 {
 		times = append(times, timed(func() {
-			resp := must(http.Get(address + "/m/" + id))
+			resp := must.Get(http.Get(address + "/m/" + id))
 			defer resp.Body.Close()
-			if !bytes.Contains(must(io.ReadAll(resp.Body)), []byte("Timeline")) {
+			if !bytes.Contains(must.Get(io.ReadAll(resp.Body)), []byte("Timeline")) {
 				panic("the memory page has no timeline")
 			}
 		}))
@@ -88,6 +90,6 @@ func (t *trial) measurePageImport(items int) process {
 		fmt.Fprintf(&page, "- item %d\n", i)
 	}
 	path := filepath.Join(t.dir, "list.md")
-	check(os.WriteFile(path, []byte(page.String()), 0o600))
+	must.Do(os.WriteFile(path, []byte(page.String()), 0o600))
 	return t.runLoam("import", path)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/promote"
 )
@@ -19,16 +20,16 @@ func (t *trial) runLint(pages int, model string) {
 	t.measureImport()
 	defer t.fts.db.Close()
 	docs := filepath.Join(t.dir, "docs")
-	check(os.Mkdir(docs, 0o700))
+	must.Do(os.Mkdir(docs, 0o700))
 	for i := range pages {
 		var page strings.Builder
 		for section := range 3 {
 			fmt.Fprintf(&page, "## Part %d\n\n%s %s\n\n", section, t.corpus.text(), t.corpus.text())
 		}
-		check(os.WriteFile(filepath.Join(docs, fmt.Sprint(i, ".md")), []byte(page.String()), 0o600))
+		must.Do(os.WriteFile(filepath.Join(docs, fmt.Sprint(i, ".md")), []byte(page.String()), 0o600))
 	}
 	for _, args := range []string{"init -q", "add .", "-c user.name=bench -c user.email=bench@localhost commit -qm docs"} {
-		must(exec.Command("git", append([]string{"-C", docs}, strings.Fields(args)...)...).Output())
+		must.Get(exec.Command("git", append([]string{"-C", docs}, strings.Fields(args)...)...).Output())
 	}
 
 	t.model = model
@@ -36,15 +37,15 @@ func (t *trial) runLint(pages int, model string) {
 	for i := range passes {
 		engine := t.open("loam.db")
 		for range 5 {
-			id := must(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: t.corpus.text(), Importance: 4})).Memory.ID
+			id := must.Get(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: t.corpus.text(), Importance: 4})).Memory.ID
 			for use := range 5 {
-				must(engine.MarkUsed(t.ctx, memory.Caller{Tenant: caller.Tenant, Agent: fmt.Sprint(use)}, id))
+				must.Get(engine.MarkUsed(t.ctx, memory.Caller{Tenant: caller.Tenant, Agent: fmt.Sprint(use)}, id))
 			}
 		}
-		check(engine.Close())
+		must.Do(engine.Close())
 		passes[i] = t.runLoam("lint", "--docs", docs)
 		var report promote.Report
-		check(json.Unmarshal(passes[i].Output, &report))
+		must.Do(json.Unmarshal(passes[i].Output, &report))
 		if len(report.Proposed) == 0 || len(report.Warnings) > 0 {
 			panic(fmt.Sprintf("pass %d proposed %d facts, and warned %q", i+1, len(report.Proposed), report.Warnings))
 		}

@@ -21,6 +21,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 func main() {
@@ -48,17 +50,17 @@ func main() {
 	keep := flag.String("keep", "", "with -tantivy, keep the stores in this `folder`, so that later runs are quick")
 	flag.Parse()
 	if *profile != "" {
-		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		must.Do(pprof.StartCPUProfile(must.Get(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
 
-	dir := must(os.MkdirTemp("", "loam-bench-"))
+	dir := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "loam.exe") // Windows needs the suffix, and other systems ignore it
 	build := exec.Command("go", "build", "-o", binary, "github.com/loam-memory/loam/cmd/loam")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
-	check(build.Run())
+	must.Do(build.Run())
 
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	var first *results
@@ -66,8 +68,8 @@ func main() {
 	words := wordsTrial{python: *python, texts: *file, keep: *keep}
 	for size := range strings.SplitSeq(*sizes, ",") {
 		t := trial{
-			ctx: context.Background(), binary: binary, dir: must(os.MkdirTemp(dir, "")),
-			size: must(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
+			ctx: context.Background(), binary: binary, dir: must.Get(os.MkdirTemp(dir, "")),
+			size: must.Get(strconv.Atoi(size)), queries: *queries, corpus: newCorpus(*file),
 		}
 		switch {
 		case *python != "":
@@ -83,9 +85,9 @@ func main() {
 		case *page:
 			firstReview = cmp.Or(firstReview, t.runWeb(firstReview))
 		case *pages > 0:
-			t.runLint(*pages, must(filepath.Abs(*model)))
+			t.runLint(*pages, must.Get(filepath.Abs(*model)))
 		case *model != "":
-			t.runWithModel(must(filepath.Abs(*model)), *vectors)
+			t.runWithModel(must.Get(filepath.Abs(*model)), *vectors)
 		case *turns > 0:
 			t.runConversation(*turns)
 		case *evidence != "":
@@ -95,18 +97,6 @@ func main() {
 			r.print(r.rows(), first)
 			first = cmp.Or(first, r)
 		}
-		check(os.RemoveAll(t.dir))
+		must.Do(os.RemoveAll(t.dir))
 	}
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }

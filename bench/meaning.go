@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/internal/search/vector"
@@ -27,7 +28,7 @@ func (r *recorder) Embed(ctx context.Context, purpose embedding.Purpose, texts [
 		return r.Embedder.Embed(ctx, purpose, texts)
 	}
 	missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return r.exact[text] != nil })
-	for i, v := range must(r.Embedder.Embed(ctx, purpose, missing)) {
+	for i, v := range must.Get(r.Embedder.Embed(ctx, purpose, missing)) {
 		r.exact[missing[i]] = v
 	}
 	vectors := make([][]float32, len(texts))
@@ -43,20 +44,20 @@ func (t *trial) runWithModel(dir, saved string) {
 	t.measureImport()
 	defer t.fts.db.Close()
 
-	model := must(local.Open(dir, local.Options{CacheDir: filepath.Join(t.dir, "cache", "models")}))
+	model := must.Get(local.Open(dir, local.Options{CacheDir: filepath.Join(t.dir, "cache", "models")}))
 	defer model.Close()
 	r := &recorder{Embedder: model, exact: map[string][]float32{}}
 	if f, err := os.Open(saved); err == nil {
-		check(cmp.Or(gob.NewDecoder(f).Decode(&r.exact), f.Close()))
+		must.Do(cmp.Or(gob.NewDecoder(f).Decode(&r.exact), f.Close()))
 	}
 	reused := len(r.exact) > 0
 	t.embedder, t.model = r, dir
 	t.engine = t.open("loam.db")
-	embedded := timed(func() { must(t.engine.Embed(t.ctx, caller, loam.EmbedOptions{})) })
-	check(t.engine.Close())
+	embedded := timed(func() { must.Get(t.engine.Embed(t.ctx, caller, loam.EmbedOptions{})) })
+	must.Do(t.engine.Close())
 	if saved != "" && !reused {
-		f := must(os.Create(saved))
-		check(cmp.Or(gob.NewEncoder(f).Encode(r.exact), f.Close()))
+		f := must.Get(os.Create(saved))
+		must.Do(cmp.Or(gob.NewEncoder(f).Encode(r.exact), f.Close()))
 	}
 
 	t.engine = t.open("loam.db")
@@ -66,7 +67,7 @@ func (t *trial) runWithModel(dir, saved string) {
 	for range max(1, t.queries/10) {
 		remembered = append(remembered, t.runLoam("remember", t.corpus.next().Text).Time)
 	}
-	check(t.engine.Close())
+	must.Do(t.engine.Close())
 
 	rows := []row{
 		compare("Warm recall", t.warm, 50, "FTS5"),
@@ -75,7 +76,7 @@ func (t *trial) runWithModel(dir, saved string) {
 		{name: "Its peak memory", bytes: t.coldMemory},
 		compare("Prompt hook process", pair{t.hook, t.cold}, 50, "cold recall"),
 		{name: "`loam remember` process, with related facts and its own vector, p50", time: percentile(remembered, 50)},
-		{name: "The store's file", bytes: must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()},
+		{name: "The store's file", bytes: must.Get(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()},
 	}
 	if !reused {
 		rows = append(rows, row{name: "Embedding them all", time: embedded})
@@ -96,7 +97,7 @@ func (t *trial) keptOfTopTen(r *recorder) float64 {
 	kept := 0
 	for range t.queries {
 		question, _ := t.corpus.question()
-		q := must(r.Embed(t.ctx, embedding.Query, []string{question}))[0]
+		q := must.Get(r.Embed(t.ctx, embedding.Query, []string{question}))[0]
 		want, got := make([]float64, len(exact)), slices.Repeat([]float32{-1}, len(exact))
 		for i, v := range exact {
 			want[i] = vector.Cosine(q, v)

@@ -6,13 +6,15 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 func peakMemory(p *os.ProcessState) int64 { return peakIn(p.SysUsage().(*syscall.Rusage)) }
 
 func ownPeakMemory() int64 {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	must.Do(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return peakIn(&usage)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/memory"
 )
@@ -23,11 +24,11 @@ func (t *team) runNodes(most int) {
 	stop := t.startDatabase()
 	defer stop()
 	url := t.schema("nodes")
-	engine := must(loam.Open(t.ctx, url, loam.Options{}))
+	engine := must.Get(loam.Open(t.ctx, url, loam.Options{}))
 	t.fill(engine, t.size, func(m *memory.Memory, i int) { m.Scope = fmt.Sprint("many/", i*manyScopes/t.size) })
-	must(engine.Upkeep(t.ctx, caller, loam.UpkeepOptions{}))
-	check(engine.Close())
-	must(t.conn.Exec(t.ctx, "VACUUM ANALYZE"))
+	must.Get(engine.Upkeep(t.ctx, caller, loam.UpkeepOptions{}))
+	must.Do(engine.Close())
+	must.Get(t.conn.Exec(t.ctx, "VACUUM ANALYZE"))
 
 	fmt.Printf("\nPostgreSQL's processor time, with %d memories in %d scopes\n\n", t.size, manyScopes)
 	fmt.Println("| Nodes | For the last one to start | Idle, each second | For a recall | For a request, with one write in five |")
@@ -67,10 +68,10 @@ func (t *team) databaseTime(do func()) (total time.Duration) {
 func (t *team) processTimes() map[int]time.Duration {
 	rows, _ := t.conn.Query(t.ctx, "SELECT pid FROM pg_stat_activity WHERE pid != pg_backend_pid()")
 	times := map[int]time.Duration{}
-	for _, pid := range must(pgx.CollectRows(rows, pgx.RowTo[int])) {
+	for _, pid := range must.Get(pgx.CollectRows(rows, pgx.RowTo[int])) {
 		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
 		if err == nil {
-			times[pid] = time.Duration(must(strconv.ParseInt(strings.Fields(string(stat))[0], 10, 64)))
+			times[pid] = time.Duration(must.Get(strconv.ParseInt(strings.Fields(string(stat))[0], 10, 64)))
 		}
 	}
 	if len(times) == 0 {

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 //go:embed with_tantivy.py
@@ -25,23 +27,23 @@ type tantivy struct {
 func startTantivy(python, corpus, folder string) *tantivy {
 	cmd := exec.Command(python, "-c", tantivyScript, corpus, folder)
 	cmd.Stderr = os.Stderr
-	p := &tantivy{process: cmd, questions: must(cmd.StdinPipe()), answers: json.NewDecoder(must(cmd.StdoutPipe()))}
-	check(cmd.Start())
+	p := &tantivy{process: cmd, questions: must.Get(cmd.StdinPipe()), answers: json.NewDecoder(must.Get(cmd.StdoutPipe()))}
+	must.Do(cmd.Start())
 	return p
 }
 
 // top returns the ten best texts that have any of the words, and how long they took to find.
 func (p *tantivy) top(words []string) ([]string, time.Duration) {
-	must(fmt.Fprintln(p.questions, strings.Join(words, " ")))
+	must.Get(fmt.Fprintln(p.questions, strings.Join(words, " ")))
 	var answer struct {
 		Texts []string
 		Time  time.Duration
 	}
-	check(p.answers.Decode(&answer))
+	must.Do(p.answers.Decode(&answer))
 	return answer.Texts, answer.Time
 }
 
 func (p *tantivy) stop() {
-	check(p.questions.Close())
-	check(p.process.Wait())
+	must.Do(p.questions.Close())
+	must.Do(p.process.Wait())
 }

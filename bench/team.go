@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/testkit/pgtest"
 	"github.com/loam-memory/loam/memory"
@@ -31,8 +32,8 @@ type team struct {
 const manyScopes = 100
 
 func (t *team) startDatabase() (stop func()) {
-	t.database = must(pgtest.Launch("fsync=on", "shared_buffers=512MB"))
-	t.conn = must(pgx.Connect(t.ctx, t.database.URL))
+	t.database = must.Get(pgtest.Launch("fsync=on", "shared_buffers=512MB"))
+	t.conn = must.Get(pgx.Connect(t.ctx, t.database.URL))
 	return func() {
 		_ = t.conn.Close(t.ctx) // the server is about to stop
 		t.database.Stop()
@@ -44,17 +45,17 @@ func (t *team) run(users int) {
 	defer stop()
 
 	url := t.schema("team")
-	t.engine = must(loam.Open(t.ctx, url, loam.Options{}))
+	t.engine = must.Get(loam.Open(t.ctx, url, loam.Options{}))
 	texts := t.fill(t.engine, t.size, func(*memory.Memory, int) {})
 	t.fill(t.engine, t.size, func(m *memory.Memory, i int) { m.Scope = fmt.Sprint("many/", i*manyScopes/t.size) })
 	t.measureSearch(texts)
-	check(t.engine.Close())
+	must.Do(t.engine.Close())
 	t.measureHTTP(url)
 	t.measureUsers(users)
 }
 
 func (t *team) schema(name string) (url string) {
-	must(t.conn.Exec(t.ctx, "CREATE SCHEMA "+name))
+	must.Get(t.conn.Exec(t.ctx, "CREATE SCHEMA "+name))
 	return t.database.URL + "&pool_max_conns=8&search_path=" + name
 }
 
@@ -69,20 +70,20 @@ func (t *team) fill(engine *loam.Engine, n int, adjust func(*memory.Memory, int)
 			if i < t.size {
 				texts = append(texts, m.Text)
 			}
-			check(json.NewEncoder(w).Encode(m))
+			must.Do(json.NewEncoder(w).Encode(m))
 		}
 	}()
-	if done := must(engine.Import(t.ctx, caller, r, loam.ImportOptions{})); done.Created < n*99/100 {
+	if done := must.Get(engine.Import(t.ctx, caller, r, loam.ImportOptions{})); done.Created < n*99/100 {
 		panic(fmt.Sprintf("only %d of %d memories were stored", done.Created, n))
 	}
 	return texts
 }
 
 func (t *team) measureSearch(texts []string) {
-	must(t.conn.Exec(t.ctx, "CREATE TABLE notes (text text, words tsvector GENERATED ALWAYS AS (to_tsvector('english', text)) STORED)"))
-	must(t.conn.Exec(t.ctx, "INSERT INTO notes SELECT unnest($1::text[])", texts))
-	must(t.conn.Exec(t.ctx, "CREATE INDEX ON notes USING gin (words)"))
-	must(t.conn.Exec(t.ctx, "VACUUM ANALYZE"))
+	must.Get(t.conn.Exec(t.ctx, "CREATE TABLE notes (text text, words tsvector GENERATED ALWAYS AS (to_tsvector('english', text)) STORED)"))
+	must.Get(t.conn.Exec(t.ctx, "INSERT INTO notes SELECT unnest($1::text[])", texts))
+	must.Get(t.conn.Exec(t.ctx, "CREATE INDEX ON notes USING gin (words)"))
+	must.Get(t.conn.Exec(t.ctx, "VACUUM ANALYZE"))
 	var p pair
 	for range 10 + t.queries {
 		question, words := t.corpus.question()
@@ -92,7 +93,7 @@ func (t *team) measureSearch(texts []string) {
 		p.baseline = append(p.baseline, timed(func() {
 			rows, _ := t.conn.Query(t.ctx, `SELECT text FROM notes WHERE words @@ websearch_to_tsquery('english', $1)
 				ORDER BY ts_rank(words, websearch_to_tsquery('english', $1)) DESC LIMIT 10`, pgx.QueryExecModeExec, strings.Join(words, " or "))
-			if len(must(pgx.CollectRows(rows, pgx.RowTo[string]))) == 0 {
+			if len(must.Get(pgx.CollectRows(rows, pgx.RowTo[string]))) == 0 {
 				panic("PostgreSQL found nothing for " + question)
 			}
 		}))
@@ -105,7 +106,7 @@ func (t *team) measureSearch(texts []string) {
 }
 
 func requireResults(answer loam.Recalled, err error) {
-	if len(must(answer, err).Results) == 0 {
+	if len(must.Get(answer, err).Results) == 0 {
 		panic("a recall found nothing")
 	}
 }
@@ -113,20 +114,20 @@ func requireResults(answer loam.Recalled, err error) {
 // command returns a loam command on the database at url.
 func (t *team) command(url string, args ...string) *exec.Cmd {
 	cmd := exec.Command(t.binary, append(args, "--json", "--store", url)...)
-	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + must(os.MkdirTemp(t.dir, "")), "LOAM_LOG=warn"}, os.Stderr
+	cmd.Env, cmd.Stderr = []string{"LOAM_HOME=" + must.Get(os.MkdirTemp(t.dir, "")), "LOAM_LOG=warn"}, os.Stderr
 	return cmd
 }
 
 // startNode starts a server with a home of its own, as on another machine, and has it load every index.
 func (t *team) startNode(url string) (_ *client.Client, stop func()) {
 	var made struct{ Key, URL string }
-	check(json.Unmarshal(must(t.command(url, "keys", "create").Output()), &made))
+	must.Do(json.Unmarshal(must.Get(t.command(url, "keys", "create").Output()), &made))
 	server := t.command(url, "serve", "--addr", "127.0.0.1:0", "--rate", "0")
-	out := must(server.StdoutPipe())
-	check(server.Start())
-	check(json.NewDecoder(out).Decode(&made))
-	c := must(client.New(made.URL, client.Options{APIKey: made.Key, RetryFor: -1}))
-	must(c.Stats(t.ctx, memory.Caller{}))
+	out := must.Get(server.StdoutPipe())
+	must.Do(server.Start())
+	must.Do(json.NewDecoder(out).Decode(&made))
+	c := must.Get(client.New(made.URL, client.Options{APIKey: made.Key, RetryFor: -1}))
+	must.Get(c.Stats(t.ctx, memory.Caller{}))
 	return c, func() {
 		_ = server.Process.Kill()
 		_ = server.Wait() // it reports the kill
@@ -192,7 +193,7 @@ func (t *team) load(nodes []*client.Client, clients int, many, mixed bool) ([]ti
 		wg.Wait()
 	})
 	for _, err := range errs {
-		check(err)
+		must.Do(err)
 	}
 	return times, took
 }
@@ -200,8 +201,8 @@ func (t *team) load(nodes []*client.Client, clients int, many, mixed bool) ([]ti
 func (t *team) measureUsers(users int) {
 	const each, limit = 100, 64 << 20
 	user := func(i int) memory.Caller { return memory.Caller{Tenant: caller.Tenant, User: fmt.Sprint("user", i)} }
-	crowd := must(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit}))
-	alone := must(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
+	crowd := must.Get(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit}))
+	alone := must.Get(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
 	defer crowd.Close()
 	defer alone.Close()
 	texts := t.fill(crowd, users*each, func(m *memory.Memory, i int) {
@@ -218,7 +219,7 @@ func (t *team) measureUsers(users int) {
 	t.corpus.asked = map[string]bool{}
 	recall := func(engine *loam.Engine, i int, question string) time.Duration {
 		return timed(func() {
-			must(engine.Recall(t.ctx, user(i), loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+			must.Get(engine.Recall(t.ctx, user(i), loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		})
 	}
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/memory"
 	_ "github.com/loam-memory/loam/store/sqlite"
@@ -51,9 +52,9 @@ func (t *trial) run() *results {
 	t.measureWrites()
 	t.revised = t.measureRecall(func() {})
 	victim := t.facts(1)[0]
-	check(t.engine.Close())
+	must.Do(t.engine.Close())
 
-	check(os.RemoveAll(filepath.Join(t.dir, "cache")))
+	must.Do(os.RemoveAll(filepath.Join(t.dir, "cache")))
 	question, _ := t.corpus.question()
 	t.uncached = t.coldRecall(question)
 	t.erased = t.runLoam("erase", "--yes", victim)
@@ -62,22 +63,22 @@ func (t *trial) run() *results {
 
 func (t *trial) open(name string) *loam.Engine {
 	opts := loam.Options{CacheDir: filepath.Join(t.dir, "cache"), Embedder: t.embedder, EmbedOnDemand: true}
-	return must(loam.Open(t.ctx, filepath.Join(t.dir, name), opts))
+	return must.Get(loam.Open(t.ctx, filepath.Join(t.dir, name), opts))
 }
 
 // writeCorpus writes the trial's memories to a file of JSON Lines.
 func (t *trial) writeCorpus() (path string, texts []string) {
-	file := must(os.Create(filepath.Join(t.dir, "corpus.jsonl")))
+	file := must.Get(os.Create(filepath.Join(t.dir, "corpus.jsonl")))
 	out := bufio.NewWriter(file)
 	texts = make([]string, t.size)
 	for i := range texts {
 		m := t.corpus.next()
 		texts[i] = m.Text
-		check(json.NewEncoder(out).Encode(m))
+		must.Do(json.NewEncoder(out).Encode(m))
 	}
-	check(out.Flush())
-	check(file.Sync())
-	check(file.Close())
+	must.Do(out.Flush())
+	must.Do(file.Sync())
+	must.Do(file.Close())
 	return file.Name(), texts
 }
 
@@ -87,15 +88,15 @@ func (t *trial) measureImport() {
 	t.fts = openFTS(filepath.Join(t.dir, "fts.db"))
 	file, texts := t.writeCorpus()
 	t.ftsInsert = timed(func() { t.fts.add(texts...) })
-	must(t.fts.db.Exec("INSERT INTO words (words) VALUES ('optimize')"))
+	must.Get(t.fts.db.Exec("INSERT INTO words (words) VALUES ('optimize')"))
 	t.importFile(file)
-	t.fileSize = must(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()
+	t.fileSize = must.Get(os.Stat(filepath.Join(t.dir, "loam.db"))).Size()
 }
 
 func (t *trial) importFile(path string) {
 	t.imported = t.runLoam("import", path)
 	var result loam.Imported
-	check(json.Unmarshal(t.imported.Output, &result))
+	must.Do(json.Unmarshal(t.imported.Output, &result))
 	if result.Created < t.size*99/100 {
 		panic(fmt.Sprintf("only %d of %d memories were stored", result.Created, t.size))
 	}
@@ -109,7 +110,7 @@ func (t *trial) measureRecall(between func()) (r pair) {
 		var answer loam.Recalled
 		var texts []string
 		mine := timed(func() {
-			answer = must(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+			answer = must.Get(t.engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		})
 		theirs := timed(func() { texts = t.fts.top(words) })
 		if answer.Backlog > 0 || answer.WordsOnly != "" {
@@ -139,7 +140,7 @@ func (t *trial) measureCold() {
 }
 
 func (t *trial) promptHook(prompt string) process {
-	event := must(json.Marshal(map[string]string{
+	event := must.Get(json.Marshal(map[string]string{
 		"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": t.dir, "prompt": prompt,
 	}))
 	p := t.runLoamWithInput(event, "hook")
@@ -152,7 +153,7 @@ func (t *trial) promptHook(prompt string) process {
 func (t *trial) coldRecall(question string) process {
 	p := t.runLoam("recall", question)
 	var answer loam.Recalled
-	check(json.Unmarshal(p.Output, &answer))
+	must.Do(json.Unmarshal(p.Output, &answer))
 	if len(answer.Results) == 0 || answer.Backlog > 0 || answer.WordsOnly != "" {
 		panic(fmt.Sprintf("%q has no results, or none by meaning", question))
 	}
@@ -160,7 +161,7 @@ func (t *trial) coldRecall(question string) process {
 }
 
 func (t *trial) remember(engine *loam.Engine, text string) {
-	must(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: text}))
+	must.Get(engine.Remember(t.ctx, caller, loam.Draft{Scope: scope, Text: text}))
 }
 
 func (t *trial) measureWrites() {
@@ -171,11 +172,11 @@ func (t *trial) measureWrites() {
 		text := t.corpus.next().Text
 		t.write.loam = append(t.write.loam, timed(func() { t.remember(t.engine, text) }))
 		old, next := ids[2*i], loam.Revision{Text: t.corpus.next().Text, Reason: "it changed"}
-		t.supersede = append(t.supersede, timed(func() { old = must(t.engine.Supersede(t.ctx, caller, old, next)).Memory.ID }))
+		t.supersede = append(t.supersede, timed(func() { old = must.Get(t.engine.Supersede(t.ctx, caller, old, next)).Memory.ID }))
 		next.Text = t.corpus.next().Text
-		t.merge = append(t.merge, timed(func() { old = must(t.engine.Merge(t.ctx, caller, []string{old, ids[2*i+1]}, next)).Memory.ID }))
-		t.retract = append(t.retract, timed(func() { must(t.engine.Retract(t.ctx, caller, []string{old}, "a mistake")) }))
-		t.write.baseline = append(t.write.baseline, timed(func() { must(t.fts.bare.Exec(text)) }))
+		t.merge = append(t.merge, timed(func() { old = must.Get(t.engine.Merge(t.ctx, caller, []string{old, ids[2*i+1]}, next)).Memory.ID }))
+		t.retract = append(t.retract, timed(func() { must.Get(t.engine.Retract(t.ctx, caller, []string{old}, "a mistake")) }))
+		t.write.baseline = append(t.write.baseline, timed(func() { must.Get(t.fts.bare.Exec(text)) }))
 		t.writeSmall = append(t.writeSmall, timed(func() { t.remember(small, text) }))
 	}
 }
@@ -185,7 +186,7 @@ func (t *trial) facts(n int) (ids []string) {
 	for len(ids) < n {
 		before := start.Add(time.Duration(1+t.corpus.rand.IntN(t.size)) * time.Minute)
 		filter := loam.Filter{Scope: scope, Kinds: []memory.Kind{memory.Fact}, Before: before}
-		if id := must(t.engine.List(t.ctx, caller, loam.Listing{Filter: filter, Limit: 1})).Memories[0].ID; !slices.Contains(ids, id) {
+		if id := must.Get(t.engine.List(t.ctx, caller, loam.Listing{Filter: filter, Limit: 1})).Memories[0].ID; !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -24,7 +25,7 @@ func (t *trial) runWeb(earlierReview time.Duration) time.Duration {
 	var times pair
 	for i := range t.queries {
 		question, _ := t.corpus.question()
-		body := string(must(json.Marshal(map[string]string{"query": question, "scope": scope})))
+		body := string(must.Get(json.Marshal(map[string]string{"query": question, "scope": scope})))
 		steps := []func(){
 			func() {
 				times.loam = append(times.loam, timed(func() { expect("<mark>")(http.Get(address + "/?q=" + url.QueryEscape(question))) }))
@@ -58,13 +59,13 @@ func (t *trial) runWeb(earlierReview time.Duration) time.Duration {
 func (t *trial) timeReview(address string) (median time.Duration, waiting int) {
 	const fullPage = 16
 	var latest loam.Page
-	check(json.Unmarshal(t.runLoam("list", "--kind", "fact", "--limit", fmt.Sprint(fullPage)).Output, &latest))
+	must.Do(json.Unmarshal(t.runLoam("list", "--kind", "fact", "--limit", fmt.Sprint(fullPage)).Output, &latest))
 	for _, m := range latest.Memories {
 		t.runLoam("contest", m.ID, "--by", "the benchmark", "--reason", "to fill the page")
 	}
 	t.runLoam("upkeep")
 	var review loam.Review
-	check(json.Unmarshal(t.runLoam("review", "--limit", fmt.Sprint(memory.MaxResults)).Output, &review))
+	must.Do(json.Unmarshal(t.runLoam("review", "--limit", fmt.Sprint(memory.MaxResults)).Output, &review))
 
 	times := make([]time.Duration, t.queries)
 	for i := range times {
@@ -76,8 +77,8 @@ func (t *trial) timeReview(address string) (median time.Duration, waiting int) {
 // expect returns a function that reads an answer, and stops the benchmark unless it holds some text.
 func expect(want string) func(*http.Response, error) {
 	return func(resp *http.Response, err error) {
-		defer must(resp, err).Body.Close()
-		if body := string(must(io.ReadAll(resp.Body))); !strings.Contains(body, want) {
+		defer must.Get(resp, err).Body.Close()
+		if body := string(must.Get(io.ReadAll(resp.Body))); !strings.Contains(body, want) {
 			panic(fmt.Sprintf("%s has no results: %.200s", resp.Request.URL, body))
 		}
 	}

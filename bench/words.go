@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // mostForTantivy is the largest size at which Tantivy is measured too.
@@ -29,7 +30,7 @@ type wordsTrial struct {
 func (w *wordsTrial) run(t trial) {
 	if w.keep != "" {
 		t.dir = filepath.Join(w.keep, strconv.Itoa(t.size))
-		check(os.MkdirAll(t.dir, 0o700))
+		must.Do(os.MkdirAll(t.dir, 0o700))
 	}
 	corpusFile := filepath.Join(t.dir, "corpus.jsonl")
 	if _, err := os.Stat(filepath.Join(t.dir, "loam.db")); err != nil {
@@ -67,13 +68,13 @@ func (w *wordsTrial) run(t trial) {
 
 // importCorpus writes the corpus to a file, one memory at a time, and imports that.
 func (t *trial) importCorpus(path string) {
-	file := must(os.Create(path))
+	file := must.Get(os.Create(path))
 	out := bufio.NewWriter(file)
 	for range t.size {
-		check(json.NewEncoder(out).Encode(t.corpus.next()))
+		must.Do(json.NewEncoder(out).Encode(t.corpus.next()))
 	}
-	check(out.Flush())
-	check(file.Close())
+	must.Do(out.Flush())
+	must.Do(file.Close())
 	t.importFile(path)
 }
 
@@ -86,7 +87,7 @@ func (t *trial) takeTurns(peer *tantivy) (times pair) {
 		question, words := t.corpus.question()
 		var answer loam.Recalled
 		mine := timed(func() {
-			answer = must(engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
+			answer = must.Get(engine.Recall(t.ctx, caller, loam.Query{Text: question, Filter: loam.Filter{Scope: scope}}))
 		})
 		var texts []string
 		var theirs time.Duration

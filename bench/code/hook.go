@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 const (
@@ -43,7 +45,7 @@ func (u user) rememberFacts() {
 
 // ask sends the prompt in a new conversation. It returns how long the hook took, and whether it marked a fact.
 func (u user) ask() (took time.Duration, marked bool) {
-	event := must(json.Marshal(map[string]string{
+	event := must.Get(json.Marshal(map[string]string{
 		"hook_event_name": "UserPromptSubmit", "session_id": fmt.Sprint(time.Now().UnixNano()), "cwd": u.repository, "prompt": prompt,
 	}))
 	began := time.Now()
@@ -75,7 +77,7 @@ func reportHook(scratch string, files int, model string) {
 	}
 	comparisons := []comparison{compare("No model", "none")}
 	if model != "" {
-		comparisons = append(comparisons, compare("The model", must(filepath.Abs(model))))
+		comparisons = append(comparisons, compare("The model", must.Get(filepath.Abs(model))))
 	}
 	for _, c := range comparisons {
 		c.without.rememberFacts()
@@ -96,7 +98,7 @@ func reportHook(scratch string, files int, model string) {
 	writeFile(repository, "billing/round.go", "package billing\n\nfunc truncateTotal() {}\n")
 	commitAll(repository, "Rename a function")
 	// Loam keeps a slow answer until git's index changes.
-	touchIndex := func() { check(os.Chtimes(filepath.Join(repository, ".git", "index"), time.Now(), time.Now())) }
+	touchIndex := func() { must.Do(os.Chtimes(filepath.Join(repository, ".git", "index"), time.Now(), time.Now())) }
 	report("One is stale, first prompt after a commit", touchIndex)
 	report("One is stale, later prompts", func() {})
 }
@@ -143,6 +145,6 @@ func writeProject(repository string, files int) {
 
 func writeFile(repository, path, text string) {
 	path = filepath.Join(repository, path)
-	check(os.MkdirAll(filepath.Dir(path), 0o700))
-	check(os.WriteFile(path, []byte(text), 0o600))
+	must.Do(os.MkdirAll(filepath.Dir(path), 0o700))
+	must.Do(os.WriteFile(path, []byte(text), 0o600))
 }

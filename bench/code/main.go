@@ -14,6 +14,8 @@ import (
 	"log"
 	"os"
 	"os/exec"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 var ctx = context.Background()
@@ -34,7 +36,7 @@ func main() {
 		log.Fatal("-misses needs -set tuning: projects whose misses have been read are no longer held back")
 	}
 
-	scratch := must(os.MkdirTemp("", "loam-bench-"))
+	scratch := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(scratch)
 	if *files > 0 {
 		reportHook(scratch, *files, *model)
@@ -43,7 +45,7 @@ func main() {
 	reportQuality(scratch, sets[*set], *most, *seed, *misses)
 }
 
-func newFolder(parent string) string { return must(os.MkdirTemp(parent, "")) }
+func newFolder(parent string) string { return must.Get(os.MkdirTemp(parent, "")) }
 
 // run returns what a program prints when it is run in dir.
 func run(dir, program string, args ...string) []byte {
@@ -60,16 +62,4 @@ func output(command *exec.Cmd) []byte {
 		panic(fmt.Errorf("%s: %w\n%s%s", command.Path, err, printed, &complaint))
 	}
 	return printed
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // A source is what a language's own parser finds in one file. Files that do not parse have none.
@@ -26,13 +28,13 @@ var (
 )
 
 func parsePython(_, root string) (sources map[string]source) {
-	check(json.Unmarshal(run(root, "python3", "-I", "-c", pythonParser), &sources))
+	must.Do(json.Unmarshal(run(root, "python3", "-I", "-c", pythonParser), &sources))
 	return sources
 }
 
 func parseJavaScript(scratch, root string) (sources map[string]source) {
 	acorn := fetchPackage(newFolder(scratch), "acorn", "8.14.0")
-	check(json.Unmarshal(run(scratch, "node", "-e", javaScriptParser, acorn, root), &sources))
+	must.Do(json.Unmarshal(run(scratch, "node", "-e", javaScriptParser, acorn, root), &sources))
 	return sources
 }
 
@@ -78,8 +80,8 @@ var (
 // commandsOf returns the make targets and npm scripts at the top of a release, as they are typed.
 func commandsOf(root string) (commands []string) {
 	var makefiles []byte
-	for _, path := range must(filepath.Glob(filepath.Join(root, "Makefile*"))) {
-		makefiles = append(makefiles, must(os.ReadFile(path))...)
+	for _, path := range must.Get(filepath.Glob(filepath.Join(root, "Makefile*"))) {
+		makefiles = append(makefiles, must.Get(os.ReadFile(path))...)
 	}
 	forwarding := forwardingRule.FindSubmatch(makefiles)
 	for _, rule := range makeRule.FindAllSubmatch(makefiles, -1) {
@@ -93,9 +95,9 @@ func commandsOf(root string) (commands []string) {
 	if os.IsNotExist(err) {
 		return commands
 	}
-	check(err)
+	must.Do(err)
 	var manifest struct{ Scripts map[string]string }
-	check(json.Unmarshal(content, &manifest))
+	must.Do(json.Unmarshal(content, &manifest))
 	for script := range manifest.Scripts {
 		commands = append(commands, "npm run "+script)
 	}

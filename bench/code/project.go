@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // A project is two released versions of one piece of software.
@@ -43,7 +45,7 @@ var (
 
 func fetchModule(scratch, name, version string) string {
 	var module struct{ Dir string }
-	check(json.Unmarshal(run(scratch, "go", "mod", "download", "-json", name+"@"+version), &module))
+	must.Do(json.Unmarshal(run(scratch, "go", "mod", "download", "-json", name+"@"+version), &module))
 	return module.Dir
 }
 
@@ -59,7 +61,7 @@ func fetchPackage(scratch, name, version string) string {
 
 // unpack extracts the only archive in dir, and returns the folder of its contents.
 func unpack(dir string) string {
-	archive := must(os.ReadDir(dir))[0].Name()
+	archive := must.Get(os.ReadDir(dir))[0].Name()
 	root := newFolder(dir)
 	run(dir, "tar", "-xzf", archive, "--strip-components=1", "-C", root)
 	return root
@@ -67,12 +69,12 @@ func unpack(dir string) string {
 
 // commitRelease makes the repository's files those of a release, in one commit.
 func commitRelease(repository, release, version string) {
-	for _, entry := range must(os.ReadDir(repository)) {
+	for _, entry := range must.Get(os.ReadDir(repository)) {
 		if entry.Name() != ".git" {
-			check(os.RemoveAll(filepath.Join(repository, entry.Name())))
+			must.Do(os.RemoveAll(filepath.Join(repository, entry.Name())))
 		}
 	}
-	check(os.CopyFS(repository, os.DirFS(release)))
+	must.Do(os.CopyFS(repository, os.DirFS(release)))
 	commitAll(repository, version)
 }
 
@@ -90,7 +92,7 @@ func commitAll(repository, message string) {
 }
 
 func filesUnder(root string) (paths []string) {
-	check(fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	must.Do(fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			paths = append(paths, path)
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // A loam is a binary with a home folder of its own.
@@ -24,7 +26,7 @@ func (l *loam) run(input []byte, args ...string) []byte {
 	cmd.Env = []string{"HOME=" + l.home, "LOAM_HOME=" + l.home, "LOAM_USER=bench", "LOAM_EMBEDDER=" + l.model}
 	cmd.Stdin = bytes.NewReader(input)
 	cmd.Stderr = os.Stderr
-	return must(cmd.Output())
+	return must.Get(cmd.Output())
 }
 
 // store imports and embeds a file of notes.
@@ -36,7 +38,7 @@ func (l *loam) store(path string) {
 	l.refs = map[string]string{}
 	for line := range bytes.Lines(l.run(nil, "export")) {
 		var n note
-		check(json.Unmarshal(line, &n))
+		must.Do(json.Unmarshal(line, &n))
 		l.refs[n.ID] = n.Ref
 	}
 }
@@ -44,7 +46,7 @@ func (l *loam) store(path string) {
 // topFive returns the refs of a query's best five results.
 func (l *loam) topFive(scope, query string) (refs []string) {
 	var answer struct{ Results []note }
-	check(json.Unmarshal(l.run(nil, "--json", "--scope", scope, "recall", "--limit", "5", "--", query), &answer))
+	must.Do(json.Unmarshal(l.run(nil, "--json", "--scope", scope, "recall", "--limit", "5", "--", query), &answer))
 	for _, r := range answer.Results {
 		refs = append(refs, r.Ref)
 	}
@@ -56,31 +58,8 @@ var toldID = regexp.MustCompile(`- \[([0-9a-z]{12})\]`)
 // hook returns the refs of the notes that an agent is told of, when a prompt opens a conversation.
 func (l *loam) hook(scope, prompt string) (refs []string) {
 	event := map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": rand.Text(), "cwd": l.home, "prompt": prompt}
-	for _, line := range toldID.FindAllSubmatch(l.run(must(json.Marshal(event)), "--scope", scope, "hook"), -1) {
+	for _, line := range toldID.FindAllSubmatch(l.run(must.Get(json.Marshal(event)), "--scope", scope, "hook"), -1) {
 		refs = append(refs, l.refs[string(line[1])])
 	}
 	return refs
-}
-
-func readLines[T any](path string) (all []T) {
-	file := must(os.Open(path))
-	defer file.Close()
-	for lines := json.NewDecoder(file); lines.More(); {
-		var line T
-		check(lines.Decode(&line))
-		all = append(all, line)
-	}
-	return all
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }

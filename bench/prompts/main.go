@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // A prompt is sent in a scope, and needs the note in Refs or, if there is none, nothing.
@@ -38,12 +40,12 @@ func main() {
 	flag.Parse()
 
 	data := filepath.Join("bench", "prompts", *set)
-	home := must(os.MkdirTemp("", "loam-bench-"))
+	home := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(home)
-	l := loam{binary: must(filepath.Abs(*binary)), home: home, model: *model}
-	l.store(must(filepath.Abs(filepath.Join(data, "notes.jsonl"))))
+	l := loam{binary: must.Get(filepath.Abs(*binary)), home: home, model: *model}
+	l.store(must.Get(filepath.Abs(filepath.Join(data, "notes.jsonl"))))
 
-	prompts := readLines[prompt](filepath.Join(data, "prompts.jsonl"))
+	prompts := must.ReadLines[prompt](filepath.Join(data, "prompts.jsonl"))
 	english := prompts[slices.IndexFunc(prompts, func(p prompt) bool { return p.language() == "en" })].Scope
 	shares := map[string]*share{}
 	count := func(p prompt, measure string, isTrue bool) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
@@ -29,11 +30,11 @@ func (s setup) measureLearning(e *loam.Engine, w world) {
 // learnedByTurn returns the texts of the learned facts, by the number of the turn that is their evidence.
 func learnedByTurn(e *loam.Engine, turns []turn) map[int][]string {
 	filter := loam.Filter{Scope: scope, Tags: []string{"learned"}, All: true}
-	page := must(e.List(ctx, caller, loam.Listing{Limit: 1000, Filter: filter}))
+	page := must.Get(e.List(ctx, caller, loam.Listing{Limit: 1000, Filter: filter}))
 	learned := map[int][]string{}
 	for _, m := range page.Memories {
 		link := slices.IndexFunc(m.Links, func(l memory.Link) bool { return l.Type == memory.DerivedFrom })
-		evidence := must(e.Get(ctx, caller, m.Links[link].To))
+		evidence := must.Get(e.Get(ctx, caller, m.Links[link].To))
 		i := slices.IndexFunc(turns, func(t turn) bool {
 			return t.Session == evidence.Session && t.At.Equal(evidence.At) && overlap(t.User, evidence.Text)
 		})

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/memory"
@@ -48,11 +49,11 @@ func main() {
 	}
 	worlds := readWorlds(filepath.Join("bench", "replay", *set))
 
-	dir := must(os.MkdirTemp("", "loam-bench-"))
+	dir := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(dir)
 	setups := []setup{{name: "No model", dir: dir}}
 	if *model != "" {
-		embedder := must(local.Open(*model, local.Options{CacheDir: filepath.Join(dir, "models")}))
+		embedder := must.Get(local.Open(*model, local.Options{CacheDir: filepath.Join(dir, "models")}))
 		defer embedder.Close()
 		setups = []setup{{name: "The model", embedder: embedder, dir: dir}, setups[0]}
 	}
@@ -73,26 +74,14 @@ func main() {
 
 // open returns an engine on a new store, whose clock stands at now. It runs no job until it is told to.
 func (s setup) open(now time.Time) *loam.Engine {
-	path := filepath.Join(must(os.MkdirTemp(s.dir, "")), "loam.db")
-	return must(loam.Open(ctx, path, loam.Options{Embedder: s.embedder, EmbedOnDemand: true, Now: func() time.Time { return now }}))
+	path := filepath.Join(must.Get(os.MkdirTemp(s.dir, "")), "loam.db")
+	return must.Get(loam.Open(ctx, path, loam.Options{Embedder: s.embedder, EmbedOnDemand: true, Now: func() time.Time { return now }}))
 }
 
-func upkeep(e *loam.Engine) { must(e.Upkeep(ctx, caller, loam.UpkeepOptions{})) }
+func upkeep(e *loam.Engine) { must.Get(e.Upkeep(ctx, caller, loam.UpkeepOptions{})) }
 
 func inSession(session string) memory.Caller {
 	c := caller
 	c.Session = session
 	return c
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }

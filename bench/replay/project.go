@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/internal/coding/hook"
 	"github.com/loam-memory/loam/memory"
 )
@@ -62,13 +63,13 @@ func (s setup) measureNotes() {
 	now := time.Now()
 	e := s.open(now)
 	defer e.Close()
-	storeFacts(e, readLines[fact](filepath.Join(dir, "memories.jsonl")), now)
+	storeFacts(e, must.ReadLines[fact](filepath.Join(dir, "memories.jsonl")), now)
 	measureOf := map[string]string{"paraphrase": notesParaphrase, "identifier": notesIdentifier}
-	for _, q := range readLines[question](filepath.Join(dir, "questions.jsonl")) {
+	for _, q := range must.ReadLines[question](filepath.Join(dir, "questions.jsonl")) {
 		told := s.promptHook(e, q.Query)
 		s.want(measureOf[q.Group], hasRef(told, q.Refs[0]), describe(q.Query, told)...)
 	}
-	for unrelated := range strings.Lines(string(must(os.ReadFile(filepath.Join(dir, "unrelated.txt"))))) {
+	for unrelated := range strings.Lines(string(must.Get(os.ReadFile(filepath.Join(dir, "unrelated.txt"))))) {
 		told := s.promptHook(e, unrelated)
 		s.avoid(notesNoise, len(told) > 0, describe(unrelated, told)...)
 	}
@@ -81,14 +82,14 @@ func storeFacts(e *loam.Engine, facts []fact, before time.Time) {
 		at := before.Add(-time.Duration(len(facts)-i) * time.Hour)
 		drafts = append(drafts, loam.Draft{Scope: scope, Text: f.Text, Ref: f.Ref, At: at})
 	}
-	must(e.RememberAll(ctx, caller, drafts))
+	must.Get(e.RememberAll(ctx, caller, drafts))
 	upkeep(e)
 }
 
 // capture stores turns as the Stop hook does, but with their own dates.
 func capture(e *loam.Engine, turns []turn) {
 	for _, t := range turns {
-		must(e.RememberAll(ctx, inSession(t.Session), []loam.Draft{
+		must.Get(e.RememberAll(ctx, inSession(t.Session), []loam.Draft{
 			{Scope: scope, Kind: memory.Episode, Private: true, At: t.At, Speaker: "user", Text: t.User, Learn: true},
 			{Scope: scope, Kind: memory.Episode, Private: true, At: t.At, Speaker: "assistant", Text: t.Assistant},
 		}))
@@ -97,7 +98,7 @@ func capture(e *loam.Engine, turns []turn) {
 }
 
 func topThree(e *loam.Engine, query string) (top []memory.Memory) {
-	for _, r := range must(e.Recall(ctx, caller, loam.Query{Text: query, Limit: 3, Filter: loam.Filter{Scope: scope}})).Results {
+	for _, r := range must.Get(e.Recall(ctx, caller, loam.Query{Text: query, Limit: 3, Filter: loam.Filter{Scope: scope}})).Results {
 		top = append(top, r.Memory)
 	}
 	return top
@@ -112,13 +113,13 @@ var toldID = regexp.MustCompile(`(?m)^- \[([0-9a-z]{12})\]`)
 // runHook returns the memories that an agent is told of, when an event is the first of a conversation.
 func (s setup) runHook(e *loam.Engine, event hook.Event) (told []memory.Memory) {
 	event.Session = rand.Text()
-	notes := must(event.OpenNotes(ctx, s.dir))
+	notes := must.Get(event.OpenNotes(ctx, s.dir))
 	defer notes.Close()
 	h := hook.Hook{Event: event, Engine: e, Caller: caller, Scope: scope, CaptureScope: scope, Notes: notes}
 	frame, _, err := h.Run(ctx)
-	check(err)
+	must.Do(err)
 	for _, line := range toldID.FindAllStringSubmatch(frame, -1) {
-		told = append(told, must(e.Get(ctx, caller, line[1])))
+		told = append(told, must.Get(e.Get(ctx, caller, line[1])))
 	}
 	return told
 }

@@ -2,9 +2,10 @@ package main
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // A world is one user's conversations, with a coding agent or with a personal assistant.
@@ -49,7 +50,7 @@ func (w world) dayAfter() time.Time { return w.turns[len(w.turns)-1].At.AddDate(
 
 func readWorlds(dir string) []world {
 	var worlds []world
-	for _, path := range must(filepath.Glob(filepath.Join(dir, "*.jsonl"))) {
+	for _, path := range must.Get(filepath.Glob(filepath.Join(dir, "*.jsonl"))) {
 		worlds = append(worlds, readWorld(path))
 	}
 	if len(worlds) == 0 {
@@ -60,7 +61,7 @@ func readWorlds(dir string) []world {
 
 func readWorld(path string) world {
 	var w world
-	for _, line := range readLines[json.RawMessage](path) {
+	for _, line := range must.ReadLines[json.RawMessage](path) {
 		switch head := decode[struct{ Type, Kind string }](line); head.Type {
 		case "world":
 			w.isProject = head.Kind == "project"
@@ -78,17 +79,6 @@ func readWorld(path string) world {
 }
 
 func decode[T any](line json.RawMessage) (value T) {
-	check(json.Unmarshal(line, &value))
+	must.Do(json.Unmarshal(line, &value))
 	return value
-}
-
-func readLines[T any](path string) (all []T) {
-	file := must(os.Open(path))
-	defer file.Close()
-	for lines := json.NewDecoder(file); lines.More(); {
-		var line T
-		check(lines.Decode(&line))
-		all = append(all, line)
-	}
-	return all
 }

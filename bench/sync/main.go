@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // The targets.
@@ -41,13 +43,13 @@ func main() {
 
 // run prints the figures, and reports whether they meet the targets.
 func run(through string, facts, rounds int) bool {
-	dir := must(os.MkdirTemp("", "loam-bench-"))
+	dir := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "loam.exe") // Windows needs the suffix, and other systems ignore it
 	build := exec.Command("go", "build", "-o", binary, "github.com/loam-memory/loam/cmd/loam")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
-	check(build.Run())
+	must.Do(build.Run())
 
 	small := &team{binary: binary, dir: filepath.Join(dir, "small"), facts: facts / 10}
 	large := &team{binary: binary, dir: filepath.Join(dir, "large"), facts: facts}
@@ -86,16 +88,4 @@ func printRow(name string, small, large []time.Duration) float64 {
 
 func median(times []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)/2]
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }

@@ -6,6 +6,8 @@ import (
 	"net"
 	"strings"
 	"sync/atomic"
+
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // serve starts the team's server on loopback, with a writer's key for each user.
@@ -13,15 +15,15 @@ func (t *team) serve() (stop func()) {
 	t.keys = map[string]string{}
 	for _, user := range []string{"ana", "ben"} {
 		var created struct{ Key string }
-		check(json.Unmarshal(must(t.command("server", "keys", "create", "--user", user).Output()), &created))
+		must.Do(json.Unmarshal(must.Get(t.command("server", "keys", "create", "--user", user).Output()), &created))
 		t.keys[user] = created.Key
 	}
 	cmd := t.command("server", "serve", "--addr", "127.0.0.1:0", "--log", "warn")
-	out := must(cmd.StdoutPipe())
-	check(cmd.Start())
+	out := must.Get(cmd.StdoutPipe())
+	must.Do(cmd.Start())
 	var node struct{ URL string }
-	check(json.NewDecoder(out).Decode(&node))
-	t.relay = &relay{listener: must(net.Listen("tcp", "127.0.0.1:0")), server: strings.TrimPrefix(node.URL, "http://")}
+	must.Do(json.NewDecoder(out).Decode(&node))
+	t.relay = &relay{listener: must.Get(net.Listen("tcp", "127.0.0.1:0")), server: strings.TrimPrefix(node.URL, "http://")}
 	go t.relay.run()
 	return func() {
 		_ = t.relay.listener.Close()

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/memory"
 	_ "github.com/loam-memory/loam/store/sqlite"
 )
@@ -44,7 +45,7 @@ type team struct {
 // command returns a run of loam that has a home of its own, and nothing from this machine's environment but PATH.
 func (t *team) command(user string, args ...string) *exec.Cmd {
 	home := filepath.Join(t.dir, user)
-	check(os.MkdirAll(home, 0o700))
+	must.Do(os.MkdirAll(home, 0o700))
 	cmd := exec.Command(t.binary, append(args, "--json")...)
 	cmd.Dir = home
 	cmd.Env = []string{"HOME=" + home, "LOAM_HOME=" + home, "LOAM_USER=" + user, "LOAM_EMBEDDER=none", "PATH=" + os.Getenv("PATH")}
@@ -63,10 +64,10 @@ func (t *team) sync(user string, want tally) time.Duration {
 		cmd.Env = append(cmd.Env, "LOAM_API_KEY="+t.keys[user])
 	}
 	start := time.Now()
-	output := must(cmd.Output())
+	output := must.Get(cmd.Output())
 	took := time.Since(start)
 	var got tally
-	check(json.Unmarshal(output, &got))
+	must.Do(json.Unmarshal(output, &got))
 	if got != want {
 		panic(fmt.Sprintf("the sync of %s should have moved %+v, but says %.500s", user, want, output))
 	}
@@ -81,10 +82,10 @@ var (
 // write changes Ana's store.
 func (t *team) write(change func(*loam.Engine)) {
 	home := filepath.Join(t.dir, "ana")
-	check(os.MkdirAll(home, 0o700))
-	engine := must(loam.Open(ctx, filepath.Join(home, "loam.db"), loam.Options{}))
+	must.Do(os.MkdirAll(home, 0o700))
+	engine := must.Get(loam.Open(ctx, filepath.Join(home, "loam.db"), loam.Options{}))
 	change(engine)
-	check(engine.Close())
+	must.Do(engine.Close())
 }
 
 // drafts returns facts of twelve made-up words each.
@@ -108,7 +109,7 @@ func (t *team) fill() {
 	t.random = rand.New(rand.NewPCG(1, 2))
 	t.write(func(engine *loam.Engine) {
 		for batch := range slices.Chunk(t.drafts(t.facts), 1000) {
-			for _, remembered := range must(engine.RememberAll(ctx, ana, batch)) {
+			for _, remembered := range must.Get(engine.RememberAll(ctx, ana, batch)) {
 				t.ids = append(t.ids, remembered.Memory.ID)
 			}
 		}
@@ -133,11 +134,11 @@ func (t *team) measure(round int) {
 	old := t.ids[round*factsPerRound:]
 	t.write(func(engine *loam.Engine) {
 		drafts := t.drafts(5)
-		must(engine.RememberAll(ctx, ana, drafts[1:]))
-		must(engine.Supersede(ctx, ana, old[0], loam.Revision{Text: drafts[0].Text})) // this changes two memories
-		must(engine.Set(ctx, ana, loam.Changes{AddTags: []string{"checked"}}, old[1], old[2]))
-		must(engine.Retract(ctx, ana, []string{old[3]}, "wrong"))
-		must(engine.MarkUsed(ctx, ana, old[4]))
+		must.Get(engine.RememberAll(ctx, ana, drafts[1:]))
+		must.Get(engine.Supersede(ctx, ana, old[0], loam.Revision{Text: drafts[0].Text})) // this changes two memories
+		must.Get(engine.Set(ctx, ana, loam.Changes{AddTags: []string{"checked"}}, old[1], old[2]))
+		must.Get(engine.Retract(ctx, ana, []string{old[3]}, "wrong"))
+		must.Get(engine.MarkUsed(ctx, ana, old[4]))
 	})
 	t.sending = append(t.sending, t.sync("ana", tally{Sent: changesPerRound}))
 	t.receiving = append(t.receiving, t.sync("ben", tally{Received: changesPerRound}))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // reportCost times the job on one scope of each size, apart from the time that embedding takes.
@@ -18,7 +19,7 @@ func reportCost(setups []setup, sizes string) {
 	for _, s := range setups {
 		var first time.Duration
 		for size := range strings.SplitSeq(sizes, ",") {
-			n := must(strconv.Atoi(size))
+			n := must.Get(strconv.Atoi(size))
 			storing, finding := s.measureCost(n)
 			each := finding / time.Duration(n)
 			if first == 0 {
@@ -36,13 +37,13 @@ func (s setup) measureCost(n int) (storing, finding time.Duration) {
 	drafts := spliced(n)
 	began := time.Now()
 	for batch := range slices.Chunk(drafts, 1000) {
-		must(e.RememberAll(ctx, caller, batch))
+		must.Get(e.RememberAll(ctx, caller, batch))
 	}
 	if s.embedder != nil {
-		must(e.Embed(ctx, caller, loam.EmbedOptions{}))
+		must.Get(e.Embed(ctx, caller, loam.EmbedOptions{}))
 	}
 	storing = time.Since(began)
-	done := must(e.Upkeep(ctx, caller, loam.UpkeepOptions{}))
+	done := must.Get(e.Upkeep(ctx, caller, loam.UpkeepOptions{}))
 	finding = time.Since(began) - storing
 	if !slices.ContainsFunc(done.Jobs, func(j loam.JobStatus) bool { return j.Name == "updates" && j.Done >= n*99/100 }) {
 		panic(fmt.Sprintf("of %d facts, upkeep did %+v", n, done.Jobs))

@@ -16,6 +16,7 @@ import (
 	"runtime/pprof"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/memory"
@@ -47,15 +48,15 @@ func main() {
 		log.Fatal("-misses needs -set tuning: pairs that have been read are no longer held back")
 	}
 	if *profile != "" {
-		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		must.Do(pprof.StartCPUProfile(must.Get(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
 
-	dir := must(os.MkdirTemp("", "loam-bench-"))
+	dir := must.Get(os.MkdirTemp("", "loam-bench-"))
 	defer os.RemoveAll(dir)
 	setups := []setup{{name: "No model", dir: dir}}
 	if *model != "" {
-		embedder := must(local.Open(*model, local.Options{CacheDir: filepath.Join(dir, "models")}))
+		embedder := must.Get(local.Open(*model, local.Options{CacheDir: filepath.Join(dir, "models")}))
 		defer embedder.Close()
 		setups = []setup{{name: "The model", embedder: embedder, dir: dir}, setups[0]}
 	}
@@ -75,18 +76,6 @@ func (s setup) open() *loam.Engine { return s.openWith(loam.Options{EmbedOnDeman
 
 func (s setup) openWith(opts loam.Options) *loam.Engine {
 	opts.Embedder = s.embedder
-	path := filepath.Join(must(os.MkdirTemp(s.dir, "")), "loam.db")
-	return must(loam.Open(ctx, path, opts))
-}
-
-// check stops the benchmark on an error. It panics rather than exits, so that deferred clean-ups run.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
+	path := filepath.Join(must.Get(os.MkdirTemp(s.dir, "")), "loam.db")
+	return must.Get(loam.Open(ctx, path, opts))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 )
 
 // reportOverhead times recall and remember on two stores of the same facts. In one, the job never runs.
@@ -18,13 +19,13 @@ func reportOverhead(setups []setup, pairs set) {
 		marking := s.openWith(loam.Options{})
 		for _, e := range []*loam.Engine{plain, marking} {
 			for batch := range slices.Chunk(pairs.drafts(), 500) {
-				must(e.RememberAll(ctx, caller, batch))
+				must.Get(e.RememberAll(ctx, caller, batch))
 			}
 			if s.embedder != nil {
-				must(e.Embed(ctx, caller, loam.EmbedOptions{}))
+				must.Get(e.Embed(ctx, caller, loam.EmbedOptions{}))
 			}
 		}
-		must(marking.Upkeep(ctx, caller, loam.UpkeepOptions{}))
+		must.Get(marking.Upkeep(ctx, caller, loam.UpkeepOptions{}))
 
 		compare := func(operation string, n int, do func(e *loam.Engine, i int)) {
 			without, with := alternate(plain, marking, n, do)
@@ -32,14 +33,14 @@ func reportOverhead(setups []setup, pairs set) {
 				s.name, operation, without.Microseconds(), with.Microseconds(), float64(with)/float64(without))
 		}
 		compare("Warm recall", len(pairs.pairs), func(e *loam.Engine, i int) {
-			must(e.Recall(ctx, caller, loam.Query{Text: pairs.pairs[i].Question, Filter: loam.Filter{Scope: pairs.pairs[i].Scope}}))
+			must.Get(e.Recall(ctx, caller, loam.Query{Text: pairs.pairs[i].Question, Filter: loam.Filter{Scope: pairs.pairs[i].Scope}}))
 		})
 		more := readSet(filepath.Join("bench", "updates", "tuning")).background
 		compare("Remember", len(more), func(e *loam.Engine, i int) {
-			must(e.Remember(ctx, caller, loam.Draft{Scope: pairs.pairs[0].Scope, Text: more[i].Text}))
+			must.Get(e.Remember(ctx, caller, loam.Draft{Scope: pairs.pairs[0].Scope, Text: more[i].Text}))
 		})
-		check(plain.Close())
-		check(marking.Close())
+		must.Do(plain.Close())
+		must.Do(marking.Close())
 	}
 }
 

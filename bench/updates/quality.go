@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/internal/coding/hook"
 	"github.com/loam-memory/loam/memory"
 )
@@ -73,15 +74,15 @@ func (s setup) fill(with set) filled {
 	e := filled{Engine: s.open(), ids: map[fact]string{}}
 	drafts := with.drafts()
 	for batch := range slices.Chunk(drafts, 500) {
-		for i, stored := range must(e.RememberAll(ctx, caller, batch)) {
+		for i, stored := range must.Get(e.RememberAll(ctx, caller, batch)) {
 			e.ids[fact{batch[i].Scope, batch[i].Text}] = stored.Memory.ID
 		}
 	}
-	must(e.Upkeep(ctx, caller, loam.UpkeepOptions{}))
+	must.Get(e.Upkeep(ctx, caller, loam.UpkeepOptions{}))
 	return e
 }
 
-func (e filled) get(f fact) memory.Memory { return must(e.Get(ctx, caller, e.ids[f])) }
+func (e filled) get(f fact) memory.Memory { return must.Get(e.Get(ctx, caller, e.ids[f])) }
 
 // isMarked reports whether a fact is said to be replaced, disputed or repeated by any other.
 func (e filled) isMarked(f fact) bool {
@@ -95,7 +96,7 @@ func (s setup) measurePairs(pairs set, t tally, printMisses bool) {
 	for i, p := range pairs.pairs {
 		old, newID := e.get(fact{p.Scope, p.Old}), e.ids[fact{p.Scope, p.New}]
 		replaced, repeated := slices.Contains(old.Newer, newID), slices.Contains(old.Duplicates, newID)
-		results := must(e.Recall(ctx, caller, loam.Query{Text: p.Question, Filter: loam.Filter{Scope: p.Scope}})).Results
+		results := must.Get(e.Recall(ctx, caller, loam.Query{Text: p.Question, Filter: loam.Filter{Scope: p.Scope}})).Results
 		oldPlace, newPlace := placeOf(old.ID, results), placeOf(newID, results)
 		var miss string
 		switch p.Label {
@@ -159,10 +160,10 @@ func (s setup) measureNotes(t tally) {
 // promptHook returns what an agent is told when a pair's question is the first prompt of a conversation.
 func (s setup) promptHook(e *loam.Engine, p pair, n int) string {
 	event := hook.Event{Name: "UserPromptSubmit", Session: fmt.Sprint(s.name, n), Prompt: p.Question}
-	notes := must(event.OpenNotes(ctx, s.dir))
+	notes := must.Get(event.OpenNotes(ctx, s.dir))
 	defer notes.Close()
 	h := hook.Hook{Event: event, Engine: e, Caller: caller, Scope: p.Scope, Notes: notes}
 	told, _, err := h.Run(ctx)
-	check(err)
+	must.Do(err)
 	return told
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/internal/search/claim"
 )
 
@@ -52,14 +53,14 @@ func readNotes() set {
 }
 
 func readAll[T any](dir, pattern string) (all []T) {
-	for _, path := range must(filepath.Glob(filepath.Join(dir, pattern))) {
-		file := must(os.Open(path))
+	for _, path := range must.Get(filepath.Glob(filepath.Join(dir, pattern))) {
+		file := must.Get(os.Open(path))
 		for lines := json.NewDecoder(file); lines.More(); {
 			var line T
-			check(lines.Decode(&line))
+			must.Do(lines.Decode(&line))
 			all = append(all, line)
 		}
-		check(file.Close())
+		must.Do(file.Close())
 	}
 	return all
 }

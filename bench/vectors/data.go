@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/embedding/local"
 	"github.com/loam-memory/loam/internal/search/vector"
@@ -24,24 +25,24 @@ func cached(path string, create func() []float32) [][]float32 {
 	if errors.Is(err, fs.ErrNotExist) {
 		values := create()
 		data = unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values))
-		check(os.WriteFile(path+".part", data, 0o600))
+		must.Do(os.WriteFile(path+".part", data, 0o600))
 		err = os.Rename(path+".part", path)
 	}
-	check(err)
+	must.Do(err)
 	values := unsafe.Slice((*float32)(unsafe.Pointer(&data[0])), len(data)/4)
 	return slices.Collect(slices.Chunk(values, dims))
 }
 
 // embedLines returns the vectors of a file's lines, end to end.
 func embedLines(model, path string, purpose embedding.Purpose) []float32 {
-	embedder := must(local.Open(model, local.Options{}))
-	defer func() { check(embedder.Close()) }()
-	lines := strings.FieldsFunc(string(must(os.ReadFile(path))), func(r rune) bool { return r == '\n' })
+	embedder := must.Get(local.Open(model, local.Options{}))
+	defer func() { must.Do(embedder.Close()) }()
+	lines := strings.FieldsFunc(string(must.Get(os.ReadFile(path))), func(r rune) bool { return r == '\n' })
 	var values []float32
 	for batch := range slices.Chunk(lines, 256) {
-		for _, v := range must(embedder.Embed(context.Background(), purpose, batch)) {
+		for _, v := range must.Get(embedder.Embed(context.Background(), purpose, batch)) {
 			if len(v) != dims {
-				check(errors.New("the model must have 384 dimensions"))
+				must.Do(errors.New("the model must have 384 dimensions"))
 			}
 			values = append(values, v...)
 		}

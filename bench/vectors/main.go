@@ -21,6 +21,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/bench/internal/must"
 	"github.com/loam-memory/loam/embedding"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/vector"
@@ -47,7 +48,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	check(os.MkdirAll(*dir, 0o700))
+	must.Do(os.MkdirAll(*dir, 0o700))
 	embedded := cached(filepath.Join(*dir, "texts.f32"), func() []float32 { return embedLines(*model, *texts, embedding.Passage) })
 	queries := cached(filepath.Join(*dir, "queries.f32"), func() []float32 { return embedLines(*model, *questions, embedding.Query) })
 	centre := vector.CentreOf(embedded)
@@ -66,10 +67,10 @@ func main() {
 	fmt.Println("| Search | Of the exact top ten | Mean | p50 | p95 |\n|---|---|---|---|---|")
 	peer := exec.Command(*python, append([]string{"-c", peerScript, stem + ".f32", queriesPath, target}, strings.Fields(*peers)...)...)
 	peer.Stdout, peer.Stderr = os.Stdout, os.Stderr
-	check(peer.Run())
+	must.Do(peer.Run())
 
 	exact := make([][10]uint32, len(queries))
-	check(binary.Read(bytes.NewReader(must(os.ReadFile(stem+".exact"))), binary.NativeEndian, exact))
+	must.Do(binary.Read(bytes.NewReader(must.Get(os.ReadFile(stem+".exact"))), binary.NativeEndian, exact))
 	var search vector.Search
 	measure("Loam", queries, exact, func(q *vector.Query) []vector.Neighbour {
 		search.Start(q, tables)
@@ -135,15 +136,4 @@ func measure(name string, queries [][]float32, exact [][10]uint32, search func(*
 		fmt.Printf(" %.3f ms |", 1000*t.Seconds())
 	}
 	fmt.Println()
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
 }
