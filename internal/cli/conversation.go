@@ -11,6 +11,7 @@ import (
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 )
@@ -89,7 +90,7 @@ func conversationSubcommand(g *globals, work conversationRun, cmd *cobra.Command
 		// Finish the summary before the process exits. The turns are stored even if that fails.
 		status, err := chats.Flush(ctx, conn.caller)
 		if err == nil && status.Health != conversation.Healthy && cmd.Name() == "add" {
-			g.term.notef("the summary is %s behind; every turn is stored", count(status.Backlog, "turn", "turns"))
+			g.term.notef("the summary is %s behind; every turn is stored", describe.Number(status.Backlog, "turn", "turns"))
 		}
 		return nil
 	})
@@ -134,7 +135,7 @@ func (opts *addTurnOptions) run(ctx context.Context, term *terminal, conn *conne
 		case len(added.IDs) == 0:
 			term.out.printf("Nothing was stored: the strategy is none.\n")
 		default:
-			term.out.printf("Added %s to %s.\n", count(len(turn.Messages), "message", "messages"), sanitise(conn.caller.Session))
+			term.out.printf("Added %s to %s.\n", describe.Number(len(turn.Messages), "message", "messages"), sanitise(conn.caller.Session))
 		}
 	})
 }
@@ -177,7 +178,7 @@ func (opts *contextOptions) run(ctx context.Context, term *terminal, conn *conne
 	}
 	return term.print(prompt, func() {
 		printMessages(term.out, prompt.Messages...)
-		term.notef("%s, %s", count(prompt.Tokens, "token", "tokens"), prompt.Health)
+		term.notef("%s, %s", describe.Number(prompt.Tokens, "token", "tokens"), prompt.Health)
 	})
 }
 
@@ -199,7 +200,7 @@ func runHealth(ctx context.Context, term *terminal, conn *connection, chats conv
 	}
 	return term.print(status, func() {
 		term.out.printf("%s: %s, %d waiting to be summarised, %d left out of the summary\n",
-			status.Health, count(status.Turns, "turn", "turns"), status.Backlog, status.Dropped)
+			status.Health, describe.Number(status.Turns, "turn", "turns"), status.Backlog, status.Dropped)
 	})
 }
 
@@ -221,7 +222,7 @@ func runRestoreSnapshot(ctx context.Context, term *terminal, conn *connection, c
 	}
 	pinScope(ctx, term, &conn.workspace)
 	turns := len(snapshot.Turns)
-	return term.print(map[string]int{"turns": turns}, func() { term.out.printf("Restored %s.\n", count(turns, "turn", "turns")) })
+	return term.print(map[string]int{"turns": turns}, func() { term.out.printf("Restored %s.\n", describe.Number(turns, "turn", "turns")) })
 }
 
 func runTakeBack(ctx context.Context, term *terminal, conn *connection, chats conversations, _ []string) error {
@@ -237,7 +238,7 @@ func runClear(ctx context.Context, term *terminal, conn *connection, chats conve
 	if err != nil {
 		return err
 	}
-	return term.print(api.ClearResponse{Erased: n}, func() { term.out.printf("Erased %s.\n", count(n, "memory", "memories")) })
+	return term.print(api.ClearResponse{Erased: n}, func() { term.out.printf("Erased %s.\n", describe.Number(n, "memory", "memories")) })
 }
 
 func printMessages(p *printer, messages ...chat.Message) {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -65,7 +66,7 @@ func runDoctor(ctx context.Context, term *terminal, conn *connection, opts docto
 	}
 	err = term.print(d, func() { printDiagnosis(term.out, d, conn) })
 	if len(d.Problems) > 0 {
-		problems := count(len(d.Problems), "problem", "problems")
+		problems := describe.Number(len(d.Problems), "problem", "problems")
 		err = errors.Join(err, fmt.Errorf("found %s; 'loam doctor --repair' mends those that a repair can", problems))
 	}
 	if d.LLM != nil && d.LLM.Problem != "" {
@@ -115,7 +116,7 @@ func printDiagnosis(p *printer, d diagnosis, conn *connection) {
 	if d.ConnectionOnly {
 		p.printf("%s accepts the key. Checking its store takes an admin's.\n", sanitise(backend))
 	} else if len(d.Problems) == 0 {
-		p.printf("No problems in %s, in %s\n", count(d.Memories, "memory", "memories"), sanitise(backend))
+		p.printf("No problems in %s, in %s\n", describe.Number(d.Memories, "memory", "memories"), sanitise(backend))
 	}
 	for _, id := range d.SetAside {
 		p.printf("%s it was damaged; import it again from a backup, or erase it\n", p.paint(yellow, "set aside "+sanitise(id)+":"))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/coding/anchor"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/policy"
 )
 
@@ -38,7 +39,7 @@ func printStaleCount(p *printer, c *staleCount) {
 		return
 	}
 	label := p.paint(yellow, "stale:")
-	facts := count(c.Facts, "fact", "facts")
+	facts := describe.Number(c.Facts, "fact", "facts")
 	if c.Incomplete {
 		p.printf("%s %s so far, but the check did not finish; 'loam verify' has no time limit\n", label, facts)
 	} else if c.Facts > 0 {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 )
 
 // embedStore opens the store, even if a server is set, and embeds its whole backlog.
@@ -23,7 +24,7 @@ func embedStore(ctx context.Context, term *terminal, s *settings) (loam.Embedded
 func embedAll(ctx context.Context, term *terminal, conn *connection) (loam.Embedded, error) {
 	done, err := embedWithProgress(ctx, term, conn, loam.EmbedOptions{})
 	if err != nil && done.Left > 0 {
-		err = fmt.Errorf("%s left to embed: %w", count(done.Left, "memory is", "memories are"), err)
+		err = fmt.Errorf("%s left to embed: %w", describe.Number(done.Left, "memory is", "memories are"), err)
 	}
 	return done, err
 }
@@ -40,7 +41,7 @@ func embedOwnWrites(ctx context.Context, term *terminal, conn *connection) {
 	if ctx.Err() == nil {
 		term.notef("cannot embed: %v", err)
 	}
-	term.notef("%s found by words alone until 'loam model embed' is run", count(done.Left, "memory is", "memories are"))
+	term.notef("%s found by words alone until 'loam model embed' is run", describe.Number(done.Left, "memory is", "memories are"))
 }
 
 func embedWithProgress(ctx context.Context, term *terminal, conn *connection, opts loam.EmbedOptions) (loam.Embedded, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core/hookstate"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -149,10 +150,10 @@ func printErasure(p *printer, e loam.Erased, verb string, limit int) {
 	if e.Blanked > 0 {
 		blanked = fmt.Sprintf(", and the user's name on %d more", e.Blanked)
 	}
-	p.printf("%s %s%s.\n", verb, count(e.Erased, "memory", "memories"), blanked)
+	p.printf("%s %s%s.\n", verb, describe.Number(e.Erased, "memory", "memories"), blanked)
 	list(e.Memories)
 	if e.Unlinked > 0 {
-		others := count(e.Unlinked, "other memory", "other memories")
+		others := describe.Number(e.Unlinked, "other memory", "other memories")
 		p.printf("Erasing also removes links and audit reasons that refer to an erased memory, from %s.\n", others)
 	}
 	if len(e.Shared) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -93,7 +94,7 @@ func exportLines(ctx context.Context, term *terminal, conn *connection, sel loam
 func notePrivateExported(term *terminal, n int) {
 	if n > 0 {
 		term.notef("this export includes %s; before you commit or share it, export again with --no-private",
-			count(n, "private memory", "private memories"))
+			describe.Number(n, "private memory", "private memories"))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/redact"
 	"github.com/loam-memory/loam/memory"
@@ -76,11 +77,11 @@ func (t *importTotal) rejectionError() error {
 	case n == 0:
 		return nil
 	case t.DryRun:
-		return fmt.Errorf("%s would be rejected", count(n, "row", "rows"))
+		return fmt.Errorf("%s would be rejected", describe.Number(n, "row", "rows"))
 	case t.Created+t.Duplicates == 0:
-		return fmt.Errorf("%s rejected and nothing was stored", count(n, "row was", "rows were"))
+		return fmt.Errorf("%s rejected and nothing was stored", describe.Number(n, "row was", "rows were"))
 	default:
-		return fmt.Errorf("%s rejected; the rest are stored, so mend and import again", count(n, "row was", "rows were"))
+		return fmt.Errorf("%s rejected; the rest are stored, so mend and import again", describe.Number(n, "row was", "rows were"))
 	}
 }
 
@@ -129,7 +130,7 @@ func printPageChanges(p *printer, t *importTotal) {
 		superseded, archived, waiting = "would supersede", "would be archived", "would wait in 'loam review'"
 	}
 	if t.Changed > 0 {
-		p.printf("%s %s the earlier wording.\n", count(t.Changed, "changed line", "changed lines"), superseded)
+		p.printf("%s %s the earlier wording.\n", describe.Number(t.Changed, "changed line", "changed lines"), superseded)
 	}
 	printRemoved(p, slices.DeleteFunc(slices.Clone(t.Removed), func(l loam.RemovedLine) bool { return !l.Archived }), archived)
 	printRemoved(p, slices.DeleteFunc(slices.Clone(t.Removed), func(l loam.RemovedLine) bool { return l.Archived }), waiting)
@@ -140,7 +141,7 @@ func printRemoved(p *printer, lines []loam.RemovedLine, outcome string) {
 	if len(lines) == 0 {
 		return
 	}
-	p.printf("%s, %s:\n", count(len(lines), "removed line", "removed lines"), outcome)
+	p.printf("%s, %s:\n", describe.Number(len(lines), "removed line", "removed lines"), outcome)
 	for _, l := range lines[:min(len(lines), maxShown)] {
 		p.printf("  %s  %s  %s\n", l.ID, sanitise(l.Ref), clip(l.Text, 100))
 	}
@@ -166,7 +167,7 @@ func (run *importRun) noteRejections() {
 func (run *importRun) noteWarnings() {
 	t, term := &run.total, run.term
 	if len(t.Skipped) > 0 {
-		term.notef("skipped %s: %s", count(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
+		term.notef("skipped %s: %s", describe.Number(len(t.Skipped), "other file", "other files"), firstFew(t.Skipped))
 	}
 	for _, note := range run.notes {
 		term.notef("%s", note)
@@ -178,7 +179,7 @@ func (run *importRun) noteWarnings() {
 		term.notef("ignored what a memory has no field for: %s", strings.Join(t.Ignored, ", "))
 	}
 	if t.Masked > 0 && !t.DryRun {
-		term.notef("masked %s before storing", count(t.Masked, "secret", "secrets"))
+		term.notef("masked %s before storing", describe.Number(t.Masked, "secret", "secrets"))
 	}
 	var uncaptured []string
 	for _, dir := range slices.Sorted(maps.Keys(run.captureOff)) {
@@ -195,7 +196,7 @@ func (run *importRun) noteWarnings() {
 	}
 	if run.madePrivate > 0 {
 		term.notef(`took %s for chat messages or one person's own, which are private; to share a row, give it "private": false`,
-			count(run.madePrivate, "row", "rows"))
+			describe.Number(run.madePrivate, "row", "rows"))
 	}
 	if len(run.otherOwners) > 0 {
 		term.notef("rows with a user id are private to that user (%s); read them with --user",
@@ -212,12 +213,12 @@ func printImportSummary(p *printer, t *importTotal) {
 		where = " into " + sanitise(strings.Join(scopes, ", "))
 	}
 	p.printf("Imported %s%s; %s, %d rejected.\n",
-		count(t.Created, "memory", "memories"), where, count(t.Duplicates, "duplicate", "duplicates"), len(t.Rejected)+t.MoreRejected)
+		describe.Number(t.Created, "memory", "memories"), where, describe.Number(t.Duplicates, "duplicate", "duplicates"), len(t.Rejected)+t.MoreRejected)
 }
 
 func printImportPreview(p *printer, t *importTotal) {
 	for _, format := range slices.Sorted(maps.Keys(t.Formats)) {
-		p.printf("Found %s in the %s format.\n", count(t.Formats[format], "row", "rows"), format)
+		p.printf("Found %s in the %s format.\n", describe.Number(t.Formats[format], "row", "rows"), format)
 	}
 	for _, scope := range slices.Sorted(maps.Keys(t.Scopes)) {
 		p.printf("%8d  for %s\n", t.Scopes[scope], sanitise(scope))
@@ -233,7 +234,7 @@ func printImportPreview(p *printer, t *importTotal) {
 		p.printf("  (%s) %s\n", sanitise(label), clip(strings.TrimPrefix(m.Speaker+": "+m.Text, ": "), 100))
 	}
 	p.printf("Nothing was stored. An import would add %s; %s.\n",
-		count(t.Created, "memory", "memories"), count(t.Duplicates, "duplicate", "duplicates"))
+		describe.Number(t.Created, "memory", "memories"), describe.Number(t.Duplicates, "duplicate", "duplicates"))
 }
 
 // printChatScopes says how to search the chats that went to a scope of their own.

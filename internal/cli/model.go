@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/embedding/local"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/encoder/hub"
 )
 
@@ -82,7 +83,7 @@ func runModelPull(ctx context.Context, term *terminal, s *settings, args []strin
 		result.Embedded, err = embedStore(ctx, term, s)
 	}
 	return errors.Join(err, term.print(result, func() {
-		term.out.printf("%s is ready. Embedded %s.\n", sanitise(name), count(result.Embedded.Embedded, "memory", "memories"))
+		term.out.printf("%s is ready. Embedded %s.\n", sanitise(name), describe.Number(result.Embedded.Embedded, "memory", "memories"))
 	}))
 }
 
@@ -165,5 +166,5 @@ func runModelEmbed(ctx context.Context, term *terminal, s *settings) error {
 		return errors.New("there is no embedder; run 'loam model pull', or set one with --embedder")
 	}
 	done, err := embedStore(ctx, term, s)
-	return errors.Join(err, term.print(done, func() { term.out.printf("Embedded %s.\n", count(done.Embedded, "memory", "memories")) }))
+	return errors.Join(err, term.print(done, func() { term.out.printf("Embedded %s.\n", describe.Number(done.Embedded, "memory", "memories")) }))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/cachefile"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/encoder/hub"
 )
 
@@ -250,7 +251,7 @@ func printPruning(p *printer, result pruneResult, verb string) {
 	for _, m := range result.Models {
 		p.printf("  %s: %s of files", m.Model, size(m.FileBytes))
 		if m.Vectors > 0 {
-			p.printf(", and the vectors of %s (%s)", count(m.Vectors, "memory", "memories"), size(m.VectorBytes))
+			p.printf(", and the vectors of %s (%s)", describe.Number(m.Vectors, "memory", "memories"), size(m.VectorBytes))
 		}
 		p.printf("\n")
 	}

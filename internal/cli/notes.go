@@ -13,7 +13,7 @@ import (
 // noteDamaged says that n damaged memories were left out of an answer. It is printed with --json too.
 func noteDamaged(term *terminal, n int) {
 	if n > 0 {
-		term.notef("%s in the store, and left out; run 'loam doctor'", count(n, "memory here is damaged", "memories here are damaged"))
+		term.notef("%s in the store, and left out; run 'loam doctor'", describe.Number(n, "memory here is damaged", "memories here are damaged"))
 	}
 }
 

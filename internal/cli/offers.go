@@ -6,6 +6,7 @@ import (
 	"os/exec"
 
 	"github.com/loam-memory/loam/internal/coding/setup"
+	"github.com/loam-memory/loam/internal/describe"
 )
 
 // An offer is a command that is worth running after setup.
@@ -34,7 +35,7 @@ func findOffers(s *settings, clients []setup.Client) []offer {
 		}
 		conversations := "past conversations"
 		if n > 0 {
-			conversations = count(n, "past conversation", "past conversations")
+			conversations = describe.Number(n, "past conversation", "past conversations")
 		}
 		offers = append(offers, offer{
 			Purpose: "import " + conversations + " with " + c.Title + " as private memories",

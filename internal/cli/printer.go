@@ -10,8 +10,6 @@ import (
 
 	"github.com/rivo/uniseg"
 	xterm "golang.org/x/term"
-
-	"github.com/loam-memory/loam/internal/describe"
 )
 
 // A printer writes for people. It colours and wraps only on a terminal.
@@ -162,6 +160,3 @@ func (p *printer) table(rows [][]string) {
 		p.printf("%s\n", line)
 	}
 }
-
-// count returns "1 memory" or "2 memories".
-func count(n int, one, many string) string { return describe.Number(n, one, many) }

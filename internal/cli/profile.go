@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/policy"
 )
 
@@ -41,7 +42,7 @@ func runProfile(ctx context.Context, term *terminal, conn *connection, query loa
 		}
 		switch {
 		case profile.Omitted > 0:
-			term.notef("%s did not fit; raise --budget", count(profile.Omitted, "fact", "facts"))
+			term.notef("%s did not fit; raise --budget", describe.Number(profile.Omitted, "fact", "facts"))
 		case len(profile.Memories) == 0:
 			term.notef("nothing is known about you in scope %s", scope)
 		}

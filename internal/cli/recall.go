@@ -68,13 +68,13 @@ func noteRecallGaps(term *terminal, conn *connection, answer loam.Recalled, filt
 	if answer.WordsOnly != "" {
 		term.notef("answered by words alone: %s", answer.WordsOnly)
 	} else if answer.Backlog > 0 && !conn.isRemote() {
-		term.notef("%s found by words alone until 'loam model embed' is run", count(answer.Backlog, "memory here is", "memories here are"))
+		term.notef("%s found by words alone until 'loam model embed' is run", describe.Number(answer.Backlog, "memory here is", "memories here are"))
 	}
 	if answer.Archived > 0 {
-		term.notef("%s too; --all includes what is archived", count(answer.Archived, "archived memory matches", "archived memories match"))
+		term.notef("%s too; --all includes what is archived", describe.Number(answer.Archived, "archived memory matches", "archived memories match"))
 	}
 	if answer.Omitted > 0 {
-		term.notef("%s left out to fit the budget", count(answer.Omitted, "result", "results"))
+		term.notef("%s left out to fit the budget", describe.Number(answer.Omitted, "result", "results"))
 	} else if len(answer.Results)+answer.Archived == 0 {
 		noteNothingFound(term, conn, filter)
 	}

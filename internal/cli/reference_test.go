@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/testkit/compat"
 )
 
@@ -32,7 +33,7 @@ func TestTheCommandsKeepTheirPromises(t *testing.T) {
 		place := cmd.CommandPath()
 		for n := range 4 {
 			if cmd.Args != nil && cmd.Args(cmd, make([]string, n)) == nil {
-				facts.Add(place, "takes %s", count(n, "argument", "arguments"))
+				facts.Add(place, "takes %s", describe.Number(n, "argument", "arguments"))
 			}
 		}
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {

@@ -55,7 +55,7 @@ func stepThrough(ctx context.Context, term *terminal, conn *connection, q loam.R
 			return err
 		}
 	}
-	term.out.printf("Settled %s.\n", count(settled, "item", "items"))
+	term.out.printf("Settled %s.\n", describe.Number(settled, "item", "items"))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/serve/signin"
 	"github.com/loam-memory/loam/memory"
 )
@@ -50,7 +51,7 @@ func printSignIn(p *printer, c *checkedSignIn) {
 	if c == nil {
 		return
 	}
-	p.printf("%s %s, with %s\n", p.paint(bold, "sign-in:"), sanitise(c.Issuer), count(c.Rules, "rule", "rules"))
+	p.printf("%s %s, with %s\n", p.paint(bold, "sign-in:"), sanitise(c.Issuer), describe.Number(c.Rules, "rule", "rules"))
 	if c.Problem != "" {
 		p.printf("  %s %s\n", p.paint(red, "problem:"), sanitise(c.Problem))
 		return

@@ -35,11 +35,11 @@ func runStats(ctx context.Context, term *terminal, conn *connection) error {
 
 func printStats(p *printer, s loam.Stats, backend string) {
 	counts := describe.Count(s)
-	current := count(counts.Current, "current memory", "current memories")
+	current := describe.Number(counts.Current, "current memory", "current memories")
 	if counts.Private > 0 {
 		current += fmt.Sprintf(" (%d private)", counts.Private)
 	}
-	p.printf("%s, %s, in %s\n", current, count(s.Hits, "use", "uses"), sanitise(backend))
+	p.printf("%s, %s, in %s\n", current, describe.Number(s.Hits, "use", "uses"), sanitise(backend))
 	if s.Model != "" {
 		p.printf("%d embedded by %s, %d in the backlog\n", s.Memories-s.Backlog, sanitise(s.Model), s.Backlog)
 	}
@@ -74,7 +74,7 @@ func printTrend(p *printer, s loam.Stats) {
 	}
 	if t := s.TimeToPromotion; t.Facts > 0 {
 		p.printf("\nTime to promotion, of %s: median %.1f days, p90 %.1f days\n",
-			count(t.Facts, "fact", "facts"), t.MedianHours/24, t.P90Hours/24)
+			describe.Number(t.Facts, "fact", "facts"), t.MedianHours/24, t.P90Hours/24)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/loam-memory/loam/internal/coding/hook"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/replica/folder"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -85,7 +86,7 @@ func confirmFolderErasure(ctx context.Context, term *terminal, facts []memory.Me
 	if !isTerminal(term.stdin) {
 		return false
 	}
-	term.err.printf("The folder says that someone erased %s:\n", count(len(facts), "fact", "facts"))
+	term.err.printf("The folder says that someone erased %s:\n", describe.Number(len(facts), "fact", "facts"))
 	term.err.memoryLines(facts)
 	return term.confirm(ctx, "It cannot be undone. Erase here too?")
 }
@@ -175,7 +176,7 @@ func pickUpFolders(ctx context.Context, conn *connection, dir string) string {
 	result, err := folder.PickUp(c, conn.workspace.Scope, dir)
 	if len(result.Skipped) > 0 { // a file's name is a stranger's text, so the agent is not told it
 		first := result.Skipped[0]
-		logHook(hook.Started, fmt.Errorf("skipped %s, such as %s: %s", count(len(result.Skipped), "file", "files"), first.File, first.Reason))
+		logHook(hook.Started, fmt.Errorf("skipped %s, such as %s: %s", describe.Number(len(result.Skipped), "file", "files"), first.File, first.Reason))
 	}
 	switch {
 	case errors.Is(err, folder.ErrTooMuchToPickUp), errors.Is(err, context.DeadlineExceeded):

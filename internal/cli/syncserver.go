@@ -9,6 +9,7 @@ import (
 	"github.com/loam-memory/loam/client"
 	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/internal/replica/team"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -114,6 +115,6 @@ func printLeaving(term *terminal, server string, leaving team.Preview) {
 	}
 	if leaving.ChatKeptBack > 0 {
 		term.notef("%s on this machine; chat goes only from a repository where you run 'git config loam.capture true'",
-			count(leaving.ChatKeptBack, "captured memory stays", "captured memories stay"))
+			describe.Number(leaving.ChatKeptBack, "captured memory stays", "captured memories stay"))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam/internal/coding/anchor"
+	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
 )
@@ -51,7 +52,7 @@ func runVerify(ctx context.Context, term *terminal, conn *connection, check bool
 		}
 	})
 	if err == nil && check && len(stale) > 0 {
-		return fmt.Errorf("%s stale; 'loam review' settles them", count(len(stale), "fact is", "facts are"))
+		return fmt.Errorf("%s stale; 'loam review' settles them", describe.Number(len(stale), "fact is", "facts are"))
 	}
 	return err
 }
