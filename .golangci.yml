@@ -62,6 +62,7 @@ linters:
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/mention
             - github.com/loam-memory/loam/internal/upgrade
+            - github.com/loam-memory/loam/internal/storeext
           deny:
             - { pkg: github.com/loam-memory/loam, desc: that is in a higher layer }
         # Indexes and ranking. The embedding backlog is here too, so it may use job and the state registry.
@@ -77,6 +78,7 @@ linters:
             - github.com/loam-memory/loam/embedding$
             - github.com/loam-memory/loam/internal/search
             - github.com/loam-memory/loam/internal/validity
+            - github.com/loam-memory/loam/internal/storeext
             - github.com/loam-memory/loam/internal/message
             - github.com/loam-memory/loam/internal/encoder
             - github.com/loam-memory/loam/internal/cachefile
@@ -93,6 +95,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/loam-memory/loam/memory
+            - github.com/loam-memory/loam/internal/storeext
             - github.com/loam-memory/loam/store$
             - github.com/loam-memory/loam/internal/core/state
           deny:
@@ -114,6 +117,7 @@ linters:
             - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/cachefile
             - github.com/loam-memory/loam/internal/meter
+            - github.com/loam-memory/loam/internal/storeext
             - github.com/loam-memory/loam/internal/mention
             - github.com/loam-memory/loam/internal/redact
           deny:

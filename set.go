@@ -12,7 +12,8 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-// Changes are what can be altered about a memory in place. Nil leaves a field as it is.
+// Changes are what [Engine.Set] alters about a memory in place. Nil leaves a field as it is.
+// What [Engine.Changes] returns is a [ChangeLog].
 type Changes struct {
 	Importance *int  `json:"importance,omitempty"`
 	Pinned     *bool `json:"pinned,omitempty"`

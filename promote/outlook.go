@@ -20,8 +20,8 @@ type Outlook struct {
 	Near []Item
 	// Ageing lists the facts that are due to be archived within two weeks, soonest first.
 	Ageing []Item
-	// Merges lists the ids of each group of facts that seem to say the same thing.
-	Merges [][]string
+	// Merges lists the groups of facts that seem to say the same thing.
+	Merges []Merge
 	// Proposals lists the branches that are waiting for review.
 	Proposals []Proposal
 }
@@ -52,9 +52,7 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 		o.Ageing = append(o.Ageing, Item{ID: r.ID, Text: clip(r.Text, maxItemChars), Reason: reason})
 	}
 	err = p.suggestMerges()
-	for _, m := range p.report.Merges {
-		o.Merges = append(o.Merges, m.IDs)
-	}
+	o.Merges = p.report.Merges
 	return o, err
 }
 

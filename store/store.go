@@ -87,29 +87,11 @@ type Snapshot interface {
 	States(kind, key string) ([]State, error)
 }
 
-// A StateFinder is a snapshot that can read many state records in one step. A recall reads a
-// record for each fact that it returns.
-type StateFinder interface {
-	// StatesByKey returns the state records of a kind that have any of the keys, each once.
-	StatesByKey(kind string, keys ...string) ([]State, error)
-}
-
 // A Scrubber is a store that can keep traces of what it has deleted, and remove them.
 type Scrubber interface {
 	// Scrub returns nil only if nothing deleted or overwritten before the call can
 	// still be read from the store's files.
 	Scrub(ctx context.Context) error
-}
-
-// A Rewriter is a [Scrubber] that can also build its files anew, which takes time in proportion
-// to their size. That removes the traces that other programs have left in them.
-type Rewriter interface {
-	// Rewrite rewrites the files and scrubs them. While that lasts, another goroutine calls progress
-	// now and then, unless it is nil. A rewrite that is cut short loses nothing.
-	Rewrite(ctx context.Context, progress func(percent int)) error
-	// RewriteIfOld does the one rewrite that the files of an earlier release need, if it is still
-	// to be done. Otherwise their first scrub does it, and reports no progress.
-	RewriteIfOld(ctx context.Context, progress func(percent int)) error
 }
 
 // A VectorPruner is a store that can delete the vectors of a model that is no longer used.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -29,7 +30,7 @@ type damageSite struct {
 
 func (s *skippingStore) View(ctx context.Context, tenant string, read func(store.Snapshot) error) error {
 	return s.Store.View(ctx, tenant, func(snap store.Snapshot) error {
-		if skipper, ok := snap.(store.DamageSkipper); ok {
+		if skipper, ok := snap.(storeext.DamageSkipper); ok {
 			skipper.SkipDamage()
 		}
 		err := read(snap)
@@ -41,7 +42,7 @@ func (s *skippingStore) View(ctx context.Context, tenant string, read func(store
 	})
 }
 
-func siteOf(tenant string, d store.Damage) damageSite {
+func siteOf(tenant string, d storeext.Damage) damageSite {
 	if d.Record == nil {
 		return damageSite{tenant: tenant, stateKind: d.State.Kind}
 	}
@@ -61,7 +62,7 @@ func (s *skippingStore) stillDamaged(ctx context.Context) (bool, error) {
 	sites := slices.Collect(maps.Keys(s.met))
 	s.mu.Unlock()
 	for _, site := range sites {
-		var damage []store.Damage
+		var damage []storeext.Damage
 		err := s.View(ctx, site.tenant, func(snap store.Snapshot) (err error) {
 			if site.seq != 0 {
 				_, err = snap.BySeq(site.shard, site.seq)
@@ -91,8 +92,8 @@ func (k *Kernel) HasDamage(ctx context.Context) (bool, error) {
 }
 
 // Skipped returns the damaged rows that a snapshot's reads have left out so far.
-func Skipped(snap store.Snapshot) ([]store.Damage, error) {
-	if skipper, ok := snap.(store.DamageSkipper); ok {
+func Skipped(snap store.Snapshot) ([]storeext.Damage, error) {
+	if skipper, ok := snap.(storeext.DamageSkipper); ok {
 		return skipper.Skipped()
 	}
 	return nil, nil
@@ -112,7 +113,7 @@ func SkippedRecords(snap store.Snapshot) (records []*store.Record, err error) {
 // A damageLog is the damaged rows that one call has read past.
 type damageLog struct {
 	mu   sync.Mutex
-	rows map[damageSite]store.Damage
+	rows map[damageSite]storeext.Damage
 }
 
 // noteDamage adds what a snapshot has skipped to the call's log.
@@ -122,7 +123,7 @@ func (c *Call) noteDamage(snap store.Snapshot) error {
 	defer c.damage.mu.Unlock()
 	for _, d := range damage {
 		if c.damage.rows == nil {
-			c.damage.rows = map[damageSite]store.Damage{}
+			c.damage.rows = map[damageSite]storeext.Damage{}
 		}
 		c.damage.rows[siteOf(c.Tenant, d)] = d
 	}
@@ -130,7 +131,7 @@ func (c *Call) noteDamage(snap store.Snapshot) error {
 }
 
 // DamageMet returns the damaged rows that the call has read past.
-func (c *Call) DamageMet() []store.Damage {
+func (c *Call) DamageMet() []storeext.Damage {
 	c.damage.mu.Lock()
 	defer c.damage.mu.Unlock()
 	return slices.Collect(maps.Values(c.damage.rows))

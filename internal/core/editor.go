@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -64,7 +65,7 @@ func (ed *Editor) States(kind state.Kind) ([]store.State, error) {
 		return nil, err
 	}
 	damage, err := Skipped(ed.Snap)
-	if slices.ContainsFunc(damage, func(d store.Damage) bool { return d.State != nil && d.State.Kind == kind.Name() }) {
+	if slices.ContainsFunc(damage, func(d storeext.Damage) bool { return d.State != nil && d.State.Kind == kind.Name() }) {
 		return nil, Damaged("a state record of the kind " + kind.Name() + " is damaged in the store")
 	}
 	return states, err

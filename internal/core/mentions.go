@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -11,19 +12,19 @@ func FindsMentions(snap store.Snapshot) bool {
 	if s, ok := snap.(remainsSnapshot); ok {
 		snap = s.Snapshot
 	}
-	_, ok := snap.(store.MentionFinder)
+	_, ok := snap.(mention.Finder)
 	return ok
 }
 
 // ScanMentioning visits, once each, every record that has any of the mentions. It may visit any others too.
-func ScanMentioning(snap store.Snapshot, m store.Mentions, visit func(*store.Record) error) error {
+func ScanMentioning(snap store.Snapshot, m mention.Query, visit func(*store.Record) error) error {
 	if !FindsMentions(snap) {
 		return Scan(snap, EveryShard, visit)
 	}
 	if s, ok := snap.(remainsSnapshot); ok {
 		return s.scanMentioning(m, visit)
 	}
-	for r, err := range snap.(store.MentionFinder).Mentioning(m) {
+	for r, err := range snap.(mention.Finder).Mentioning(m) {
 		if err != nil {
 			return err
 		}
@@ -35,7 +36,7 @@ func ScanMentioning(snap store.Snapshot, m store.Mentions, visit func(*store.Rec
 }
 
 // scanMentioning visits the sound records that have a mention, and then all the remains that are known.
-func (s remainsSnapshot) scanMentioning(m store.Mentions, visit func(*store.Record) error) error {
+func (s remainsSnapshot) scanMentioning(m mention.Query, visit func(*store.Record) error) error {
 	if err := ScanMentioning(s.Snapshot, m, visit); err != nil {
 		return err
 	}
@@ -51,10 +52,10 @@ func (s remainsSnapshot) scanMentioning(m store.Mentions, visit func(*store.Reco
 	return nil
 }
 
-// StatesMentioning returns the state records that [store.MentionFinder] finds for a user and some
+// StatesMentioning returns the state records that [mention.Finder] finds for a user and some
 // ids, and perhaps others. If kinds are given, they are of those alone.
 func StatesMentioning(snap store.Snapshot, user string, ids []string, kinds ...string) ([]store.State, error) {
-	if finder, ok := snap.(store.MentionFinder); ok {
+	if finder, ok := snap.(mention.Finder); ok {
 		states, err := finder.StatesMentioning(NamesOf(user), ids)
 		states = slices.DeleteFunc(states, func(s store.State) bool { return len(kinds) > 0 && !slices.Contains(kinds, s.Kind) })
 		slices.SortFunc(states, func(a, b store.State) int { return slices.Compare([]string{a.Kind, a.Key}, []string{b.Kind, b.Key}) })

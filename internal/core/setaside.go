@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -23,7 +24,7 @@ type SetAside struct {
 }
 
 // NewSetAside describes a damaged memory that is still in its shard.
-func NewSetAside(snap store.Snapshot, d store.Damage) (aside *SetAside, err error) {
+func NewSetAside(snap store.Snapshot, d storeext.Damage) (aside *SetAside, err error) {
 	r := d.Record
 	aside = &SetAside{
 		Memory: memory.Memory{
@@ -94,7 +95,7 @@ func (tx *Tx) SetDamageAside() error {
 	return nil
 }
 
-func (tx *Tx) setMemoryAside(d store.Damage) error {
+func (tx *Tx) setMemoryAside(d storeext.Damage) error {
 	aside, err := NewSetAside(tx.Snap, d)
 	if err != nil {
 		return err
@@ -104,7 +105,7 @@ func (tx *Tx) setMemoryAside(d store.Damage) error {
 	return tx.PutSetAside(aside)
 }
 
-func (tx *Tx) setStateAside(d store.Damage) error {
+func (tx *Tx) setStateAside(d storeext.Damage) error {
 	if d.State.Kind == state.DamagedMemory.Name() { // it must stay where erasures look
 		all, err := ReadSetAside(tx.Snap)
 		if err != nil {

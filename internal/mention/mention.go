@@ -1,4 +1,4 @@
-// Package mention is what the drivers share of a [store.MentionFinder]. It gives a hash for each
+// Package mention is what the drivers share of a [Finder]. It gives a hash for each
 // thing that a record refers to, and for each thing that is sought. A record that matches a search
 // has at least one hash in common with it.
 //
@@ -67,7 +67,7 @@ func (l *list) addUser(name string) {
 	}
 }
 
-func (l *list) addSession(k kind, s store.Session) {
+func (l *list) addSession(k kind, s Session) {
 	l.add(k, s.Shard.Scope, s.Shard.Owner.User, s.Shard.Owner.Session, s.Name)
 }
 
@@ -94,7 +94,7 @@ func OfRecord(tenant string, r *store.Record) []int64 {
 	l := list{tenant: tenant, hashes: make([]int64, 0, 4)}
 	l.addUser(r.User)
 	l.addUser(r.Speaker)
-	session := store.Session{Shard: r.Shard(), Name: r.Session}
+	session := Session{Shard: r.Shard(), Name: r.Session}
 	if r.Session != "" {
 		l.addSession(kindSession, session)
 		if r.Kind == memory.Summary {
@@ -152,7 +152,7 @@ func OfState(tenant string, s store.State) []int64 {
 }
 
 // Sought returns the hashes to look up for a search.
-func Sought(tenant string, m store.Mentions) []int64 {
+func Sought(tenant string, m Query) []int64 {
 	l := list{tenant: tenant, hashes: OfDamage(tenant)}
 	for _, id := range m.IDs {
 		l.addID(id)

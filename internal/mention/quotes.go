@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/loam-memory/loam/store"
 )
 
 // A quotation can start at any byte of a reason. So a reason is cut into pieces of n bytes, and each
@@ -48,7 +46,7 @@ func (l *list) addReason(user, reason string) {
 	}
 }
 
-func (l *list) addQuote(q store.Quote) {
+func (l *list) addQuote(q Quote) {
 	for _, size := range pieceSizes {
 		spare := len(q.Text) - (2*size - 1)
 		if spare < 0 {

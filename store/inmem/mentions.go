@@ -11,12 +11,12 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
-var _ store.MentionFinder = (*tenant)(nil)
+var _ mention.Finder = (*tenant)(nil)
 
 // Each tenant has an index of its own, so the hashes need not name one.
 const anyTenant = ""
 
-func (t *tenant) Mentioning(m store.Mentions) iter.Seq2[*store.Record, error] {
+func (t *tenant) Mentioning(m mention.Query) iter.Seq2[*store.Record, error] {
 	found := map[*row]bool{}
 	for _, hash := range mention.Sought(anyTenant, m) {
 		maps.Copy(found, t.byMention[hash])
@@ -27,7 +27,7 @@ func (t *tenant) Mentioning(m store.Mentions) iter.Seq2[*store.Record, error] {
 }
 
 func (t *tenant) StatesMentioning(users, ids []string) ([]store.State, error) {
-	sought := mention.Sought(anyTenant, store.Mentions{Users: users, IDs: ids})
+	sought := mention.Sought(anyTenant, mention.Query{Users: users, IDs: ids})
 	isSought := func(hash int64) bool {
 		_, found := slices.BinarySearch(sought, hash)
 		return found

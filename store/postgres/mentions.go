@@ -12,14 +12,14 @@ import (
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-var _ store.MentionFinder = (*snapshot)(nil)
+var _ mention.Finder = (*snapshot)(nil)
 
 const (
 	addMentions      = "INSERT INTO loam_mentions (block, hash) SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING"
 	addStateMentions = "INSERT INTO loam_state_mentions SELECT $1, $2, $3, unnest($4::bigint[])"
 )
 
-func (s *snapshot) Mentioning(m store.Mentions) iter.Seq2[*store.Record, error] {
+func (s *snapshot) Mentioning(m mention.Query) iter.Seq2[*store.Record, error] {
 	const query = `SELECT found.place FROM (
 			SELECT n.block AS place FROM unnest($2::bigint[]) v, LATERAL (SELECT block FROM loam_mentions WHERE hash = v OFFSET 0) n
 			UNION
@@ -72,7 +72,7 @@ func (s *snapshot) StatesMentioning(users, ids []string) ([]store.State, error) 
 		SELECT s.* FROM unnest($3::bigint[]) v,
 			LATERAL (SELECT kind, key FROM loam_state_mentions WHERE hash = v OFFSET 0) n,
 			LATERAL (` + selectStates + ` AND kind = n.kind AND key = n.key OFFSET 0) s`
-	return s.states(query, s.tenant, users, mention.Sought(s.tenant, store.Mentions{Users: users, IDs: ids}))
+	return s.states(query, s.tenant, users, mention.Sought(s.tenant, mention.Query{Users: users, IDs: ids}))
 }
 
 // rewriteMentions works out the mentions of some blocks of one shard from their records.

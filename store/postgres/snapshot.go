@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
@@ -233,7 +234,7 @@ func (s *snapshot) read(admit func(*store.Record) error, query string, args ...a
 	return read, nil
 }
 
-func (s *snapshot) Skipped() ([]store.Damage, error) {
+func (s *snapshot) Skipped() ([]storeext.Damage, error) {
 	return s.Describe(func(id int64) (shard store.Shard, err error) {
 		err = s.each([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session}, func() {},
 			`SELECT scope, "user", session FROM loam_shards WHERE id = $1`, id)

@@ -10,9 +10,9 @@ import (
 	"github.com/loam-memory/loam/store/internal/sqlrow"
 )
 
-var _ store.MentionFinder = (*snapshot)(nil)
+var _ mention.Finder = (*snapshot)(nil)
 
-func (s *snapshot) Mentioning(m store.Mentions) iter.Seq2[*store.Record, error] {
+func (s *snapshot) Mentioning(m mention.Query) iter.Seq2[*store.Record, error] {
 	return func(yield func(*store.Record, error) bool) {
 		blocks, err := s.blocksMentioning(m)
 		if err != nil {
@@ -24,7 +24,7 @@ func (s *snapshot) Mentioning(m store.Mentions) iter.Seq2[*store.Record, error] 
 }
 
 // blocksMentioning returns, in order, the tenant's blocks that have any of the mentions.
-func (s *snapshot) blocksMentioning(m store.Mentions) ([]int64, error) {
+func (s *snapshot) blocksMentioning(m mention.Query) ([]int64, error) {
 	const (
 		hashesAtOnce = 4096
 		byHash       = `SELECT n.block FROM json_each(?1) j CROSS JOIN mentions n ON n.hash = j.value
@@ -79,7 +79,7 @@ func (s *snapshot) StatesMentioning(users, ids []string) ([]store.State, error) 
 		SELECT s.rowid FROM json_each(?3) j
 		CROSS JOIN state_mentions n INDEXED BY state_mentions_hash ON n.hash = j.value AND n.tenant = ?1
 		CROSS JOIN states s ON s.tenant = n.tenant AND s.kind = n.kind AND s.key = n.key)`
-	hashes := mention.Sought(s.tenant, store.Mentions{Users: users, IDs: ids})
+	hashes := mention.Sought(s.tenant, mention.Query{Users: users, IDs: ids})
 	return s.states(query, []any{s.tenant, jsonArray(users), jsonArray(hashes)}, true)
 }
 

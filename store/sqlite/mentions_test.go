@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/loam-memory/loam/internal/mention"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/internal/upgrade"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/sqlite"
@@ -48,16 +50,16 @@ func TestAnUpgradeFindsTheMentionsOfTheFirstRelease(t *testing.T) {
 	}
 
 	must(s.View(t.Context(), tenant, func(snap store.Snapshot) error {
-		finder, skipper := snap.(store.MentionFinder), snap.(store.DamageSkipper)
+		finder, skipper := snap.(mention.Finder), snap.(storeext.DamageSkipper)
 		skipper.SkipDamage()
-		for _, err := range finder.Mentioning(store.Mentions{}) {
+		for _, err := range finder.Mentioning(mention.Query{}) {
 			must(err)
 		}
 		if damage, _ := skipper.Skipped(); len(damage) != 1 || damage[0].Record.ID != damaged {
 			t.Errorf("a search met the damage %v, want %s", damage, damaged)
 		}
 		var found []string
-		for r, err := range finder.Mentioning(store.Mentions{IDs: []string{target}}) {
+		for r, err := range finder.Mentioning(mention.Query{IDs: []string{target}}) {
 			must(err)
 			found = append(found, r.ID)
 		}

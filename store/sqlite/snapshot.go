@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/meter"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/internal/sqlrow"
@@ -220,7 +221,7 @@ func (s *snapshot) records(query string, args ...any) iter.Seq2[*store.Record, e
 	}
 }
 
-func (s *snapshot) Skipped() ([]store.Damage, error) {
+func (s *snapshot) Skipped() ([]storeext.Damage, error) {
 	return s.Describe(func(id int64) (shard store.Shard, err error) {
 		err = s.row([]any{&shard.Scope, &shard.Owner.User, &shard.Owner.Session},
 			"SELECT scope, user, session FROM shards WHERE id = ?", id)

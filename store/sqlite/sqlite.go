@@ -22,6 +22,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 	"github.com/loam-memory/loam/store/sqlite/internal/zerovfs"
@@ -60,7 +61,7 @@ type db struct {
 
 var _ interface {
 	store.Scrubber
-	store.Rewriter
+	storeext.Rewriter
 	store.Backuper
 	store.Verifier
 	store.VectorPruner

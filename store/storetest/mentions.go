@@ -5,19 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
 func (s *suite) needMentionFinder() {
-	if !read(s, func(snap store.Snapshot) (bool, error) { _, ok := snap.(store.MentionFinder); return ok, nil }) {
+	if !read(s, func(snap store.Snapshot) (bool, error) { _, ok := snap.(mention.Finder); return ok, nil }) {
 		s.Skip("the driver finds no mentions")
 	}
 }
 
-func (s *suite) mentioning(m store.Mentions) []string {
+func (s *suite) mentioning(m mention.Query) []string {
 	return read(s, func(snap store.Snapshot) (ids []string, _ error) {
-		for r, err := range snap.(store.MentionFinder).Mentioning(m) {
+		for r, err := range snap.(mention.Finder).Mentioning(m) {
 			s.ok(err)
 			ids = append(ids, r.ID)
 		}
@@ -57,14 +58,14 @@ func findsEveryMention(s *suite) {
 	later.Audit = []memory.AuditEntry{{Action: memory.ActionSupersede, Ref: "x"}}
 	s.ok(s.commit(store.Batch{Put: []*store.Record{later}, Uses: []store.Use{{ID: "used", Use: memory.Use{Actor: zoe, Time: noon}}}}))
 
-	sessions := []store.Session{{Shard: store.Shard{Scope: "turn"}, Name: "s"}, {Shard: store.Shard{Scope: "summary"}, Name: "s"}}
-	s.equal(s.mentioning(store.Mentions{IDs: []string{"x", "x", "y"}}), []string{"later", "link", "ref"})
-	s.equal(s.mentioning(store.Mentions{Users: []string{"zoë"}}), []string{"actor", "author", "speaker", "used"})
-	s.equal(s.mentioning(store.Mentions{Sessions: sessions}), []string{"summary", "turn"})
-	s.equal(s.mentioning(store.Mentions{Summaries: sessions}), []string{"summary"})
-	s.equal(s.mentioning(store.Mentions{Quotes: []store.Quote{{Text: "the runbook"}}}), []string{"contest"})
+	sessions := []mention.Session{{Shard: store.Shard{Scope: "turn"}, Name: "s"}, {Shard: store.Shard{Scope: "summary"}, Name: "s"}}
+	s.equal(s.mentioning(mention.Query{IDs: []string{"x", "x", "y"}}), []string{"later", "link", "ref"})
+	s.equal(s.mentioning(mention.Query{Users: []string{"zoë"}}), []string{"actor", "author", "speaker", "used"})
+	s.equal(s.mentioning(mention.Query{Sessions: sessions}), []string{"summary", "turn"})
+	s.equal(s.mentioning(mention.Query{Summaries: sessions}), []string{"summary"})
+	s.equal(s.mentioning(mention.Query{Quotes: []mention.Quote{{Text: "the runbook"}}}), []string{"contest"})
 	s.tenant = "other"
-	s.equal(s.mentioning(store.Mentions{IDs: []string{"x"}, Users: []string{"zoë"}, Sessions: sessions}), []string{})
+	s.equal(s.mentioning(mention.Query{IDs: []string{"x"}, Users: []string{"zoë"}, Sessions: sessions}), []string{})
 }
 
 func findsAQuoteAtAnyOffset(s *suite) {
@@ -80,8 +81,8 @@ func findsAQuoteAtAnyOffset(s *suite) {
 	s.put(records...)
 	for start := range len(text) - 5 {
 		quoted := strings.TrimSpace(text[start:])
-		s.equal(s.mentioning(store.Mentions{Quotes: []store.Quote{{Text: quoted, By: "bo"}}}), all)
-		s.equal(s.mentioning(store.Mentions{Quotes: []store.Quote{{Text: quoted, ByAnyone: true}}}), all)
+		s.equal(s.mentioning(mention.Query{Quotes: []mention.Quote{{Text: quoted, By: "bo"}}}), all)
+		s.equal(s.mentioning(mention.Query{Quotes: []mention.Quote{{Text: quoted, ByAnyone: true}}}), all)
 	}
 }
 
@@ -92,8 +93,8 @@ func mentionsGoWithAnErasure(s *suite) {
 	s.put(erased, blanked, kept)
 	blanked.User = ""
 	s.ok(s.commit(store.Batch{Put: []*store.Record{blanked}, Erase: []*store.Record{erased}, Forget: true}))
-	s.equal(s.mentioning(store.Mentions{Users: []string{"ana", "bo"}}), []string{})
-	s.equal(slices.Contains(s.mentioning(store.Mentions{Users: []string{"cy"}}), "kept"), true)
+	s.equal(s.mentioning(mention.Query{Users: []string{"ana", "bo"}}), []string{})
+	s.equal(slices.Contains(s.mentioning(mention.Query{Users: []string{"cy"}}), "kept"), true)
 }
 
 func findsStatesByWhatTheyName(s *suite) {
@@ -101,7 +102,7 @@ func findsStatesByWhatTheyName(s *suite) {
 	find := func(users, ids []string) []string {
 		var keys []string
 		for _, st := range read(s, func(snap store.Snapshot) ([]store.State, error) {
-			return snap.(store.MentionFinder).StatesMentioning(users, ids)
+			return snap.(mention.Finder).StatesMentioning(users, ids)
 		}) {
 			keys = append(keys, st.Key)
 		}

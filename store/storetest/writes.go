@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -106,7 +107,7 @@ func statesCompareAndSwap(s *suite) {
 	s.equal(s.states("", "")[0].Key, "a")
 
 	found := read(s, func(snap store.Snapshot) ([]store.State, error) {
-		if finder, ok := snap.(store.StateFinder); ok {
+		if finder, ok := snap.(storeext.StateFinder); ok {
 			return finder.StatesByKey("cursor", "x", "missing", "x")
 		}
 		return snap.States("cursor", "x")

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/validity"
 	"github.com/loam-memory/loam/memory"
@@ -93,7 +94,7 @@ func (s *Set) addSelection(c *core.Call, snap store.Snapshot, req Request, inRea
 	if req.User == "" {
 		err = core.Scan(snap, func(shard store.Shard) bool { return req.Covers(shard.Scope) }, visit)
 	} else {
-		err = core.ScanMentioning(snap, store.Mentions{Users: core.NamesOf(req.User)}, visit)
+		err = core.ScanMentioning(snap, mention.Query{Users: core.NamesOf(req.User)}, visit)
 	}
 	sortRecords(s.Records)
 	sortRecords(s.Spared)
@@ -117,8 +118,8 @@ func SelectSession(tx *core.Tx, scope string, pass func(*memory.Memory) bool) (*
 		return nil, err
 	}
 	set := new(Set)
-	session := store.Session{Shard: store.Shard{Scope: scope, Owner: memory.Owner{User: tx.User}}, Name: tx.Session}
-	err = core.ScanMentioning(snap, store.Mentions{Sessions: []store.Session{session}}, func(r *store.Record) error {
+	session := mention.Session{Shard: store.Shard{Scope: scope, Owner: memory.Owner{User: tx.User}}, Name: tx.Session}
+	err = core.ScanMentioning(snap, mention.Query{Sessions: []mention.Session{session}}, func(r *store.Record) error {
 		if sessionOf(r) != session || !pass(&r.Memory) {
 			return nil
 		}

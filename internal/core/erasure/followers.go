@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -67,8 +68,8 @@ func (s *Set) findFollowers(c *core.Call, snap store.Snapshot, pass func(store.S
 }
 
 // madeFrom returns the mentions that a record has if it was made from any of the sources.
-func madeFrom(sources []*store.Record) store.Mentions {
-	m := store.Mentions{IDs: core.IDs(sources)}
+func madeFrom(sources []*store.Record) mention.Query {
+	m := mention.Query{IDs: core.IDs(sources)}
 	for _, r := range sources {
 		if r.Kind == memory.Episode && r.Session != "" {
 			m.Summaries = append(m.Summaries, sessionOf(r))
@@ -78,8 +79,8 @@ func madeFrom(sources []*store.Record) store.Mentions {
 	return m
 }
 
-func sessionOf(r *store.Record) store.Session {
-	return store.Session{Shard: r.Shard(), Name: r.Session}
+func sessionOf(r *store.Record) mention.Session {
+	return mention.Session{Shard: r.Shard(), Name: r.Session}
 }
 
 // sortRecords puts records in order of shard and Seq, so that no result depends on how they were found.
@@ -93,7 +94,7 @@ func sortRecords(records []*store.Record) {
 // One that names no sources is taken to cover the earlier episodes of its session.
 func (s *Set) addSummaries(summaries []*store.Record) {
 	bySource := map[string][]*store.Record{}
-	unsourced := map[store.Session][]*store.Record{}
+	unsourced := map[mention.Session][]*store.Record{}
 	for _, summary := range summaries {
 		sources := core.Parents(summary)
 		for _, id := range sources {

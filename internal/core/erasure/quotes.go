@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/store"
 )
 
 const (
@@ -56,11 +56,11 @@ func (f quoteFinder) in(user, said string) bool {
 }
 
 // sought returns what to ask of the store, to find every entry for which [quoteFinder.in] holds.
-func (f quoteFinder) sought() []store.Quote {
-	var quotes []store.Quote
+func (f quoteFinder) sought() []mention.Quote {
+	var quotes []mention.Quote
 	for _, texts := range f.byOpening {
 		for _, erased := range texts {
-			quote := store.Quote{Text: erased.text, By: f.caller.User}
+			quote := mention.Quote{Text: erased.text, By: f.caller.User}
 			if f.caller.Role == memory.Admin {
 				quote.By = erased.author
 				quote.ByAnyone = erased.isDistinctive()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/mention"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -54,7 +55,7 @@ func removeRecords(tx *core.Tx, set *Set) (Traces, error) {
 	}
 	var traces Traces
 	quotes := newQuoteFinder(tx, set)
-	sought := store.Mentions{IDs: core.IDs(set.Records), Users: core.NamesOf(set.Blank.User), Quotes: quotes.sought()}
+	sought := mention.Query{IDs: core.IDs(set.Records), Users: core.NamesOf(set.Blank.User), Quotes: quotes.sought()}
 	err := scanTraces(tx, sought, func(r *store.Record) error {
 		if set.Has(r.ID) {
 			return nil
@@ -91,7 +92,7 @@ func removeRecords(tx *core.Tx, set *Set) (Traces, error) {
 
 // scanTraces visits, once each, the stored records that have any of the mentions. It also visits
 // those that the transaction has changed, since they may have gained one.
-func scanTraces(tx *core.Tx, m store.Mentions, visit func(*store.Record) error) error {
+func scanTraces(tx *core.Tx, m mention.Query, visit func(*store.Record) error) error {
 	changed := slices.Clone(tx.Batch.Put)
 	unvisited := core.SetOf(core.IDs(changed))
 	err := core.ScanMentioning(tx.Snap, m, func(r *store.Record) error {

@@ -2,6 +2,7 @@ package erasure
 
 import (
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -9,7 +10,7 @@ import (
 // which a scrub does not reach, since another program left them. It leaves damaged files as they
 // are, for a check to report: a rewrite would drop the rows that it cannot reach.
 func Rewrite(c *core.Call) error {
-	rewriter, ok := c.Store.(store.Rewriter)
+	rewriter, ok := c.Store.(storeext.Rewriter)
 	if !ok {
 		return nil
 	}
@@ -34,7 +35,7 @@ func scrubFiles(c *core.Call) error {
 }
 
 func upgradeFiles(c *core.Call, progress func(percent int)) error {
-	if rewriter, ok := c.Store.(store.Rewriter); ok {
+	if rewriter, ok := c.Store.(storeext.Rewriter); ok {
 		return rewriter.RewriteIfOld(c.Ctx, progress)
 	}
 	return nil

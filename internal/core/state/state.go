@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -131,7 +132,7 @@ func (k Kind) GetAll(snap store.Snapshot, keys []string) ([]store.State, error) 
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	if finder, ok := snap.(store.StateFinder); ok {
+	if finder, ok := snap.(storeext.StateFinder); ok {
 		return finder.StatesByKey(k.name, keys...)
 	}
 	var all []store.State

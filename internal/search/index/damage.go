@@ -3,12 +3,13 @@ package index
 import (
 	"slices"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/store"
 )
 
 // skippedIn returns the Seq of each damaged record that the snapshot has skipped in a shard.
 func skippedIn(snap store.Snapshot, shard store.Shard) (seqs []int64, err error) {
-	skipper, ok := snap.(store.DamageSkipper)
+	skipper, ok := snap.(storeext.DamageSkipper)
 	if !ok {
 		return nil, nil
 	}

@@ -25,9 +25,9 @@ func (v *visit) promotion() error {
 	if o.Outlook, err = promote.Preview(v.r.Context(), v.Engine, v.Caller, opts); err != nil {
 		return err
 	}
-	for _, pair := range o.Merges {
-		a, errA := v.opening(pair[0])
-		b, errB := v.opening(pair[1])
+	for _, merge := range o.Merges {
+		a, errA := v.opening(merge.IDs[0])
+		b, errB := v.opening(merge.IDs[1])
 		if err := cmp.Or(errA, errB); err != nil {
 			return err
 		}

@@ -6,19 +6,20 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
-// Skips is the part of a [store.DamageSkipper] that is the same in every driver.
+// Skips is the part of a [storeext.DamageSkipper] that is the same in every driver.
 type Skips struct {
 	on     bool
 	places map[int64]bool
 	rows   [][]any // as Decode takes them, and not yet described
-	damage []store.Damage
+	damage []storeext.Damage
 }
 
-// SkipDamage implements [store.DamageSkipper].
+// SkipDamage implements [storeext.DamageSkipper].
 func (s *Skips) SkipDamage() {
 	if !s.on {
 		s.on, s.places = true, map[int64]bool{}
@@ -36,27 +37,27 @@ func (s *Skips) SkipRecord(row []any) bool {
 
 // SkipState notes a damaged state record, and reports whether the read may go on without it.
 func (s *Skips) SkipState(state store.State) bool {
-	noted := slices.ContainsFunc(s.damage, func(d store.Damage) bool {
+	noted := slices.ContainsFunc(s.damage, func(d storeext.Damage) bool {
 		return d.State != nil && d.State.Kind == state.Kind && d.State.Key == state.Key
 	})
 	if s.on && !noted {
 		names := []string{"kind", "key", "user", "session", "value"}
 		values := []any{state.Kind, state.Key, state.Owner.User, state.Owner.Session, string(state.Value)}
-		s.damage = append(s.damage, store.Damage{State: &state, Row: rowJSON(names, values)})
+		s.damage = append(s.damage, storeext.Damage{State: &state, Row: rowJSON(names, values)})
 	}
 	return s.on
 }
 
 // Describe returns what has been skipped. A record's shard is looked up by its id, since
 // the row's own account of its scope and owner may be what is damaged.
-func (s *Skips) Describe(shardOf func(id int64) (store.Shard, error)) ([]store.Damage, error) {
+func (s *Skips) Describe(shardOf func(id int64) (store.Shard, error)) ([]storeext.Damage, error) {
 	for ; len(s.rows) > 0; s.rows = s.rows[1:] {
 		row := s.rows[0]
 		shard, err := shardOf(placeOf(row) >> SeqBits)
 		if err != nil {
 			return nil, err
 		}
-		s.damage = append(s.damage, store.Damage{Record: salvage(row, shard), Row: rowJSON(Names, row)})
+		s.damage = append(s.damage, storeext.Damage{Record: salvage(row, shard), Row: rowJSON(Names, row)})
 	}
 	return slices.Clip(s.damage), nil
 }

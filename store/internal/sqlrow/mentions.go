@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/mention"
+	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/internal/upgrade"
 	"github.com/loam-memory/loam/store"
 )
@@ -62,7 +63,7 @@ func OutdatedBlocks(w *store.Writes, base int64) []int64 {
 
 // MentionsOf returns the rows for some records of the shard at base, and for the damaged
 // ones that the skipper met in reading them.
-func MentionsOf(tenant string, base int64, records iter.Seq2[*store.Record, error], skipper store.DamageSkipper) (*MentionRows, error) {
+func MentionsOf(tenant string, base int64, records iter.Seq2[*store.Record, error], skipper storeext.DamageSkipper) (*MentionRows, error) {
 	rows := new(MentionRows)
 	skipper.SkipDamage()
 	for r, err := range records {

@@ -1,23 +1,27 @@
-package store
+package mention
 
-import "iter"
+import (
+	"iter"
 
-// A MentionFinder is a [Snapshot] that can find what refers to a memory, a user or a text, without reading the
+	"github.com/loam-memory/loam/store"
+)
+
+// A Finder is a [store.Snapshot] that can find what refers to a memory, a user or a text, without reading the
 // whole tenant. Without one, every erasure reads it all.
 //
 // It must return everything that was asked for. It may return more of the tenant's, so the caller checks each.
-type MentionFinder interface {
-	// Mentioning yields the records that have any of the mentions, once each. Those of one shard
+type Finder interface {
+	// Mentioning yields the records that match the query, once each. Those of one shard
 	// come in order of Seq. The snapshot may be read meanwhile.
-	Mentioning(Mentions) iter.Seq2[*Record, error]
+	Mentioning(Query) iter.Seq2[*store.Record, error]
 
 	// StatesMentioning returns, once each, the state records that one of the users owns, or whose value
 	// is an audit entry by one of them, or a list of marks whose other fact has one of the ids.
-	StatesMentioning(users, ids []string) ([]State, error)
+	StatesMentioning(users, ids []string) ([]store.State, error)
 }
 
-// Mentions says which records to find. A record need match only one item of one field.
-type Mentions struct {
+// A Query says which records to find. A record need match only one item of one field.
+type Query struct {
 	// IDs finds the records that link to one of these, or have it as the Ref of an audit entry.
 	IDs []string
 	// Users finds the records that have one of these as their user, or as that of an audit entry
@@ -31,7 +35,7 @@ type Mentions struct {
 
 // A Session is the records of one shard that have a session's name.
 type Session struct {
-	Shard Shard
+	Shard store.Shard
 	Name  string
 }
 
