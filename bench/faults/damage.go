@@ -140,7 +140,7 @@ func dump(path string) string {
 	db := must(sql.Open("sqlite", path))
 	defer db.Close()
 	var all strings.Builder
-	for table := range strings.FieldsSeq("sqlite_schema store shards positions memories vectors uses states") {
+	for table := range strings.FieldsSeq("sqlite_schema store shards commits memories vectors uses states") {
 		rows := must(db.Query("SELECT * FROM " + table))
 		dest := make([]any, len(must(rows.Columns())))
 		for i := range dest {

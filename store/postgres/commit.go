@@ -61,9 +61,9 @@ func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 }
 
 func (c *commit) attempt() error {
-	const keepReceipt = "INSERT INTO loam_receipts (id) VALUES ($1) ON CONFLICT DO NOTHING"
+	const keepReceipt = "INSERT INTO loam_receipts (id, format) VALUES ($1, $2) ON CONFLICT DO NOTHING"
 	if c.unsure { // this waits for the earlier attempt, if the server is still at it
-		tag, err := c.tx.Exec(c.ctx, keepReceipt, c.receipt)
+		tag, err := c.tx.Exec(c.ctx, keepReceipt, c.receipt, len(migrations))
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func (c *commit) attempt() error {
 			return nil
 		}
 	}
-	c.queue.Queue(keepReceipt, c.receipt)
+	c.queue.Queue(keepReceipt, c.receipt, len(migrations))
 	if c.receipt%4096 == 1 { // now and then, clear away old receipts
 		c.queue.Queue(`DELETE FROM loam_receipts
 			WHERE id IN (SELECT id FROM loam_receipts WHERE at < now() - interval '1 day' FOR UPDATE SKIP LOCKED)`)

@@ -58,7 +58,13 @@ func (d *db) prepare(ctx context.Context) error {
 	})
 }
 
+// countMemories counts up to limit. While another process migrates, a count would wait for it, so the answer is limit.
 func countMemories(ctx context.Context, tx pgx.Tx, limit int) (n int, err error) {
+	var isFree bool
+	err = tx.QueryRow(ctx, "SELECT pg_try_advisory_xact_lock($1, hashtext(current_schema()))", migrationLock).Scan(&isFree)
+	if err != nil || !isFree {
+		return limit, err
+	}
 	err = tx.QueryRow(ctx, "SELECT count(*) FROM (SELECT 1 FROM loam_memories LIMIT $1) m", limit).Scan(&n)
 	return n, err
 }

@@ -55,9 +55,10 @@ func Open(ctx context.Context, url string) (store.Store, error) {
 	if d.pool, err = connect(ctx, config); err != nil {
 		return nil, explain(ctx, err)
 	}
-	if err := d.prepare(ctx); err != nil {
+	// A migration can deadlock with a node that is still running.
+	if err := d.retry(ctx, func() error { return d.prepare(ctx) }); err != nil {
 		d.pool.Close()
-		return nil, explain(ctx, err)
+		return nil, err
 	}
 	return d, nil
 }

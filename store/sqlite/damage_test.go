@@ -40,7 +40,7 @@ func TestVerifyFindsWhatSQLiteDoesNot(t *testing.T) {
 	for statement, want := range map[string]string{
 		"CREATE TABLE of_another_tool (id)":   "",
 		"UPDATE memories SET ref = 'x'":       "the row of memories with place = 4294967297 does not match its checksum",
-		"UPDATE positions SET place = 1":      "the row of positions with place = 1 does not match its checksum",
+		"UPDATE commits SET place = 1":        "the row of commits with place = 1 does not match its checksum",
 		"UPDATE vectors SET data = x'03'":     "the row of vectors with written = 4294967298 does not match its checksum",
 		"UPDATE uses SET time = 1":            "the row of uses with place = 4294967297 does not match its checksum",
 		"UPDATE states SET value = '3'":       "the row of states with rowid = 1 does not match its checksum",

@@ -29,7 +29,7 @@ func (s *snapshot) HasBeenAt(shard store.Shard, writes, uses store.Position) (bo
 	}
 	var hadWrites, hadUses bool
 	err = s.row([]any{&hadWrites, &hadUses}, `SELECT
-		EXISTS (SELECT 1 FROM positions WHERE place = ?1 AND token = ?2),
+		EXISTS (SELECT 1 FROM commits WHERE place = ?1 AND token = ?2),
 		EXISTS (SELECT 1 FROM use_positions WHERE place = ?3 AND token = ?4)`,
 		base+writes.Seq, writes.Token, base+uses.Seq, uses.Token)
 	return (hadWrites || writes == store.Position{}) && (hadUses || uses == store.Position{}), err
@@ -82,12 +82,12 @@ func (s *snapshot) journalUse(place int64) error {
 
 // addPosition moves a shard on to a place. If forget is set, its earlier positions become unknown, except to the journal.
 func (s *snapshot) addPosition(place int64, forget bool) error {
-	return s.exec("INSERT INTO positions VALUES (?, ?, ?, ?)", append(s.Seal(place, store.NewToken()), forget)...)
+	return s.exec("INSERT INTO commits VALUES (?, ?, ?, ?)", append(s.Seal(place, store.NewToken()), forget)...)
 }
 
 // deleteShard deletes an empty shard and its journal. A later shard may be given the same base.
 func (s *snapshot) deleteShard(base int64) error {
-	for _, table := range []string{"positions", "erasures", "use_positions"} {
+	for _, table := range []string{"commits", "erasures", "use_positions"} {
 		if err := s.exec("DELETE FROM "+table+" WHERE place BETWEEN ? AND ?", base, base+sqlrow.SeqMask); err != nil {
 			return err
 		}

@@ -51,8 +51,8 @@ var selectRecords = `SELECT ` + sqlrow.Columns + `, m.place,
 
 const (
 	headColumns = "SELECT s.scope, s.user, s.session, p.place, p.token FROM "
-	shardHeads  = `shards s CROSS JOIN positions p
-		ON p.place = (SELECT max(place) FROM positions WHERE place < (s.id + 1) << 32)
+	shardHeads  = `shards s CROSS JOIN commits p
+		ON p.place = (SELECT max(place) FROM commits WHERE place < (s.id + 1) << 32)
 		WHERE s.tenant = ?`
 	selectHeads = headColumns + shardHeads
 )
@@ -104,8 +104,8 @@ func (s *snapshot) Knows(h store.Head) (known bool, err error) {
 	base, err := s.base(h.Shard)
 	if err == nil {
 		err = s.row([]any{&known}, `SELECT token = ?1 AND NOT EXISTS (
-				SELECT 1 FROM positions INDEXED BY positions_forgetting WHERE forgets AND place > ?2 AND place <= ?2 | 0xffffffff)
-			FROM positions WHERE place = ?2`, h.Token, base+h.Seq)
+				SELECT 1 FROM commits INDEXED BY commits_forgetting WHERE forgets AND place > ?2 AND place <= ?2 | 0xffffffff)
+			FROM commits WHERE place = ?2`, h.Token, base+h.Seq)
 	}
 	return known, err
 }

@@ -98,7 +98,7 @@ func checkRows(ctx context.Context, c *conn) (findings []string, _ error) {
 		sound              func(row ...any) bool
 	}{
 		{"memories", "place", sqlrow.Columns, sqlrow.Count, codec.SoundRecord},
-		{"positions", "place", "place, token, checksum", 3, codec.Sound},
+		{"commits", "place", "place, token, checksum", 3, codec.Sound},
 		{"use_positions", "place", "*", 4, codec.Sound},
 		{"erasures", "place", "*", 4, codec.Sound},
 		{"vectors", "written", "*", 5, codec.Sound},

@@ -1,12 +1,16 @@
+-- A process of format 1 that is still running must not write: its rows would have no mentions, and an erasure would
+-- miss them. Every commit stores a receipt, so this refuses them all. The constraint's name is what the user is told.
+ALTER TABLE loam_receipts
+    ADD COLUMN format integer NOT NULL DEFAULT 1,
+    ADD CONSTRAINT "a newer Loam has upgraded the store, so restart this process" CHECK (format >= 2) NOT VALID;
+
 -- What a fact names in the code, as JSON.
 ALTER TABLE loam_memories ADD COLUMN anchors text;
 ALTER TABLE loam_memories ALTER anchors SET STATISTICS 0;
 
 -- Whether a commit made its shard's earlier positions unknown, as an erasure does. An index at one of them is out of
--- date, but a peer can go on from it. A process of format 1 that is still running cannot fill this column, so its
--- writes fail. They would have no mentions, and an erasure would miss them.
+-- date, but a peer can go on from it.
 ALTER TABLE loam_positions ADD COLUMN forgets boolean NOT NULL DEFAULT false;
-ALTER TABLE loam_positions ALTER forgets DROP DEFAULT;
 CREATE INDEX ON loam_positions (place) WHERE forgets;
 
 CREATE TABLE loam_erasures (

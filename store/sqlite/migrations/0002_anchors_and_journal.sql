@@ -1,11 +1,17 @@
 -- What a fact names in the code, as JSON.
 ALTER TABLE memories ADD COLUMN anchors TEXT;
 
+-- A process of format 1 that is still running must stop: an erasure would miss what it wrote, its indexes would miss
+-- erasures, and it would take a row with anchors for damage. It reads positions before it uses a shard, so that name
+-- goes to a view that fails. Only a trigger can RAISE, but the error for a bad JSON path also quotes a message.
+ALTER TABLE positions RENAME TO commits;
+CREATE VIEW positions (place, token, checksum) AS SELECT 0, 0, 0
+    WHERE json_extract('{}', 'the store is not damaged: a newer Loam has upgraded it, so restart this process');
+
 -- Whether a commit made its shard's earlier positions unknown, as an erasure does. An index at one of them is out of
--- date, but a peer can go on from it. A process of format 1 that is still running cannot fill this column, so its
--- writes fail. They would have no mentions, and an erasure would miss them.
-ALTER TABLE positions ADD COLUMN forgets INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX positions_forgetting ON positions (place) WHERE forgets;
+-- date, but a peer can go on from it.
+ALTER TABLE commits ADD COLUMN forgets INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX commits_forgetting ON commits (place) WHERE forgets;
 
 -- With the id first, nearly every comparison ends at the first column, which is SQLite's quick path.
 DROP INDEX memories_id;
