@@ -126,6 +126,7 @@ linters:
         engine:
           files:
             - "${base-path}/*.go"
+            - "${base-path}/internal/ingest/**"
             - "${base-path}/internal/updates/**"
             - "${base-path}/internal/briefing/**"
             - "${base-path}/internal/learn/**"
@@ -142,6 +143,7 @@ linters:
             - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/importer
+            - github.com/loam-memory/loam/internal/ingest
             - github.com/loam-memory/loam/internal/promotion/ledger
             - github.com/loam-memory/loam/internal/updates
             - github.com/loam-memory/loam/internal/briefing
@@ -175,6 +177,7 @@ linters:
             - "${base-path}/internal/job/**"
             - "${base-path}/internal/search/**"
             - "${base-path}/internal/importer/**"
+            - "${base-path}/internal/ingest/**"
             - "!$test"
           list-mode: lax
           allow:

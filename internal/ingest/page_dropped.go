@@ -1,4 +1,4 @@
-package loam
+package ingest
 
 import (
 	"encoding/json"
@@ -52,7 +52,7 @@ func (plan *pagePlan) drop(edit *pageEdit, old *store.Record) error {
 		_, err := plan.SupersedeBy(old, next, reasonChanged)
 		return err
 	}
-	if !wasKept(old) && !isRemoved(old) {
+	if !wasKept(old) && !IsRemoved(old) {
 		plan.Audit(old, memory.AuditEntry{Action: memory.ActionImport, Change: lineRemoved})
 	}
 	if !slices.Contains(edit.state.Removed, old.ID) {
@@ -69,7 +69,7 @@ func (plan *pagePlan) reportRemoved(s *pageState) error {
 	var waiting []string
 	for _, id := range s.Removed {
 		r := plan.Held(id)
-		if r == nil || !isRemoved(r) || !plan.Sees(r) {
+		if r == nil || !IsRemoved(r) || !plan.Sees(r) {
 			continue
 		}
 		prunes := plan.writer.opts.Prune && !r.Pinned && r.Status == memory.Active && plan.CheckChange(r) == nil
@@ -87,7 +87,7 @@ func (plan *pagePlan) reportRemoved(s *pageState) error {
 
 // noteLineIsBack takes a fact out of review, if it is there because its line was removed.
 func (plan *pagePlan) noteLineIsBack(r *store.Record) {
-	if isRemoved(r) {
+	if IsRemoved(r) {
 		plan.Audit(r, memory.AuditEntry{Action: memory.ActionImport, Change: lineIsBack})
 	}
 }

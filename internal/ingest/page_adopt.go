@@ -1,4 +1,4 @@
-package loam
+package ingest
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package loam
+package ingest
 
 import (
 	"cmp"
@@ -41,7 +41,7 @@ type line struct {
 // A lineReader is the side of an import that checks rows and gives them ids.
 type lineReader struct {
 	*core.Call
-	opts ImportOptions
+	opts Options
 	// ignored names the file's fields that a memory does not have.
 	ignored []string
 	// ordinals counts the rows so far with each content.

@@ -1,4 +1,4 @@
-package loam
+package ingest
 
 import (
 	"github.com/loam-memory/loam/internal/core"
