@@ -20,7 +20,7 @@ func clockGoesBack(s *site) string {
 	t, closeAll := s.open(func() time.Time { return time.UnixMicro(now.Add(1000)) })
 	defer closeAll()
 	l := s.ledgers[0]
-	jumps := 5 + s.kills/10
+	jumps := 5 + s.kills/40
 	// Leave out supersede and merge: a revision dated before its source links to more versions than the
 	// ledger's rules predict.
 	l.kinds = strings.Fields("remember turn fork retract contest resolve restore set used retain embed recall")

@@ -33,7 +33,7 @@ func fullDisk(s *site) string {
 	}
 	const advice = `(full disk; free some space|check that its disk has free space)`
 	s.populate(10)
-	rounds := 1 + s.kills/25
+	rounds := 1 + s.kills/100
 	for round := range rounds {
 		leaveFree(s.random.IntN(1 << 20))
 		w := s.startWriter()

@@ -12,22 +12,54 @@ import (
 	"github.com/loam-memory/loam/internal/testkit/pgtest"
 )
 
-func killOnSQLite(s *site) string { return s.killWriters(s.kills) }
+// killsPerStore is how many kills a store gets before a new one takes over. A store keeps a record of
+// each erasure, so auditing one would cost more with each round.
+const killsPerStore = 200
+
+func killOnSQLite(s *site) string {
+	return s.killInTurns(s.kills, s.killWriters)
+}
 
 func killOnPostgres(s *site) string {
+	return s.killInTurns(s.kills/5, func(n int) (int, int) {
+		server := launchPostgres()
+		defer server.Stop()
+		s.store = server.URL
+		return s.killWriters(n)
+	})
+}
+
+func launchPostgres() *pgtest.Server {
 	server, err := pgtest.Launch()
 	if err != nil {
 		skip(err)
 	}
-	defer server.Stop()
-	s.store = server.URL
-	return s.killWriters(s.kills / 5)
+	return server
+}
+
+// killInTurns shares n kills among new stores.
+func (s *site) killInTurns(n int, turn func(n int) (kills, repairs int)) string {
+	var kills, repairs int
+	for kills < n {
+		s.startAfresh()
+		k, r := turn(min(n-kills, killsPerStore))
+		kills += k
+		repairs += r
+	}
+	return fmt.Sprintf("%d kills; %s; %d unfinished erasures named by doctor, and repaired", kills, s.tally(), repairs)
+}
+
+// startAfresh empties the home folder and the ledgers, which keep their counts.
+func (s *site) startAfresh() {
+	check(errors.Join(os.RemoveAll(s.home), os.Mkdir(s.home, 0o700)))
+	for _, l := range s.ledgers {
+		l.contents, l.erased = contents{}, map[string]bool{}
+	}
 }
 
 // killWriters runs rounds in which all the writers work at once, and each is killed at a
 // moment of its own. The store is audited as the last one left it.
-func (s *site) killWriters(n int) string {
-	var kills, repairs int
+func (s *site) killWriters(n int) (kills, repairs int) {
 	for kills < n {
 		var writers []func()
 		for _, l := range s.ledgers {
@@ -57,7 +89,7 @@ func (s *site) killWriters(n int) string {
 	defer closeAll()
 	must(t.Engine.(*loam.Engine).Embed(ctx, admin, loam.EmbedOptions{}))
 	require(must(t.Stats(ctx, admin)).Backlog == 0, "some memories cannot be embedded")
-	return fmt.Sprintf("%d kills; %s; %d unfinished erasures named by doctor, and repaired", kills, s.tally(), repairs)
+	return kills, repairs
 }
 
 func (s *site) tally() string {

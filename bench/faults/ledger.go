@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/memory"
 )
@@ -43,6 +44,12 @@ type entry struct {
 	Importance, Hits        int
 	Links                   []string // names, in order
 	Changes                 int      // audit entries
+	// Ticket is a value of its metadata, and Commit is that of its anchors.
+	Ticket, Commit string
+	// ReplacedBy names the existing fact that has superseded it, which a restore would undo.
+	ReplacedBy string
+	// Dismissed says that its history has a dismissal.
+	Dismissed bool
 }
 
 var names = regexp.MustCompile(`w\dn\d{6}x`)
@@ -50,7 +57,13 @@ var names = regexp.MustCompile(`w\dn\d{6}x`)
 func nameOf(text string) string { return names.FindString(text) }
 
 var opKinds = strings.Fields(`remember batch keyed import turn supersede fork merge retract contest resolve restore
-	set used erase retain embed recall`)
+	set used erase retain embed recall
+	annotated anchor supersede-by undo accept-pair dismiss-pair accept-contest dismiss-contest updates scrubbing`)
+
+// kindsExcept returns every kind of op but some.
+func kindsExcept(some ...string) []string {
+	return slices.DeleteFunc(slices.Clone(opKinds), func(kind string) bool { return slices.Contains(some, kind) })
+}
 
 func newLedger(writer int, seed uint64) *ledger {
 	return &ledger{
@@ -117,32 +130,57 @@ func (l *ledger) settle(stored contents) error {
 	return nil
 }
 
-func readExport(export string) contents {
-	var rows []importer.Row
-	named := map[string]string{}
+// readRows returns the facts and episodes of an export. Its other rows were made by a server or its
+// visitors, and not by a writer.
+func readRows(export string) (rows []importer.Row) {
 	for line := range strings.Lines(export) {
 		var r importer.Row
 		check(json.Unmarshal([]byte(line), &r))
-		// Other rows were made by a server or its visitors, and not by a writer.
 		if r.State == nil && (r.Kind == memory.Fact || r.Kind == memory.Episode) {
 			require(nameOf(r.Text) != "", "nobody wrote %s", line)
 			rows = append(rows, r)
-			named[r.ID] = nameOf(r.Text)
 		}
+	}
+	return rows
+}
+
+func readExport(export string) contents {
+	rows := readRows(export)
+	named := map[string]string{}
+	for _, r := range rows {
+		named[r.ID] = nameOf(r.Text)
 	}
 	b := contents{}
 	for _, r := range rows {
-		e := entry{
-			ID: r.ID, Text: r.Text, Key: r.Key, Status: r.Status, Episode: r.Kind == memory.Episode, Tagged: len(r.Tags) > 0,
-			Importance: r.Importance, Hits: len(r.Uses), Changes: len(r.History),
-			Forked: len(r.History) > 0 && r.History[0].Action == memory.ActionFork,
-		}
-		for _, l := range r.Links {
-			e.Links = append(e.Links, named[l.To])
-		}
-		slices.Sort(e.Links)
-		b[named[r.ID]] = e
+		b[named[r.ID]] = readEntry(r, named)
 	}
 	require(len(b) == len(rows), "a memory is stored twice")
 	return b
+}
+
+// readEntry returns what a ledger knows of a row, given the name that goes with each id.
+func readEntry(r importer.Row, named map[string]string) entry {
+	e := entry{
+		ID: r.ID, Text: r.Text, Key: r.Key, Status: r.Status, Episode: r.Kind == memory.Episode, Tagged: len(r.Tags) > 0,
+		Importance: r.Importance, Hits: len(r.Uses), Changes: len(r.History), Ticket: r.Metadata["ticket"],
+		Forked: len(r.History) > 0 && r.History[0].Action == memory.ActionFork,
+	}
+	if r.Anchors != nil {
+		e.Commit = r.Anchors.Commit
+	}
+	for _, change := range r.History {
+		switch {
+		case change.Action == memory.ActionDismiss:
+			e.Dismissed = true
+		case change.Action == memory.ActionRestore:
+			e.ReplacedBy = ""
+		case change.Change == core.ByExisting:
+			e.ReplacedBy = named[change.Ref]
+		}
+	}
+	for _, l := range r.Links {
+		e.Links = append(e.Links, named[l.To])
+	}
+	slices.Sort(e.Links)
+	return e
 }

@@ -47,7 +47,7 @@ func main() {
 	runSubprocessRole()
 	p := plan{largest: true}
 	flag.Uint64Var(&p.seed, "seed", 1, "of the writes and the damage; when a kill lands is up to the system too")
-	flag.IntVar(&p.kills, "kills", 500, "writers to kill on SQLite; PostgreSQL gets a fifth as many")
+	flag.IntVar(&p.kills, "kills", 2000, "writers to kill on SQLite; the other kills and cuts are in proportion")
 	flag.IntVar(&p.flips, "flips", 1000, "bits to flip in the database, one at a time; other files get a fiftieth as many")
 	flag.DurationVar(&p.soak, "soak", 5*time.Minute, "how long to hold a server under load")
 	flag.IntVar(&p.clients, "clients", 16, "clients that send each costly request at once")

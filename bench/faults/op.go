@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/conversation"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/policy"
@@ -16,7 +18,8 @@ import (
 
 const scope = "team"
 
-// An op is one call of the engine. Each is one transaction, so it must take effect whole or not at all.
+// An op is one call of the engine. Each changes memories in at most one transaction, so it must take
+// effect whole or not at all.
 type op struct {
 	Kind   string
 	Writer int
@@ -53,6 +56,9 @@ func (t target) perform(o op) (ids []string, err error) {
 	switch o.Kind {
 	case "remember", "keyed":
 		return made(t.Remember(ctx, who, drafts[0]))
+	case "annotated":
+		drafts[0].Metadata, drafts[0].Anchors = map[string]string{"ticket": o.Token}, anchorsAt(o.Token)
+		return made(t.Remember(ctx, who, drafts[0]))
 	case "batch":
 		results, err := t.RememberAll(ctx, who, drafts)
 		for _, r := range results {
@@ -80,7 +86,15 @@ func (t target) perform(o op) (ids []string, err error) {
 		_, err = t.Contest(ctx, who, o.IDs[0], o.Token, "")
 	case "resolve":
 		_, err = t.Resolve(ctx, who, o.IDs[0], "")
-	case "restore":
+	case "supersede-by":
+		_, err = t.SupersedeBy(ctx, who, o.IDs[0], o.IDs[1], "")
+	case "accept-pair", "accept-contest":
+		_, err = t.Accept(ctx, who, []string{strings.Join(o.IDs, "-")}, "")
+	case "dismiss-pair", "dismiss-contest":
+		_, err = t.Dismiss(ctx, who, []string{strings.Join(o.IDs, "-")}, "")
+	case "anchor":
+		_, err = t.Set(ctx, who, loam.Changes{Anchors: anchorsAt(o.Token)}, o.IDs...)
+	case "restore", "undo":
 		_, err = t.Restore(ctx, who, o.IDs[0], "")
 	case "set":
 		_, err = t.Set(ctx, who, loam.Changes{Importance: &o.Importance, AddTags: []string{label}}, o.IDs...)
@@ -93,6 +107,8 @@ func (t target) perform(o op) (ids []string, err error) {
 		_, err = t.Retain(ctx, who, loam.RetainOptions{Policy: policy.Retention{Rules: []policy.Rule{policy.DropLabel(label)}}})
 	case "embed":
 		_, err = t.Engine.(*loam.Engine).Embed(ctx, who, loam.EmbedOptions{OwnWrites: true})
+	case "updates", "scrubbing":
+		err = drain(t.Engine.(*loam.Engine), o.Kind)
 	case "recall":
 		var answer loam.Recalled
 		answer, err = t.Recall(ctx, who, loam.Query{Text: o.Key, Filter: loam.Filter{Scope: scope}, Limit: 50})
@@ -106,6 +122,25 @@ func (t target) perform(o op) (ids []string, err error) {
 		}
 	}
 	return ids, err
+}
+
+// anchorsAt returns anchors with a cite, which every later version of a fact inherits.
+func anchorsAt(commit string) *memory.Anchors {
+	cite := memory.Anchor{Kind: memory.AnchorCite, Name: commit + ".go", Path: commit + ".go", Hash: "5d41402a"}
+	return &memory.Anchors{Repository: "shop", Commit: commit, Items: []memory.Anchor{cite}}
+}
+
+// drain works off the backlog of one job. An upkeep would also embed, and so wait for the leases of killed writers.
+func drain(e *loam.Engine, name string) error {
+	c, err := core.Of(e).BeginAsTenantAdmin(ctx, admin, "run upkeep")
+	if err != nil {
+		return err
+	}
+	defer c.End()
+	jobs := c.Jobs()
+	i := slices.IndexFunc(jobs, func(j *core.Job) bool { return j.Name == name })
+	_, err = jobs[i].Drain(c, func(core.JobStatus) {})
+	return err
 }
 
 // importedID is the id that a line is given, since an import returns none.

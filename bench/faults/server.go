@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +38,7 @@ func (s *site) serve() *server {
 	c := must(client.New(n.URL, client.Options{RetryFor: -1, HTTPClient: web}))
 	n.target = target{c, c.Conversations(conversation.Window{Scope: scope})}
 	for _, l := range s.ledgers {
-		l.kinds = slices.DeleteFunc(slices.Clone(opKinds), func(kind string) bool { return kind == "retain" || kind == "embed" })
+		l.kinds = kindsExcept("retain", "embed", "updates", "scrubbing")
 	}
 	return n
 }
