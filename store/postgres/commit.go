@@ -35,8 +35,7 @@ type commit struct {
 func (d *db) Commit(ctx context.Context, tenant string, b *store.Batch) error {
 	c := &commit{batch: b, receipt: store.NewToken()}
 	err := d.retry(ctx, func() error {
-		// Shard locks order the writers, and each statement after a lock must see all before it.
-		tx, err := d.pool.BeginTx(ctx, d.begin("READ COMMITTED; "+byIndex))
+		tx, err := d.beginWrite(ctx, len(b.Put)+len(b.Erase)+len(b.Vectors))
 		if err != nil {
 			return err
 		}
@@ -67,10 +66,10 @@ func (c *commit) attempt() error {
 		if err != nil {
 			return err
 		}
-		c.unsure = false
 		if tag.RowsAffected() == 0 { // the earlier attempt took effect
-			return nil
+			return c.awaitStandbys()
 		}
+		c.unsure = false
 	}
 	c.queue.Queue(keepReceipt, c.receipt, len(migrations))
 	if c.receipt%4096 == 1 { // now and then, clear away old receipts
@@ -100,9 +99,18 @@ func (c *commit) attempt() error {
 	if err := c.dropOutdatedMentions(parts); err != nil {
 		return err
 	}
-	err := c.tx.Commit(c.ctx)
+	err := commitPromptly(c.ctx, c.tx)
 	c.unsure = err != nil
 	return err
+}
+
+// awaitStandbys returns once an earlier attempt is as durable as the server's settings ask. Giving up on
+// its connection cancelled any wait for a synchronous standby, so this commits a later write, which waits too.
+func (c *commit) awaitStandbys() error {
+	if _, err := c.tx.Exec(c.ctx, "UPDATE loam_receipts SET at = now() WHERE id = $1", c.receipt); err != nil {
+		return err
+	}
+	return commitPromptly(c.ctx, c.tx)
 }
 
 const (

@@ -18,7 +18,8 @@ const (
 	foreignKeyViolation = "23503"
 	uniqueViolation     = "23505"
 	readOnly            = "25006" // the server has become a standby
-	rolledBack          = "40"    // a deadlock or a serialisation failure
+	idleTooLong         = "25P03"
+	rolledBack          = "40" // a deadlock or a serialisation failure
 	tooManyConnections  = "53300"
 	shuttingDown        = "57P0"
 )
@@ -33,7 +34,7 @@ func sqlState(err error) string {
 // isTransient reports whether err comes from a race or an outage, so that trying again may work.
 func isTransient(err error) bool {
 	if code := sqlState(err); code != "" {
-		return code == foreignKeyViolation || code == readOnly || code == tooManyConnections ||
+		return code == foreignKeyViolation || code == readOnly || code == idleTooLong || code == tooManyConnections ||
 			strings.HasPrefix(code, connectionException) || strings.HasPrefix(code, rolledBack) || strings.HasPrefix(code, shuttingDown)
 	}
 	_, network := errors.AsType[net.Error](err)

@@ -25,7 +25,7 @@ const (
 // prepare brings the tables up to date and reads the store's id. With tables that
 // are up to date, it takes no lock and needs no right to create any.
 func (d *db) prepare(ctx context.Context) error {
-	return pgx.BeginTxFunc(ctx, d.pool, d.begin("READ COMMITTED"), func(tx pgx.Tx) error {
+	return pgx.BeginTxFunc(ctx, d.pool, d.begin("READ COMMITTED; "+endIfAbandoned(migrationIdleWait)), func(tx pgx.Tx) error {
 		format, err := d.format(ctx, tx)
 		if err != nil || format == len(migrations) {
 			return err

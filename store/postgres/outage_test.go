@@ -2,10 +2,12 @@ package postgres_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -117,4 +119,33 @@ func TestWritersRideOutACrashOfTheServer(t *testing.T) {
 	server.Crash(t)
 	wg.Wait()
 	holds(t, s, writers*each)
+}
+
+// A COMMIT that is cut off while it waits for a standby is stored on the primary alone, so the retry must wait again.
+func TestACommitThatNoStandbyHasIsNotAcknowledged(t *testing.T) {
+	server := pgtest.Start(t)
+	s := open(t, server.URL)
+	pgtest.Exec(t, server.URL, "ALTER SYSTEM SET synchronous_standby_names = 'missing'")
+	server.Crash(t)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	result := make(chan error, 1)
+	go func() {
+		r := &store.Record{Memory: memory.Memory{ID: "m", Scope: "s", Kind: memory.Episode, Status: memory.Active, Text: "m"}}
+		result <- s.Commit(ctx, "acme", &store.Batch{Put: []*store.Record{r}})
+	}()
+	const untilOneWaits = `SET statement_timeout = '8s'; DO $$ BEGIN
+		WHILE NOT EXISTS (SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep') LOOP
+			PERFORM pg_sleep(0.02), pg_stat_clear_snapshot();
+		END LOOP;
+	END $$`
+	pgtest.Exec(t, server.URL, untilOneWaits)
+	pgtest.Exec(t, server.URL, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")
+	pgtest.Exec(t, server.URL, untilOneWaits)
+	cancel()
+	if err := <-result; err == nil || !strings.Contains(err.Error(), "may or may not have been stored") {
+		t.Errorf("got %v", err)
+	}
+	holds(t, s, 1)
 }

@@ -44,6 +44,9 @@ func Open(ctx context.Context, url string) (store.Store, error) {
 	if conn.ConnectTimeout == 0 {
 		conn.ConnectTimeout = 5 * time.Second
 	}
+	if config.PingTimeout == 0 {
+		config.PingTimeout = answerWait
+	}
 	if conn.ValidateConnect == nil { // a standby would be behind what has been acknowledged
 		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}

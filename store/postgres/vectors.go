@@ -58,7 +58,7 @@ func (d *db) PruneVectors(ctx context.Context, tenant, model string) error {
 	}
 	for _, head := range heads {
 		err := d.retry(ctx, func() error {
-			tx, err := d.pool.BeginTx(ctx, d.begin("READ COMMITTED; "+byIndex))
+			tx, err := d.beginWrite(ctx, 0)
 			if err != nil {
 				return err
 			}
@@ -66,7 +66,7 @@ func (d *db) PruneVectors(ctx context.Context, tenant, model string) error {
 			if err := newSnapshot(ctx, tx, tenant).pruneVectors(head.Shard, model); err != nil {
 				return err
 			}
-			return tx.Commit(ctx)
+			return commitPromptly(ctx, tx)
 		})
 		if err != nil {
 			return err
