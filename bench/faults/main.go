@@ -37,6 +37,8 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"kill/sqlite", killOnSQLite}, {"kill/postgres", killOnPostgres},
+	{"kill/upkeep", killUpkeep}, {"kill/page", killPageImport},
+	{"kill/folder", killFolderSync}, {"kill/server", killServerSync}, {"network", cutNetwork},
 	{"disk/full", fullDisk}, {"disk/read-only", readOnlyFolder},
 	{"damage/index", damagedIndex}, {"damage/packed", damagedPackedModel},
 	{"damage/weights", damagedWeights}, {"damage/database", damagedDatabase},
@@ -77,7 +79,7 @@ func main() {
 	os.Exit(status)
 }
 
-// roleVariable tells a copy of this program to act as the loam command, a server or a writer.
+// roleVariable tells a copy of this program to act as the loam command, a server, a writer or an upkeep.
 // Running copies of itself means that nothing else has to be built.
 const roleVariable = "LOAM_FAULTS_ROLE"
 
@@ -93,6 +95,9 @@ func runSubprocessRole() {
 		os.Exit(cli.Main())
 	case "writer":
 		os.Exit(runWriter())
+	case "upkeep":
+		runUpkeep()
+		os.Exit(0)
 	}
 }
 

@@ -41,6 +41,11 @@ type site struct {
 
 type paths struct{ root, home, store, model string }
 
+// pathsFromEnvironment returns the paths that [site.command] has passed to this process.
+func pathsFromEnvironment() paths {
+	return paths{home: os.Getenv("LOAM_HOME"), store: os.Getenv("LOAM_STORE"), model: os.Getenv("LOAM_EMBEDDER")}
+}
+
 func newSite(p plan, root string, random *rand.Rand) *site {
 	home := filepath.Join(root, "home")
 	s := &site{
@@ -135,9 +140,14 @@ func (s *site) reconcile(export string) error {
 
 // open opens the store in this process as the command would, on a clock.
 func (p paths) open(now func() time.Time) (_ target, closeAll func()) {
+	return p.openWith(loam.Options{Now: now})
+}
+
+func (p paths) openWith(opts loam.Options) (_ target, closeAll func()) {
 	cache := filepath.Join(p.home, "cache")
 	model := must(local.Open(p.model, local.Options{CacheDir: filepath.Join(cache, "models"), Threads: 1}))
-	engine := must(loam.Open(ctx, p.store, loam.Options{CacheDir: cache, Embedder: model, EmbedOnDemand: true, Now: now}))
+	opts.CacheDir, opts.Embedder, opts.EmbedOnDemand = cache, model, true
+	engine := must(loam.Open(ctx, p.store, opts))
 	return localTarget(engine), func() { check(errors.Join(engine.Close(), model.Close())) }
 }
 

@@ -22,7 +22,7 @@ type reply struct {
 func runWriter() (status int) {
 	out := json.NewEncoder(os.Stdout)
 	if err := runConcurrently(func() {
-		t, closeAll := paths{home: os.Getenv("LOAM_HOME"), store: os.Getenv("LOAM_STORE"), model: os.Getenv("LOAM_EMBEDDER")}.open(nil)
+		t, closeAll := pathsFromEnvironment().open(nil)
 		defer closeAll()
 		for in := json.NewDecoder(os.Stdin); in.More(); {
 			var o op
