@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"regexp"
 
 	"github.com/loam-memory/loam/internal/serve/api"
 )
@@ -40,24 +39,4 @@ func (v *visit) showProblem() {
 	if err != nil {
 		http.Error(v.w, "the page cannot be shown", http.StatusInternalServerError)
 	}
-}
-
-// rewordings turn advice that was written for a command or a program into advice for someone at the page.
-var rewordings = []struct {
-	advice *regexp.Regexp
-	onPage string
-}{
-	{regexp.MustCompile(`'loam restore \w+' brings it back`), "restore it on its page"},
-	{regexp.MustCompile(`'loam history \w+' shows`), "its lineage shows"},
-	{regexp.MustCompile(`the caller is confined to`), "your key is confined to"},
-	{regexp.MustCompile(`a private memory needs a user`), "your key names no user, so it can have no private memories; give a scope"},
-	{regexp.MustCompile(`\b(revise|supersede) (it|that one|or retract|the current version|the version)`), "correct $2"},
-	{regexp.MustCompile(`remember a( new)? fact instead`), "add a$1 fact instead"},
-}
-
-func inPageTerms(message string) string {
-	for _, r := range rewordings {
-		message = r.advice.ReplaceAllString(message, r.onPage)
-	}
-	return message
 }
