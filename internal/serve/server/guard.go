@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -160,7 +159,7 @@ func (s *Server) checkKeyless(r *http.Request) error {
 	case locked || !s.loopback:
 		return memory.Errorf(memory.ErrIdentityRequired,
 			"this server needs an API key, as a bearer token; the command line takes it from LOAM_API_KEY")
-	case !isLoopback(r.Host): // a page can point a name of its own at 127.0.0.1
+	case !api.IsLoopback(r.Host): // a page can point a name of its own at 127.0.0.1
 		return memory.Errorf(memory.ErrForbidden, "with no API keys, this server answers only to a loopback address or localhost")
 	}
 	return nil
@@ -192,11 +191,6 @@ func fromAnotherSite(r *http.Request) bool {
 	}
 	origin, err := url.Parse(r.Header.Get("Origin"))
 	return err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host
-}
-
-func isLoopback(hostAndPort string) bool {
-	host := (&url.URL{Host: hostAndPort}).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // throttle counts some requests against the rate of a visit's key, which may burst to two seconds' worth.

@@ -3,11 +3,12 @@ package signin
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/loam-memory/loam/internal/serve/api"
 )
 
 // Config is the sign_in section of the config file.
@@ -74,8 +75,7 @@ func parseAddress(name, address string) (*url.URL, error) {
 	if err != nil || u.Host == "" || u.User != nil || strings.ContainsAny(address, `?#"`) {
 		return nil, fmt.Errorf("%s must be an address such as https://example.com, with no password, query or fragment", name)
 	}
-	isLoopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	if u.Scheme != "https" && (u.Scheme != "http" || !isLoopback) {
+	if u.Scheme != "https" && (u.Scheme != "http" || !api.IsLoopback(u.Host)) {
 		return nil, fmt.Errorf("%s is %s; it must use https, except on loopback", name, address)
 	}
 	return u, nil
