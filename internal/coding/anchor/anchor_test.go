@@ -138,7 +138,7 @@ func TestWhatIsGoneOrMovedIsStale(t *testing.T) {
 	r.says(constant, "MAX_RETRIES is gone")
 	r.says(target, "make db-up is gone")
 	r.says(script, "npm run lint is gone")
-	got := []string{Corrected(*file), Corrected(*folder), Corrected(*bound), Corrected(*constant)}
+	got := []string{correctedText(*file), correctedText(*folder), correctedText(*bound), correctedText(*constant)}
 	want := []string{"Retries are in tasks/retry.py", "Read docs/ship/", "getUserByID is in users/lookup.go", ""}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -29,9 +29,9 @@ func Describe(stale []memory.Stale, quote func(string) string) string {
 	return line
 }
 
-// Corrected returns a stale fact's text with its paths as they now are. It returns "" unless all that
+// correctedText returns a stale fact's text with its paths as they now are. It returns "" unless all that
 // is wrong with it is that something has moved.
-func Corrected(m memory.Memory) string {
+func correctedText(m memory.Memory) string {
 	moves := map[string]string{}
 	for _, s := range m.Stale {
 		if s.Why != memory.StaleMoved {

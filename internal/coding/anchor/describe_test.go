@@ -9,12 +9,12 @@ func TestACorrectionReplacesOnlyWholePaths(t *testing.T) {
 	r.run("mv", "jobs", "tasks")
 	r.run("mv", "tasks/retry.py", "tasks/again.py")
 	r.Check(r.Context(), file)
-	if got, want := Corrected(*file), "tasks/again.py is tested by test_retry.py, unlike old/retry.py."; got != want {
+	if got, want := correctedText(*file), "tasks/again.py is tested by test_retry.py, unlike old/retry.py."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	r.run("mv", "tasks/again.py", "tasks/retry.py")
 	r.Check(r.Context(), folder)
-	if got, want := Corrected(*folder), "All jobs are in `tasks`"; got != want {
+	if got, want := correctedText(*folder), "All jobs are in `tasks`"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/loam-memory/loam"
@@ -149,23 +148,7 @@ func (e Engine) Brief(ctx context.Context, caller memory.Caller, q loam.BriefQue
 	return b, err
 }
 
-// placeFile makes a filter's file a path from the top of the checkout.
-func (e Engine) placeFile(f *loam.Filter) error {
-	if f.File == "" {
-		return nil
-	}
-	file, isInside := e.Checkout.Relative(f.File)
-	if !isInside {
-		return core.Invalid("%.200q is outside the checkout at %s", f.File, e.Checkout.top)
-	}
-	f.File = file
-	if file == "." {
-		f.File = ""
-	}
-	return nil
-}
-
-// List takes a file as [Engine.Recall] does. It checks nothing.
+// List takes a file's path as [Engine.Recall] does. It checks nothing, and follows no move.
 func (e Engine) List(ctx context.Context, caller memory.Caller, l loam.Listing) (loam.Page, error) {
 	if err := e.placeFile(&l.Filter); err != nil {
 		return loam.Page{}, err
@@ -179,6 +162,9 @@ func (e Engine) Recall(ctx context.Context, caller memory.Caller, q loam.Query) 
 		return loam.Recalled{}, err
 	}
 	answer, err := e.Engine.Recall(ctx, caller, q)
+	if err == nil && q.File != "" {
+		answer.Results, err = e.withMoved(ctx, caller, q, answer.Results)
+	}
 	if err == nil && q.File != "" {
 		answer.Results, err = e.withUnanchored(ctx, caller, q, answer.Results)
 	}
@@ -214,28 +200,4 @@ func lowerStale(results []loam.Result) []loam.Result {
 	}
 	slices.SortStableFunc(groups, func(a, b []loam.Result) int { return cmp.Compare(b[0].Score, a[0].Score) })
 	return slices.Concat(groups...)
-}
-
-// withUnanchored adds to a file's results the facts that name it and were stored without anchors, as imported ones are.
-func (e Engine) withUnanchored(ctx context.Context, caller memory.Caller, q loam.Query, results []loam.Result) ([]loam.Result, error) {
-	file, limit := q.File, cmp.Or(q.Limit, 10)
-	if len(results) >= limit || q.Budget > 0 && len(results) > 0 {
-		return results, nil
-	}
-	q.File = ""
-	q.Text = strings.TrimSpace(q.Text + " " + file)
-	q.Kinds = []memory.Kind{memory.Fact}
-	q.Limit = 50
-	named, err := e.Engine.Recall(ctx, caller, q)
-	for _, r := range named.Results {
-		namesIt := slices.ContainsFunc(mentionsIn(r.Text), func(m mention) bool {
-			written := strings.TrimSuffix(strings.TrimPrefix(m.name, "./"), "/")
-			return m.kind == memory.AnchorPath && (strings.HasSuffix("/"+file, "/"+written) || strings.HasPrefix(written, file+"/"))
-		})
-		isNew := !slices.ContainsFunc(results, func(had loam.Result) bool { return had.ID == r.ID })
-		if r.Anchors == nil && namesIt && isNew && len(results) < limit {
-			results = append(results, r)
-		}
-	}
-	return results, err
 }

@@ -183,8 +183,7 @@ func (t *tree) findScript(command string) (string, error) {
 func (t *tree) scriptFiles(runner string) (files []string, _ error) {
 	all, err := t.list()
 	for _, file := range all {
-		isIncluded := runner == "make" && strings.HasPrefix(path.Base(file), "Makefile.") // as Makefile.common is
-		if runnerOf(file) == runner || isIncluded && !isProse(file) {
+		if runnerOf(file) == runner {
 			files = append(files, file)
 		}
 	}

@@ -11,25 +11,13 @@ func (t *tree) movedTo(old, commit string) (string, error) {
 	if !t.has(t.ctx, commit) {
 		return t.namesake(old, nil), t.ctx.Err()
 	}
-	if t.renames[commit] == nil {
-		args := []string{"diff", "-z", "--name-status", "--find-renames", "--diff-filter=R", "--no-ext-diff", "--no-textconv", commit}
-		if t.root == nil {
-			args = append(args, t.commit)
-		} else {
-			args = slices.Insert(args, 1, "--cached") // so that no filter of the repository's is run on the files
-		}
-		out, err := t.git(t.ctx, append(args, "--")...)
-		if err != nil {
-			return "", err
-		}
-		t.renames[commit] = map[string]string{}
-		for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
-			t.renames[commit][fields[1]] = fields[2]
-		}
+	renames, err := t.renamesSince(commit)
+	if err != nil {
+		return "", err
 	}
 	votes := map[string]int{}
 	var best string
-	for from, to := range t.renames[commit] {
+	for from, to := range renames {
 		rest, isWithin := strings.CutPrefix(from, old)
 		now, keptRest := strings.CutSuffix(to, rest)
 		if exists, _ := t.exists(now); !isWithin || rest != "" && rest[0] != '/' || !keptRest || !exists {
@@ -44,6 +32,29 @@ func (t *tree) movedTo(old, commit string) (string, error) {
 		return best, nil
 	}
 	return t.namesake(old, t.earlier(commit)), t.ctx.Err()
+}
+
+// renamesSince maps the path of each file that git says was renamed since a commit to its new path.
+func (t *tree) renamesSince(commit string) (map[string]string, error) {
+	if known := t.renames[commit]; known != nil {
+		return known, nil
+	}
+	args := []string{"diff", "-z", "--name-status", "--find-renames", "--diff-filter=R", "--no-ext-diff", "--no-textconv", commit}
+	if t.root == nil {
+		args = append(args, t.commit)
+	} else {
+		args = slices.Insert(args, 1, "--cached") // so that no filter of the repository's is run on the files
+	}
+	out, err := t.git(t.ctx, append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	renames := map[string]string{}
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		renames[fields[1]] = fields[2]
+	}
+	t.renames[commit] = renames
+	return renames, nil
 }
 
 // namesake returns the only file that has the name of one that is gone, and is not in the tree before, which

@@ -50,8 +50,8 @@ func (e Engine) Review(ctx context.Context, caller memory.Caller, q loam.ReviewQ
 			break
 		}
 		reason := "accepting retracts it, and dismissing confirms it"
-		if corrected := Corrected(m); corrected != "" {
-			reason = "accepting supersedes it with: " + corrected
+		if text := correctedText(m); text != "" {
+			reason = "accepting supersedes it with: " + text
 		} else if onlyMoved(m.Stale) {
 			reason = "accepting anchors it where its code now is"
 		}
@@ -110,8 +110,8 @@ func (e Engine) correct(ctx context.Context, caller memory.Caller, id, reason st
 		return m, core.Conflict("%s is not stale in this checkout", m.ID)
 	}
 	reason = cmp.Or(reason, Describe(m.Stale, func(name string) string { return name }))
-	if corrected := Corrected(m); corrected != "" {
-		next, err := e.Supersede(ctx, caller, id, loam.Revision{Text: corrected, Reason: reason})
+	if text := correctedText(m); text != "" {
+		next, err := e.Supersede(ctx, caller, id, loam.Revision{Text: text, Reason: reason})
 		return next.Memory, err
 	}
 	if onlyMoved(m.Stale) {

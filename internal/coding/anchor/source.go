@@ -86,6 +86,8 @@ func runnerOf(file string) string {
 	switch base := strings.ToLower(path.Base(file)); {
 	case base == "makefile", base == "gnumakefile", path.Ext(base) == ".mk":
 		return "make"
+	case strings.HasPrefix(path.Base(file), "Makefile.") && !isProse(file): // such as Makefile.common, but not makefile.go
+		return "make"
 	case base == "justfile", base == ".justfile":
 		return "just"
 	case base == "package.json":
