@@ -854,53 +854,6 @@ export interface components {
             /** @description What to recall for: usually the new message */
             query?: string;
         };
-        Copy: {
-            agent?: string;
-            anchors?: components["schemas"]["Anchors"];
-            /** Format: date-time */
-            at?: string;
-            audit?: components["schemas"]["AuditEntry"][];
-            conflicts?: string[];
-            contests?: components["schemas"]["Contest"][];
-            duplicates?: string[];
-            erased?: boolean;
-            /** Format: date-time */
-            expires_at?: string;
-            /** Format: int64 */
-            hits?: number;
-            id?: string;
-            /** Format: int64 */
-            importance?: number;
-            key?: string;
-            kind?: string;
-            links?: components["schemas"]["Link"][];
-            metadata?: {
-                [key: string]: string;
-            };
-            newer?: string[];
-            pinned?: boolean;
-            private?: boolean;
-            /** Format: date-time */
-            recorded_at?: string;
-            ref?: string;
-            /** Format: date-time */
-            retired_at?: string;
-            /** Format: double */
-            salience?: number;
-            scope?: string;
-            /** Format: int64 */
-            seq?: number;
-            session?: string;
-            speaker?: string;
-            stale?: components["schemas"]["Stale"][];
-            status?: string;
-            tags?: string[];
-            text: string;
-            /** Format: date-time */
-            until?: string;
-            user?: string;
-            uses?: components["schemas"]["Use"][];
-        };
         Draft: {
             anchors?: {
                 commit?: string;
@@ -1138,138 +1091,6 @@ export interface components {
             scope: string;
             url?: string;
         };
-        PullRequest: {
-            /** @description The next of the page before */
-            after?: string;
-            /** @description Asks which of these have been erased */
-            ids?: string[];
-            /** @description The listing of an earlier answer. If it still holds, the shards are left out */
-            listed?: string;
-            /** @description Asks for this shard's changes */
-            shard?: {
-                private?: boolean;
-                scope: string;
-            };
-        };
-        PullResponse: {
-            copies?: components["schemas"]["Copy"][];
-            identity?: components["schemas"]["SyncIdentity"];
-            /** @description A digest of the identity and the shards */
-            listing?: string;
-            more?: boolean;
-            next?: string;
-            /** @description The shard does not know the cursor, and has started again */
-            restarted?: boolean;
-            shards?: components["schemas"]["SyncHead"][];
-        };
-        PushRequest: {
-            copies: {
-                agent?: string;
-                anchors?: {
-                    commit?: string;
-                    items?: {
-                        bound?: boolean;
-                        defined?: boolean;
-                        hash?: string;
-                        kind: string;
-                        name: string;
-                        path: string;
-                    }[];
-                    repository: string;
-                };
-                /** Format: date-time */
-                at?: string;
-                audit?: {
-                    action: string;
-                    actor?: {
-                        agent?: string;
-                        session?: string;
-                        user?: string;
-                    };
-                    /** Format: date-time */
-                    at?: string;
-                    change?: string;
-                    id?: string;
-                    reason?: string;
-                    ref?: string;
-                    status?: string;
-                    /** Format: date-time */
-                    time: string;
-                    /** Format: date-time */
-                    until?: string;
-                }[];
-                conflicts?: string[];
-                contests?: {
-                    by: string;
-                    reason?: string;
-                }[];
-                duplicates?: string[];
-                erased?: boolean;
-                /** Format: date-time */
-                expires_at?: string;
-                /** Format: int64 */
-                hits?: number;
-                id?: string;
-                /** Format: int64 */
-                importance?: number;
-                key?: string;
-                kind?: string;
-                links?: {
-                    to: string;
-                    type: string;
-                }[];
-                metadata?: {
-                    [key: string]: string;
-                };
-                newer?: string[];
-                pinned?: boolean;
-                private?: boolean;
-                /** Format: date-time */
-                recorded_at?: string;
-                ref?: string;
-                /** Format: date-time */
-                retired_at?: string;
-                /** Format: double */
-                salience?: number;
-                scope?: string;
-                /** Format: int64 */
-                seq?: number;
-                session?: string;
-                speaker?: string;
-                stale?: {
-                    name: string;
-                    now?: string;
-                    other_branch?: boolean;
-                    why: string;
-                }[];
-                status?: string;
-                tags?: string[];
-                text: string;
-                /** Format: date-time */
-                until?: string;
-                user?: string;
-                uses?: {
-                    actor?: {
-                        agent?: string;
-                        session?: string;
-                        user?: string;
-                    };
-                    /** Format: date-time */
-                    time: string;
-                }[];
-            }[];
-            /** @description Asks for this shard's end after the merge */
-            shard?: {
-                private?: boolean;
-                scope: string;
-            };
-        };
-        PushResponse: {
-            changed?: string[];
-            conflicts?: string[];
-            end?: string;
-            refused?: components["schemas"]["Refusal"][];
-        };
         ReasonRequest: {
             reason?: string;
         };
@@ -1333,10 +1154,6 @@ export interface components {
             session: string;
             task?: components["schemas"]["Memory"];
             work_left?: components["schemas"]["Memory"][];
-        };
-        Refusal: {
-            id: string;
-            reason: string;
         };
         Rejection: {
             /** Format: int64 */
@@ -1567,6 +1384,53 @@ export interface components {
             by: string;
             reason?: string;
         };
+        SyncCopy: {
+            agent?: string;
+            anchors?: components["schemas"]["Anchors"];
+            /** Format: date-time */
+            at?: string;
+            audit?: components["schemas"]["AuditEntry"][];
+            conflicts?: string[];
+            contests?: components["schemas"]["Contest"][];
+            duplicates?: string[];
+            erased?: boolean;
+            /** Format: date-time */
+            expires_at?: string;
+            /** Format: int64 */
+            hits?: number;
+            id?: string;
+            /** Format: int64 */
+            importance?: number;
+            key?: string;
+            kind?: string;
+            links?: components["schemas"]["Link"][];
+            metadata?: {
+                [key: string]: string;
+            };
+            newer?: string[];
+            pinned?: boolean;
+            private?: boolean;
+            /** Format: date-time */
+            recorded_at?: string;
+            ref?: string;
+            /** Format: date-time */
+            retired_at?: string;
+            /** Format: double */
+            salience?: number;
+            scope?: string;
+            /** Format: int64 */
+            seq?: number;
+            session?: string;
+            speaker?: string;
+            stale?: components["schemas"]["Stale"][];
+            status?: string;
+            tags?: string[];
+            text: string;
+            /** Format: date-time */
+            until?: string;
+            user?: string;
+            uses?: components["schemas"]["Use"][];
+        };
         SyncHead: {
             end: string;
             private?: boolean;
@@ -1579,6 +1443,142 @@ export interface components {
             tenant: string;
             user: string;
             within?: string;
+        };
+        SyncPullRequest: {
+            /** @description The next of the page before */
+            after?: string;
+            /** @description Asks which of these have been erased */
+            ids?: string[];
+            /** @description The listing of an earlier answer. If it still holds, the shards are left out */
+            listed?: string;
+            /** @description Asks for this shard's changes */
+            shard?: {
+                private?: boolean;
+                scope: string;
+            };
+        };
+        SyncPullResponse: {
+            copies?: components["schemas"]["SyncCopy"][];
+            identity?: components["schemas"]["SyncIdentity"];
+            /** @description A digest of the identity and the shards */
+            listing?: string;
+            more?: boolean;
+            next?: string;
+            /** @description The shard does not know the cursor, and has started again */
+            restarted?: boolean;
+            shards?: components["schemas"]["SyncHead"][];
+        };
+        SyncPushRequest: {
+            copies: {
+                agent?: string;
+                anchors?: {
+                    commit?: string;
+                    items?: {
+                        bound?: boolean;
+                        defined?: boolean;
+                        hash?: string;
+                        kind: string;
+                        name: string;
+                        path: string;
+                    }[];
+                    repository: string;
+                };
+                /** Format: date-time */
+                at?: string;
+                audit?: {
+                    action: string;
+                    actor?: {
+                        agent?: string;
+                        session?: string;
+                        user?: string;
+                    };
+                    /** Format: date-time */
+                    at?: string;
+                    change?: string;
+                    id?: string;
+                    reason?: string;
+                    ref?: string;
+                    status?: string;
+                    /** Format: date-time */
+                    time: string;
+                    /** Format: date-time */
+                    until?: string;
+                }[];
+                conflicts?: string[];
+                contests?: {
+                    by: string;
+                    reason?: string;
+                }[];
+                duplicates?: string[];
+                erased?: boolean;
+                /** Format: date-time */
+                expires_at?: string;
+                /** Format: int64 */
+                hits?: number;
+                id?: string;
+                /** Format: int64 */
+                importance?: number;
+                key?: string;
+                kind?: string;
+                links?: {
+                    to: string;
+                    type: string;
+                }[];
+                metadata?: {
+                    [key: string]: string;
+                };
+                newer?: string[];
+                pinned?: boolean;
+                private?: boolean;
+                /** Format: date-time */
+                recorded_at?: string;
+                ref?: string;
+                /** Format: date-time */
+                retired_at?: string;
+                /** Format: double */
+                salience?: number;
+                scope?: string;
+                /** Format: int64 */
+                seq?: number;
+                session?: string;
+                speaker?: string;
+                stale?: {
+                    name: string;
+                    now?: string;
+                    other_branch?: boolean;
+                    why: string;
+                }[];
+                status?: string;
+                tags?: string[];
+                text: string;
+                /** Format: date-time */
+                until?: string;
+                user?: string;
+                uses?: {
+                    actor?: {
+                        agent?: string;
+                        session?: string;
+                        user?: string;
+                    };
+                    /** Format: date-time */
+                    time: string;
+                }[];
+            }[];
+            /** @description Asks for this shard's end after the merge */
+            shard?: {
+                private?: boolean;
+                scope: string;
+            };
+        };
+        SyncPushResponse: {
+            changed?: string[];
+            conflicts?: string[];
+            end?: string;
+            refused?: components["schemas"]["SyncRefusal"][];
+        };
+        SyncRefusal: {
+            id: string;
+            reason: string;
         };
         TakeBackResponse: {
             message: components["schemas"]["ChatMessage"];
@@ -3091,7 +3091,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PullRequest"];
+                "application/json": components["schemas"]["SyncPullRequest"];
             };
         };
         responses: {
@@ -3101,7 +3101,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PullResponse"];
+                    "application/json": components["schemas"]["SyncPullResponse"];
                 };
             };
             /** @description Error */
@@ -3124,7 +3124,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PushRequest"];
+                "application/json": components["schemas"]["SyncPushRequest"];
             };
         };
         responses: {
@@ -3134,7 +3134,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PushResponse"];
+                    "application/json": components["schemas"]["SyncPushResponse"];
                 };
             };
             /** @description Error */

@@ -12,7 +12,7 @@ import (
 func admitNulls(doc *huma.OpenAPI) {
 	schemas := doc.Components.Schemas
 	// A push holds memories, whose schema is shared with the answers, in which nothing is null.
-	copies := schemas.Map()["PushRequest"].Properties["copies"]
+	copies := schemas.Map()["SyncPushRequest"].Properties["copies"]
 	copies.Items = inlined(schemas, copies.Items)
 
 	for _, path := range doc.Paths {

@@ -63,6 +63,7 @@ func (s *Server) newRouter(mux *http.ServeMux) *router {
 	config.CreateHooks = nil
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.RejectUnknownQueryParameters = true
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"key": {}}}
 	rest := &router{ServeMux: mux, guard: s.guard, routes: map[string]route{}}
