@@ -85,12 +85,20 @@ func TestTheJSONKeepsItsPromises(t *testing.T) {
 	do("review accept", ports[0]+"-"+ports[2], "--reason", "moved")
 	do("changes", "--since", "7d")
 	do("brief")
+	do("upkeep")
+	do("sync", "synced", "--dry-run")
 	for _, name := range []string{"audit", "stats", "backup", "keys create", "keys list", "model list", "model prune"} {
 		do(name)
 	}
-	for _, name := range []string{"retain", "doctor", "demo", "setup cursor --dry-run"} {
+	for _, name := range []string{"retain", "doctor", "demo", "setup cursor --dry-run", "setup gemini --dry-run"} {
 		facts.AddShape("loam "+name+" $", run[any](t, home, strings.Fields(name)...))
 	}
+	checkout := t.TempDir()
+	equal(t, command(checkout, "git", "init", "-q").Run(), nil)
+	write(t, checkout, "app.yaml", "timeout: 30\n")
+	run[any](t, checkout, "remember", "The timeout is generous", "--cite", "app.yaml:1")
+	write(t, checkout, "app.yaml", "timeout: 1\n")
+	facts.AddShape("loam verify $", run[any](t, checkout, "verify"))
 
 	agent := connect(t, command(home, binary, "mcp", "--scope", "team"), "")
 	for _, c := range []struct {

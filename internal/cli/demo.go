@@ -134,7 +134,7 @@ func (d *demo) tellStory(ctx context.Context, term *terminal, created int) error
 	} else if err != nil {
 		return err
 	}
-	result := map[string]any{"created": created, "answers": answers, "lint": report, "stale": stale}
+	result := map[string]any{"created": created, "answers": answers, "lint": report, "stale_answer": stale}
 	return term.print(result, func() { printDemo(term.out, created, answers, report, stale) })
 }
 

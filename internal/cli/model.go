@@ -129,6 +129,7 @@ func fetchModel(ctx context.Context, term *terminal, s *settings, name string) (
 }
 
 // modelRole opens the model in dir, to check it and to learn whether it is an embedder or a reranker.
+// It uses no cache: a packed copy would hide damage to the weights, and dir may be a download that is about to be moved.
 func modelRole(dir string) (string, error) {
 	if reranker, err := local.OpenReranker(dir, local.Options{}); err == nil {
 		return rerankerRole, reranker.Close()

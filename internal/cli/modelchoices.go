@@ -21,11 +21,11 @@ type modelChoice struct {
 	Model      string `json:"model"`
 	Languages  string `json:"languages,omitempty"`
 	DownloadMB int    `json:"download_mb,omitempty"`
-	// TextsPerSecond is how fast it embeds.
-	TextsPerSecond int `json:"texts_per_second,omitempty"`
+	// TextsPerSecond is how fast it embeds. It and the shares below depend on the benchmark, so scripts are not promised them.
+	TextsPerSecond int `json:"-"`
 	// EnglishRecall and OtherRecall are the shares of questions that find their answer, in English and in other languages.
-	EnglishRecall float64 `json:"english_recall,omitempty"`
-	OtherRecall   float64 `json:"other_recall,omitempty"`
+	EnglishRecall float64 `json:"-"`
+	OtherRecall   float64 `json:"-"`
 }
 
 const onlyEnglish = "English"

@@ -37,6 +37,9 @@ func TestTheCommandsKeepTheirPromises(t *testing.T) {
 			}
 		}
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+			if f.Hidden { // only Loam's own hooks pass it
+				return
+			}
 			var value string
 			if f.NoOptDefVal == "" {
 				value = " VALUE"

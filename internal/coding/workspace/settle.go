@@ -46,7 +46,7 @@ func (w *Workspace) Settle(ctx context.Context, e Evidence) error {
 	if !errors.Is(err, memory.ErrForbidden) {
 		return err
 	}
-	// A server names a key's scope only when it refuses a request.
+	// A server names a key's scope only in the text of a refusal. The first release's servers offer no other way to learn it.
 	_, within, confined := strings.Cut(err.Error(), "confined to ")
 	if !confined {
 		return err
