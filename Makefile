@@ -46,6 +46,7 @@ check: vet lint test-model test-python test-typescript race ## What CI runs
 check-all: check $(TANTIVY) ## Also the slow checks, which need qemu-user, goreleaser and llama.cpp
 	go test -race -timeout 30m ./...
 	go test -tags slow -run Failover ./cmd/loam
+	go test -tags slow -run NoProbeAtAll ./internal/serve/server
 	.ci/check-llama
 	.ci/check-clients
 	GOARCH=arm64 LOAM_TEST_MODEL=$(SMALL_MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder ./internal/search/vector ./embedding/local

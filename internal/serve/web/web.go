@@ -47,8 +47,13 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
 })
 
+// A Mux takes routes as an [http.ServeMux] does.
+type Mux interface {
+	Handle(pattern string, handler http.Handler)
+}
+
 // Mount adds the pages to a mux.
-func Mount(mux *http.ServeMux, cfg Config) {
+func Mount(mux Mux, cfg Config) {
 	s := &site{Config: cfg}
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	for route, page := range map[string]func(*visit) error{
