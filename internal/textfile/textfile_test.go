@@ -18,6 +18,7 @@ func TestTextIsDecodedAndDamageStaysVisible(t *testing.T) {
 		"\xff\xfea\x00\xfd\xff":            "a\ufffd",
 		"\xfe\xff\x00a\xff\xfd":            "a\ufffd",
 		"\xff\xfe\x3d\xd8a\x00":            "\x81\x81\x81a",
+		"\xff\xfe\x30\xde\xfd\xff":         "\x81\x81\x81\ufffd",
 		"\xff\xfea\x00b":                   "a\x81\x81\x81",
 	} {
 		for _, r := range []io.Reader{strings.NewReader(file), iotest.OneByteReader(strings.NewReader(file))} {
