@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -76,12 +77,22 @@ func objectIn(reply string) string {
 		return reply
 	}
 	start := strings.IndexByte(reply, '{')
-	if fence := fencedObject.FindStringIndex(reply); fence != nil {
-		start = fence[1] - 1
-	}
-	var object json.RawMessage
-	if start < 0 || json.NewDecoder(strings.NewReader(reply[start:])).Decode(&object) != nil {
+	if start < 0 {
 		return reply
+	}
+	object := leadingObject(reply[start:])
+	// An object in a fence counts for more than one in the remarks, unless the fence is only quoted in that one.
+	if fence := fencedObject.FindStringIndex(reply); fence != nil && fence[0] >= start+len(object) {
+		object = leadingObject(reply[fence[1]-1:])
+	}
+	return cmp.Or(object, reply)
+}
+
+// leadingObject returns the JSON object that a text starts with, or "" if it is not valid.
+func leadingObject(text string) string {
+	var object json.RawMessage
+	if json.NewDecoder(strings.NewReader(text)).Decode(&object) != nil {
+		return ""
 	}
 	return string(object)
 }
