@@ -52,6 +52,15 @@ func (s *segmentFile) layout() (extents []extent, size int64) {
 	return extents, size
 }
 
+// isPossible reports whether s can describe a segment, of which only the last may be less than full.
+func (s *segmentFile) isPossible(isLast bool) bool {
+	const longestTable = 1 << 40 // so that no size overflows
+	if s == nil || s.Docs < 0 || s.Docs > SegmentSize || s.Docs < SegmentSize && !isLast {
+		return false
+	}
+	return len(s.Lengths) == len(new(Segment).tables()) && slices.Min(s.Lengths) >= 0 && slices.Max(s.Lengths) <= longestTable
+}
+
 // check returns errDamaged unless data is the file as it was written.
 func (s *segmentFile) check(data []byte) error {
 	extents, _ := s.layout()
@@ -102,7 +111,10 @@ func (x *Index) writeSegment(i int, dir, pattern string) (_ *segmentFile, err er
 // no damage lasts through many starts. See [Cache.guard] and [Cache.Sweep] for the others.
 func (x *Index) openSegments(dir string, files []*segmentFile) error {
 	var docs int64
-	for _, s := range files {
+	for i, s := range files {
+		if !s.isPossible(i == len(files)-1) {
+			return errDamaged
+		}
 		docs += s.Docs
 	}
 	x.reserveDocs(int(withRoom(docs)))
@@ -120,9 +132,6 @@ func (x *Index) openSegments(dir string, files []*segmentFile) error {
 
 func (x *Index) openSegment(dir string, s *segmentFile) error {
 	g := &Segment{days: s.Days, saved: s}
-	if len(s.Lengths) != len(g.tables()) {
-		return errDamaged
-	}
 	f, err := os.Open(filepath.Join(dir, s.Name))
 	if err != nil {
 		return err
