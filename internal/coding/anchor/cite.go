@@ -93,14 +93,21 @@ func (t *tree) citeLines(file string, first, last int) (memory.Anchor, error) {
 		}
 		text = strings.Join(lines[first-1:last], "\n")
 	}
-	if tokens := tokensOf(text); len(tokens) > 0 {
-		var sum uint64
-		for _, token := range tokens {
-			sum = sum*hashBase + token.hash
-		}
-		a.Hash = fmt.Sprintf("%d:%016x", len(tokens), sum)
-	}
+	a.Hash = hashOf(text)
 	return a, nil
+}
+
+// hashOf returns what [findCited] finds a text by, or "" if the text has no tokens.
+func hashOf(text string) string {
+	tokens := tokensOf(text)
+	if len(tokens) == 0 {
+		return ""
+	}
+	var sum uint64
+	for _, token := range tokens {
+		sum = sum*hashBase + token.hash
+	}
+	return fmt.Sprintf("%d:%016x", len(tokens), sum)
 }
 
 // hashBase makes a run of tokens' hash one that can be rolled along a file. It is part of a stored format,

@@ -215,3 +215,26 @@ func FuzzEncode(f *testing.F) {
 		}
 	})
 }
+
+func FuzzATokenizerIsRefusedOrGivesIDsInRange(f *testing.F) {
+	f.Add(tinyJSON)
+	f.Add(strings.Replace(tinyJSON, byteLevel, splitBy(o200kPattern), 1))
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, file string) {
+		const text = "aabc  <m>cc e\u0301!'S\xff\r\n abé"
+		writeFile(t, filepath.Join(dir, "tokenizer.json"), file)
+		compiled, err := Load(dir, "")
+		if err != nil {
+			return
+		}
+		ids := compiled.Encode(text, 30)
+		if len(ids) > 0 && (slices.Min(ids) < 0 || int(slices.Max(ids)) >= compiled.Size()) {
+			t.Fatalf("an id is out of range: %v", ids)
+		}
+		cacheDir := t.TempDir()
+		mustLoad(t, dir, cacheDir)
+		if cached := mustLoad(t, dir, cacheDir).Encode(text, 30); !slices.Equal(cached, ids) {
+			t.Fatalf("got %v, and from the cache %v", ids, cached)
+		}
+	})
+}
