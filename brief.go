@@ -3,10 +3,10 @@ package loam
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"github.com/loam-memory/loam/internal/briefing"
 	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -54,6 +54,9 @@ type Recap struct {
 	WorkLeft []memory.Memory `json:"work_left,omitempty"`
 }
 
+// mostItemsCounted is where [Briefing.Review] stops.
+const mostItemsCounted = 20
+
 // Brief returns what an agent should know before it starts work. Facts that have ended, or have
 // not begun, are left out, and duplicates come once. It writes nothing.
 func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) (Briefing, error) {
@@ -67,47 +70,34 @@ func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) 
 	}
 	budget := cmp.Or(q.Budget, 2000)
 
-	var b Briefing
-	err = withinMeter(recapTurns, func(most int) (err error) {
-		b.LastConversation, err = lastConversation(c, cmp.Or(q.ChatScope, q.Scope), most)
-		return err
+	last, err := meter.ReadWhatFits(briefing.RecapTurns, func(most int) (*briefing.Recap, error) {
+		return briefing.LastConversation(c, cmp.Or(q.ChatScope, q.Scope), most)
 	})
 	if err != nil {
 		return Briefing{}, err
 	}
-	if b.LastConversation != nil {
-		budget -= b.LastConversation.fit(budget/4, c.CountTokens)
-		if b.LastConversation.tokens(c.CountTokens) == 0 {
-			b.LastConversation = nil
+	recap := (*Recap)(last)
+	if recap != nil {
+		budget -= recap.fit(budget/4, c.CountTokens)
+		if recap.tokens(c.CountTokens) == 0 {
+			recap = nil
 		}
 	}
 
-	err = withinMeter(briefCandidates, func(most int) error {
-		return chooseFacts(c, q.Scope, budget, most, &b)
-	})
+	b, err := meter.ReadWhatFits(briefCandidates, func(most int) (Briefing, error) { return chooseFacts(c, q.Scope, budget, most) })
 	if err != nil {
 		return Briefing{}, err
 	}
+	b.LastConversation = recap
 
-	err = withinMeter(20, func(most int) error {
-		return withWaitingItems(c, ReviewQuery{Scope: q.Scope}, most+1, func(_ store.Snapshot, waiting []waitingItem) error {
+	return meter.ReadWhatFits(mostItemsCounted, func(most int) (Briefing, error) {
+		err := withWaitingItems(c, ReviewQuery{Scope: q.Scope}, most+1, func(_ store.Snapshot, waiting []waitingItem) error {
 			b.Review = min(len(waiting), most)
 			b.MoreReview = len(waiting) > most
 			return nil
 		})
+		return b, err
 	})
-	return b, err
-}
-
-// withinMeter calls read with a number of memories to read, and again with fewer for as long as they are too large.
-func withinMeter(most int, read func(most int) error) error {
-	for {
-		err := read(most)
-		if _, tooMuch := errors.AsType[*meter.OverflowError](err); !tooMuch || most == 1 {
-			return err
-		}
-		most = max(1, most/4)
-	}
 }
 
 // briefTokens returns what some memories cost in a briefing.

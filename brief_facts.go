@@ -18,16 +18,16 @@ import (
 // briefCandidates is how many facts a briefing reads for each way of finding them.
 const briefCandidates = 200
 
-// chooseFacts fills in the facts of a briefing.
-func chooseFacts(c *core.Call, scope string, budget, most int, b *Briefing) (err error) {
+// chooseFacts returns a briefing that has only its facts.
+func chooseFacts(c *core.Call, scope string, budget, most int) (b Briefing, err error) {
 	var space meaning.Space
 	if c.Meaning != nil {
 		if space, err = c.Meaning.Space(c.Ctx, c.Tenant); err != nil {
-			return err
+			return b, err
 		}
 	}
 	facts := Filter{Scope: scope, Kinds: []memory.Kind{memory.Fact}}
-	return search(c, facts, space.Source, func(snap store.Snapshot, views []index.View, f index.Filter) error {
+	err = search(c, facts, space.Source, func(snap store.Snapshot, views []index.View, f index.Filter) error {
 		f.Period = index.WithinDates
 		hits, total, err := briefHits(snap, views, f, budget, most)
 		if err != nil {
@@ -66,6 +66,7 @@ func chooseFacts(c *core.Call, scope string, budget, most int, b *Briefing) (err
 		b.Omitted = total - len(b.Memories)
 		return nil
 	})
+	return b, err
 }
 
 // briefHits returns the facts that a briefing chooses from, and how many facts there are in all.

@@ -3,7 +3,6 @@ package loam
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -61,7 +60,7 @@ const (
 	ChangeRestored  ChangeKind = "restored"
 )
 
-// Changes says which facts were added or had their status changed, by whom and why. A correction is
+// Changes says which facts were added, contested or had their status changed, by whom and why. A correction is
 // one change, which holds both versions. It says nothing of the facts that the caller may not read,
 // or that have been erased.
 func (e *Engine) Changes(ctx context.Context, caller memory.Caller, q ChangeQuery) (ChangeLog, error) {
@@ -76,14 +75,10 @@ func (e *Engine) Changes(ctx context.Context, caller memory.Caller, q ChangeQuer
 	if q.Since.IsZero() {
 		q.Since = c.Now().AddDate(0, 0, -7)
 	}
-	for {
-		log, err := readChanges(c, q)
-		overflow, tooMuch := errors.AsType[*meter.OverflowError](err)
-		if !tooMuch || q.Limit == 1 {
-			return log, err
-		}
-		q.Limit = max(1, min(q.Limit, overflow.Fitted)/2)
-	}
+	return meter.ReadWhatFits(q.Limit, func(most int) (ChangeLog, error) {
+		q.Limit = most
+		return readChanges(c, q)
+	})
 }
 
 func readChanges(c *core.Call, q ChangeQuery) (log ChangeLog, err error) {
@@ -156,9 +151,15 @@ func changesOf(r *store.Record, since time.Time) []changeEntry {
 	entries := []changeEntry{added}
 	status := memory.Active
 	for _, e := range r.Audit {
-		if e.Status != status && e.Status != "" {
+		switch {
+		case e.Status != status && e.Status != "":
 			entries = append(entries, changeEntry{AuditEntry: e, kind: kindOfChange(status, e.Status), fact: r})
 			status = e.Status
+		// The stored status stays as it is if the fact is already contested, or is an outgoing version.
+		case e.Action == memory.ActionContest:
+			entries = append(entries, changeEntry{AuditEntry: e, kind: ChangeContested, fact: r})
+		case e.Action == memory.ActionResolve:
+			entries = append(entries, changeEntry{AuditEntry: e, kind: ChangeResolved, fact: r})
 		}
 	}
 	slices.Reverse(entries)

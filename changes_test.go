@@ -60,6 +60,18 @@ func TestChangesSayWhatHappenedByWhomAndWhy(t *testing.T) {
 	})
 }
 
+func TestEveryContestIsAChange(t *testing.T) {
+	w := newWorld(t, "inmem:", loam.Options{})
+	port := w.note("Port 80")
+	w.pass(30 * day)
+	w.ok(errOf(w.Contest(w.Context(), w.who, port, "https://example.com/1", "it is 81")))
+	w.pass(30 * day)
+	w.ok(errOf(w.Contest(w.Context(), bo, port, "https://example.com/2", "it is 82")))
+	want := []string{`bo contested "Port 80": it is 82`, `ana contested "Port 80": it is 81`}
+	w.equal(w.changes(loam.ChangeQuery{}), want[:1])
+	w.equal(w.changes(loam.ChangeQuery{Since: w.Now().Add(-31 * day)}), want)
+}
+
 func TestCorrectionsMadeAtOneMomentAreNotCutIntoAdditions(t *testing.T) {
 	w := newWorld(t, "inmem:", loam.Options{})
 	for _, text := range []string{"old", "new"} {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/meter"
@@ -50,14 +49,7 @@ func (e *Engine) List(ctx context.Context, caller memory.Caller, l Listing) (Pag
 	if err != nil {
 		return Page{}, err
 	}
-	for {
-		page, err := listPage(c, l.Filter, limit, last)
-		overflow, tooMuch := errors.AsType[*meter.OverflowError](err)
-		if !tooMuch || limit == 1 {
-			return page, err
-		}
-		limit = max(1, min(limit, overflow.Fitted)/2)
-	}
+	return meter.ReadWhatFits(limit, func(most int) (Page, error) { return listPage(c, l.Filter, most, last) })
 }
 
 // listPage returns up to limit memories that come after last, or from the newest if last is nil.

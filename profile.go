@@ -120,27 +120,26 @@ func profileKind(r *store.Record) said.Kind {
 // fitProfile keeps each group of results that fits what is left of a budget, unless it only repeats an earlier one.
 func fitProfile(results []Result, budget int, countTokens func(string) int) Profile {
 	profile := Profile{Memories: []memory.Memory{}}
-	repeatsOne := func(m memory.Memory) bool {
-		return slices.ContainsFunc(profile.Memories, func(kept memory.Memory) bool {
-			return kept.Text == m.Text || slices.Contains(kept.Duplicates, m.ID) || slices.Contains(m.Duplicates, kept.ID)
-		})
+	memories := make([]memory.Memory, len(results))
+	for i, r := range results {
+		memories[i] = r.Memory
 	}
-	for _, group := range core.Groups(results, func(r Result) memory.Memory { return r.Memory }) {
-		if len(group) == 1 && repeatsOne(group[0].Memory) {
+	told := core.Sayings{}
+	for _, group := range core.Groups(memories, func(m memory.Memory) memory.Memory { return m }) {
+		if len(group) == 1 && told.Repeats(group) {
 			continue
 		}
 		cost := 0
-		for _, r := range group {
-			cost += countTokens(r.Text)
+		for _, m := range group {
+			cost += countTokens(m.Text)
 		}
 		if cost > budget {
 			profile.Omitted += len(group)
 			continue
 		}
 		budget -= cost
-		for _, r := range group {
-			profile.Memories = append(profile.Memories, r.Memory)
-		}
+		told.Add(group)
+		profile.Memories = append(profile.Memories, group...)
 	}
 	return profile
 }

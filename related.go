@@ -3,7 +3,6 @@ package loam
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
@@ -74,5 +73,5 @@ func (e *Engine) Related(ctx context.Context, caller memory.Caller, m memory.Mem
 // opening returns a memory's key and the start of its text.
 func opening(m *memory.Memory) string {
 	const openingBytes = 4 << 10
-	return m.Key + " " + strings.ToValidUTF8(m.Text[:min(len(m.Text), openingBytes)], "")
+	return m.Key + " " + text.Opening(m.Text, openingBytes)
 }

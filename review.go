@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/meter"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -76,11 +77,7 @@ func (e *Engine) Review(ctx context.Context, caller memory.Caller, q ReviewQuery
 	if err != nil {
 		return Review{}, err
 	}
-	var review Review
-	err = withinMeter(limit, func(most int) (err error) {
-		review, err = readReview(c, q, most)
-		return err
-	})
+	review, err := meter.ReadWhatFits(limit, func(most int) (Review, error) { return readReview(c, q, most) })
 	if err != nil {
 		return Review{}, err
 	}

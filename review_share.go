@@ -7,7 +7,6 @@ import (
 	"github.com/loam-memory/loam/internal/learn/said"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/memory"
-	"github.com/loam-memory/loam/policy"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -36,7 +35,7 @@ func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int)
 		if err != nil {
 			return nil, err
 		}
-		if policy.ScopeContains("chats", r.Scope) || slices.ContainsFunc(evidence, isOfAConversation) {
+		if core.IsChatScope(r.Scope) || slices.ContainsFunc(evidence, isOfAConversation) {
 			continue // it was said to an assistant, and is no rule for a team
 		}
 		items = append(items, waitingItem{

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/search/text"
 )
 
 const (
@@ -36,10 +37,7 @@ func clip(s string, n int) string {
 	if len(s) <= n+len(cutMark) {
 		return s
 	}
-	head, tail := 2*n/3, len(s)-n/3
-	for head > 0 && !utf8.RuneStart(s[head]) {
-		head--
-	}
+	head, tail := text.RuneStart(s, 2*n/3), len(s)-n/3
 	for tail < len(s) && !utf8.RuneStart(s[tail]) {
 		tail++
 	}

@@ -2,9 +2,9 @@ package conversation
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/loam-memory/loam/chat"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -15,10 +15,7 @@ const extraPieceBytes = memory.MaxMetadataBytes * 3 / 4
 // splitExtra divides extra into pieces that each fit in an episode's metadata.
 func splitExtra(extra string) (pieces []string) {
 	for len(extra) > extraPieceBytes {
-		end := extraPieceBytes
-		for end > extraPieceBytes-utf8.UTFMax && !utf8.RuneStart(extra[end]) {
-			end--
-		}
+		end := text.RuneStart(extra, extraPieceBytes)
 		pieces = append(pieces, extra[:end])
 		extra = extra[end:]
 	}

@@ -1,5 +1,5 @@
 // Package briefing decides what an agent is told when a conversation starts: which facts, and what of
-// the last conversation. It reads no store.
+// the last conversation. Only [LastConversation] reads the store.
 package briefing
 
 import (

@@ -17,10 +17,13 @@ import (
 const FilesKey = "files_changed"
 
 // A Recap is what came of a conversation. Each memory's text is only the part that matters. Any part may be missing.
+// It converts to a loam.Recap.
 type Recap struct {
+	Session           string
 	Task, LastRequest *memory.Memory
-	Outcome, WorkLeft []memory.Memory
+	Outcome           []memory.Memory
 	Files             []string
+	WorkLeft          []memory.Memory
 }
 
 // The most bytes of each part, and the most files.

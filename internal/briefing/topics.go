@@ -50,7 +50,7 @@ func newTopics(candidates []*Candidate) *topics {
 }
 
 // opening returns as much of a text as is needed to tell its topic.
-func opening(s string) string { return strings.ToValidUTF8(s[:min(len(s), 400)], "") }
+func opening(s string) string { return text.Opening(s, 400) }
 
 // weight is higher for a rarer word.
 func (t *topics) weight(word string) float64 {

@@ -77,10 +77,9 @@ func ConcealTrail(snap store.Snapshot, records []*store.Record, readable func(st
 
 // addUnreadable adds those of ids that are not readable. It returns the ones that exist.
 func (hidden Concealed) addUnreadable(snap store.Snapshot, ids []string, readable func(store.Shard) bool) (map[string]bool, error) {
-	const batchSize = 32 // a record can be over a megabyte, and only its shard is wanted
 	found := map[string]bool{}
 	slices.Sort(ids)
-	for batch := range slices.Chunk(slices.Compact(ids), batchSize) {
+	for batch := range slices.Chunk(slices.Compact(ids), RecordsPerRead) {
 		records, err := snap.ByID(batch...)
 		if err != nil {
 			return nil, err

@@ -10,6 +10,9 @@ import (
 // They are not ancestors of any repository's scope, so a recall in a repository does not read them.
 const ChatScopes = "chats/"
 
+// IsChatScope reports whether a scope is one of the [ChatScopes], or their parent.
+func IsChatScope(scope string) bool { return strings.HasPrefix(scope+"/", ChatScopes) }
+
 // A Home is where an operation goes when it names no scope. Every transport has one: the
 // repository that a command runs in, the scope of a request's key, or the scope of an agent's spec.
 //

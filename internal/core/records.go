@@ -8,6 +8,9 @@ import (
 	"github.com/loam-memory/loam/store"
 )
 
+// RecordsPerRead is how many records to read in one step, when there may be many. One can be over a megabyte.
+const RecordsPerRead = 32
+
 // Find returns the records with the given ids, in that order and once each. One
 // that is not readable gives the same error as one that does not exist.
 func Find(snap store.Snapshot, ids []string, readable func(*store.Record) bool) ([]*store.Record, error) {

@@ -5,6 +5,7 @@ package meter
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -34,6 +35,18 @@ func (*OverflowError) Error() string {
 }
 
 func (*OverflowError) Unwrap() error { return memory.ErrTooLarge }
+
+// ReadWhatFits calls read with the most memories that it may read, and again with fewer for as long as they overflow.
+func ReadWhatFits[T any](most int, read func(most int) (T, error)) (T, error) {
+	for {
+		result, err := read(most)
+		overflow, tooMuch := errors.AsType[*OverflowError](err)
+		if !tooMuch || most == 1 {
+			return result, err
+		}
+		most = max(1, min(most, overflow.Fitted)/2)
+	}
+}
 
 // A Meter decides whether one request may hold more than [SmallBytes].
 type Meter interface {

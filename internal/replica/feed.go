@@ -158,7 +158,7 @@ func (p *pageReader) follow(list entryLister, told, end int64) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
-		for batch := range slices.Chunk(entries, recordsPerRead) {
+		for batch := range slices.Chunk(entries, core.RecordsPerRead) {
 			copies, err := p.copiesOf(batch)
 			if err != nil {
 				return 0, err

@@ -14,11 +14,9 @@ import (
 //
 // It is how a transport learns of the erasures that [Changes] cannot tell: see there.
 func Lookup(c *core.Call, ids []string) ([]Copy, error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !memory.ValidID(id) })
 	var copies []Copy
-	// A snapshot may look up only so much, and a record can be over a megabyte.
-	for batch := range slices.Chunk(ids, recordsPerRead) {
+	// A snapshot may look up only so much.
+	for batch := range slices.Chunk(distinctIDs(ids), core.RecordsPerRead) {
 		err := c.View(func(snap store.Snapshot) error {
 			found, err := lookUp(c, snap, batch)
 			copies = append(copies, found...)
@@ -31,8 +29,39 @@ func Lookup(c *core.Call, ids []string) ([]Copy, error) {
 	return copies, nil
 }
 
-// recordsPerRead is how many records are read from the store in one step.
-const recordsPerRead = 32
+// VisitNamed visits each stored record that is one of the copies, or that one of them refers to,
+// whether or not the caller may read it.
+func VisitNamed(c *core.Call, copies []Copy, visit func(*store.Record)) error {
+	var ids []string
+	for _, one := range copies {
+		ids = append(ids, one.ID)
+		for _, link := range one.Links {
+			ids = append(ids, link.To)
+		}
+		for _, entry := range one.Audit {
+			ids = append(ids, entry.Ref)
+		}
+	}
+	for batch := range slices.Chunk(distinctIDs(ids), core.RecordsPerRead) {
+		err := c.View(func(snap store.Snapshot) error {
+			records, err := snap.ByID(batch...)
+			for _, r := range records {
+				visit(r)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// distinctIDs returns the valid ids, in order and once each.
+func distinctIDs(ids []string) []string {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	return slices.DeleteFunc(ids, func(id string) bool { return !memory.ValidID(id) })
+}
 
 // lookUp is [Lookup] in one snapshot. It keeps the order of ids.
 func lookUp(c *core.Call, snap store.Snapshot, ids []string) ([]Copy, error) {

@@ -14,16 +14,20 @@ const mostForebears = 32
 // withoutVariants leaves out the pairs whose facts descend from one fact. Someone forked that fact
 // so that both would hold, and revising either of them does not change that.
 func withoutVariants(snap store.Snapshot, pairs []core.Pair) ([]core.Pair, error) {
+	lineages := map[string][]string{} // a fact is in many pairs
 	var kept []core.Pair
 	for _, p := range pairs {
-		ours, err := forebears(snap, p.Fact)
-		if err != nil {
-			return nil, err
+		for _, fact := range []*store.Record{p.Fact, p.OtherFact} {
+			if lineages[fact.ID] != nil {
+				continue
+			}
+			ids, err := forebears(snap, fact)
+			if err != nil {
+				return nil, err
+			}
+			lineages[fact.ID] = ids
 		}
-		theirs, err := forebears(snap, p.OtherFact)
-		if err != nil {
-			return nil, err
-		}
+		ours, theirs := lineages[p.Fact.ID], lineages[p.OtherFact.ID]
 		if !slices.ContainsFunc(ours, func(id string) bool { return slices.Contains(theirs, id) }) {
 			kept = append(kept, p)
 		}

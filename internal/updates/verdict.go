@@ -12,6 +12,7 @@ import (
 
 	"github.com/loam-memory/loam/chat"
 	"github.com/loam-memory/loam/internal/core"
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -67,7 +68,7 @@ type shownFact struct {
 }
 
 func show(r *store.Record) shownFact {
-	shown := shownFact{Date: "unknown", Text: cut(r.Text, mostFactBytes)}
+	shown := shownFact{Date: "unknown", Text: text.Opening(r.Text, mostFactBytes)}
 	if !core.IsUndated(r) {
 		shown.Date = r.At.Format(time.DateOnly)
 	}
@@ -85,10 +86,8 @@ func nameOf(model chat.Model) string {
 // oneLine cuts a text to some bytes, with a single space for each run of white space and control characters.
 func oneLine(s string, most int) string {
 	words := strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return cut(strings.Join(words, " "), most)
+	return text.Opening(strings.Join(words, " "), most)
 }
-
-func cut(s string, most int) string { return strings.ToValidUTF8(s[:min(len(s), most)], "") }
 
 // kindOf returns the kind of mark that the verdict makes of a pair, and false if it is no verdict.
 func (v verdict) kindOf(p core.Pair) (core.MarkKind, bool) {

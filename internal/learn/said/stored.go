@@ -3,6 +3,8 @@ package said
 import (
 	"slices"
 	"strings"
+
+	"github.com/loam-memory/loam/internal/search/text"
 )
 
 // KindOf returns the kind of a stored fact, going by how it opens.
@@ -37,7 +39,7 @@ func OpensWithInstruction(fact string) bool {
 
 // startOf returns as much of a fact as one statement can take.
 func startOf(fact string) string {
-	return strings.ToValidUTF8(fact[:min(len(fact), mostBytes)], "")
+	return text.Opening(fact, mostBytes)
 }
 
 // instructionCues are words of which an instruction has one near its start.

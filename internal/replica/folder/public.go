@@ -24,36 +24,13 @@ func belongs(m *memory.Memory, scope string) bool {
 
 // findOutsiders returns the stored memories that do not belong in the folder, among some copies and what they refer to.
 func findOutsiders(c *core.Call, scope string, copies []replica.Copy) (map[string]bool, error) {
-	var ids []string
-	for _, one := range copies {
-		ids = append(ids, one.ID)
-		for _, link := range one.Links {
-			ids = append(ids, link.To)
-		}
-		for _, entry := range one.Audit {
-			if memory.ValidID(entry.Ref) {
-				ids = append(ids, entry.Ref)
-			}
-		}
-	}
-	slices.Sort(ids)
 	outsiders := map[string]bool{}
-	const batchSize = 32 // a record can be over a megabyte
-	for batch := range slices.Chunk(slices.Compact(ids), batchSize) {
-		err := c.View(func(snap store.Snapshot) error {
-			records, err := snap.ByID(batch...)
-			for _, r := range records {
-				if !belongs(&r.Memory, scope) {
-					outsiders[r.ID] = true
-				}
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
+	err := replica.VisitNamed(c, copies, func(r *store.Record) {
+		if !belongs(&r.Memory, scope) {
+			outsiders[r.ID] = true
 		}
-	}
-	return outsiders, nil
+	})
+	return outsiders, err
 }
 
 // publicForm returns a fact without its uses, its sessions, its secrets, or any trace of the outsiders.

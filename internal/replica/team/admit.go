@@ -41,31 +41,8 @@ func placementOf(m *memory.Memory) placement {
 
 func newAdmission(c *core.Call, copies []replica.Copy) (*admission, error) {
 	a := &admission{Call: c, stored: map[string]placement{}, offered: map[string]placement{}}
-	var ids []string
-	for _, incoming := range copies {
-		ids = append(ids, incoming.ID)
-		for _, link := range incoming.Links {
-			ids = append(ids, link.To)
-		}
-		for _, entry := range incoming.Audit {
-			ids = append(ids, entry.Ref)
-		}
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !memory.ValidID(id) })
-	slices.Sort(ids)
-	for some := range slices.Chunk(slices.Compact(ids), lookupBatch) {
-		err := c.View(func(snap store.Snapshot) error {
-			records, err := snap.ByID(some...)
-			for _, r := range records {
-				a.stored[r.ID] = placementOf(&r.Memory)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return a, nil
+	err := replica.VisitNamed(c, copies, func(r *store.Record) { a.stored[r.ID] = placementOf(&r.Memory) })
+	return a, err
 }
 
 // visible returns where a stored memory is, if the caller may read it.

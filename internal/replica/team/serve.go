@@ -41,7 +41,7 @@ func pullErasures(c *core.Call, ids []string) (out PullResponse, _ error) {
 	if len(ids) > mostIDs {
 		return out, memory.Errorf(memory.ErrTooLarge, "a sync may ask about %d ids at a time; split them up", mostIDs)
 	}
-	for some := range slices.Chunk(ids, lookupBatch) {
+	for some := range slices.Chunk(ids, core.RecordsPerRead) {
 		copies, err := replica.Lookup(c, some)
 		if err != nil {
 			return out, err
@@ -54,9 +54,6 @@ func pullErasures(c *core.Call, ids []string) (out PullResponse, _ error) {
 	}
 	return out, nil
 }
-
-// lookupBatch is how many records are read at once, of which each can be over a megabyte.
-const lookupBatch = 32
 
 func pullListing(c *core.Call, listed string) (PullResponse, error) {
 	out := PullResponse{Identity: SyncIdentity{

@@ -53,7 +53,7 @@ const (
 
 // Parse reads a fact's text.
 func Parse(s string) *Claim {
-	s = strings.ToValidUTF8(s[:min(len(s), mostBytes)], "")
+	s = text.Opening(s, mostBytes)
 	c := new(Claim)
 	startsSentence := true
 	for field := range strings.FieldsSeq(s) {

@@ -21,7 +21,7 @@ import (
 //
 // Raise the format with any change to the tables, or to the terms, dates or traits
 // that a memory yields.
-const format = "loam index 21 " + runtime.GOARCH
+const format = "loam index 22 " + runtime.GOARCH
 
 type header struct {
 	Format   string

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loam-memory/loam/internal/validity"
+	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -43,7 +44,8 @@ func (g *Segment) addLifecycle(r *store.Record) uint32 {
 	for _, e := range r.Audit {
 		p := phase{from: e.Time.UnixMicro(), until: microsOrNever(e.Until), status: statusOf(e.Status)}
 		p.interim = statusOf(trail.Follow(&r.Memory, e))
-		if p.status != held.status || p.until != held.until || p.interim != held.interim {
+		differs := p.status != held.status || p.until != held.until || p.interim != held.interim
+		if differs || e.Action == memory.ActionContest { // a second contest counts for LastChanged
 			g.phases = append(g.phases, p)
 			held = p
 		}
@@ -120,7 +122,7 @@ func (x *Index) Became(doc int, status Status) iter.Seq[time.Time] {
 	}
 }
 
-// LastChanged returns when a doc's status or end last changed, or else when it was recorded.
+// LastChanged returns when a doc was last contested or had its status or end changed, or else when it was recorded.
 func (x *Index) LastChanged(doc int) time.Time {
 	last := x.Details[doc].recordedAt
 	if _, phases := x.lifecycleOf(doc); len(phases) > 0 {

@@ -3,8 +3,8 @@ package meaning
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/loam-memory/loam/internal/search/text"
 	"github.com/loam-memory/loam/store"
 )
 
@@ -40,9 +40,7 @@ func cut(s string, size int) (head, rest string) {
 	if len(s) <= size {
 		return s, ""
 	}
-	for !utf8.RuneStart(s[size]) && size > 1 {
-		size--
-	}
+	size = max(1, text.RuneStart(s, size))
 	for _, breaks := range [][]string{{"\n\n", "\n\r\n"}, {"\n", ". ", "? ", "! ", "。"}, {" "}} {
 		end := 0
 		for _, b := range breaks {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/loam-memory/loam/internal/search/text"
 )
@@ -77,8 +76,5 @@ func breakNear(s string, at int) int {
 	if space := strings.LastIndexAny(s[:at], " \n"); space >= 0 && at-space <= maxWordBytes {
 		return space + 1
 	}
-	for at > 0 && !utf8.RuneStart(s[at]) {
-		at--
-	}
-	return at
+	return text.RuneStart(s, at)
 }

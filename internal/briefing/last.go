@@ -1,11 +1,10 @@
-package loam
+package briefing
 
 import (
 	"cmp"
 	"errors"
 	"slices"
 
-	"github.com/loam-memory/loam/internal/briefing"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/search/index"
 	"github.com/loam-memory/loam/internal/search/rank"
@@ -14,14 +13,14 @@ import (
 )
 
 const (
-	// recapTurns is how many turns are read from the end of a conversation. A tenth as many are read from its start.
-	recapTurns = 100
+	// RecapTurns is how many turns are read from the end of a conversation. A tenth as many are read from its start.
+	RecapTurns = 100
 	// recapTries is how many of the latest conversations are searched for one that was more than small talk.
 	recapTries = 6
 )
 
-// lastConversation returns the recap of the user's latest conversation in exactly this scope, or nil if there is none.
-func lastConversation(c *core.Call, scope string, most int) (recap *Recap, err error) {
+// LastConversation returns the recap of the user's latest conversation in exactly this scope, or nil if there is none.
+func LastConversation(c *core.Call, scope string, most int) (recap *Recap, err error) {
 	scope, err = c.ReadScope(scope)
 	if errors.Is(err, memory.ErrForbidden) { // a confined caller still gets the facts
 		return nil, nil
@@ -98,11 +97,10 @@ func recapOf(c *core.Call, snap store.Snapshot, turns, summaries []*store.Record
 	if err != nil {
 		return nil, err
 	}
-	r := briefing.Summarise(memories)
+	r := Summarise(memories)
 	if r.Task == nil && len(r.Outcome)+len(r.WorkLeft)+len(r.Files) == 0 {
 		return nil, nil
 	}
-	return &Recap{
-		Session: last.Session, Task: r.Task, LastRequest: r.LastRequest, Outcome: r.Outcome, Files: r.Files, WorkLeft: r.WorkLeft,
-	}, nil
+	r.Session = last.Session
+	return &r, nil
 }
