@@ -19,8 +19,8 @@ type Candidate struct {
 	Meaning *Meaning
 }
 
-// IsPinned reports whether any of the candidate's memories is pinned.
-func (c *Candidate) IsPinned() bool {
+// isPinned reports whether any of the candidate's memories is pinned.
+func (c *Candidate) isPinned() bool {
 	return slices.ContainsFunc(c.Memories, func(m memory.Memory) bool { return m.Pinned })
 }
 
@@ -37,7 +37,7 @@ func (c *Candidate) salience() float64 {
 func Choose(candidates []*Candidate, budget int) (standing, others []memory.Memory) {
 	c := &choice{left: budget, taken: map[*Candidate]bool{}}
 	for _, candidate := range candidates {
-		if candidate.IsPinned() {
+		if candidate.isPinned() {
 			c.take(candidate, c.left)
 		}
 	}
@@ -56,7 +56,7 @@ func Choose(candidates []*Candidate, budget int) (standing, others []memory.Memo
 	c.spread(candidates)
 
 	for _, candidate := range c.chosen {
-		if candidate.IsPinned() || instructions[candidate] {
+		if candidate.isPinned() || instructions[candidate] {
 			standing = append(standing, candidate.Memories...)
 		} else {
 			others = append(others, candidate.Memories...)

@@ -23,8 +23,8 @@ const (
 	SuccessorCameFirst = "its next version arrived ahead of this change"
 )
 
-// CorrectedTwice is the reason of the marks between two corrections of one fact.
-const CorrectedTwice = "one fact was corrected in two ways, in two places"
+// correctedTwice is the reason of the marks between two corrections of one fact.
+const correctedTwice = "one fact was corrected in two ways, in two places"
 
 // conflictDecided is the Change of the entry by which someone decides on a fact that lost a conflict. It is a stored format.
 const conflictDecided = "its conflict was decided"
@@ -144,7 +144,7 @@ func (tx *Tx) Overturn(loser, winner *store.Record, reason string) (*store.Recor
 
 // forkLoser decides the conflict that a fact lost, and returns a new record with its text, which is yet to be written.
 func (tx *Tx) forkLoser(loser *store.Record, reason string) *store.Record {
-	next := NewVersionOf(loser).RecordAt(tx.Time)
+	next := newVersionOf(loser).RecordAt(tx.Time)
 	next.Links = []memory.Link{{Type: memory.DerivedFrom, To: loser.ID}}
 	tx.Audit(loser, memory.AuditEntry{Action: memory.ActionDismiss, Change: conflictDecided})
 	tx.Audit(loser, memory.AuditEntry{Action: memory.ActionFork, Ref: next.ID, Reason: reason})

@@ -22,10 +22,10 @@ func YieldsTo(a, b *store.Record) bool {
 	if IsUndated(a) != IsUndated(b) {
 		return IsUndated(a)
 	}
-	return CompareRecorded(a, b) < 0
+	return compareRecorded(a, b) < 0
 }
 
-// CompareRecorded orders records by when they were stored.
-func CompareRecorded(a, b *store.Record) int {
+// compareRecorded orders records by when they were stored.
+func compareRecorded(a, b *store.Record) int {
 	return cmp.Or(a.RecordedAt.Compare(b.RecordedAt), a.Shard().Compare(b.Shard()), cmp.Compare(a.Seq, b.Seq))
 }

@@ -77,7 +77,7 @@ func (tx *Tx) supersedeByKeyedCopy(old, by *store.Record, reason string) (*store
 	if err != nil {
 		return nil, err
 	}
-	keyed := NewVersionOf(by).RecordAt(tx.Time)
+	keyed := newVersionOf(by).RecordAt(tx.Time)
 	keyed.Key = old.Key
 	keyed.Pinned = by.Pinned || old.Pinned
 	keyed.Importance = max(by.Importance, old.Importance)
@@ -93,8 +93,8 @@ func (tx *Tx) supersedeByKeyedCopy(old, by *store.Record, reason string) (*store
 	return keyed, err
 }
 
-// NewVersionOf returns a copy of a fact under a new id, with none of its history.
-func NewVersionOf(fact *store.Record) *Pending {
+// newVersionOf returns a copy of a fact under a new id, with none of its history.
+func newVersionOf(fact *store.Record) *Pending {
 	m := fact.Memory
 	m.ID = memory.NewID()
 	m.Status = memory.Active

@@ -85,7 +85,7 @@ func Rivals(r *store.Record, now time.Time, get Getter) ([]Pair, error) {
 			if b.RecordedAt.Before(a.RecordedAt) || b.RecordedAt.Equal(a.RecordedAt) && b.ID < a.ID {
 				a, b = b, a
 			}
-			mark := Mark{Other: b.ID, Kind: MarkConflict, Reason: CorrectedTwice, Apart: true, Time: LastChanged(r)}
+			mark := Mark{Other: b.ID, Kind: MarkConflict, Reason: correctedTwice, Apart: true, Time: LastChanged(r)}
 			pairs = append(pairs, Pair{Mark: mark, Fact: a, OtherFact: b})
 		}
 		lines = append(lines, line)

@@ -230,7 +230,7 @@ func resumptions(fact *store.Record, cut time.Time) []*Pending {
 		if !e.At.After(cut) || !fact.Until.IsZero() && !e.At.Before(fact.Until) {
 			continue
 		}
-		resumed := NewVersionOf(fact)
+		resumed := newVersionOf(fact)
 		resumed.At = e.At
 		copies = append(copies, resumed)
 	}

@@ -16,15 +16,15 @@ import (
 // clockSkew is how far ahead of the store's clock a writer's date can be, and still mean "now".
 const clockSkew = time.Minute
 
-// IsAhead reports whether a date was clearly in the future at the time that it was written.
-func IsAhead(date, written time.Time) bool { return date.After(written.Add(clockSkew)) }
+// isAhead reports whether a date was clearly in the future at the time that it was written.
+func isAhead(date, written time.Time) bool { return date.After(written.Add(clockSkew)) }
 
 // Applies reports whether m says how things are. Episodes and summaries say what happened, so they
 // neither wait nor end.
 func Applies(m *memory.Memory) bool { return m.Kind == memory.Fact || m.Kind == memory.Working }
 
 // IsPostdated reports whether m was dated in the future when it was recorded.
-func IsPostdated(m *memory.Memory) bool { return Applies(m) && IsAhead(m.At, m.RecordedAt) }
+func IsPostdated(m *memory.Memory) bool { return Applies(m) && isAhead(m.At, m.RecordedAt) }
 
 // Waits reports whether m is postdated, and its date has not come yet.
 func Waits(m *memory.Memory, now time.Time) bool { return IsPostdated(m) && m.At.After(now) }
@@ -89,7 +89,7 @@ func (t *Trail) Follow(m *memory.Memory, e memory.AuditEntry) memory.Status {
 	if e.Status != t.status || !e.Until.Equal(t.until) {
 		t.status = e.Status
 		t.until = e.Until
-		t.endsLater = IsAhead(e.Until, e.Time) && e.Until.After(m.At)
+		t.endsLater = isAhead(e.Until, e.Time) && e.Until.After(m.At)
 	}
 	switch {
 	case e.Status != memory.Superseded:
