@@ -228,6 +228,7 @@ func (h fixture) pages() []request {
 		get("/profile", "", "?scope=tiny"),
 		get("/briefing", "", "?scope=large"),
 		get("/overview", "", ""),
+		get("/scopes", "", ""),
 		get("/new", "", ""),
 		get("/sign-in", "", "").wants(303, ""),
 		get("/merge", "", "?id="+strings.Join(h.large[:min(len(h.large), 20)], ",")),

@@ -12,7 +12,7 @@ import (
 // roundsPerPair is how many times two stores are written to and synced, before new ones take over.
 const roundsPerPair = 4
 
-// twoPeers returns two new stores. Each has one ledger, which makes only what a folder can carry.
+// twoPeers returns two new stores. Each has one ledger.
 func (s *site) twoPeers() (peers [2]*site) {
 	s.startAfresh()
 	for i := range peers {
@@ -26,14 +26,22 @@ func (s *site) twoPeers() (peers [2]*site) {
 	return peers
 }
 
-// writeFacts makes some changes to a peer's own facts.
-func (s *site) writeFacts() {
+// writeFacts makes some changes to a peer's own facts. A sync leaves out the record of a fork or a dismissal
+// once the other fact is erased, which the ledger does not model. So a peer makes those, or else it erases.
+func (s *site) writeFacts(erases bool) {
 	t, closeAll := s.open(nil)
 	defer closeAll()
+	left := []string{"erase", "import"} // imports would fill the ledger, which would then erase
+	if erases {
+		left = []string{"fork", "dismiss-pair", "undo"}
+	}
 	l := s.ledgers[0]
-	l.kinds = kindsExcept("turn", "embed", "recall", "updates", "scrubbing")
-	check(l.write(30, t.perform))
+	l.kinds = kindsExcept(append(left, "turn", "embed", "recall", "updates", "scrubbing")...)
+	check(l.write(25, t.perform))
 }
+
+// erasesIn reports whether a peer is the one that erases in a round. They swap with each new pair of stores.
+func erasesIn(round, peer int) bool { return round/roundsPerPair%2 == peer }
 
 // requireAlike requires that each peer has exactly what both ledgers say, and that no file has what was erased.
 func (s *site) requireAlike(peers [2]*site) {
@@ -73,8 +81,8 @@ func killFolderSync(s *site) string {
 		if round%roundsPerPair == 0 {
 			peers = s.twoPeers()
 		}
-		for _, peer := range peers {
-			peer.writeFacts()
+		for i, peer := range peers {
+			peer.writeFacts(erasesIn(round, i))
 			k.syncUntilDone(peer, sync)
 		}
 		k.syncUntilDone(peers[0], sync)
@@ -94,8 +102,8 @@ func killServerSync(s *site) string {
 			peers = s.twoPeers()
 		}
 		local, remote := peers[0], peers[1]
-		local.writeFacts()
-		remote.writeFacts()
+		local.writeFacts(erasesIn(round, 0))
+		remote.writeFacts(erasesIn(round, 1))
 		if round%2 == 0 {
 			k.killServerDuringSync(local, remote)
 			serverKills++
