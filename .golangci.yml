@@ -62,6 +62,7 @@ linters:
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/mention
             - github.com/loam-memory/loam/internal/upgrade
+            - github.com/loam-memory/loam/internal/durable
             - github.com/loam-memory/loam/internal/storeext
           deny:
             - { pkg: github.com/loam-memory/loam, desc: that is in a higher layer }
@@ -82,6 +83,7 @@ linters:
             - github.com/loam-memory/loam/internal/message
             - github.com/loam-memory/loam/internal/encoder
             - github.com/loam-memory/loam/internal/cachefile
+            - github.com/loam-memory/loam/internal/durable
             - github.com/loam-memory/loam/internal/job
             - github.com/loam-memory/loam/internal/core/state
           deny:
@@ -116,6 +118,7 @@ linters:
             - github.com/loam-memory/loam/internal/search
             - github.com/loam-memory/loam/internal/validity
             - github.com/loam-memory/loam/internal/cachefile
+            - github.com/loam-memory/loam/internal/durable
             - github.com/loam-memory/loam/internal/meter
             - github.com/loam-memory/loam/internal/storeext
             - github.com/loam-memory/loam/internal/mention

@@ -12,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/loam-memory/loam/internal/durable"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -47,11 +48,7 @@ func (d *db) Backup(ctx context.Context, path string) error {
 	if err := atomic.ReplaceFile(name, path); err != nil {
 		return err
 	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync() // not every system can
-		return dir.Close()
-	}
-	return nil
+	return durable.SyncPath(path)
 }
 
 // copyTo writes the store to an empty file, durably. Its errors name the folder that was asked for.

@@ -22,6 +22,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/loam-memory/loam/internal/durable"
 	"github.com/loam-memory/loam/internal/storeext"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -115,20 +116,24 @@ var creating sync.Mutex
 func create(path string) error {
 	creating.Lock()
 	defer creating.Unlock()
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
 		return errors.New(path + " is a folder; name a file in it")
+	}
+	if err == nil && info.Size() > 0 {
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
+	if err == nil {
+		err = f.Close()
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return f.Close()
+	return durable.SyncPath(path) // SQLite syncs the file's own folder, but none above it
 }
 
 func (d *db) ID() string { return d.id }

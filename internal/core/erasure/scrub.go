@@ -9,6 +9,7 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/core/state"
+	"github.com/loam-memory/loam/internal/durable"
 	"github.com/loam-memory/loam/internal/job"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
@@ -70,7 +71,7 @@ func Scrub(c *core.Call) error {
 	sweep.Listed = sweep.Listed && err == nil // a record that cannot be read may list anything
 	err = errors.Join(err, c.Write(func(tx *core.Tx) error { return sweepMarks(tx, sweep) }), purgeIndexes(c, sweep))
 	if c.CacheDir != "" {
-		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)))
+		err = errors.Join(err, os.RemoveAll(core.AnchorCache(c.CacheDir)), durable.SyncFolder(c.CacheDir))
 	}
 	if err := errors.Join(err, scrubFiles(c)); err != nil {
 		return memory.Errorf(memory.ErrUnavailable, "the memories are erased and will not be returned, but their text may "+

@@ -20,6 +20,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"github.com/loam-memory/loam/internal/durable"
 )
 
 // lifetime is how long the notes of an idle conversation are kept, and how long a message waits.
@@ -217,7 +219,7 @@ func Forget(ctx context.Context, cacheDir string, matches func(Message) bool) er
 			err = errors.Join(err, forgetIn(ctx, path, filepath.Join(folder(cacheDir), entry.Name()), matches))
 		}
 	}
-	return err
+	return errors.Join(err, durable.SyncFolder(folder(cacheDir))) // or a power cut could bring back older notes
 }
 
 // forgetIn is Forget for one file, which is the notes at path or a copy left by a killed Save.

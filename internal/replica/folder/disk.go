@@ -7,9 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loam-memory/loam/internal/durable"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -80,12 +84,16 @@ func (d *disk) prepare() (err error) {
 			_ = d.root.Remove(info.Name()) // the next sync tries again
 		}
 	}
+	missing := map[string][]byte{}
 	for name, content := range ownFiles {
 		if !d.exists(name) {
-			err = errors.Join(err, d.write(name, []byte(content)))
+			missing[name] = []byte(content)
 		}
 	}
-	return err
+	if len(missing) == 0 {
+		return nil
+	}
+	return errors.Join(d.writeAll(missing), durable.SyncPath(d.dir)) // the folder may be new
 }
 
 func (d *disk) exists(name string) bool {
@@ -138,18 +146,46 @@ func (d *disk) read(name string, info fs.FileInfo) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, maxFileBytes))
 }
 
+// writeAll writes files by path, so that they outlast a power cut. It writes several at once, since a file
+// system can then serve their syncs together.
+func (d *disk) writeAll(files map[string][]byte) error {
+	const atOnce = 16
+	var writes, syncs errgroup.Group
+	writes.SetLimit(atOnce)
+	syncs.SetLimit(atOnce)
+	folders := map[string]bool{}
+	for name, content := range files {
+		writes.Go(func() error { return d.write(name, content) })
+		for dir := name; dir != "."; dir = path.Dir(dir) {
+			folders[path.Dir(dir)] = true
+		}
+	}
+	if err := writes.Wait(); err != nil {
+		return err
+	}
+	for name := range folders {
+		syncs.Go(func() error { return durable.SyncFolder(filepath.Join(d.dir, name)) })
+	}
+	return syncs.Wait()
+}
+
 // write replaces a file whole, or not at all.
 func (d *disk) write(name string, content []byte) error {
 	if err := d.root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
 	temp := tempPrefix + memory.NewID()
-	err := d.root.WriteFile(temp, content, 0o666)
+	f, err := d.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	err = errors.Join(err, f.Sync(), f.Close())
 	if err == nil {
 		err = d.root.Rename(temp, name)
 	}
 	if err != nil {
-		_ = d.root.Remove(temp) // it may not exist
+		_ = d.root.Remove(temp) // or else a later sync will
 	}
 	return err
 }

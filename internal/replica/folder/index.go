@@ -259,17 +259,25 @@ func (x *index) allIDs() ([]string, error) {
 	return slices.Collect(maps.Keys(x.paths)), err
 }
 
-// write writes a file about an id whose bucket has been listed.
-func (x *index) write(id, filePath string, content []byte) error {
-	if err := x.disk.write(filePath, content); err != nil {
+// write writes the files of some ids, whose buckets have been listed.
+func (x *index) write(filesByID map[string]map[string][]byte) error {
+	all := map[string][]byte{}
+	for _, files := range filesByID {
+		maps.Copy(all, files)
+	}
+	if err := x.disk.writeAll(all); err != nil {
 		return fmt.Errorf("cannot write to %s: %w", x.opts.Dir, err)
 	}
-	info, err := x.disk.root.Lstat(filePath)
-	if err != nil {
-		return err
-	}
-	if path.Dir(filePath) == path.Join(factsDir, bucketOf(id)) {
-		x.buckets[bucketOf(id)].now[info.Name()] = recordOf(id, info)
+	for id, files := range filesByID {
+		for filePath := range files {
+			info, err := x.disk.root.Lstat(filePath)
+			if err != nil {
+				return err
+			}
+			if path.Dir(filePath) == path.Join(factsDir, bucketOf(id)) {
+				x.buckets[bucketOf(id)].now[info.Name()] = recordOf(id, info)
+			}
+		}
 	}
 	return nil
 }

@@ -85,13 +85,11 @@ func (x *index) send() (map[string]replica.Cursor, error) {
 		if err := recallErasures(x.c, x.opts, views); err != nil {
 			return nil, err
 		}
-		for _, v := range views {
-			sent, err := x.sendOne(v)
-			if err != nil {
-				return nil, err
-			}
-			isHeldUp = isHeldUp || !sent
+		sentAll, err := x.sendSome(views)
+		if err != nil {
+			return nil, err
 		}
+		isHeldUp = isHeldUp || !sentAll
 		done += len(some)
 	}
 	if isHeldUp { // the next sync must come to the same facts again
@@ -100,29 +98,30 @@ func (x *index) send() (map[string]replica.Cursor, error) {
 	return changes.cursors, nil
 }
 
-// sendOne writes the files that one id lacks. It reports false if it had to skip them.
-func (x *index) sendOne(v *view) (bool, error) {
-	files, err := x.filesToWrite(v)
-	if err == nil && len(files) > 0 && x.disk.root != nil {
-		err = x.disk.checkIsFolder(path.Join(factsDir, bucketOf(v.id)))
-	}
-	if err != nil {
-		x.result.skip(Skip{ID: v.id, Reason: err.Error()})
-		return false, nil
-	}
-	if len(files) == 0 {
-		return true, nil
-	}
-	x.result.Sent++
-	if x.opts.DryRun {
-		return true, nil
-	}
-	for _, filePath := range slices.Sorted(maps.Keys(files)) {
-		if err := x.write(v.id, filePath, files[filePath]); err != nil {
-			return false, err
+// sendSome writes the files that some ids lack. It reports false if it had to skip an id.
+func (x *index) sendSome(views []*view) (sentAll bool, err error) {
+	sentAll = true
+	filesByID := map[string]map[string][]byte{}
+	for _, v := range views {
+		files, err := x.filesToWrite(v)
+		if err == nil && len(files) > 0 && x.disk.root != nil {
+			err = x.disk.checkIsFolder(path.Join(factsDir, bucketOf(v.id)))
+		}
+		if err != nil {
+			x.result.skip(Skip{ID: v.id, Reason: err.Error()})
+			sentAll = false
+		} else if len(files) > 0 {
+			filesByID[v.id] = files
 		}
 	}
-	return true, x.c.Ctx.Err()
+	x.result.Sent += len(filesByID)
+	if x.opts.DryRun {
+		return sentAll, nil
+	}
+	if err := x.write(filesByID); err != nil {
+		return false, err
+	}
+	return sentAll, x.c.Ctx.Err()
 }
 
 // filesToWrite returns contents by path.

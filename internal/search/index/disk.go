@@ -176,10 +176,13 @@ func (c *Cache) writeFiles(k key, x *Index) error {
 		return err
 	}
 	for i, g := range x.Segments {
-		if g.saved != nil && slices.Contains(existing, g.saved.Name) {
-			continue
+		switch {
+		case g.saved == nil || !slices.Contains(existing, g.saved.Name):
+			g.saved, err = x.writeSegment(i, c.dir, k.name()+"-*"+fileSuffix)
+		case i == 0 && len(x.Segments) > 1: // it was not synced if it was written as the only one
+			err = syncFile(filepath.Join(c.dir, g.saved.Name))
 		}
-		if g.saved, err = x.writeSegment(i, c.dir, k.name()+"-*"+fileSuffix); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -197,6 +200,14 @@ func (c *Cache) writeFiles(k key, x *Index) error {
 	return c.removeAll(slices.DeleteFunc(existing, func(name string) bool {
 		return slices.ContainsFunc(x.Segments, func(g *Segment) bool { return g.saved.Name == name })
 	}))
+}
+
+func syncFile(path string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
 }
 
 // files returns the names of the cache's manifests, segments and part files that start with prefix.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loam-memory/loam/internal/durable"
 	"github.com/loam-memory/loam/memory"
 	"github.com/loam-memory/loam/store"
 )
@@ -169,7 +170,8 @@ func (c *Cache) deleteOutdatedFiles(ctx context.Context, selected selection) err
 	}
 	deleteThem := func() error {
 		names, err := c.outdatedFiles(ctx, selected)
-		return errors.Join(err, c.removeAll(names))
+		// The sync also covers the files that earlier saves replaced, which a power cut could bring back.
+		return errors.Join(err, c.removeAll(names), durable.SyncFolder(c.dir))
 	}
 	if err := c.withFilesLocked(ctx, deleteThem); !errors.Is(err, errCannotLock) {
 		return err
