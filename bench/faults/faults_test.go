@@ -15,7 +15,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestNoFaultLosesData(t *testing.T) {
-	short := plan{seed: 1, kills: 24, flips: 20, soak: time.Second, clients: 1}
+	short := plan{seed: 1, kills: 24, cuts: 20, flips: 20, soak: time.Second, clients: 1}
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()

@@ -21,6 +21,7 @@ import (
 type plan struct {
 	seed         uint64
 	kills, flips int
+	cuts         int // of the power
 	soak         time.Duration
 	// clients is how many clients send each costly request at once. Unless largest is set, only the
 	// small requests are sent.
@@ -39,6 +40,9 @@ var scenarios = []scenario{
 	{"kill/sqlite", killOnSQLite}, {"kill/postgres", killOnPostgres},
 	{"kill/upkeep", killUpkeep}, {"kill/page", killPageImport},
 	{"kill/folder", killFolderSync}, {"kill/server", killServerSync}, {"network", cutNetwork},
+	{"power/writes", powerCuts(25, writesUntilCut)}, {"power/erasure", powerCuts(20, erasuresUntilCut)},
+	{"power/migration", powerCuts(20, migrationUntilCut)}, {"power/backup", powerCuts(15, backupsUntilCut)},
+	{"power/folder", powerCuts(10, folderSyncUntilCut)}, {"power/server", powerCuts(10, serverSyncUntilCut)},
 	{"disk/full", fullDisk}, {"disk/read-only", readOnlyFolder},
 	{"damage/index", damagedIndex}, {"damage/packed", damagedPackedModel},
 	{"damage/weights", damagedWeights}, {"damage/database", damagedDatabase},
@@ -50,6 +54,7 @@ func main() {
 	p := plan{largest: true}
 	flag.Uint64Var(&p.seed, "seed", 1, "of the writes and the damage; when a kill lands is up to the system too")
 	flag.IntVar(&p.kills, "kills", 2000, "writers to kill on SQLite; the other kills and cuts are in proportion")
+	flag.IntVar(&p.cuts, "cuts", 1000, "power cuts, shared among the power scenarios")
 	flag.IntVar(&p.flips, "flips", 1000, "bits to flip in the database, one at a time; other files get a fiftieth as many")
 	flag.DurationVar(&p.soak, "soak", 5*time.Minute, "how long to hold a server under load")
 	flag.IntVar(&p.clients, "clients", 16, "clients that send each costly request at once")

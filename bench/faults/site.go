@@ -119,6 +119,11 @@ func requireMatch(message, pattern string) {
 // doctor reports an unfinished erasure, audit repairs it and returns true.
 func (s *site) audit() (repaired bool) {
 	check(s.reconcile(s.mustRun("export")))
+	return s.passDoctor()
+}
+
+// passDoctor requires that doctor passes, or reports only an unfinished erasure, which it then repairs.
+func (s *site) passDoctor() (repaired bool) {
 	complaint := s.doctor()
 	repaired = complaint != ""
 	if repaired {
