@@ -7,14 +7,19 @@ import (
 	"syscall"
 )
 
-// mountSmallDisk puts a tmpfs on dir, for this goroutine and the processes that it starts.
-// The mount ends with the goroutine, whatever becomes of the program.
-func mountSmallDisk(dir string, size int) (resize func(int), _ error) {
+// keepMountsPrivate has this goroutine's mounts seen only by it and the processes that it starts.
+// They end with the goroutine, whatever becomes of the program.
+func keepMountsPrivate() error {
 	runtime.LockOSThread()
 	if err := syscall.Unshare(syscall.CLONE_NEWNS); err != nil {
-		return nil, err
+		return err
 	}
-	if err := syscall.Mount("", "/", "", syscall.MS_REC|syscall.MS_PRIVATE, ""); err != nil {
+	return syscall.Mount("", "/", "", syscall.MS_REC|syscall.MS_PRIVATE, "")
+}
+
+// mountSmallDisk puts a private tmpfs on dir.
+func mountSmallDisk(dir string, size int) (resize func(int), _ error) {
+	if err := keepMountsPrivate(); err != nil {
 		return nil, err
 	}
 	mount := func(flags uintptr, size int) error {

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 )
 
+func keepMountsPrivate() error { return errors.ErrUnsupported }
+
 func mountSmallDisk(string, int) (func(int), error) { return nil, errors.ErrUnsupported }
 
 func unmount(string) {}

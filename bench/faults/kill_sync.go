@@ -16,12 +16,8 @@ const roundsPerPair = 4
 func (s *site) twoPeers() (peers [2]*site) {
 	s.startAfresh()
 	for i := range peers {
-		peer := *s
-		peer.home = filepath.Join(s.home, fmt.Sprint("peer", i))
-		peer.store = filepath.Join(peer.home, "loam.db")
-		peer.ledgers = s.ledgers[i : i+1]
-		check(os.Mkdir(peer.home, 0o700))
-		peers[i] = &peer
+		peers[i] = s.at(filepath.Join(s.home, fmt.Sprint("peer", i)), s.ledgers[i])
+		check(os.Mkdir(peers[i].home, 0o700))
 	}
 	return peers
 }

@@ -86,17 +86,11 @@ func (r *recording) record(work workload) (trace powercut.Trace) {
 	return trace
 }
 
-// at returns a site like s, with another home folder and other ledgers.
-func (s *site) at(home string, ledgers ...*ledger) *site {
-	other := *s
-	other.home = home
-	other.store = filepath.Join(home, "loam.db")
-	other.ledgers = ledgers
-	return &other
-}
-
 // mount starts the recording. What is in the folder by then counts as synced.
 func (r *recording) mount() {
+	if err := keepMountsPrivate(); err != nil {
+		skip(fmt.Errorf("cannot mount a file system: %w", err))
+	}
 	disk, err := powercut.Mount(r.dir)
 	if err != nil {
 		skip(fmt.Errorf("cannot mount a FUSE file system: %w", err))

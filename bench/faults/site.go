@@ -61,6 +61,15 @@ func newSite(p plan, root string, random *rand.Rand) *site {
 	return s
 }
 
+// at returns a site like s, with another home folder and other ledgers.
+func (s *site) at(home string, ledgers ...*ledger) *site {
+	other := *s
+	other.home = home
+	other.store = filepath.Join(home, "loam.db")
+	other.ledgers = ledgers
+	return &other
+}
+
 // command returns this program in a role, with nothing of the user's own in its environment.
 func (s *site) command(role string, args ...string) *exec.Cmd {
 	cmd := exec.Command(must(os.Executable()), args...)

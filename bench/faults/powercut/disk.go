@@ -19,8 +19,7 @@ type Disk struct {
 
 // Mount covers dir with a disk that starts as a copy of it. It needs Linux, FUSE and the right to mount.
 //
-// Only the processes that the calling goroutine starts can see the disk, and the mount ends with them and that
-// goroutine, whatever becomes of the program. The program must not use the disk itself, or it could wait for itself.
+// The disk is for other processes. If the program that serves it used it too, it could wait for itself.
 func Mount(dir string) (*Disk, error) {
 	d := &Disk{now: image{}, lastNode: rootNode}
 	if err := d.load(rootNode, dir); err != nil {

@@ -3,7 +3,6 @@ package powercut
 import (
 	"bytes"
 	"context"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -12,13 +11,6 @@ import (
 )
 
 func (d *Disk) mount(dir string) error {
-	runtime.LockOSThread() // for good, since the thread gets mounts of its own
-	if err := syscall.Unshare(syscall.CLONE_NEWNS); err != nil {
-		return err
-	}
-	if err := syscall.Mount("", "/", "", syscall.MS_REC|syscall.MS_PRIVATE, ""); err != nil {
-		return err
-	}
 	// Every change passes through the kernel, so its caches stay right. It also keeps the locks, and the pages
 	// that processes share, such as those of SQLite's -shm file.
 	forever := time.Hour
