@@ -115,7 +115,7 @@ func (w *twins) probePage(page, base string, fields []string) {
 		w.with.Errorf("%s %s: got %d, so it was not put to the test", page, base, status)
 	}
 	if strings.Contains(page, "{id}") {
-		for _, id := range []string{"{secret}", "{erased}", timeoutID} {
+		for _, id := range []string{"{secret}", "{erased}", "{marked}"} {
 			try(strings.Replace(page, "{id}", id, 1), nil)
 		}
 	}

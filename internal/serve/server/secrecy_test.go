@@ -16,10 +16,12 @@ import (
 
 // probes has, for the name of each argument of a route, a tool or a form, the values that are most likely
 // to draw out a secret. They are JSON. Any argument with a fixed set of values is also tried with each of those.
+//
+// Sync is not given a new memory under a secret's id, nor asked about an erased one: docs/sync.md says what those give away.
 var probes = byName(map[string][]string{
-	"id by accept dismiss reverse": {`"{secret}"`, `"{erased}"`},
-	"ids approved derived_from":    {`["{secret}"]`, `["` + portID + `","{secret}"]`},
-	"items item":                   {`["` + timeoutID + `-{newer}"]`, `["{secret}"]`},
+	"id by accept dismiss reverse": {`"{secret}"`, `"{erased}"`, `"{marked}"`},
+	"ids approved derived_from":    {`["{secret}"]`, `["{marked}"]`, `["` + portID + `","{secret}"]`},
+	"items item":                   {`["{marked}-{newer}"]`, `["{secret}"]`},
 	"Loam-Scope Loam-Within":       {`"{scope}"`},
 	"scope of_scope chat_scope":    {`"{scope}"`, `"{scope}/hush"`, `"/"`},
 	"of_user Loam-User":            {`"ana"`},
@@ -208,12 +210,12 @@ func requestWith(door string, base attempt, a argument, value any) request {
 
 var openIDs = strings.NewReplacer("{id}", portID, "{other}", lunchID)
 
-// pointsAtSecret reports whether a probe names a secret or its scope, or asks for its words.
+// pointsAtSecret reports whether a probe names a secret, its scope or the fact that it marks, or asks for its words.
 func (a argument) pointsAtSecret(value any) bool {
 	return a.In != "header" && (a.Name == "query" || secretPlaceholder.MatchString(fmt.Sprint(value)))
 }
 
-var secretPlaceholder = regexp.MustCompile(`\{(secret|newer)\}|\{scope\}($|[^/])`)
+var secretPlaceholder = regexp.MustCompile(`\{(secret|newer|marked)\}|\{scope\}($|[^/])`)
 
 func TestNoRouteOrToolRevealsASecret(t *testing.T) { probeDoors(t, false) }
 

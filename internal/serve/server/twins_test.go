@@ -148,7 +148,8 @@ func (w *twins) addSecrets() {
 	hide(loam.Draft{Text: "Lunch is at noon"})
 	core.Of(engine).Health.Record(ctx, ana.Tenant, "updates", errors.New("cannot examine hush"))
 
-	w.fill = strings.NewReplacer("{secret}", secret, "{newer}", newer, "{erased}", erased, "{scope}", w.scope)
+	// {marked} is the open fact that {newer} probably replaces.
+	w.fill = strings.NewReplacer("{secret}", secret, "{marked}", timeoutID, "{newer}", newer, "{erased}", erased, "{scope}", w.scope)
 }
 
 // A request is a route with its query, a body, and the names and values of headers in turn.
