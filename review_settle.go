@@ -86,7 +86,8 @@ func (e *Engine) settle(
 		if size == 1 {
 			kinds[i] = cmp.Or(kinds[i], ReviewContested)
 		}
-		settled.Items[i] = ReviewItem{ID: core.CleanID(id), Kind: cmp.Or(kinds[i], ReviewUpdate), Memories: memories[:size:size], Reason: reason}
+		id = core.CleanID(strings.Join(strings.Fields(id), "")) // each half of a pair may have had spaces around it
+		settled.Items[i] = ReviewItem{ID: id, Kind: cmp.Or(kinds[i], ReviewUpdate), Memories: memories[:size:size], Reason: reason}
 		memories = memories[size:]
 	}
 	return settled, nil
