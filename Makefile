@@ -47,6 +47,7 @@ check-all: check $(TANTIVY) ## Also the slow checks, which need qemu-user, gorel
 	go test -race -timeout 30m ./...
 	go test -tags slow -run Failover ./cmd/loam
 	go test -tags slow -run NoProbeAtAll ./internal/serve/server
+	go test -tags slow -timeout 30m -run TestUpgrade ./cmd/loam
 	.ci/check-llama
 	.ci/check-clients
 	GOARCH=arm64 LOAM_TEST_MODEL=$(SMALL_MODEL) go test -exec qemu-aarch64 ./internal/encoder/simd ./internal/encoder ./internal/search/vector ./embedding/local

@@ -33,8 +33,10 @@ func (n *node) kill() {
 	_ = n.cmd.Wait()
 }
 
-func launch(home string, args ...string) (*node, error) {
-	n := &node{cmd: command(home, binary, append([]string{"serve", "--addr", "127.0.0.1:0", "--json"}, args...)...)}
+func launch(home string, args ...string) (*node, error) { return launchProgram(binary, home, args...) }
+
+func launchProgram(program, home string, args ...string) (*node, error) {
+	n := &node{cmd: command(home, program, append([]string{"serve", "--addr", "127.0.0.1:0", "--json"}, args...)...)}
 	out, err := n.cmd.StdoutPipe()
 	if err == nil {
 		err = n.cmd.Start()

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,12 +40,13 @@ var (
 // A release is a store under test, with an embedder that gives each word a fixed vector.
 type release struct {
 	*testing.T
+	program               string // the loam to run
 	home, store, embedder string
 	embedded              atomic.Int64
 }
 
 func newRelease(t *testing.T, store string) *release {
-	r := &release{T: t, home: t.TempDir(), store: store}
+	r := &release{T: t, program: binary, home: t.TempDir(), store: store}
 	embedder := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		var in struct{ Input []string }
 		_ = json.NewDecoder(request.Body).Decode(&in)
@@ -73,19 +75,61 @@ func newRelease(t *testing.T, store string) *release {
 
 func (r *release) exec(name string, arguments ...string) string {
 	r.Helper()
-	cmd := command(r.home, name, arguments...)
+	return r.output(command(r.home, name, arguments...))
+}
+
+func (r *release) output(cmd *exec.Cmd) string {
+	r.Helper()
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		r.Fatalf("%s %q: %v: %s", name, arguments, err, &stderr)
+		r.Fatalf("%q: %v: %.2000s%s", cmd.Args, err, out, &stderr)
 	}
 	return string(out)
 }
 
+func (r *release) loam(arguments ...string) string {
+	r.Helper()
+	return r.exec(r.program, arguments...)
+}
+
+// ask runs the release's loam with --json, and returns its result.
+func ask[T any](r *release, arguments ...string) (result T) {
+	r.Helper()
+	equal(r.T, json.Unmarshal([]byte(r.loam(append(arguments, "--json")...)), &result), nil)
+	return result
+}
+
+// git runs git in the folder repo.
+func (r *release) git(arguments ...string) string {
+	r.Helper()
+	return r.exec("git", append([]string{"-C", "repo", "-c", "user.name=ana", "-c", "user.email=ana@localhost"}, arguments...)...)
+}
+
+// commitDocs makes the folder repo a repository with one page of docs.
+func (r *release) commitDocs() {
+	equal(r.T, os.MkdirAll(filepath.Join(r.home, "repo", "docs"), 0o700), nil)
+	write(r.T, r.home, "repo/docs/index.md", "# Notes\n")
+	r.git("init", "--initial-branch=main")
+	r.git("add", ".")
+	r.git("commit", "-m", "docs")
+}
+
+// startNode starts the release's loam as a server, and returns a client of it that does not retry.
+func (r *release) startNode() *node {
+	r.Helper()
+	n, err := launchProgram(r.program, r.home, "--rate", "0")
+	equal(r.T, err, nil)
+	r.Cleanup(n.kill)
+	n.Client, err = client.New(n.URL, client.Options{RetryFor: -1})
+	equal(r.T, err, nil)
+	return n
+}
+
 func (r *release) write(arguments ...string) loam.Remembered {
 	r.Helper()
-	return run[loam.Remembered](r.T, r.home, append(arguments, "--scope", "team")...)
+	return ask[loam.Remembered](r, append(arguments, "--scope", "team")...)
 }
 
 func (r *release) remember(arguments ...string) string {
@@ -94,7 +138,10 @@ func (r *release) remember(arguments ...string) string {
 }
 
 func (r *release) effect(key string) loam.Remembered {
-	c, err := client.New(serve(r.T, r.store).URL, client.Options{APIKey: key})
+	n, err := launchProgram(r.program, r.TempDir(), "--store", r.store)
+	equal(r.T, err, nil)
+	defer n.kill()
+	c, err := client.New(n.URL, client.Options{APIKey: key})
 	equal(r.T, err, nil)
 	stored, err := c.Remember(r.Context(), effectCaller, releaseEffect)
 	equal(r.T, err, nil)
@@ -116,8 +163,8 @@ func (r *release) fill() (key string) {
 	r.remember("Half way through the refactor", "--kind", "working", "--session", "work", "--expires", "2999-01-01")
 	r.remember("Another tenant's", "--tenant", "other")
 	r.remember("The old office has a kettle", "--tag", "stale")
-	r.exec(binary, "retain")
-	r.exec(binary, "import", "rows.jsonl")
+	r.loam("retain")
+	r.loam("import", "rows.jsonl")
 	for i := range 6 {
 		r.write("conversation", "add", "--session", "trip", fmt.Sprintf("Book room %d at the Avenida.", 100+i), "Booked.")
 	}
@@ -126,41 +173,34 @@ func (r *release) fill() (key string) {
 	for i := range 5 {
 		r.write("used", promoted, "--agent", fmt.Sprint("agent", i), "--session", "review")
 	}
-	git := func(arguments ...string) {
-		r.exec("git", append([]string{"-C", "repo", "-c", "user.name=ana", "-c", "user.email=ana@localhost"}, arguments...)...)
-	}
-	equal(r.T, os.MkdirAll(filepath.Join(r.home, "repo", "docs"), 0o700), nil)
-	write(r.T, r.home, "repo/docs/index.md", "# Notes\n")
-	git("init")
-	git("add", ".")
-	git("commit", "-m", "docs")
+	r.commitDocs()
 	lint := []string{"lint", "--docs", "repo/docs", "--scope", "team"}
-	git("merge", run[promote.Report](r.T, r.home, lint...).Proposals[0].Branch)
-	r.exec(binary, lint...)
+	r.git("merge", ask[promote.Report](r, lint...).Proposals[0].Branch)
+	r.loam(lint...)
 
-	key = strings.TrimSpace(r.exec(binary, "keys", "create", "--user", "ana"))
+	key = strings.TrimSpace(r.loam("keys", "create", "--user", "ana"))
 	r.effect(key)
-	r.exec(binary, "model", "embed", "--embedder", r.embedder)
+	r.loam("model", "embed", "--embedder", r.embedder)
 	return key
 }
 
 // check expects all that fill stored, and that the rules which rest on it still hold.
 func (r *release) check(export, key string) {
 	t := r.T
-	equal(t, strings.Split(r.exec(binary, "export"), "\n"), strings.Split(export, "\n"))
-	r.exec(binary, "upkeep") // its facts have not been compared with each other yet
-	equal(t, run[loam.Checkup](t, r.home, "doctor"), loam.Checkup{Memories: 32, Problems: []loam.Finding{}})
+	equal(t, strings.Split(r.loam("export"), "\n"), strings.Split(export, "\n"))
+	r.loam("upkeep") // its facts have not been compared with each other yet
+	equal(t, ask[loam.Checkup](r, "doctor"), loam.Checkup{Memories: 32, Problems: []loam.Finding{}})
 	recall := func(arguments ...string) string {
-		return run[loam.Recalled](t, r.home, append([]string{"recall", "--scope", "team"}, arguments...)...).Results[0].Text
+		return ask[loam.Recalled](r, append([]string{"recall", "--scope", "team"}, arguments...)...).Results[0].Text
 	}
 	equal(t, recall("where are orders?"), "Orders are in PostgreSQL")
 	equal(t, recall("where are orders?", "--as-of", "2025-06-01"), "Orders are in MySQL")
-	equal(t, run[loam.Stats](t, r.home, "stats").TimeToPromotion.Facts, 1)
-	equal(t, run[loam.Imported](t, r.home, "import", "rows.jsonl").Duplicates, 3)
+	equal(t, ask[loam.Stats](r, "stats").TimeToPromotion.Facts, 1)
+	equal(t, ask[loam.Imported](r, "import", "rows.jsonl").Duplicates, 3)
 	equal(t, r.write("remember", "flags may stay.").Outcome, loam.Duplicate)
 
 	r.write("conversation", "add", "--session", "trip", "And a taxi.", "Booked.")
-	context := run[conversation.Context](t, r.home, "conversation", "context", "--scope", "team", "--session", "trip")
+	context := ask[conversation.Context](r, "conversation", "context", "--scope", "team", "--session", "trip")
 	equal(t, []any{len(context.Messages), strings.Contains(context.Summary, "room 100"), strings.Contains(context.Summary, "room 102")},
 		[]any{9, true, true})
 	if key == "" { // an export has no other tenant, keys or vectors
@@ -189,16 +229,18 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 			dir := t.TempDir()
 			write(t, dir, "loam.db", read("sqlite.db"))
 			newRelease(t, filepath.Join(dir, "loam.db")).check(read("sqlite.jsonl"), read("sqlite.key"))
+			checkSecondTenant(t, filepath.Join(dir, "loam.db"), filepath.Join(folder, "sqlite-second"))
 		})
 		t.Run(filepath.Base(folder)+"/postgres", func(t *testing.T) {
 			url := pgtest.URL(t)
 			pgtest.Exec(t, url, read("postgres.sql"))
 			newRelease(t, url).check(read("postgres.jsonl"), read("postgres.key"))
+			checkSecondTenant(t, url, filepath.Join(folder, "postgres-second"))
 		})
 		t.Run(filepath.Base(folder)+"/export", func(t *testing.T) {
 			r := newRelease(t, filepath.Join(t.TempDir(), "loam.db"))
 			write(t, r.home, "export.jsonl", read("sqlite.jsonl"))
-			r.exec(binary, "import", "export.jsonl")
+			r.loam("import", "export.jsonl")
 			r.check(read("sqlite.jsonl"), "")
 		})
 	}
@@ -216,12 +258,14 @@ func TestMakeRelease(t *testing.T) {
 	}
 	r := newRelease(t, filepath.Join(t.TempDir(), "loam.db"))
 	write(t, folder, "sqlite.key", r.fill())
-	write(t, folder, "sqlite.jsonl", r.exec(binary, "export"))
-	r.exec(binary, "backup", filepath.Join(folder, "sqlite.db"))
+	write(t, folder, "sqlite.jsonl", r.loam("export"))
+	fillSecondTenant(t, r.store, filepath.Join(folder, "sqlite-second"))
+	r.loam("backup", filepath.Join(folder, "sqlite.db"))
 
 	r = newRelease(t, pgtest.URL(t))
 	write(t, folder, "postgres.key", r.fill())
-	write(t, folder, "postgres.jsonl", r.exec(binary, "export"))
+	write(t, folder, "postgres.jsonl", r.loam("export"))
+	fillSecondTenant(t, r.store, filepath.Join(folder, "postgres-second"))
 	url, schema, _ := strings.Cut(r.store, "search_path=")
 	dump := r.exec("pg_dump", "--inserts", "--no-owner", "--schema", schema, url[:len(url)-1])
 	notTables := regexp.MustCompile(`(?m)^(--|\\|SET |SELECT pg_catalog.set_config|CREATE SCHEMA|$).*\n`)

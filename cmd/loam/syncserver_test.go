@@ -329,11 +329,11 @@ func (m member) converse(repository, prompt string) (answers string) {
 	return answers
 }
 
-func (m member) await(what string, holds func() bool) {
-	m.Helper()
+func await(t *testing.T, what string, holds func() bool) {
+	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			m.Fatalf("gave up waiting for %s", what)
+			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
 }
@@ -383,12 +383,12 @@ func TestOfflineHooksNeverWaitForTheServerAndSyncBehindThem(t *testing.T) {
 		t.Errorf("the backlog is %d, want 2", waiting)
 	}
 	recoverServer()
-	cy.await("the backlog to go", func() bool { return syncJob().Backlog == 0 })
+	await(t, "the backlog to go", func() bool { return syncJob().Backlog == 0 })
 	cy.sees(cy.onServer(), "cy: Done.", "cy: The port is 80", "cy: what of the api?")
 
 	team.locked(func() { team.forward = func(*http.Request) bool { return false } })
 	cy.converse("web", "and with the server down?")
-	cy.await("the error", func() bool { return strings.Contains(syncJob().Error, "502") })
+	await(t, "the error", func() bool { return strings.Contains(syncJob().Error, "502") })
 
 	team.locked(func() { team.forward = nil })
 	cy.remember("Sent by the MCP server")
@@ -397,7 +397,7 @@ func TestOfflineHooksNeverWaitForTheServerAndSyncBehindThem(t *testing.T) {
 	if err := mcp.Start(); err != nil {
 		t.Fatal(err)
 	}
-	cy.await("the job to recover", func() bool { return syncJob() == loam.JobStatus{} })
+	await(t, "the job to recover", func() bool { return syncJob() == loam.JobStatus{} })
 	_ = stdin.Close()
 	_ = mcp.Wait()
 	cy.sees(cy.onServer(), "cy: Done.", "cy: Sent by the MCP server", "cy: The port is 80", "cy: what of the api?")
