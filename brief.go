@@ -54,9 +54,6 @@ type Recap struct {
 	WorkLeft []memory.Memory `json:"work_left,omitempty"`
 }
 
-// mostItemsCounted is where [Briefing.Review] stops.
-const mostItemsCounted = 20
-
 // Brief returns what an agent should know before it starts work. Facts that have ended, or have
 // not begun, are left out, and duplicates come once. It writes nothing.
 func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) (Briefing, error) {
@@ -90,7 +87,7 @@ func (e *Engine) Brief(ctx context.Context, caller memory.Caller, q BriefQuery) 
 	}
 	b.LastConversation = recap
 
-	return meter.ReadWhatFits(mostItemsCounted, func(most int) (Briefing, error) {
+	return meter.ReadWhatFits(briefing.MostItemsCounted, func(most int) (Briefing, error) {
 		err := withWaitingItems(c, ReviewQuery{Scope: q.Scope}, most+1, func(_ store.Snapshot, waiting []waitingItem) error {
 			b.Review = min(len(waiting), most)
 			b.MoreReview = len(waiting) > most

@@ -9,6 +9,9 @@ import (
 	"github.com/loam-memory/loam/memory"
 )
 
+// MostItemsCounted is where a briefing stops counting the items that wait for review.
+const MostItemsCounted = 20
+
 // A Candidate takes one place in a briefing, and is told whole or not at all. It is one fact, or a
 // fact together with those that probably replace it.
 type Candidate struct {

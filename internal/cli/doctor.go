@@ -32,8 +32,9 @@ type diagnosis struct {
 func newDoctorCommand(g *globals) *cobra.Command {
 	var opts doctorOptions
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check the store, and the coding agents that use it",
+		Use:        "doctor",
+		SuggestFor: []string{"status", "check"},
+		Short:      "Check the store, and the coding agents that use it",
 		Long: `Check that the store's files are sound, links resolve, one memory is current per key,
 the indexes equal the store, no erasure is unfinished, and the model in use is undamaged.
 If a language model is set, ask it a test question that holds no memory.

@@ -113,7 +113,9 @@ func describeDisputes(m memory.Memory, prefix string) []string {
 // describeMarks returns a line for each kind of guess that stands against m.
 func describeMarks(m memory.Memory) []string {
 	var lines []string
-	if len(m.Stale) > 0 {
+	if len(m.Stale) > 0 && m.Stale[0].OtherBranch {
+		lines = append(lines, describeStale(m)+"; it may still hold there")
+	} else if len(m.Stale) > 0 {
 		lines = append(lines, describeStale(m)+"; 'loam review' settles it")
 	}
 	if len(m.Newer) > 0 {

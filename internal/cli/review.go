@@ -22,8 +22,8 @@ func newReviewCommand(g *globals) *cobra.Command {
 	var opts reviewOptions
 	cmd := &cobra.Command{
 		Use:   "review",
-		Short: "Settle likely updates, likely duplicates and contested facts",
-		Long: `Settle likely updates, likely duplicates and contested facts.
+		Short: "Settle the facts that look outdated, stale, repeated or disputed",
+		Long: `Settle likely updates and duplicates, facts whose code has moved or gone, and contested facts.
 
 On a terminal it shows one item at a time, and takes a single key. Otherwise it
 lists them, for 'loam review accept' and 'loam review dismiss'. Nothing changes
@@ -40,7 +40,7 @@ an imported page.`,
 	cmd.Flags().BoolVar(&opts.Subtree, "subtree", false, "include the scopes below")
 	cmd.Flags().BoolVar(&opts.list, "list", false, "only list the items, even on a terminal")
 	cmd.AddCommand(
-		newSettleCommand(g, "accept", "Have the second fact of each item replace the first, or end a contested fact", engine.Accept),
+		newSettleCommand(g, "accept", "Do what each item proposes: replace, correct, retract, archive or share its fact", engine.Accept),
 		newSettleCommand(g, "dismiss", "Keep the facts of each item as they are, and do not ask again", engine.Dismiss),
 	)
 	return cmd
@@ -67,7 +67,7 @@ func runReview(ctx context.Context, term *terminal, conn *connection, opts revie
 		case review.More:
 			term.notef("more items wait; settle these, or raise --limit")
 		default:
-			term.notef("settle each with 'loam review accept ITEM' or 'loam review dismiss ITEM'")
+			term.notef("settle each with 'loam review accept ITEM' or 'loam review dismiss ITEM'; the first ITEM is %s", review.Items[0].ID)
 		}
 	})
 }
@@ -87,8 +87,13 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 
 // printSettled prints an item's facts as they now are. Both are superseded if a copy of the newer took the older's key.
 func printSettled(term *terminal, item loam.ReviewItem) {
+	last := item.Memories[len(item.Memories)-1]
+	if item.Kind == loam.ReviewShare && last.Status == memory.Superseded {
+		term.out.printf("Shared %s. 'loam history %[1]s' shows the shared copy that replaces it.\n", last.ID)
+		return
+	}
 	term.out.memoryLines(item.Memories)
-	if last := item.Memories[len(item.Memories)-1]; last.Status == memory.Superseded {
+	if last.Status == memory.Superseded {
 		term.notef("'loam history %s' shows the version that now holds", last.ID)
 	}
 }

@@ -114,11 +114,12 @@ const unlimited = math.MaxInt
 // argCount checks how many arguments a command was given.
 func argCount(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
+		form := cmd.CommandPath() + strings.TrimPrefix(cmd.Use, cmd.Name())
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("an argument is missing; the form is: loam %s", cmd.Use)
+			return fmt.Errorf("an argument is missing; the form is: %s", form)
 		case len(args) > most:
-			return fmt.Errorf("unexpected argument %q; the form is: loam %s", args[most], cmd.Use)
+			return fmt.Errorf("unexpected argument %q; the form is: %s", args[most], form)
 		}
 		return nil
 	}

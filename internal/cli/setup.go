@@ -35,8 +35,9 @@ type setupResult struct {
 func newSetupCommand(g *globals) *cobra.Command {
 	var opts setupOptions
 	cmd := &cobra.Command{
-		Use:   "setup [" + strings.Join(setup.Names, "|") + "]...",
-		Short: "Give your coding agents memory",
+		Use:        "setup [" + strings.Join(setup.Names, "|") + "]...",
+		SuggestFor: []string{"install", "uninstall", "init"},
+		Short:      "Give your coding agents memory",
 		Long: `Register Loam's MCP server and hooks with coding agents.
 With no name, it does so for each one that is installed.
 
@@ -230,7 +231,7 @@ func printSetupChanges(p *printer, changes []setup.Change, opts setupOptions) {
 		printedAny = true
 	}
 	if !printedAny {
-		p.printf("Loam is not registered there.\n")
+		p.printf("Loam is not registered, so there is nothing to remove.\n")
 	}
 }
 

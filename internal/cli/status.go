@@ -100,6 +100,7 @@ func newRestoreCommand(g *globals) *cobra.Command {
 	var opts statusOptions
 	cmd := &cobra.Command{
 		Use:               "restore ID",
+		SuggestFor:        []string{"undo"},
 		Short:             "Bring back a retracted or archived memory, or undo a supersede --by",
 		Example:           `  loam restore 7hq2m4x9c1ab --reason "it was right after all"`,
 		Args:              argCount(1, 1),

@@ -32,7 +32,7 @@ func (e Engine) placeFile(f *loam.Filter) error {
 	return nil
 }
 
-// withMoved adds to a file's results the facts that are anchored to a path that it had before it moved.
+// withMoved adds to a file's results the facts that are anchored to a path that it had before it moved, or name one.
 func (e Engine) withMoved(ctx context.Context, caller memory.Caller, q loam.Query, results []loam.Result) ([]loam.Result, error) {
 	if _, hasRoom := remainder(q, results); !hasRoom {
 		return results, nil
@@ -59,6 +59,10 @@ func (e Engine) withMoved(ctx context.Context, caller memory.Caller, q loam.Quer
 				results = append(results, group...)
 				room -= len(group)
 			}
+		}
+		q.File = old
+		if results, err = e.withUnanchored(ctx, caller, q, results); err != nil {
+			return results, err
 		}
 	}
 	return results, nil

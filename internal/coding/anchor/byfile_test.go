@@ -24,6 +24,9 @@ func TestRecallByFileFollowsAMove(t *testing.T) {
 	remember("Everything in jobs/ runs at night")
 	remember(facts[0])
 	remember(facts[1])
+	_, err := plain.Remember(t.Context(), caller, loam.Draft{Scope: "repo/shop", Text: "jobs/retry.py was imported with no anchors"})
+	r.ok(err)
+	facts = append(facts, "jobs/retry.py was imported with no anchors")
 	budget := 2000
 	finds := func(file string, want []string) {
 		t.Helper()
@@ -50,7 +53,7 @@ func TestRecallByFileFollowsAMove(t *testing.T) {
 
 	const own = "web/again.py has no tests"
 	remember(own)
-	finds("web/again.py", []string{facts[0], facts[1], own})
+	finds("web/again.py", []string{facts[0], facts[1], facts[2], own})
 	budget = 30
 	finds("web/again.py", []string{own})
 	budget = 0

@@ -136,16 +136,22 @@ func (e Engine) Get(ctx context.Context, caller memory.Caller, id string) (memor
 	return m, err
 }
 
-// Brief checks the facts, and puts the stale ones last in their part of the briefing.
+// Brief checks the facts, puts the stale ones last in their part of the briefing, and counts them as waiting for review.
 func (e Engine) Brief(ctx context.Context, caller memory.Caller, q loam.BriefQuery) (loam.Briefing, error) {
 	b, err := e.Engine.Brief(ctx, caller, q)
-	e.check(ctx, pointersTo(b.Memories)...)
+	if err != nil {
+		return b, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
+	e.Checkout.Check(ctx, pointersTo(b.Memories)...)
+	e.countStale(ctx, caller, q.Scope, &b)
 	for _, part := range [][]memory.Memory{b.Memories[:b.Standing], b.Memories[b.Standing:]} {
 		groups := core.Groups(slices.Clone(part), func(m memory.Memory) memory.Memory { return m })
 		slices.SortStableFunc(groups, func(x, y []memory.Memory) int { return min(1, len(x[0].Stale)) - min(1, len(y[0].Stale)) })
 		copy(part, slices.Concat(groups...))
 	}
-	return b, err
+	return b, nil
 }
 
 // List takes a file's path as [Engine.Recall] does. It checks nothing, and follows no move.
@@ -163,10 +169,10 @@ func (e Engine) Recall(ctx context.Context, caller memory.Caller, q loam.Query) 
 	}
 	answer, err := e.Engine.Recall(ctx, caller, q)
 	if err == nil && q.File != "" {
-		answer.Results, err = e.withMoved(ctx, caller, q, answer.Results)
+		answer.Results, err = e.withUnanchored(ctx, caller, q, answer.Results)
 	}
 	if err == nil && q.File != "" {
-		answer.Results, err = e.withUnanchored(ctx, caller, q, answer.Results)
+		answer.Results, err = e.withMoved(ctx, caller, q, answer.Results)
 	}
 	if !q.AsOf.IsZero() || !q.KnownAt.IsZero() { // the code of today says nothing of that time
 		return answer, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/briefing"
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/memory"
 )
@@ -19,7 +20,8 @@ const ReviewStale loam.ReviewKind = "stale"
 // itemSuffix follows a stale fact's id in that of its item.
 const itemSuffix = "-stale"
 
-// Stale returns the stale facts that are read at a scope or below it, newest first. If the context ends, the rest are left out.
+// Stale returns the stale facts that are read at a scope or below it, newest first, except those that describe
+// an unmerged branch. If the context ends, the rest are left out.
 func (e Engine) Stale(ctx context.Context, caller memory.Caller, scope string) ([]memory.Memory, error) {
 	stale := []memory.Memory{}
 	facts := loam.Listing{Filter: loam.Filter{Scope: scope, Subtree: true, Kinds: []memory.Kind{memory.Fact}}, Limit: memory.MaxResults}
@@ -29,12 +31,34 @@ func (e Engine) Stale(ctx context.Context, caller memory.Caller, scope string) (
 			return stale, err
 		}
 		e.Checkout.Check(ctx, pointersTo(page.Memories)...)
-		stale = append(stale, slices.DeleteFunc(page.Memories, func(m memory.Memory) bool { return m.Stale == nil })...)
+		stale = append(stale, e.toSettle(ctx, page.Memories)...)
 		if page.Next == "" {
 			return stale, ctx.Err()
 		}
 		facts.Cursor = page.Next
 	}
+}
+
+// toSettle returns those of some checked memories that need settling.
+func (e Engine) toSettle(ctx context.Context, memories []memory.Memory) []memory.Memory {
+	return slices.DeleteFunc(slices.Clone(memories), func(m memory.Memory) bool { return !e.Checkout.needsSettling(ctx, m) })
+}
+
+// mostOmittedChecked is how many facts a briefing may have left out, and still have them checked for its count.
+const mostOmittedChecked = 500
+
+// countStale adds the stale facts' items to a checked briefing's count of what waits for review.
+// In a large scope, or if the context ends, it counts only the facts that the briefing holds.
+func (e Engine) countStale(ctx context.Context, caller memory.Caller, scope string, b *loam.Briefing) {
+	stale := e.toSettle(ctx, b.Memories)
+	if b.Omitted <= mostOmittedChecked && !b.MoreReview {
+		if all, err := e.Stale(ctx, caller, scope); err == nil {
+			stale = all
+		}
+	}
+	waiting := b.Review + len(stale)
+	b.Review = min(waiting, briefing.MostItemsCounted)
+	b.MoreReview = b.MoreReview || waiting > b.Review
 }
 
 // Review adds an item for each stale fact.
@@ -108,6 +132,9 @@ func (e Engine) correct(ctx context.Context, caller memory.Caller, id, reason st
 	e.Checkout.Check(ctx, &m)
 	if m.Stale == nil {
 		return m, core.Conflict("%s is not stale in this checkout", m.ID)
+	}
+	if branch := e.Checkout.unmergedBranch(ctx, m); branch != "" {
+		return m, core.Conflict("%s describes the branch %s, which is not merged here; if that work is abandoned, retract the fact", m.ID, branch)
 	}
 	reason = cmp.Or(reason, Describe(m.Stale, func(name string) string { return name }))
 	if text := correctedText(m); text != "" {
