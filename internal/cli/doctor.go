@@ -56,6 +56,7 @@ there is a problem.`,
 
 func runDoctor(ctx context.Context, term *terminal, conn *connection, opts doctorOptions) error {
 	noteNewStore(term, conn)
+	noteUnreadFolder(ctx, term, conn)
 	if opts.repair {
 		if err := conn.engine.Repair(ctx, conn.caller); err != nil {
 			return err

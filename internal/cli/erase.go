@@ -99,6 +99,9 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 	if backups, _ := os.ReadDir(backupDir); erased.Erased > 0 && len(backups) > 0 {
 		term.notef("the backups in %s may still hold what was erased", backupDir)
 	}
+	if erased.Erased > 0 {
+		noteErasedInFolder(term, conn)
+	}
 	return term.print(erased, func() { printErasure(term.out, erased, "Erased", maxErasedShown) })
 }
 

@@ -40,7 +40,7 @@ func runList(ctx context.Context, term *terminal, conn *connection, opts listOpt
 		if page.Next != "" {
 			term.notef("for more, add --cursor %s", page.Next)
 		} else if len(page.Memories) == 0 {
-			noteNothingFound(term, conn, opts.Filter)
+			noteNothingFound(ctx, term, conn, opts.Filter)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/loam-memory/loam"
 	"github.com/loam-memory/loam/internal/describe"
@@ -39,7 +40,7 @@ func noteNewStore(term *terminal, conn *connection) {
 }
 
 // noteNothingFound says where a search looked.
-func noteNothingFound(term *terminal, conn *connection, filter loam.Filter) {
+func noteNothingFound(ctx context.Context, term *terminal, conn *connection, filter loam.Filter) {
 	scope := policy.NormalizeScope(filter.Scope)
 	switch {
 	case conn.createdStore():
@@ -49,4 +50,5 @@ func noteNothingFound(term *terminal, conn *connection, filter loam.Filter) {
 	default:
 		term.notef("nothing found in scope %s; '--scope / --subtree' looks in every scope", cmp.Or(scope, "of the key"))
 	}
+	noteUnreadFolder(ctx, term, conn)
 }

@@ -59,12 +59,12 @@ func runRecall(ctx context.Context, term *terminal, conn *connection, opts recal
 	defer noteDamaged(term, answer.Damaged)
 	return term.print(answer, func() {
 		printResults(term.out, answer.Results, query)
-		noteRecallGaps(term, conn, answer, query.Filter)
+		noteRecallGaps(ctx, term, conn, answer, query.Filter)
 	})
 }
 
 // noteRecallGaps says what an answer may lack, and why.
-func noteRecallGaps(term *terminal, conn *connection, answer loam.Recalled, filter loam.Filter) {
+func noteRecallGaps(ctx context.Context, term *terminal, conn *connection, answer loam.Recalled, filter loam.Filter) {
 	if answer.WordsOnly != "" {
 		term.notef("answered by words alone: %s", answer.WordsOnly)
 	} else if answer.Backlog > 0 && !conn.isRemote() {
@@ -76,7 +76,7 @@ func noteRecallGaps(term *terminal, conn *connection, answer loam.Recalled, filt
 	if answer.Omitted > 0 {
 		term.notef("%s left out to fit the budget", describe.Number(answer.Omitted, "result", "results"))
 	} else if len(answer.Results)+answer.Archived == 0 {
-		noteNothingFound(term, conn, filter)
+		noteNothingFound(ctx, term, conn, filter)
 	}
 }
 

@@ -95,6 +95,7 @@ func runSetup(ctx context.Context, term *terminal, s *settings, opts setupOption
 	if !opts.remove {
 		noteCapture(term, s)
 		noteNextSteps(term, s, result.Changes, opts)
+		noteFolderToSync(term, s)
 		for _, step := range result.Steps {
 			term.notef("%s", step)
 		}

@@ -54,7 +54,13 @@ func runFolderSync(ctx context.Context, term *terminal, s *settings, opts syncOp
 		}
 		report.Skipped = append(report.Skipped, syncSkip{ID: skip.ID, File: skip.File, Reason: skip.Reason})
 	}
-	return printSyncReport(term, shown, report)
+	if err := printSyncReport(term, shown, report); err != nil {
+		return err
+	}
+	if result.Sent > 0 && !opts.dryRun {
+		noteFolderToCommit(term, dir)
+	}
+	return nil
 }
 
 func syncFolder(ctx context.Context, term *terminal, conn *connection, opts syncOptions, dir string) (folder.Result, error) {

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/loam-memory/loam/internal/core"
@@ -18,6 +20,12 @@ import (
 
 // DefaultName is the folder's name at the top of a repository, unless the user gives another.
 const DefaultName = ".loam"
+
+// HasFacts reports whether a sync has written facts to dir.
+func HasFacts(dir string) bool {
+	info, err := os.Lstat(filepath.Join(dir, factsDir))
+	return err == nil && info.IsDir()
+}
 
 // Options say what to sync.
 type Options struct {

@@ -52,6 +52,20 @@ func Follow(c *core.Call, scope, dir string) error {
 	return saveFollowed(c, scope, clone, clone.Prefix, read)
 }
 
+// IsFollowed reports whether [Follow] has been called for a folder, in the clone that it is in.
+func IsFollowed(c *core.Call, scope, dir string) (isFollowed bool, err error) {
+	clone, err := gitrepo.FindClone(c.Ctx, dir)
+	if clone == nil {
+		return false, err
+	}
+	err = c.View(func(snap store.Snapshot) error {
+		all, err := loadFollowing(snap, scope)
+		_, isFollowed = all[shortHash([]byte(clone.GitDir))][clone.Prefix]
+		return err
+	})
+	return isFollowed, err
+}
+
 func saveFollowed(c *core.Call, scope string, clone *gitrepo.Clone, dir string, read followed) error {
 	return c.Write(func(tx *core.Tx) error {
 		all, err := loadFollowing(tx.Snap, scope)
