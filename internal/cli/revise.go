@@ -22,6 +22,7 @@ type revisionOptions struct {
 	tags       []string
 	importance int
 	ref        string
+	metadata   map[string]string
 	cites      []string
 	private    bool
 	pinned     bool
@@ -42,6 +43,7 @@ a shared fact, but not widen it.`
 	tagFlag(cmd, &opts.tags, "tag", "a `tag`, in place of those inherited (repeatable)")
 	intFlag(cmd, &opts.importance, "importance", 5, "a `number` from 1 to 5")
 	flags.StringVar(&opts.ref, "ref", "", "the `source` of the new text")
+	metadataFlag(cmd, &opts.metadata, "a `KEY=VALUE` of your own, which is not inherited (repeatable)")
 	citeFlag(cmd, &opts.cites)
 	flags.BoolVar(&opts.private, "private", false, "keep it to your user; --private=false shares a private fact")
 	flags.BoolVar(&opts.pinned, "pin", false, "never age it out; --pin=false drops an inherited pin")
@@ -63,6 +65,7 @@ func (opts *revisionOptions) revision(ctx context.Context, term *terminal, conn 
 		Tags:       ifGiven(s, "tag", opts.tags),
 		Importance: opts.importance,
 		Ref:        opts.ref,
+		Metadata:   opts.metadata,
 		Private:    ifGiven(s, "private", opts.private),
 		Pinned:     ifGiven(s, "pin", opts.pinned),
 		ExpiresAt:  opts.expiresAt,
@@ -110,7 +113,7 @@ func newSupersedeCommand(g *globals) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&by, "by", "", "the `id` of a stored fact that replaces it, in place of TEXT; 'loam restore' undoes this")
 	opts.addTo(cmd)
-	for _, ofNewText := range []string{"at", "key", "tag", "importance", "ref", "cite", "private", "pin", "expires"} {
+	for _, ofNewText := range []string{"at", "key", "tag", "importance", "ref", "metadata", "cite", "private", "pin", "expires"} {
 		cmd.MarkFlagsMutuallyExclusive("by", ofNewText)
 	}
 	return cmd

@@ -26,6 +26,13 @@ const (
 // correctedTwice is the reason of the marks between two corrections of one fact.
 const correctedTwice = "one fact was corrected in two ways, in two places"
 
+// lossReasons are the reasons of the marks between a fact that lost a conflict and the winner. An entry's Change
+// speaks of the loser alone, but these are shown with both facts.
+var lossReasons = map[string]string{
+	LostKey:      "one key was given two values, in two places, and the later value holds",
+	LostCrossing: "each was said to replace the other, in two places, and the later fact holds",
+}
+
 // conflictDecided is the Change of the entry by which someone decides on a fact that lost a conflict. It is a stored format.
 const conflictDecided = "its conflict was decided"
 
@@ -69,7 +76,7 @@ func wasCurrentBefore(r *store.Record, entry int) bool {
 
 // lostPair returns the conflict that r has lost, with the current version of the winner, or nil if there is none to decide.
 func lostPair(snap store.Snapshot, r *store.Record, now time.Time, readable func(*store.Record) bool) (*Pair, error) {
-	id, reason := LostTo(r)
+	id, change := LostTo(r)
 	if id == "" {
 		return nil, nil
 	}
@@ -84,7 +91,7 @@ func lostPair(snap store.Snapshot, r *store.Record, now time.Time, readable func
 	if winner == nil || winner.ID == r.ID || !readable(winner) {
 		return nil, err
 	}
-	mark := Mark{Other: winner.ID, Kind: MarkClash, Reason: reason, Apart: true, Time: LastChanged(r)}
+	mark := Mark{Other: winner.ID, Kind: MarkClash, Reason: lossReasons[change], Apart: true, Time: LastChanged(r)}
 	return &Pair{Mark: mark, Fact: r, OtherFact: winner}, err
 }
 

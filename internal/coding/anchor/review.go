@@ -138,7 +138,8 @@ func (e Engine) correct(ctx context.Context, caller memory.Caller, id, reason st
 	}
 	reason = cmp.Or(reason, Describe(m.Stale, func(name string) string { return name }))
 	if text := correctedText(m); text != "" {
-		next, err := e.Supersede(ctx, caller, id, loam.Revision{Text: text, Reason: reason})
+		// It is the same fact with its paths mended, and whoever accepts the item has no way to pass these again.
+		next, err := e.Supersede(ctx, caller, id, loam.Revision{Text: text, Metadata: m.Metadata, ExpiresAt: m.ExpiresAt, Reason: reason})
 		return next.Memory, err
 	}
 	if onlyMoved(m.Stale) {
