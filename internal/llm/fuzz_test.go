@@ -11,7 +11,7 @@ func FuzzTheObjectIsFoundWhateverTheModelThought(f *testing.F) {
 	f.Add("<think>", "see ```json {} and {")
 	f.Add("a", "```{}")
 	f.Fuzz(func(t *testing.T, thought, reason string) {
-		if found := objectIn(thought); found != thought && !(json.Valid([]byte(found)) && strings.Contains(thought, found)) {
+		if found := objectIn(thought); found != thought && (!json.Valid([]byte(found)) || !strings.Contains(thought, found)) {
 			t.Fatalf("found %q", found)
 		}
 		object, _ := json.Marshal(map[string]string{"reason": reason})

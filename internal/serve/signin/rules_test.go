@@ -3,6 +3,7 @@ package signin
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"testing"
 )
 
@@ -36,10 +37,5 @@ func FuzzARuleAdmitsOnlyThoseItNames(f *testing.F) {
 
 func isOrLists(claim, want any) bool {
 	list, _ := claim.([]any)
-	for _, value := range list {
-		if value == want {
-			return true
-		}
-	}
-	return claim == want
+	return claim == want || slices.Contains(list, want)
 }
