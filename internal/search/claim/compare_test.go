@@ -24,9 +24,13 @@ func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
 		{"Switched the session cache to Redis", "Switched the session cache to Valkey", true},
 		{"Der Testserver läuft auf Port 8080", "Der Testserver läuft auf Port 9090", true},
 		{"We use npm", "We use pnpm", true},
+		{"We support Go 1.15 and later", "We support Go 1.21 and later", true},
+		{"Shop › Commands: We support Go 1.15 or newer", "We support Go 1.21 or newer", true},
 
 		{"The billing service listens on port 8080", "The search service listens on port 9090", false},
 		{"Mia is allergic to peanuts", "Mia is allergic to shellfish", false},
+		{"We support PostgreSQL 15", "We support PostgreSQL 16", false},
+		{"We support Go 1.21 and later", "We support Node 20 and later", false},
 		{"Mia plays the cello", "Mia also plays the piano", false},
 		{"Access tokens expire after 15 minutes", "Refresh tokens expire after 30 days", false},
 		{"Fixed the login bug", "Fixed the search bug", false},

@@ -16,6 +16,7 @@ const (
 	addition                   // it says that the fact stands beside others
 	manyValued                 // it is a relation that can hold of several things at once
 	extreme                    // it picks one out of several, as "oldest" does
+	lowerBound                 // it makes a number the least of a range, as in "1.21 and later"
 	soleRole                   // it names a job that one person has at a time
 	liking                     // it says what someone likes or uses, in words that mean much the same
 	reason                     // it starts an explanation
@@ -42,6 +43,7 @@ var cuePhrases = map[cue]string{
 		visited, depend, depends, support, supports, available, include, includes, contain, contains, know, knows, collect, collects,
 		interested, afraid, subscribe, subscribes, volunteer, volunteers, friend, means`,
 	extreme:    `only, most, best, oldest, newest, latest, lowest, highest, minimum, maximum, least, up to, main, primary, default`,
+	lowerBound: `and later, or later, and newer, or newer, and higher, or higher`,
 	soleRole:   `owns, owner, leads, lead, maintains, maintainer, manages, manager, responsible, charge, contact, chairs, heads`,
 	liking:     `prefer, prefers, preferred, preference, like, likes, want, wants, love, loves, enjoy, enjoys, use, uses, using`,
 	reason:     `because, so, since, which`,

@@ -84,7 +84,7 @@ func (p pair) measure(howClose, howFarAhead float64, rarity Rarity) signals {
 	s[otherQualifier] = one(qualified && (len(p.swaps) > 1 || p.denies))
 	s[eachSaysMore] = p.frame * float64(min(3, len(p.lost), len(p.gained)))
 	s[additive] = one(hasCue(p.newer.words, addition))
-	s[notExclusive] = one(!changed && !p.denies && !hasCue(p.newer.head, extreme) && p.sharesManyValued())
+	s[notExclusive] = one(!changed && !p.denies && !hasCue(p.newer.head, extreme) && !p.movesLowerBound() && p.sharesManyValued())
 	s[twoEvents] = one(p.reportsTwoEvents())
 	s[length] = size
 	s[verbosity] = max(0, size-math.Log(usualTerms))
@@ -121,6 +121,13 @@ func (p pair) reportsTwoEvents() bool {
 		}
 	}
 	return true
+}
+
+// movesLowerBound reports whether the newer claim gives a lower bound, and adds nothing to the older but numbers.
+// A project can support many versions, but only one of them is the oldest.
+func (p pair) movesLowerBound() bool {
+	isOtherWord := func(w word) bool { return w.role != quantity && w.cues&lowerBound == 0 }
+	return hasCue(p.newer.head, lowerBound) && !slices.ContainsFunc(p.gained, isOtherWord)
 }
 
 func (p pair) sharesManyValued() bool {
