@@ -102,9 +102,9 @@ func ask[T any](r *release, arguments ...string) (result T) {
 }
 
 // git runs git in the folder repo.
-func (r *release) git(arguments ...string) string {
+func (r *release) git(arguments ...string) {
 	r.Helper()
-	return r.exec("git", append([]string{"-C", "repo", "-c", "user.name=ana", "-c", "user.email=ana@localhost"}, arguments...)...)
+	r.exec("git", append([]string{"-C", "repo", "-c", "user.name=ana", "-c", "user.email=ana@localhost"}, arguments...)...)
 }
 
 // commitDocs makes the folder repo a repository with one page of docs.

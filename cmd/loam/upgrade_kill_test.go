@@ -63,15 +63,15 @@ func (k killRun) killAfter(t *testing.T, delay time.Duration) (took time.Duratio
 	r := newRelease(t, k.copyStore(t))
 	cmd := command(r.home, binary, k.command...)
 	equal(t, cmd.Start(), nil)
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan bool, 1) // whether it succeeded
+	go func() { ended <- cmd.Wait() == nil }()
 	for len(ended) == 0 && !k.hasBegun(t, r.store) {
 		time.Sleep(time.Millisecond)
 	}
 	begun := time.Now()
 	select {
-	case err := <-ended:
-		equal(t, err, nil)
+	case succeeded := <-ended:
+		equal(t, succeeded, true)
 	case <-time.After(delay):
 		_ = cmd.Process.Kill()
 		<-ended
