@@ -42,6 +42,7 @@ type grammar struct {
 
 	question, tagQuestion, supposes, aboutNow, leansOnContext, qualifies, task, plainOpening *regexp.Regexp
 	instruction, noInstruction, standingCase, command, order, generally, fromNowOn           *regexp.Regexp
+	alsoForbids, reassures                                                                   *regexp.Regexp
 	personal, passing, aboutOwn, aboutTheUser                                                *regexp.Regexp
 	teamFact, teamTask, correction, noRequest                                                *regexp.Regexp
 }
@@ -169,6 +170,8 @@ func (g *grammar) addInstructions() {
 		when(?: you| i ask| i say| writing| adding| giving))\b`)
 	g.command = anyOf(`^\S+ \S+ \S+.* {command} \S`)
 	g.fromNowOn = anyOf(`^(?:from now on|from here on|going forward|in (?:the )?future|henceforth|as a rule|by default)$`)
+	g.alsoForbids = anyOf(`^(?:(?:oh|and|also|plus),? )+(?:please )?(?:dont|do not) \w`)
+	g.reassures = anyOf(`\b(?:dont|do not) (?:worry|bother|forget|know|think|mind|care|need)\b`)
 	g.order = anyOf(`^(?:{command}|stop|quit|no|set|drop|log|cite|pin|sort|copy|save|you can \w+) \S`, `\b(?:is|are) (?:banned|forbidden|off limits)\b`)
 	g.generally = anyOf(
 		`\b(?:ever|forever|permanently|for good|anywhere|no exceptions|in general|as a matter of course|(?:every|each|any) time|whenever|

@@ -64,12 +64,14 @@ type opening struct {
 	corrects  bool // as "no," does
 	requests  bool // as "remember that" does
 	instructs bool // as "from now on," does
+	afterRule bool // the sentence before was a standing instruction
 }
 
 // statement returns the sentence's durable part, if it has one. A sentence that is no more than an
 // opening, such as "No.", returns that for the next one.
 func (s sentence) statement(before opening) (Statement, opening) {
 	opened := before
+	opened.instructs = opened.instructs || before.afterRule && addsProhibition(simplify(s.text))
 	clauses := s.clauses
 	saysMore := false
 	for i, c := range clauses {
@@ -87,7 +89,7 @@ func (s sentence) statement(before opening) (Statement, opening) {
 			break
 		}
 		if kind := kindOf(clauses[i:], opened); kind != "" {
-			return Statement{Text: s.quote(clauses, i, kind), Kind: kind}, opening{}
+			return Statement{Text: s.quote(clauses, i, kind), Kind: kind}, opening{afterRule: kind == Instruction}
 		}
 		opened.instructs = opened.instructs || forms().fromNowOn.MatchString(c.simple)
 		if !forms().qualifies.MatchString(c.simple) {
@@ -99,6 +101,13 @@ func (s sentence) statement(before opening) (Statement, opening) {
 		return Statement{}, opening{}
 	}
 	return Statement{}, opened
+}
+
+// addsProhibition reports whether a sentence is like "Also, don't touch the vendor folder". Alone, that may be
+// about the task in hand. After a standing instruction, it is one more.
+func addsProhibition(sentence string) bool {
+	f := forms()
+	return f.alsoForbids.MatchString(sentence) && !f.reassures.MatchString(sentence) && !f.aboutNow.MatchString(sentence)
 }
 
 // kindOf returns the kind of the statement that starts with the first of some clauses, or "" if none does.

@@ -61,6 +61,24 @@ func TestNothingIsTakenFromTheRest(t *testing.T) {
 	}
 }
 
+func TestAProhibitionStandsIfItIsAddedToAStandingInstruction(t *testing.T) {
+	tabs, vendor := Statement{"Always use tabs", Instruction}, Statement{"Don't touch the vendor folder", Instruction}
+	for message, want := range map[string][]Statement{
+		"Always use tabs. Also, don't touch the vendor folder.":              {tabs, vendor},
+		"Always use tabs.\nOh and please don't touch the vendor folder":      {tabs, vendor},
+		"Also, never touch the vendor folder":                                {{"Never touch the vendor folder", Instruction}},
+		"Also, don't touch the vendor folder":                                nil,
+		"Always use tabs. Fix the test. Also, don't touch the vendor folder": {tabs},
+		"Always use tabs. Also, don't touch the tests yet":                   {tabs},
+		"Always use tabs. Also, don't worry about the docs":                  {tabs},
+		"Always use tabs. Also, update the readme":                           {tabs},
+	} {
+		if got := Durable(message); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", message, got, want)
+		}
+	}
+}
+
 func TestAStoredFactsKindIsReadFromItsText(t *testing.T) {
 	for text, want := range map[string]Kind{
 		"Never deploy on Fridays": Instruction, "User prefers dark mode": Personal, "I live in Oslo": Personal,
