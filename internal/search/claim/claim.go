@@ -27,6 +27,8 @@ type Claim struct {
 	head []word
 	// terms holds, sorted, the stem of every content word and of each part of a compound one.
 	terms []string
+	// headings is what stands before its own sentence. If nothing does, it is nil, and sentence is the claim itself.
+	headings, sentence *Claim
 }
 
 // A word is a word of a claim. An identifier such as us-east-1 is one word.
@@ -54,21 +56,32 @@ const (
 // Parse reads a fact's text.
 func Parse(s string) *Claim {
 	s = text.Opening(s, mostBytes)
-	c := new(Claim)
+	words := readWords(s)
+	markCues(words)
+	c := claimOf(words)
+	c.splitHeadings(len(readWords(headingsOf(s))))
+	return c
+}
+
+func readWords(s string) (words []word) {
 	startsSentence := true
 	for field := range strings.FieldsSeq(s) {
 		for chunk := range text.Chunks(field) {
-			c.words = append(c.words, wordsOf(chunk, startsSentence)...)
+			words = append(words, wordsOf(chunk, startsSentence)...)
 		}
 		last := field[len(field)-1:]
 		startsSentence = strings.ContainsAny(last, ".:!?")
-		if len(c.words) > 0 && strings.ContainsAny(last, ".,;!?") {
-			c.words[len(c.words)-1].pauses = true
+		if len(words) > 0 && strings.ContainsAny(last, ".,;!?") {
+			words[len(words)-1].pauses = true
 		}
 	}
-	c.words = c.words[:min(len(c.words), mostWords)]
-	markCues(c.words)
-	c.head = mainClause(c.words)
+	return words[:min(len(words), mostWords)]
+}
+
+// claimOf returns the claim that some words make, once their cues are marked.
+func claimOf(words []word) *Claim {
+	c := &Claim{words: words, head: mainClause(words)}
+	c.sentence = c
 	for _, w := range c.words {
 		if w.role != filler {
 			c.terms = append(append(c.terms, w.stem), w.parts...)

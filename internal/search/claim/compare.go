@@ -67,20 +67,36 @@ func RarityAmong(facts int, holding func(term string) int) Rarity {
 func Compare(c *Claim, neighbours []Neighbour, rarity Rarity) []Finding {
 	findings := make([]Finding, len(neighbours))
 	for i, n := range neighbours {
-		lead := leadOf(c, i, neighbours, rarity)
-		switch n.Order {
-		case Older:
-			findings[i] = newPair(n.Claim, c).judge(n.Closeness, lead, rarity)
-		case Newer:
-			findings[i] = newPair(c, n.Claim).judge(n.Closeness, lead, rarity)
-		default:
-			findings[i] = newPair(n.Claim, c).judge(n.Closeness, lead, rarity)
-			if reversed := newPair(c, n.Claim).judge(n.Closeness, lead, rarity); reversed.Score > findings[i].Score {
-				findings[i] = reversed
+		f := weigh(c, i, neighbours, rarity)
+		if standWithoutHeadings(c, n.Claim) {
+			own := weigh(c.sentence, i, withoutHeadings(neighbours), rarity)
+			// Headings that both have make any two sentences look alike.
+			sharesHeadings := c.headings != nil && n.headings != nil
+			if sharesHeadings || own.Relation == Repeats || own.Relation > f.Relation {
+				f = own
 			}
 		}
+		if f.Relation != Replaces && giveOppositeRules(c, n.Claim, rarity) {
+			f = Finding{Relation: Replaces, Score: max(f.Score, replacesAt), Reason: "one forbids what the other requires"}
+		}
+		findings[i] = f
 	}
 	return findings
+}
+
+// weigh returns what the signals make of a claim and one of its neighbours.
+func weigh(c *Claim, i int, neighbours []Neighbour, rarity Rarity) Finding {
+	n, lead := neighbours[i], leadOf(c, i, neighbours, rarity)
+	if n.Order == Newer {
+		return newPair(c, n.Claim).judge(n.Closeness, lead, rarity)
+	}
+	f := newPair(n.Claim, c).judge(n.Closeness, lead, rarity)
+	if n.Order == Unordered {
+		if reversed := newPair(c, n.Claim).judge(n.Closeness, lead, rarity); reversed.Score > f.Score {
+			return reversed
+		}
+	}
+	return f
 }
 
 // leadOf returns how much more like c one neighbour is than the others are.
@@ -99,6 +115,9 @@ func leadOf(c *Claim, i int, neighbours []Neighbour, rarity Rarity) float64 {
 	}
 	for j, other := range neighbours {
 		if j == i || likeness(other) <= runnerUp {
+			continue
+		}
+		if !byMeaning && newPair(other.Claim, c).listsTwoThingsInUse() { // it cannot be the one that c replaces
 			continue
 		}
 		// Two earlier values of one thing are about equally close to the third, and it replaces both.

@@ -47,6 +47,64 @@ func TestWordsAloneTellPlainUpdatesFromFactsThatBothHold(t *testing.T) {
 	}
 }
 
+func TestHeadingsHideNoUpdateAndStillTellFactsApart(t *testing.T) {
+	const trail = "Acme storefront › Project conventions › Tools and versions: "
+	for _, c := range []struct {
+		older, newer string
+		replaces     bool
+	}{
+		{"Project conventions: We use npm", "We use pnpm", true},
+		{"We use npm", "Project conventions: We use pnpm", true},
+		{trail + "We support Go 1.15 and later", "We support Go 1.21 and later", true},
+		{trail + "We use npm", trail + "We use pnpm", true},
+		{"Step 1: Install › Tools: We use npm", "We use pnpm", true},
+
+		{"Frontend: We use npm", "Backend: We use poetry", false},
+		{"Frontend: We use npm", "The backend uses poetry", false},
+		{"Priya Nair: Prefers email", "I prefer calls", false},
+		{trail + "We use npm", "We use Prettier for formatting", false},
+		{"Project conventions: We use npm", "We use npm", false},
+	} {
+		if got := relationOf(c.older, c.newer, NoCloseness) == Replaces; got != c.replaces {
+			t.Errorf("%q replaces %q: got %t", c.newer, c.older, got)
+		}
+	}
+	if relationOf("Forbidden: Push to main", "Push to main", NoCloseness) == Repeats {
+		t.Error("a heading that forbids was left out")
+	}
+}
+
+func TestForbiddingWhatARuleRequiresIsAnUpdateEitherWayRound(t *testing.T) {
+	// A fact that is more like either than they are like each other leaves the signals no lead to go by.
+	rarity := RarityAmong(3, func(string) int { return 2 })
+	replaces := func(older, newer string) bool {
+		neighbours := []Neighbour{{Claim: Parse(older), Closeness: NoCloseness}, {Claim: Parse(newer), Closeness: NoCloseness}}
+		return Compare(Parse(newer), neighbours, rarity)[0].Relation == Replaces
+	}
+	for _, c := range []struct {
+		a, b     string
+		opposite bool
+	}{
+		{"From now on, run gofumpt before committing", "Never use gofumpt", true},
+		{"Before you commit, run gofumpt", "Please don't use gofumpt, it makes noisy diffs", true},
+		{"Always format the code with gofumpt", "Stop using gofumpt because it is slow", true},
+		{"Shop › Style: Run `gofumpt` on each file", "Avoid gofumpt", true},
+		{"Always squash commits before merging a branch", "Never squash", true},
+
+		{"Run gofumpt before committing", "Never use gofumpt on generated code", false},
+		{"Run gofumpt before committing", "Don't forget gofumpt", false},
+		{"Use pnpm instead of npm for scripts", "Never use npm", false},
+		{"If you use npm, the lock file breaks", "Never use npm", false},
+		{"Mocks hide real bugs", "Don't use mocks", false},
+		{"Don't run gofumpt before committing", "Never use gofumpt", false},
+		{"Frontend: Run npm before a release", "Backend: Never use npm", false},
+	} {
+		if forward, back := replaces(c.a, c.b), replaces(c.b, c.a); forward != c.opposite || back != c.opposite {
+			t.Errorf("%q then %q: got %t, and %t the other way round", c.a, c.b, forward, back)
+		}
+	}
+}
+
 func TestClosenessAloneNeverMakesARepeat(t *testing.T) {
 	for _, c := range []struct {
 		older, newer string

@@ -12,6 +12,8 @@ const (
 	change     cue = 1 << iota // it says that something is not as it was
 	present                    // it sets the present against the past, as a new and separate fact may too
 	newRule                    // it opens a rule, which is as often new as changed
+	directive                  // it makes a rule of what follows
+	using                      // it is a verb that says little but that a thing is used
 	negation                   // it denies or forbids
 	addition                   // it says that the fact stands beside others
 	manyValued                 // it is a relation that can hold of several things at once
@@ -33,8 +35,10 @@ var cuePhrases = map[cue]string{
 		swapped, traded, converted, rewrote, rewritten, raised, lowered, increased, decreased, reduced, bumped, extended, shortened,
 		doubled, halved, postponed, rescheduled, reverted, updated, stopped, quit, dropped, ditched, cancelled, canceled, removed,
 		retired, deprecated, decommissioned, discontinued, abandoned, ended, sold, resigned, promoted, became, lifted, fixed`,
-	present: `now, since, started, recently, currently, finally, launched, adopted, finished, last week, last month`,
-	newRule: `from now on, going forward`,
+	present:   `now, since, started, recently, currently, finally, launched, adopted, finished, last week, last month`,
+	newRule:   `from now on, going forward`,
+	directive: `always`,
+	using:     `use, using, run, running, prefer`,
 	negation: `no longer, not, no, never, none, nobody, nothing, cannot, can't, don't, doesn't, isn't, aren't,
 		won't, mustn't, shouldn't, hasn't, haven't,
 		banned, forbidden, stop, avoid, prohibited, disabled`,
@@ -103,6 +107,9 @@ func (c *Claim) isEvent() bool {
 
 // opposites are function words that a search can do without, but that turn a claim around.
 var opposites = map[string]bool{"off": true, "before": true, "after": true, "above": true, "below": true, "only": true, "down": true}
+
+// ruleOpeners are words that may come before a rule's verb, and that do not change the rule.
+var ruleOpeners = []string{"i", "we", "you", "please", "also", "do", "must", "should", "ever"}
 
 var numberWords = map[string]string{
 	"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9", "ten": "10",

@@ -67,6 +67,9 @@ const (
 	// repeatCloseness is the least closeness of two claims that say the same in other words.
 	repeatCloseness = 0.8
 
+	// leastRarity is the rarity from which a thing that two rules name is taken for the same thing.
+	leastRarity = 0.5
+
 	// Even in a small store, a fact's nearest neighbour is about this like it by chance.
 	usualCloseness = 0.3
 	usualOverlap   = 0.1
