@@ -206,7 +206,7 @@ func contestedFact(tx *core.Tx, r *store.Record) (*store.Record, error) {
 		return nil, err
 	}
 	if validity.StatusAt(r, tx.Time) != memory.Contested {
-		return nil, core.Conflict("%s is not an item by itself; give the id that a review lists above the fact, with its hyphen", r.ID)
+		return nil, core.Conflict("%s is not contested, and so is not an item by itself; give the id that a review lists above the fact, with its hyphen", r.ID)
 	}
 	return r, nil
 }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/loam-memory/loam/bench/faults/powercut"
+	"github.com/loam-memory/loam/bench/faults/internal/powercut"
 )
 
 // A recording is one run of a workload on a disk that notes every write and sync. The power is cut
