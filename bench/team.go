@@ -201,14 +201,17 @@ func (t *team) load(nodes []*client.Client, clients int, many, mixed bool) ([]ti
 func (t *team) measureUsers(users int) {
 	const each, limit = 100, 64 << 20
 	user := func(i int) memory.Caller { return memory.Caller{Tenant: caller.Tenant, User: fmt.Sprint("user", i)} }
-	crowd := must.Get(loam.Open(t.ctx, t.schema("crowd"), loam.Options{IndexMemory: limit}))
+	crowdURL := t.schema("crowd")
+	filler := must.Get(loam.Open(t.ctx, crowdURL, loam.Options{IndexMemory: limit}))
 	alone := must.Get(loam.Open(t.ctx, t.schema("alone"), loam.Options{}))
-	defer crowd.Close()
 	defer alone.Close()
-	texts := t.fill(crowd, users*each, func(m *memory.Memory, i int) {
+	texts := t.fill(filler, users*each, func(m *memory.Memory, i int) {
 		m.User = user(i / each).User
 		m.Private = true
 	})
+	must.Do(filler.Close()) // an import leaves its indexes loaded, which would hide what recalls add to the heap
+	crowd := must.Get(loam.Open(t.ctx, crowdURL, loam.Options{IndexMemory: limit}))
+	defer crowd.Close()
 	own := slices.Clone(texts[:each]) // the first user's
 	t.fill(alone, each, func(m *memory.Memory, i int) {
 		m.User = user(0).User

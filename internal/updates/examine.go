@@ -20,6 +20,9 @@ const (
 	vectorPatience = 10 * time.Second
 	// leastAdvance is how far a cursor must move to be worth a commit, if it has passed no fact.
 	leastAdvance = 32
+	// factsPerRead is how many facts are compared in one read of the indexes. A recall that follows
+	// a write has to bring the index up to date, and so waits for the read that is under way.
+	factsPerRead = 16
 )
 
 // An examination compares one batch of a shard's new facts with the facts before them.
@@ -65,8 +68,10 @@ func examine(c *core.Call, shard store.Shard, patient bool) (*examination, error
 		e.waits = true
 		return e, nil
 	}
-	if err := c.Indexes.Read(c.Ctx, c.Tenant, e.space.Source, e.pickShards, e.compare); err != nil {
-		return e, err
+	for facts := range slices.Chunk(e.facts, factsPerRead) {
+		if err := e.compare(facts); err != nil {
+			return e, err
+		}
 	}
 	return e, c.Write(e.commit)
 }
@@ -95,12 +100,19 @@ func (e *examination) pickShards(snap store.Snapshot) ([]store.Head, error) {
 	return snap.Heads(owners, policy.ScopeChain(e.shard.Scope))
 }
 
-func (e *examination) compare(snap store.Snapshot, views []index.View) error {
-	e.pairs = nil
-	e.unpaired = nil
-	near := newNeighbourhood(views, e.space, e.facts, e.call.Now())
+// compare adds the findings for some of the batch's facts.
+func (e *examination) compare(facts []*store.Record) error {
+	pairs, unpaired := e.pairs, e.unpaired
+	return e.call.Indexes.Read(e.call.Ctx, e.call.Tenant, e.space.Source, e.pickShards, func(snap store.Snapshot, views []index.View) error {
+		e.pairs, e.unpaired = pairs, unpaired // a read may be run again
+		return e.compareIn(snap, views, facts)
+	})
+}
+
+func (e *examination) compareIn(snap store.Snapshot, views []index.View, facts []*store.Record) error {
+	near := newNeighbourhood(views, e.space, facts, e.call.Now())
 	c := newComparer(near.rarity)
-	for _, fact := range e.facts {
+	for _, fact := range facts {
 		if err := e.call.Ctx.Err(); err != nil {
 			return err
 		}
