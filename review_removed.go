@@ -18,11 +18,7 @@ func isRemovedItem(r *store.Record) bool { return r.Status == memory.Active && i
 
 // removedItems returns items for facts of the views whose lines were removed. It stops once it has enough.
 func removedItems(c *core.Call, snap store.Snapshot, views []index.View, enough int) ([]waitingItem, error) {
-	shards := make([]store.Shard, len(views))
-	for i, v := range views {
-		shards[i] = v.Shard
-	}
-	ids, err := ingest.RemovedIDs(snap, shards)
+	ids, err := ingest.RemovedIDs(snap, index.ShardsOf(views))
 	if err != nil {
 		return nil, err
 	}

@@ -225,11 +225,7 @@ func holdsNoFacts(h store.Head) bool { return h.Owner.Session != "" }
 // countUnexamined counts the facts that the caller may read, and that have not been examined at all.
 func countUnexamined(c *core.Call) (status core.JobStatus, err error) {
 	err = c.Search(policy.RootScope, true, vector.Source{}, func(snap store.Snapshot, views []index.View) error {
-		shards := make([]store.Shard, len(views))
-		for i, v := range views {
-			shards[i] = v.Shard
-		}
-		cursors, err := readCursors(snap, shards)
+		cursors, err := readCursors(snap, index.ShardsOf(views))
 		status = core.JobStatus{}
 		for i, v := range views {
 			facts := v.Matcher(currentFacts(c.Now()))

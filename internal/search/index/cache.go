@@ -77,6 +77,15 @@ type View struct {
 	Len   int
 }
 
+// ShardsOf returns the shard of each view.
+func ShardsOf(views []View) []store.Shard {
+	shards := make([]store.Shard, len(views))
+	for i, v := range views {
+		shards[i] = v.Shard
+	}
+	return shards
+}
+
 // errBehind says that an index has changed in ways that a snapshot has not seen.
 var errBehind = errors.New("index: the snapshot is behind")
 
