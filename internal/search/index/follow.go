@@ -15,7 +15,7 @@ import (
 // changesApplied describes the changes that brought an index up to date.
 type changesApplied struct {
 	work      int  // roughly, the bytes of text that would cost as much to index
-	rewritten bool // some of the changes were to memories that the index already held
+	rewritten bool // some of the changes were to memories that had been stored before
 }
 
 // recordWork is the cost of reading one record or vector, in bytes of text.
@@ -132,6 +132,8 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done
 		done.work += recordWork + len(r.Text)
 		if r.Seq > x.lastSeq() {
 			x.update(x.add(&w, change), r)
+			// The feed gives only a record's last state. An older snapshot may hold it in an earlier one.
+			done.rewritten = done.rewritten || len(r.Audit) > 1
 			continue
 		}
 		doc, held := x.Find(r.Seq)
