@@ -220,7 +220,7 @@ func (c *Cache) update(s *slot, n request) (err error) {
 	if replaced {
 		s.unsaved = 0
 	}
-	if done.rewritten || replaced {
+	if replaced || was == forgotten || !done.onlyAdded() {
 		s.grownFrom = n.head.Seq
 	}
 	s.hold(x)

@@ -14,9 +14,14 @@ import (
 
 // changesApplied describes the changes that brought an index up to date.
 type changesApplied struct {
-	work      int  // roughly, the bytes of text that would cost as much to index
-	rewritten bool // some of the changes were to memories that had been stored before
+	work   int   // roughly, the bytes of text that would cost as much to index
+	writes int64 // how far the shard's position moved
+	added  int64 // the records and vectors that are new
 }
+
+// onlyAdded reports whether no record was changed or erased. The feed gives only a record's last state,
+// so a change to a new one shows only in the number of writes.
+func (c changesApplied) onlyAdded() bool { return c.added == c.writes }
 
 // recordWork is the cost of reading one record or vector, in bytes of text.
 const recordWork = 1024
@@ -51,8 +56,8 @@ func standingOf(snap store.Snapshot, h store.Head) (standing, error) {
 // It loads the vectors of source, or if that is zero, of the source that x already has. After an error x is unusable.
 func (x *Index) follow(snap store.Snapshot, h store.Head, source vector.Source, was standing) (done changesApplied, err error) {
 	after := x.Position.Seq
+	done.writes = h.Seq - after
 	if was == forgotten {
-		done.rewritten = true
 		if err := x.followErasures(snap.(store.Journal), h); err != nil {
 			return done, err
 		}
@@ -110,15 +115,14 @@ func (x *Index) followErasures(journal store.Journal, h store.Head) error {
 }
 
 func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done *changesApplied) error {
-	writes := h.Seq - x.Position.Seq
 	records := snap.Changes(h.Shard, x.Position.Seq)
 	changes := analyzeAfter(x.lastSeq(), records)
-	if writes > 4*chunkSize {
+	if done.writes > 4*chunkSize {
 		records = readAhead(records, func(r *store.Record) string { return r.Text })
 		changes = readAhead(analyzeAfter(x.lastSeq(), records), func(a analyzed) string { return a.Text })
 	}
-	if len(x.Docs) == 0 && writes > SegmentSize {
-		x.reserveDocs(int(writes))
+	if len(x.Docs) == 0 && done.writes > SegmentSize {
+		x.reserveDocs(int(done.writes))
 		x.allNames = map[string]Symbol{}
 		defer func() { x.allNames = nil }()
 	}
@@ -132,15 +136,13 @@ func (x *Index) addRecords(snap store.Snapshot, h store.Head, was standing, done
 		done.work += recordWork + len(r.Text)
 		if r.Seq > x.lastSeq() {
 			x.update(x.add(&w, change), r)
-			// The feed gives only a record's last state. An older snapshot may hold it in an earlier one.
-			done.rewritten = done.rewritten || len(r.Audit) > 1
+			done.added++
 			continue
 		}
 		doc, held := x.Find(r.Seq)
 		if !held || was == forgotten && x.SegmentOf(doc).digests[doc%SegmentSize] != digestOf(r) {
 			return errCannotFollow
 		}
-		done.rewritten = true
 		x.Totals.Status[x.Docs[doc].Status]--
 		before := x.symbolsAt(doc)
 		x.update(doc, r)
@@ -198,6 +200,9 @@ func (x *Index) addVectors(snap store.Snapshot, shard store.Shard, after int64, 
 		// A record keeps its first vector, so a second shows that the model's vectors were pruned and made again.
 		if pruned = after > 0 && x.Marks[doc].Traits&Embedded != 0; pruned {
 			break
+		}
+		if after > 0 { // otherwise the vector may be an old one
+			done.added++
 		}
 		if x.change(doc).addVector(doc, v.Data, x.Source.Centre) {
 			x.Marks[doc].Traits |= Embedded
