@@ -16,8 +16,7 @@ type Anchors struct {
 
 // An Anchor is one thing in the code.
 type Anchor struct {
-	// Kind is "path", "name", "script" or "cite".
-	Kind string `json:"kind"`
+	Kind AnchorKind `json:"kind"`
 	// Name is the thing as the fact gave it.
 	Name string `json:"name"`
 	// Path is the file or folder where it was, from the top of the repository.
@@ -29,12 +28,15 @@ type Anchor struct {
 	Hash string `json:"hash,omitempty"`
 }
 
+// An AnchorKind says what sort of thing an [Anchor] is.
+type AnchorKind string
+
 // The kinds of anchor.
 const (
-	AnchorPath   = "path"
-	AnchorName   = "name"
-	AnchorScript = "script"
-	AnchorCite   = "cite"
+	AnchorPath   AnchorKind = "path"   // a file or folder
+	AnchorName   AnchorKind = "name"   // an identifier, such as a function's name
+	AnchorScript AnchorKind = "script" // a make target or a package's script
+	AnchorCite   AnchorKind = "cite"   // a file, or lines of one, that the fact was given as its source
 )
 
 // Clone returns a copy that shares nothing with a, which may be nil.
@@ -47,18 +49,20 @@ func (a *Anchors) Clone() *Anchors {
 
 // A Stale says that something which a fact names is no longer as it was, in one checkout.
 type Stale struct {
-	Name string `json:"name"`
-	// Why is "gone", "moved" or "changed".
-	Why string `json:"why"`
+	Name string    `json:"name"`
+	Why  StaleKind `json:"why"`
 	// Now is the path where it is now, if that is known.
 	Now string `json:"now,omitempty"`
 	// OtherBranch says that the fact was stored at a commit which this checkout does not contain.
 	OtherBranch bool `json:"other_branch,omitempty"`
 }
 
-// Why something is stale.
+// A StaleKind says what became of something that a fact names.
+type StaleKind string
+
+// The ways of being stale.
 const (
-	StaleGone    = "gone"
-	StaleMoved   = "moved"
-	StaleChanged = "changed"
+	StaleGone    StaleKind = "gone"
+	StaleMoved   StaleKind = "moved"
+	StaleChanged StaleKind = "changed"
 )

@@ -35,7 +35,7 @@ func (p *pass) checkCode() error {
 func (p *pass) staleReason(f *fact) string {
 	var changes []string
 	for _, s := range f.Stale {
-		changes = append(changes, s.Name+" ("+s.Why+")")
+		changes = append(changes, s.Name+" ("+string(s.Why)+")")
 	}
 	return "stale on " + p.baseName + ": " + strings.Join(changes, ", ")
 }

@@ -30,7 +30,7 @@ func CleanAnchors(m *memory.Memory) error {
 	}
 	check(a.Repository, a.Commit)
 	for _, item := range a.Items {
-		check(item.Kind, item.Name, item.Path, item.Hash)
+		check(string(item.Kind), item.Name, item.Path, item.Hash)
 	}
 	a.Items = slices.DeleteFunc(a.Items, func(item memory.Anchor) bool {
 		return item.Kind != memory.AnchorCite && !strings.Contains(m.Text, item.Name)

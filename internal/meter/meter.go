@@ -177,7 +177,7 @@ func Size(m *memory.Memory) int {
 	if m.Anchors != nil {
 		size += encodedLen(m.Anchors.Repository) + encodedLen(m.Anchors.Commit)
 		for _, a := range m.Anchors.Items {
-			size += itemBytes + encodedLen(a.Kind) + encodedLen(a.Name) + encodedLen(a.Path) + encodedLen(a.Hash)
+			size += itemBytes + encodedLen(string(a.Kind)) + encodedLen(a.Name) + encodedLen(a.Path) + encodedLen(a.Hash)
 		}
 	}
 	for _, contest := range m.Contests {

@@ -16,7 +16,8 @@ const mostTextBytes = 4 << 10
 // A mention is some words of a fact that may name something in the code.
 type mention struct {
 	// kind is that of the anchor that it would make.
-	kind, name string
+	kind memory.AnchorKind
+	name string
 	// mayBeAWord says that prose has such words too, as it has "GitHub". The code must define it.
 	mayBeAWord bool
 	// needsFile says that it is an ordinary word, unless a file that the fact names defines it.
