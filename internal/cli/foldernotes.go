@@ -12,6 +12,8 @@ import (
 
 // These notes tell people who share facts through git what is left for them to do.
 
+const folderToSync = "this repository shares facts in " + folder.DefaultName + "; they are read only after you have run 'loam sync' in this clone"
+
 // repositoryFolder returns the path of the current repository's own folder if that holds facts, and otherwise "".
 func repositoryFolder() string {
 	top := workspace.Top(".")
@@ -28,14 +30,14 @@ func repositoryFolder() string {
 // noteFolderToSync says that the repository shares facts, for a command that has no store open.
 func noteFolderToSync(term *terminal, s *settings) {
 	if s.serverToSync() == "" && repositoryFolder() != "" {
-		term.notef("this repository shares facts in %s; they are read only after you have run 'loam sync' in this clone", folder.DefaultName)
+		term.notef(folderToSync)
 	}
 }
 
 // noteUnreadFolder says that the repository shares facts, unless the user has synced with them in this clone.
 func noteUnreadFolder(ctx context.Context, term *terminal, conn *connection) {
 	dir := repositoryFolder()
-	if dir == "" || conn.isRemote() {
+	if dir == "" || conn.isRemote() || conn.settings.serverToSync() != "" {
 		return
 	}
 	c, err := core.Of(conn.local.Engine).Begin(ctx, conn.caller, "sync", memory.Admin)
@@ -44,7 +46,7 @@ func noteUnreadFolder(ctx context.Context, term *terminal, conn *connection) {
 	}
 	defer c.End()
 	if isFollowed, err := folder.IsFollowed(c, conn.workspace.Scope, dir); err == nil && !isFollowed {
-		noteFolderToSync(term, conn.settings)
+		term.notef(folderToSync)
 	}
 }
 

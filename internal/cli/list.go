@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/coding/anchor"
 	"github.com/loam-memory/loam/memory"
 )
 
@@ -34,6 +35,7 @@ func runList(ctx context.Context, term *terminal, conn *connection, opts listOpt
 	if err != nil {
 		return err
 	}
+	anchor.CheckPage(ctx, conn.checkout, opts.Filter, page)
 	defer noteDamaged(term, page.Damaged)
 	return term.print(page, func() {
 		term.out.memoryLines(page.Memories)

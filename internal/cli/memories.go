@@ -31,7 +31,16 @@ func labelledText(m memory.Memory) string {
 }
 
 // statusMark returns a mark such as "[contested] ", or "" for an active memory that nothing stands against.
-func statusMark(m memory.Memory) string {
+func statusMark(m memory.Memory) string { return bracketed(statusMarks(m)) }
+
+func bracketed(marks []string) string {
+	if len(marks) == 0 {
+		return ""
+	}
+	return "[" + strings.Join(marks, ", ") + "] "
+}
+
+func statusMarks(m memory.Memory) []string {
 	var marks []string
 	switch {
 	case m.Status != memory.Active:
@@ -45,10 +54,7 @@ func statusMark(m memory.Memory) string {
 	if period := describePeriod(m); period != "" {
 		marks = append(marks, period)
 	}
-	if len(marks) == 0 {
-		return ""
-	}
-	return "[" + strings.Join(marks, ", ") + "] "
+	return marks
 }
 
 // describePeriod says how its dates limit a current memory, or returns "".
@@ -59,9 +65,13 @@ func describePeriod(m memory.Memory) string {
 	return validity.Describe(&m, time.Now(), time.Local)
 }
 
-// memoryLine prints m on one line.
+// memoryLine prints m on one line. Only a fact is marked as private, since most turns of conversation are.
 func (p *printer) memoryLine(m memory.Memory) {
-	mark := statusMark(m)
+	marks := statusMarks(m)
+	if m.Private && m.Kind == memory.Fact {
+		marks = append(marks, "private")
+	}
+	mark := bracketed(marks)
 	textWidth := max(30, cmp.Or(p.width, 160)-textColumn-len(mark))
 	p.printf("%s%s%s\n", p.idAndDate(m), p.paint(yellow, mark), clip(labelledText(m), textWidth))
 }
@@ -114,7 +124,7 @@ func describeDisputes(m memory.Memory, prefix string) []string {
 func describeMarks(m memory.Memory) []string {
 	var lines []string
 	if len(m.Stale) > 0 && m.Stale[0].OtherBranch {
-		lines = append(lines, describeStale(m)+"; it may still hold there")
+		lines = append(lines, describeStale(m))
 	} else if len(m.Stale) > 0 {
 		lines = append(lines, describeStale(m)+"; 'loam review' settles it")
 	}

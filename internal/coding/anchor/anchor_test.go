@@ -192,7 +192,7 @@ func TestAFactFromAnotherBranchSaysSoUnlessItHolds(t *testing.T) {
 	r.commit()
 	m := r.fact("Refunds are in pay/refund.go")
 	r.run("switch", "-q", "main")
-	r.says(m, "pay/refund.go is gone (it was stored on a branch that this checkout does not contain)")
+	r.says(m, "pay/refund.go is gone (it was stored on a branch that this checkout does not contain, and may still hold there)")
 	r.run("merge", "-q", "--squash", "feature")
 	r.commit()
 	r.says(m, "")

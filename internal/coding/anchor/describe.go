@@ -24,7 +24,7 @@ func Describe(stale []memory.Stale, quote func(string) string) string {
 	}
 	line := strings.Join(parts, "; ")
 	if len(stale) > 0 && stale[0].OtherBranch {
-		line += " (it was stored on a branch that this checkout does not contain)"
+		line += " (it was stored on a branch that this checkout does not contain, and may still hold there)"
 	}
 	return line
 }

@@ -66,10 +66,10 @@ func (e Engine) anchor(ctx context.Context, text string, cites []memory.Anchor) 
 	return e.Checkout.Anchor(ctx, text, cites...)
 }
 
-func (e Engine) check(ctx context.Context, memories ...*memory.Memory) {
+func (c *Checkout) checkBriefly(ctx context.Context, memories ...*memory.Memory) {
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
-	e.Checkout.Check(ctx, memories...)
+	c.Check(ctx, memories...)
 }
 
 func pointersTo(memories []memory.Memory) []*memory.Memory {
@@ -132,7 +132,7 @@ func (e Engine) Merge(ctx context.Context, caller memory.Caller, ids []string, m
 // Get checks the memory.
 func (e Engine) Get(ctx context.Context, caller memory.Caller, id string) (memory.Memory, error) {
 	m, err := e.Engine.Get(ctx, caller, id)
-	e.check(ctx, &m)
+	e.Checkout.checkBriefly(ctx, &m)
 	return m, err
 }
 
@@ -154,13 +154,23 @@ func (e Engine) Brief(ctx context.Context, caller memory.Caller, q loam.BriefQue
 	return b, nil
 }
 
-// List takes a file's path as [Engine.Recall] does. It checks nothing, and follows no move.
+// List takes a file's path as [Engine.Recall] does. It follows no move, and leaves checking to [CheckPage].
 func (e Engine) List(ctx context.Context, caller memory.Caller, l loam.Listing) (loam.Page, error) {
 	if err := e.placeFile(&l.Filter); err != nil {
 		return loam.Page{}, err
 	}
 	return e.Engine.List(ctx, caller, l)
 }
+
+// CheckPage checks what a filter has listed, for a page that is to be shown. The checkout may be nil.
+func CheckPage(ctx context.Context, c *Checkout, f loam.Filter, page loam.Page) {
+	if c != nil && !isOfAnotherTime(f) {
+		c.checkBriefly(ctx, pointersTo(page.Memories)...)
+	}
+}
+
+// isOfAnotherTime reports whether f asks about a time of which the code of today says nothing.
+func isOfAnotherTime(f loam.Filter) bool { return !f.AsOf.IsZero() || !f.KnownAt.IsZero() }
 
 // Recall checks the results, and ranks the stale ones lower.
 func (e Engine) Recall(ctx context.Context, caller memory.Caller, q loam.Query) (loam.Recalled, error) {
@@ -174,7 +184,7 @@ func (e Engine) Recall(ctx context.Context, caller memory.Caller, q loam.Query) 
 	if err == nil && q.File != "" {
 		answer.Results, err = e.withMoved(ctx, caller, q, answer.Results)
 	}
-	if !q.AsOf.IsZero() || !q.KnownAt.IsZero() { // the code of today says nothing of that time
+	if isOfAnotherTime(q.Filter) {
 		return answer, err
 	}
 	var whole []*memory.Memory
@@ -183,7 +193,7 @@ func (e Engine) Recall(ctx context.Context, caller memory.Caller, q loam.Query) 
 			whole = append(whole, &r.Memory)
 		}
 	}
-	e.check(ctx, whole...)
+	e.Checkout.checkBriefly(ctx, whole...)
 	if slices.ContainsFunc(whole, func(m *memory.Memory) bool { return m.Stale != nil }) {
 		answer.Results = lowerStale(answer.Results)
 	}

@@ -100,10 +100,11 @@ func (f *frame) remarks(m memory.Memory) string {
 	if len(m.Conflicts) > 0 {
 		said += ", may conflict with " + strings.Join(m.Conflicts, " and ") + " (the dates do not tell which is newer)"
 	}
-	if len(m.Stale) > 0 && m.Stale[0].OtherBranch {
-		said += ", stale: " + anchor.Describe(m.Stale, quote) + "; it may still hold there"
-	} else if len(m.Stale) > 0 {
-		said += ", stale: " + anchor.Describe(m.Stale, quote) + " (check it, then supersede or confirm it with the revise tool)"
+	if len(m.Stale) > 0 {
+		said += ", stale: " + anchor.Describe(m.Stale, quote)
+		if !m.Stale[0].OtherBranch {
+			said += " (check it, then supersede or confirm it with the revise tool)"
+		}
 	}
 	return said
 }
