@@ -51,10 +51,3 @@ func (m *Model) forward(ctx context.Context, b *batch, output Output) error {
 	})
 	return nil
 }
-
-// runBlocks divides rows among the workers, in blocks of whole tiles.
-func (c *workerPool) runBlocks(rows int, task func(w *worker, from, to int)) {
-	share := roundUp(rows, len(c.workers)) / len(c.workers)
-	block := min(blockRows, roundUp(share, simd.Rows))
-	c.run(roundUp(rows, block)/block, func(w *worker, i int) { task(w, i*block, min((i+1)*block, rows)) })
-}

@@ -20,8 +20,6 @@ type tokenizer interface {
 	Size() int
 	// Encode returns at most maxTokens ids, counting those that mark the start and the end.
 	Encode(text string, maxTokens int) []int32
-	// EncodePair is Encode for two texts. The first firstLen ids have token type 0, and the rest type 1.
-	EncodePair(a, b string, maxTokens int) (ids []int32, firstLen int)
 }
 
 // A Model is a tokenizer and an encoder. It is safe for concurrent use.

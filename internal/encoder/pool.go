@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/loam-memory/loam/internal/encoder/simd"
 )
 
 // A workerPool divides each step of a forward pass among its workers. The calling goroutine is the
@@ -25,28 +27,35 @@ type step struct {
 var stopStep = new(step)
 
 func startWorkerPool(workers []worker) *workerPool {
-	c := &workerPool{workers: workers}
+	p := &workerPool{workers: workers}
 	for i := 1; i < len(workers); i++ {
-		go c.serve(&workers[i])
+		go p.serve(&workers[i])
 	}
-	return c
+	return p
 }
 
-func (c *workerPool) stop() { c.current.Store(stopStep) }
+func (p *workerPool) stop() { p.current.Store(stopStep) }
 
 // run calls task for each i below n, on any of the workers, and returns once every call is done.
-func (c *workerPool) run(n int, task func(w *worker, i int)) {
+func (p *workerPool) run(n int, task func(w *worker, i int)) {
 	s := &step{n: int64(n), task: task}
-	c.current.Store(s)
-	s.work(&c.workers[0])
+	p.current.Store(s)
+	s.work(&p.workers[0])
 	await(func() bool { return s.done.Load() == s.n })
 }
 
-func (c *workerPool) serve(w *worker) {
+// runBlocks divides rows among the workers, in blocks of whole tiles.
+func (p *workerPool) runBlocks(rows int, task func(w *worker, from, to int)) {
+	share := roundUp(rows, len(p.workers)) / len(p.workers)
+	block := min(blockRows, roundUp(share, simd.Rows))
+	p.run(roundUp(rows, block)/block, func(w *worker, i int) { task(w, i*block, min((i+1)*block, rows)) })
+}
+
+func (p *workerPool) serve(w *worker) {
 	var last *step
 	for {
-		await(func() bool { return c.current.Load() != last })
-		last = c.current.Load()
+		await(func() bool { return p.current.Load() != last })
+		last = p.current.Load()
 		if last == stopStep {
 			return
 		}

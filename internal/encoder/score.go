@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/loam-memory/loam/internal/encoder/simd"
+	"github.com/loam-memory/loam/internal/encoder/wordpiece"
 )
 
 // A classifier turns the first token's state into one number.
@@ -33,13 +34,15 @@ func (c bertConfig) crossEncoder() bool {
 // CrossEncoder reports whether the model scores pairs of texts.
 func (m *Model) CrossEncoder() bool { return m.shape.crossEncoder }
 
-// Score returns a cross-encoder's logit for query paired with each text.
+// Score returns a cross-encoder's logit for query paired with each text. Every cross-encoder is a BERT model.
 func (m *Model) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
 	h := m.shape.hidden
 	scores := make([]float32, len(texts))
 	in, out := make([]float32, simd.Rows*h), make([]float32, simd.Rows*h)
 	var scratch simd.Scratch
-	tokens := func(i int) ([]int32, int) { return m.tokenizer.EncodePair(query, texts[i], m.MaxTokens()) }
+	tokens := func(i int) ([]int32, int) {
+		return m.tokenizer.(*wordpiece.Tokenizer).EncodePair(query, texts[i], m.MaxTokens())
+	}
 	score := func(i int, row []float32) {
 		c := m.network.(*bert).classifier
 		copy(in, row)

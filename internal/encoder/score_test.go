@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/loam-memory/loam/internal/encoder/berttest"
+	"github.com/loam-memory/loam/internal/encoder/wordpiece"
 )
 
 func TestScoreMatchesReference(t *testing.T) {
@@ -14,7 +15,7 @@ func TestScoreMatchesReference(t *testing.T) {
 	scores, err := m.Score(t.Context(), "which one", texts)
 	check(t, err)
 	for i, text := range texts {
-		pooled := r.linear("pooler.dense", r.states(m.tokenizer.EncodePair("which one", text, berttest.MaxTokens))[0])
+		pooled := r.linear("pooler.dense", r.states(m.tokenizer.(*wordpiece.Tokenizer).EncodePair("which one", text, berttest.MaxTokens))[0])
 		for j, v := range pooled {
 			pooled[j] = math.Tanh(v)
 		}

@@ -33,20 +33,13 @@ type settings struct {
 	Pattern      string // a key of splitters
 	IgnoreMerges bool   // a word that is in the vocabulary is one token, whatever the merges say
 	Added        []addedToken
-	Single, Pair template
+	Single       template
 }
 
-// A template holds the special tokens that go around one text, or around two.
-type template struct {
-	Before, Between, After []int32
+// A template holds the special tokens that go around a text.
+type template struct{ Before, After []int32 }
 
-	// BetweenTypeZero is how many of Between have token type 0.
-	BetweenTypeZero int
-	// SecondTypeOne is set if what follows those has token type 1.
-	SecondTypeOne bool
-}
-
-func (t template) len() int { return len(t.Before) + len(t.Between) + len(t.After) }
+func (t template) len() int { return len(t.Before) + len(t.After) }
 
 // Size is one more than the highest id.
 func (t *Tokenizer) Size() int { return t.IDCount }
@@ -63,34 +56,6 @@ func (t *Tokenizer) Close() error {
 // least the special ones. The work that it does is bounded by maxTokens, however long text is.
 func (t *Tokenizer) Encode(text string, maxTokens int) []int32 {
 	return slices.Concat(t.Single.Before, t.tokens(text, maxTokens-t.Single.len()), t.Single.After)
-}
-
-// EncodePair returns a and b with the model's special tokens in at most maxTokens ids, shortening the
-// longer text first. The first firstLen ids have token type 0, and the rest type 1.
-func (t *Tokenizer) EncodePair(a, b string, maxTokens int) (ids []int32, firstLen int) {
-	room := max(maxTokens-t.Pair.len(), 0)
-	var first, second []int32
-	// If room is odd, the spare token goes to the longer text. Finding out which that is means reading
-	// both until one of them ends.
-	for limit := room + 1; ; limit *= 4 {
-		first, second = t.tokens(a, limit), t.tokens(b, limit)
-		if room%2 == 0 || min(len(first), len(second)) < limit {
-			break
-		}
-	}
-	shorter, longer := &first, &second
-	if len(first) > len(second) {
-		shorter, longer = longer, shorter
-	}
-	if len(first)+len(second) > room {
-		*shorter = (*shorter)[:min(len(*shorter), room/2)]
-		*longer = (*longer)[:room-len(*shorter)]
-	}
-	ids = slices.Concat(t.Pair.Before, first, t.Pair.Between, second, t.Pair.After)
-	if !t.Pair.SecondTypeOne {
-		return ids, len(ids)
-	}
-	return ids, len(t.Pair.Before) + len(first) + t.Pair.BetweenTypeZero
 }
 
 // tokens returns the first limit tokens of text.

@@ -123,19 +123,6 @@ func TestEncodeStopsAtTheLimit(t *testing.T) {
 	}
 }
 
-func TestEncodePairShortensTheLongerText(t *testing.T) {
-	tok := mustLoad(t, writeTiny(t), "")
-	for _, c := range []struct{ a, b, limit, keptA, keptB int }{
-		{2, 3, 10, 2, 3}, {2, 30, 10, 2, 5}, {300, 200, 10, 4, 3}, {20, 30, 10, 3, 4}, {5, 5, 0, 0, 0},
-	} {
-		ids, firstLen := tok.EncodePair(strings.Repeat("ab", c.a), strings.Repeat("b", c.b), c.limit)
-		want := "<s> " + strings.Repeat("ab ", c.keptA) + "</s> " + strings.Repeat("b ", c.keptB) + "</s>"
-		if got := spell(ids); got != want || firstLen != c.keptA+2 {
-			t.Errorf("%+v: %s, with %d of type 0", c, got, firstLen)
-		}
-	}
-}
-
 func TestLoadSaysWhyItCannot(t *testing.T) {
 	for _, c := range []struct{ from, to, want string }{
 		{`"BPE"`, `"Unigram"`, "its model is Unigram"},
@@ -146,7 +133,7 @@ func TestLoadSaysWhyItCannot(t *testing.T) {
 		{`"add_prefix_space": false`, `"add_prefix_space": true`, "adds a space"},
 		{byteLevel, splitBy(`\w+`), `the pattern "\\w+"`},
 		{`"TemplateProcessing"`, `"RobertaProcessing"`, "not one template"},
-		{`"id": "B"`, `"id": "A"`, `["A" "A"] in place of ["A" "B"]`},
+		{`"id": "A"`, `"id": "B"`, `["B"] in place of ["A"]`},
 		{`"ids": [12]`, `"ids": []`, "no id"},
 		{`"a": 0`, `"a": 2000000000`, "the id 2000000000"},
 		{`"b": 1`, `"b": 0`, "two tokens have the id 0"},

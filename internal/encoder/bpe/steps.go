@@ -22,7 +22,6 @@ type step struct {
 
 	// TemplateProcessing
 	Single  []templateItem `json:"single"`
-	Pair    []templateItem `json:"pair"`
 	Special map[string]struct {
 		IDs []int32 `json:"ids"`
 	} `json:"special_tokens"`
@@ -33,7 +32,6 @@ type templateItem struct{ SpecialToken, Sequence *templatePart }
 
 type templatePart struct {
 	Name string `json:"id"`
-	Type int    `json:"type_id"`
 }
 
 // flatten lists the steps that s is made of.
@@ -67,10 +65,7 @@ func (s *settings) readSteps(file *tokenizerFile) error {
 		return unsupported("its post-processor is not one template")
 	}
 	var err error
-	if s.Single, err = s.readTemplate(processors[0], processors[0].Single, "A"); err != nil {
-		return err
-	}
-	s.Pair, err = s.readTemplate(processors[0], processors[0].Pair, "A", "B")
+	s.Single, err = s.readTemplate(processors[0])
 	return err
 }
 
@@ -97,14 +92,13 @@ func (s *settings) readPattern(steps []*step) error {
 	return nil
 }
 
-// readTemplate reads a template that must have the texts named in wantTexts, in that order.
-func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts ...string) (template, error) {
+// readTemplate reads the template for one text. The one for a pair is not needed, since only a cross-encoder reads pairs.
+func (s *settings) readTemplate(processor *step) (template, error) {
 	var t template
 	var texts []string
-	for _, item := range items {
+	for _, item := range processor.Single {
 		if text := item.Sequence; text != nil {
 			texts = append(texts, text.Name)
-			t.SecondTypeOne = text.Name == "B" && text.Type == 1
 			continue
 		}
 		if item.SpecialToken == nil || len(processor.Special[item.SpecialToken.Name].IDs) == 0 {
@@ -116,20 +110,14 @@ func (s *settings) readTemplate(processor *step, items []templateItem, wantTexts
 				return t, err
 			}
 		}
-		switch len(texts) {
-		case 0:
+		if len(texts) == 0 {
 			t.Before = append(t.Before, ids...)
-		case len(wantTexts):
+		} else {
 			t.After = append(t.After, ids...)
-		default:
-			t.Between = append(t.Between, ids...)
-			if item.SpecialToken.Type == 0 {
-				t.BetweenTypeZero = len(t.Between)
-			}
 		}
 	}
-	if !slices.Equal(texts, wantTexts) {
-		return t, unsupported("its template has the texts %q in place of %q", texts, wantTexts)
+	if want := []string{"A"}; !slices.Equal(texts, want) {
+		return t, unsupported("its template has the texts %q in place of %q", texts, want)
 	}
 	if t.len() == 0 {
 		return t, unsupported("its template has no special tokens")
