@@ -37,7 +37,7 @@ func usableSince(r *store.Record) time.Time {
 }
 
 func (p *pass) archive() error {
-	for batch := range slices.Chunk(p.stale, 500) {
+	for batch := range slices.Chunk(p.unused, 500) {
 		var ids []string
 		for _, m := range batch {
 			if p.entries[m.ID].Status != ledger.Proposed {

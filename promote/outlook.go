@@ -43,8 +43,8 @@ func Preview(ctx context.Context, engine *loam.Engine, caller memory.Caller, opt
 			o.Near = append(o.Near, Item{ID: f.ID, Text: clip(f.Text, maxItemChars), Reason: reason})
 		}
 	}
-	slices.SortStableFunc(p.stale, func(a, b *store.Record) int { return usableSince(a).Compare(usableSince(b)) })
-	for _, r := range p.stale {
+	slices.SortStableFunc(p.unused, func(a, b *store.Record) int { return usableSince(a).Compare(usableSince(b)) })
+	for _, r := range p.unused {
 		reason := "due now"
 		if due := usableSince(r).Add(p.ArchiveAfter); due.After(p.kernel.Now()) {
 			reason = "due on " + due.Format(time.DateOnly)

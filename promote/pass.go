@@ -40,7 +40,7 @@ type pass struct {
 	entries, saved map[string]ledger.Entry // the ledger by fact, as it is now and as it is stored
 	facts          map[string]*fact        // those that have a marker or an entry, or are candidates
 	candidates     []*fact                 // those that may meet a threshold, most used first
-	stale          []*store.Record         // those to archive
+	unused         []*store.Record         // those to archive
 	popular        []memory.Memory         // those to check for near duplicates
 	docs           *coverage.Docs
 }

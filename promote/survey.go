@@ -62,7 +62,7 @@ func (p *pass) survey() error {
 				meter.Trim(&r.Memory)
 			}
 			if p.archiveReason(r) != "" {
-				p.stale = append(p.stale, r)
+				p.unused = append(p.unused, r)
 				if err := held.Keep(p.ctx, r); err != nil {
 					return err
 				}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loam-memory/loam/memory"
@@ -145,27 +144,5 @@ func (c *Clone) ReadBlobs(ctx context.Context, blobs []Blob, mostEach, mostInAll
 	if err != nil {
 		return nil, err
 	}
-	contents := map[string][]byte{}
-	for len(out) > 0 {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		id, size, err := parseBlobHeader(header)
-		if err != nil || len(rest) <= size {
-			return nil, errUnreadableBlob(header)
-		}
-		contents[id] = rest[:size:size]
-		out = rest[size+1:]
-	}
-	return contents, nil
-}
-
-func parseBlobHeader(line []byte) (id string, size int, err error) {
-	id, sizeText, _ := strings.Cut(strings.TrimSpace(string(line)), " blob ")
-	if size, err = strconv.Atoi(sizeText); err != nil {
-		return "", 0, errUnreadableBlob(line)
-	}
-	return id, size, nil
-}
-
-func errUnreadableBlob(answer []byte) error {
-	return memory.Errorf(memory.ErrUnavailable, "git cannot read a committed file: %s", bytes.TrimSpace(answer))
+	return parseBlobs(out)
 }

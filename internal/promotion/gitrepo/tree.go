@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"strconv"
@@ -64,15 +63,14 @@ func (r *Repo) Markdown(ctx context.Context, commit, dir string) (map[string][]b
 	if err != nil {
 		return nil, err
 	}
+	blobs, _ := parseBlobs(out) // the error below names the page
 	files := make(map[string][]byte, len(names))
 	for _, name := range names {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		size := entries[name].size
-		if !bytes.HasSuffix(header, []byte(" blob "+strconv.Itoa(size))) || len(rest) <= size {
+		content, found := blobs[entries[name].id]
+		if !found {
 			return nil, memory.Errorf(memory.ErrUnavailable, "git cannot read %q; check the repository with git fsck", name)
 		}
-		files[name] = rest[:size:size]
-		out = rest[size+1:]
+		files[name] = content
 	}
 	return files, nil
 }
