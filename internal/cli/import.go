@@ -73,7 +73,7 @@ type importRun struct {
 	workspace workspace.Workspace
 	conn      *connection
 	pages     pageQueue
-	origins   map[string]string // the remote of each repository that a page is in, by its top folder
+	remotes   map[string]string // the remote of each repository that a page is in, by its top folder
 
 	// hasChats says that the path being imported has transcripts or chat exports.
 	hasChats bool
@@ -103,7 +103,7 @@ func runImport(ctx context.Context, term *terminal, s *settings, opts importOpti
 		total:         newImportTotal(opts.dryRun),
 		repositories:  map[string]*workspace.Workspace{},
 		captureOff:    map[string]bool{},
-		origins:       map[string]string{},
+		remotes:       map[string]string{},
 		otherProjects: map[string]bool{},
 		otherOwners:   map[string]bool{},
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -14,8 +13,6 @@ import (
 	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/search/dates"
-	"github.com/loam-memory/loam/internal/serve/api"
-	"github.com/loam-memory/loam/memory"
 )
 
 // A rowOrigin is the file and line that a row came from.
@@ -168,40 +165,4 @@ func (run *importRun) pinScopes(ctx context.Context) {
 			_ = repo.Pin(ctx) // a note for each would crowd out the result
 		}
 	}
-}
-
-// A rowBatch is a reader of rows as JSON Lines. It ends when the rows do, or when bytesLeft is used up.
-type rowBatch struct {
-	next      func() (rowOrigin, importer.Row, bool)
-	bytesLeft int64
-	total     *importTotal
-	origins   []rowOrigin // of each line
-	buf       bytes.Buffer
-}
-
-func (b *rowBatch) Read(p []byte) (int, error) {
-	for b.buf.Len() == 0 && b.bytesLeft > 0 {
-		from, row, ok := b.next()
-		if !ok {
-			break
-		}
-		err := row.Encode(&b.buf)
-		if err == nil && b.buf.Len() > api.MaxBodyBytes/2 { // a server would refuse the whole request
-			err = fmt.Errorf("the row is too large; the limit for a text is %d MiB", memory.MaxTextBytes>>20)
-		}
-		if err != nil {
-			b.buf.Reset()
-			b.total.reject(from, err.Error())
-			continue
-		}
-		b.origins = append(b.origins, from)
-		b.bytesLeft -= int64(b.buf.Len())
-	}
-	return b.buf.Read(p)
-}
-
-// originOf returns where a line of the batch came from. Lines count from 1, and one out of range is taken for the nearest.
-func (b *rowBatch) originOf(line int) rowOrigin {
-	line = min(max(line, 1), len(b.origins))
-	return b.origins[line-1]
 }

@@ -2,17 +2,13 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"io"
 	"iter"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/loam-memory/loam/internal/coding/workspace"
 	"github.com/loam-memory/loam/internal/importer"
 	"github.com/loam-memory/loam/internal/serve/api"
 	"github.com/loam-memory/loam/memory"
@@ -84,102 +80,38 @@ func countRepeats(rows []byte, sent map[[16]byte]uint32) map[int]uint32 {
 	return repeats
 }
 
-// A pageQueue is the pages that wait to be sent. They go together, so that the engine sees a line move between them.
-type pageQueue struct {
-	body    bytes.Buffer
-	origins []rowOrigin // of each row
-	rows    int
+// A rowBatch is a reader of rows as JSON Lines. It ends when the rows do, or when bytesLeft is used up.
+type rowBatch struct {
+	next      func() (rowOrigin, importer.Row, bool)
+	bytesLeft int64
+	total     *importTotal
+	origins   []rowOrigin // of each line
+	buf       bytes.Buffer
 }
 
-// queuePage reads a Markdown file, and queues it as a page. A saved chat, or a file
-// that is too long to be followed, is stored as plain rows instead.
-func (run *importRun) queuePage(ctx context.Context, file importer.File, counter io.Writer) error {
-	failures := len(run.errs) + len(run.total.Rejected)
-	next, stop := iter.Pull2(run.rows(ctx, []importer.File{file}, counter))
-	defer stop()
-	count, isChat := 0, false
-	batch := &rowBatch{bytesLeft: partBytes, total: &run.total}
-	batch.next = func() (rowOrigin, importer.Row, bool) {
-		if count == importer.MaxPageRows {
-			return rowOrigin{}, importer.Row{}, false
+func (b *rowBatch) Read(p []byte) (int, error) {
+	for b.buf.Len() == 0 && b.bytesLeft > 0 {
+		from, row, ok := b.next()
+		if !ok {
+			break
 		}
-		count++
-		from, row, ok := next()
-		isChat = isChat || row.Kind == memory.Episode
-		return from, row, ok
-	}
-	rows, err := io.ReadAll(batch)
-	if err != nil || ctx.Err() != nil {
-		return cmp.Or(err, ctx.Err())
-	}
-	isTooLong := count == importer.MaxPageRows || batch.bytesLeft <= 0
-	section := importer.Section{Rows: rows}
-	// What could not be read must not pass for what the page no longer says.
-	if !isTooLong && !isChat && failures == len(run.errs)+len(run.total.Rejected) {
-		section.Page = run.identify(ctx, file.Name)
-	}
-	if section.Page != nil || len(rows) > 0 {
-		if err := section.Encode(&run.pages.body); err != nil {
-			return err
+		err := row.Encode(&b.buf)
+		if err == nil && b.buf.Len() > api.MaxBodyBytes/2 { // a server would refuse the whole request
+			err = fmt.Errorf("the row is too large; the limit for a text is %d MiB", memory.MaxTextBytes>>20)
 		}
-	}
-	run.pages.origins = append(run.pages.origins, batch.origins...)
-	run.pages.rows += count
-	if run.pages.rows >= importer.MaxPageRows || run.pages.body.Len() >= partBytes/2 {
-		err = run.sendPages(ctx)
-	}
-	if err != nil || !isTooLong {
-		return err
-	}
-	run.term.notef("%s is too long for Loam to follow its changes; split it if you will import it again", file.Name)
-	return run.storeRows(ctx, func(yield func(rowOrigin, importer.Row) bool) {
-		from, row, ok := next()
-		for ok && yield(from, row) {
-			from, row, ok = next()
+		if err != nil {
+			b.buf.Reset()
+			b.total.reject(from, err.Error())
+			continue
 		}
-	})
+		b.origins = append(b.origins, from)
+		b.bytesLeft -= int64(b.buf.Len())
+	}
+	return b.buf.Read(p)
 }
 
-func (run *importRun) sendPages(ctx context.Context) error {
-	if run.pages.body.Len() == 0 {
-		return nil
-	}
-	result, err := run.send(ctx, &run.pages.body, true)
-	sent := rowBatch{origins: run.pages.origins}
-	run.total.add(result, sent.originOf)
-	run.pages = pageQueue{}
-	return err
-}
-
-// identify says which file a name stands for. A file of a repository that has a remote is the same
-// in every clone. Any other file, and a clone's own *.local.md, is known by its machine and path.
-func (run *importRun) identify(ctx context.Context, name string) *importer.Page {
-	path, err := filepath.Abs(filepath.FromSlash(name))
-	if err != nil {
-		return nil
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	} else if strings.HasPrefix(path, "/dev/") {
-		return nil // a pipe, whose name says nothing of what comes through it
-	}
-	host, _ := os.Hostname()
-	page := &importer.Page{Name: name, Path: filepath.ToSlash(path), Copy: host + ":" + path}
-	page.ID = "file " + page.Copy
-	top := workspace.Top(filepath.Dir(path))
-	if top == "" {
-		return page
-	}
-	if inside, err := filepath.Rel(top, path); err == nil {
-		page.InRepository = filepath.ToSlash(inside)
-	}
-	origin, known := run.origins[top]
-	if !known {
-		origin = workspace.Origin(ctx, top)
-		run.origins[top] = origin
-	}
-	if origin != "" && !strings.HasSuffix(strings.ToLower(name), ".local.md") {
-		page.ID = "repository " + origin + ":" + page.InRepository
-	}
-	return page
+// originOf returns where a line of the batch came from. Lines count from 1, and one out of range is taken for the nearest.
+func (b *rowBatch) originOf(line int) rowOrigin {
+	line = min(max(line, 1), len(b.origins))
+	return b.origins[line-1]
 }

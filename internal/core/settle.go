@@ -102,18 +102,23 @@ func (tx *Tx) RefuseRetracted(duplicates []*store.Record) error {
 	return nil
 }
 
-// WhyRetired returns the reason for r's present status, in brackets after a space, or "".
+// WhyRetired returns [StatusReason] in brackets after a space, or "".
 func WhyRetired(r *store.Record) string {
+	if reason := StatusReason(r); reason != "" {
+		return " (" + reason + ")"
+	}
+	return ""
+}
+
+// StatusReason returns the reason that was given for r's present status, or "".
+func StatusReason(r *store.Record) string {
 	var reason string
 	for i, e := range r.Audit {
 		if e.Status == r.Status && (i == 0 || r.Audit[i-1].Status != r.Status) {
 			reason = e.Reason
 		}
 	}
-	if reason == "" {
-		return ""
-	}
-	return " (" + reason + ")"
+	return reason
 }
 
 // KeyHolder returns the loaded record, other than r, that is current under r's key, or nil.

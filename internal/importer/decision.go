@@ -48,7 +48,7 @@ func (p *page) takeStatus(declared string) (dead []string) {
 		switch open := openStatus.FindStringSubmatch(status); {
 		case deadStatus.MatchString(status):
 			dead = append(dead, status)
-			record = bytes.Repeat([]byte("\n"), bytes.Count(record, []byte("\n")))
+			record = asBlankLines(record)
 		case open != nil && len(records) == 1:
 			p.condition += "(" + strings.ToLower(open[1]) + ", not decided) "
 		case open != nil:

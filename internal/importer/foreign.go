@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/loam-memory/loam/memory"
 )
 
 // unmarshal reads one record of another tool, whose unknown fields do not matter.
@@ -105,4 +107,31 @@ func (t *tagList) UnmarshalJSON(data []byte) (err error) {
 func withoutEmpty(pairs map[string]string) map[string]string {
 	maps.DeleteFunc(pairs, func(_, value string) bool { return value == "" })
 	return pairs
+}
+
+// turn returns the row for one message of a conversation.
+func turn(session, ref, speaker, text string, at date) Row {
+	return Row{Memory: memory.Memory{
+		Kind: memory.Episode, Private: true, Session: session, Ref: ref,
+		Speaker: speaker, Text: strings.TrimSpace(text), At: at.Time,
+	}}
+}
+
+// blocks is the text of a message's content, which is a string or a list of blocks.
+type blocks string
+
+func (b *blocks) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(b))
+	}
+	var list []struct{ Type, Text string }
+	err := json.Unmarshal(data, &list)
+	var texts []string
+	for _, block := range list {
+		if block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
+	}
+	*b = blocks(paragraphs(texts...))
+	return err
 }

@@ -91,11 +91,10 @@ func (p *page) takeFrontMatter(order dates.Order) (front frontMatter, err error)
 		return front, nil
 	}
 	front = parseFrontMatter(found[1])
-	blankLines := bytes.Repeat([]byte("\n"), bytes.Count(found[0], []byte("\n")))
-	p.source = append(blankLines, p.source[len(found[0]):]...)
+	p.source = append(asBlankLines(found[0]), p.source[len(found[0]):]...)
 
 	if again := frontMatterBlock.Find(p.source); again != nil && isInstructions(p.name) { // Cursor adds its own above a pasted one
-		p.source = append(bytes.Repeat([]byte("\n"), bytes.Count(again, []byte("\n"))), p.source[len(again):]...)
+		p.source = append(asBlankLines(again), p.source[len(again):]...)
 	}
 
 	p.headings[0] = cmp.Or(front.Title, front.Name)

@@ -70,7 +70,7 @@ func readPage(in *input, opts Options) (parser, error) {
 		return nil, memory.Errorf(memory.ErrInvalid, "the page is binary, or text in an unknown encoding; save it as UTF-8")
 	}
 	p := &page{name: opts.Name, source: in.data, starts: []int{0}}
-	p.template.Private = isPrivateName(p.name) || opts.Place.Private
+	p.template.Private = IsPrivateName(p.name) || opts.Place.Private
 	if isSavedChat(p.name, p.source) {
 		p.isChat = true
 		p.template.Kind = memory.Episode

@@ -64,6 +64,11 @@ func withoutHidden(source []byte) []byte {
 	return visible
 }
 
+// asBlankLines returns what takes the place of a part of a page that is left out, so that line numbers do not change.
+func asBlankLines(part []byte) []byte {
+	return bytes.Repeat([]byte("\n"), bytes.Count(part, []byte("\n")))
+}
+
 // A commentFilter removes comments, which may run over several lines. One that never ends is taken as text.
 type commentFilter struct {
 	source  []byte

@@ -35,7 +35,8 @@ var (
 // isInstructions reports whether a file is one that a coding assistant reads as its instructions.
 func isInstructions(name string) bool { return instructionsName.MatchString(name) }
 
-func isPrivateName(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".local.md") }
+// IsPrivateName reports whether a page is one person's own, as CLAUDE.local.md is.
+func IsPrivateName(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".local.md") }
 
 // placeAt returns the place of a page, given its path from the top of its project.
 func placeAt(fromTop string) Place {

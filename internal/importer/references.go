@@ -87,7 +87,7 @@ func (s *Source) include(fsys fs.FS, at, name string, from File, target string) 
 	}
 	place := from.Place
 	place.Included = true
-	place.Private = place.Private || isPrivateName(from.Name)
+	place.Private = place.Private || IsPrivateName(from.Name)
 	open := func() (io.ReadCloser, error) { return fsys.Open(at) }
 	s.Files = append(s.Files, File{Name: name, Format: Markdown, Size: info.Size(), Place: place, Open: open})
 	s.Skipped = slices.DeleteFunc(s.Skipped, func(skipped string) bool { return skipped == name })

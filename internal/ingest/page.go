@@ -17,8 +17,8 @@ func isFromPage(r *store.Record) bool { return len(r.Audit) > 0 && r.Audit[0].Re
 
 // wasEndedByPage reports whether it was an import that ended a fact, and not a person.
 func wasEndedByPage(r *store.Record) bool {
-	why := core.WhyRetired(r)
-	return !r.Status.Current() && (why == " ("+reasonChanged+")" || why == " ("+reasonPruned+")")
+	reason := core.StatusReason(r)
+	return !r.Status.Current() && (reason == reasonChanged || reason == reasonPruned)
 }
 
 // A pagePlan is one attempt to commit some pages.
