@@ -38,6 +38,11 @@ type examination struct {
 	// waits says that the batch was left, because its vectors are likely to come soon.
 	waits bool
 
+	comparison
+}
+
+// A comparison is what was found for some facts.
+type comparison struct {
 	pairs []core.Pair
 	// unpaired holds the facts that may have been paired by their words, and by meaning are not.
 	unpaired [][2]string
@@ -69,9 +74,12 @@ func examine(c *core.Call, shard store.Shard, patient bool) (*examination, error
 		return e, nil
 	}
 	for facts := range slices.Chunk(e.facts, factsPerRead) {
-		if err := e.compare(facts); err != nil {
+		found, err := e.compare(facts)
+		if err != nil {
 			return e, err
 		}
+		e.pairs = append(e.pairs, found.pairs...)
+		e.unpaired = append(e.unpaired, found.unpaired...)
 	}
 	return e, c.Write(e.commit)
 }
@@ -100,39 +108,40 @@ func (e *examination) pickShards(snap store.Snapshot) ([]store.Head, error) {
 	return snap.Heads(owners, policy.ScopeChain(e.shard.Scope))
 }
 
-// compare adds the findings for some of the batch's facts.
-func (e *examination) compare(facts []*store.Record) error {
-	pairs, unpaired := e.pairs, e.unpaired
-	return e.call.Indexes.Read(e.call.Ctx, e.call.Tenant, e.space.Source, e.pickShards, func(snap store.Snapshot, views []index.View) error {
-		e.pairs, e.unpaired = pairs, unpaired // a read may be run again
-		return e.compareIn(snap, views, facts)
+// compare compares some of the batch's facts with their neighbours, in one read of the indexes.
+func (e *examination) compare(facts []*store.Record) (found comparison, err error) {
+	err = e.call.Indexes.Read(e.call.Ctx, e.call.Tenant, e.space.Source, e.pickShards, func(snap store.Snapshot, views []index.View) error {
+		found, err = e.compareIn(snap, views, facts)
+		return err
 	})
+	return found, err
 }
 
-func (e *examination) compareIn(snap store.Snapshot, views []index.View, facts []*store.Record) error {
+func (e *examination) compareIn(snap store.Snapshot, views []index.View, facts []*store.Record) (comparison, error) {
+	var found comparison
 	near := newNeighbourhood(views, e.space, facts, e.call.Now())
 	c := newComparer(near.rarity)
 	for _, fact := range facts {
 		if err := e.call.Ctx.Err(); err != nil {
-			return err
+			return comparison{}, err
 		}
 		hits, closeness := near.nearest(fact, c.claimOf(fact))
 		neighbours, err := core.Fetch(snap, views, hits)
 		if err != nil {
-			return err
+			return comparison{}, err
 		}
 		pairs, err := withoutVariants(snap, c.compare(fact, neighbours, closeness))
 		if err != nil {
-			return err
+			return comparison{}, err
 		}
-		e.pairs = append(e.pairs, pairs...)
+		found.pairs = append(found.pairs, pairs...)
 		if fact.Seq <= e.from.Words {
 			for _, other := range neighbours {
-				e.unpaired = append(e.unpaired, [2]string{fact.ID, other.ID})
+				found.unpaired = append(found.unpaired, [2]string{fact.ID, other.ID})
 			}
 		}
 	}
-	return nil
+	return found, nil
 }
 
 func (e *examination) commit(tx *core.Tx) error {
