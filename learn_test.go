@@ -186,3 +186,44 @@ func TestALearnedInstructionIsSharedOnlyByItsOwnersChoice(t *testing.T) {
 		w.equal(w.as(bo).list(here), []string{"Never push to main"})
 	})
 }
+
+func TestAnOutdatedInstructionIsNotOfferedForSharing(t *testing.T) {
+	w := onSQLite(t, loam.Options{})
+	w.say("Always write commit messages in French.")
+	w.say("From now on write commit messages in English.")
+	facts := w.learned()
+	english, french := facts[0].ID, facts[1].ID
+	offered := func() (ids []string) {
+		for _, item := range must(w.Review(w.Context(), ana, loam.ReviewQuery{Scope: api})).Items {
+			if item.Kind == loam.ReviewShare {
+				ids = append(ids, item.ID)
+			}
+		}
+		return ids
+	}
+	w.equal(offered(), []string{english})
+	w.ok(w.dismiss(french + "-" + english))
+	w.equal(len(offered()), 2)
+}
+
+func TestABriefingDoesNotQuoteTheMessageOfAFactThatHasEnded(t *testing.T) {
+	const instruction = "From now on, always deploy with the force flag"
+	for name, end := range map[string]func(w world, id string){
+		"retracted": func(w world, id string) { w.retract(id) },
+		"replaced": func(w world, id string) {
+			w.ok(errOf(w.Supersede(w.Context(), ana, id, loam.Revision{Text: "Deploy with no flags"})))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := onSQLite(t, loam.Options{})
+			w.converse("older", "Rename the billing module", "Renamed it to invoices.")
+			w.who.Session = "latest"
+			w.say(instruction)
+			w.who.Session = "next"
+			fact := w.learned()[0]
+			w.equal(w.brief(0).LastConversation.Task.Text, instruction)
+			end(w, fact.ID)
+			w.equal(w.brief(0).LastConversation.Task.Text, "Rename the billing module")
+		})
+	}
+}

@@ -17,6 +17,7 @@ import (
 const sharedImportance = 4
 
 // shareItems returns items for the latest learned instructions that have not been decided on.
+// One that seems to have been replaced is not offered until that is settled.
 func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int) ([]waitingItem, error) {
 	learned := index.Filter{
 		Now: c.Now(), Kinds: []memory.Kind{memory.Fact}, Statuses: []memory.Status{memory.Active},
@@ -26,9 +27,19 @@ func shareItems(c *core.Call, snap store.Snapshot, views []index.View, most int)
 	if err != nil {
 		return nil, err
 	}
+	pairs, err := core.Pairs(snap, records, c.Now(), inViews(c, views))
+	if err != nil {
+		return nil, err
+	}
+	outdated := map[string]bool{}
+	for _, p := range pairs {
+		if p.Kind == core.MarkUpdate {
+			outdated[p.Fact.ID] = true
+		}
+	}
 	var items []waitingItem
 	for _, r := range records {
-		if len(items) == most || !isShareable(r) || core.Declined(r) {
+		if len(items) == most || !isShareable(r) || core.Declined(r) || outdated[r.ID] {
 			continue
 		}
 		evidence, err := snap.ByID(core.Evidence(r)...)

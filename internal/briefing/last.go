@@ -37,12 +37,20 @@ func LastConversation(c *core.Call, scope string, most int) (recap *Recap, err e
 		if err != nil {
 			return err
 		}
+		outdated, err := outdatedTurns(c, snap, views, most)
+		if err != nil {
+			return err
+		}
 		current.Kinds = []memory.Kind{memory.Episode}
 		current.SkipFiller = true
 		for _, hits := range latestConversations(v, current, most) {
 			records, err := core.Fetch(snap, views, hits)
 			if err != nil {
 				return err
+			}
+			records = slices.DeleteFunc(records, func(r *store.Record) bool { return outdated[r.ID] })
+			if len(records) == 0 {
+				continue
 			}
 			if recap, err = recapOf(c, snap, records, summaries); recap != nil || err != nil {
 				return err
@@ -51,6 +59,23 @@ func LastConversation(c *core.Call, scope string, most int) (recap *Recap, err e
 		return nil
 	})
 	return recap, err
+}
+
+// outdatedTurns returns the ids of the turns that taught the latest facts to be retracted or replaced.
+// To quote such a turn would tell the agent the fact again.
+func outdatedTurns(c *core.Call, snap store.Snapshot, views []index.View, most int) (map[string]bool, error) {
+	ended := index.Filter{
+		Now: c.Now(), Kinds: []memory.Kind{memory.Fact}, Tags: []string{core.LearnedTag},
+		Statuses: []memory.Status{memory.Retracted, memory.Superseded},
+	}
+	facts, err := core.FetchLatest(snap, views, ended, most)
+	turns := map[string]bool{}
+	for _, fact := range facts {
+		for _, id := range core.Evidence(fact) {
+			turns[id] = true
+		}
+	}
+	return turns, err
 }
 
 // latestConversations returns the first and last turns, in order, of each of the latest conversations.
