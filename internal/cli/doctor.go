@@ -56,7 +56,9 @@ there is a problem.`,
 
 func runDoctor(ctx context.Context, term *terminal, conn *connection, opts doctorOptions) error {
 	noteNewStore(term, conn)
-	noteUnreadFolder(ctx, term, conn)
+	if found, err := findWorkspace(ctx, conn.settings, "."); err == nil {
+		noteUnreadFolder(ctx, term, conn, found.Scope)
+	}
 	if opts.repair {
 		if err := conn.engine.Repair(ctx, conn.caller); err != nil {
 			return err

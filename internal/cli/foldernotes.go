@@ -34,8 +34,8 @@ func noteFolderToSync(term *terminal, s *settings) {
 	}
 }
 
-// noteUnreadFolder says that the repository shares facts, unless the user has synced with them in this clone.
-func noteUnreadFolder(ctx context.Context, term *terminal, conn *connection) {
+// noteUnreadFolder says that the repository shares facts, unless the user has synced a scope with them in this clone.
+func noteUnreadFolder(ctx context.Context, term *terminal, conn *connection, scope string) {
 	dir := repositoryFolder()
 	if dir == "" || conn.isRemote() || conn.settings.serverToSync() != "" {
 		return
@@ -45,7 +45,7 @@ func noteUnreadFolder(ctx context.Context, term *terminal, conn *connection) {
 		return
 	}
 	defer c.End()
-	if isFollowed, err := folder.IsFollowed(c, conn.workspace.Scope, dir); err == nil && !isFollowed {
+	if isFollowed, err := folder.IsFollowed(c, scope, dir); err == nil && !isFollowed {
 		term.notef(folderToSync)
 	}
 }

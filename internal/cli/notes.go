@@ -50,5 +50,5 @@ func noteNothingFound(ctx context.Context, term *terminal, conn *connection, fil
 	default:
 		term.notef("nothing found in scope %s; '--scope / --subtree' looks in every scope", cmp.Or(scope, "of the key"))
 	}
-	noteUnreadFolder(ctx, term, conn)
+	noteUnreadFolder(ctx, term, conn, conn.workspace.Scope)
 }
