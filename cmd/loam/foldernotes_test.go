@@ -44,11 +44,12 @@ func TestCommandsSayWhatIsLeftToDoWithTheFolder(t *testing.T) {
 	check(bo, true, toSync, "setup", "cursor", "--dry-run")
 	check(bo, false, toCommit, "sync")
 	check(bo, false, toSync, "recall", "zebras")
+	check(bo, false, toSync, "doctor")
 
 	check(ana, true, toErase, "erase", id, "--yes")
 }
 
-func TestAConflictsReasonIsTrueOfBothItsFacts(t *testing.T) {
+func TestAConflictSaysWhyAndShowsWhatDismissingBringsBack(t *testing.T) {
 	ana, bo := twoClones(t)
 	shared := t.TempDir()
 	ana.write("remember", "Staging is on port 80", "--key", "port")
@@ -58,6 +59,11 @@ func TestAConflictsReasonIsTrueOfBothItsFacts(t *testing.T) {
 	want := "one key was given two values, in two places, and the later value holds"
 	if got := bo.loam("review"); !strings.Contains(got, want) {
 		t.Errorf("the review is\n%s\nwant %q in it", got, want)
+	}
+
+	item := strings.Fields(bo.loam("review"))[0]
+	if got := bo.loam("review", "dismiss", item); !strings.Contains(got, "  Staging is on port 80\n") {
+		t.Errorf("dismissing printed\n%s\nwant the text that lost, with no key", got)
 	}
 }
 

@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/core"
 	"github.com/loam-memory/loam/internal/core/hookstate"
 	"github.com/loam-memory/loam/internal/describe"
 	"github.com/loam-memory/loam/memory"
@@ -79,6 +83,7 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 		return err
 	}
 	erasure := loam.Erasure{Selection: opts.Selection, IDs: ids, Shared: opts.shared, DryRun: opts.dryRun}
+	evidence := evidenceLeft(ctx, conn, erasure)
 	if !opts.dryRun && !opts.yes {
 		erasure.Approved, err = confirmErasure(ctx, term, conn, erasure)
 		if err != nil {
@@ -88,6 +93,9 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 	erased, err := conn.engine.Erase(ctx, conn.caller, erasure)
 	if err != nil {
 		return err
+	}
+	if len(evidence) > 0 {
+		defer term.notef("what you said stays, with the fact in it; to erase that too, run 'loam erase %s'", strings.Join(evidence, " "))
 	}
 	if opts.dryRun {
 		return term.print(erased, func() { printErasure(term.out, erased, "Would erase", memory.MaxResults) })
@@ -103,6 +111,25 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 		noteErasedInFolder(term, conn)
 	}
 	return term.print(erased, func() { printErasure(term.out, erased, "Erased", maxErasedShown) })
+}
+
+// evidenceLeft returns the ids of the messages that an erasure by id would leave, though it takes a fact learned from them.
+func evidenceLeft(ctx context.Context, conn *connection, erasure loam.Erasure) []string {
+	if len(erasure.IDs) == 0 {
+		return nil
+	}
+	erasure.DryRun = true
+	preview, _ := conn.engine.Erase(ctx, conn.caller, erasure) // the erasure itself will report an error
+	left := map[string]bool{}
+	for _, m := range preview.Memories {
+		for _, id := range core.LearnedFrom(&m) {
+			left[id] = true
+		}
+	}
+	for _, m := range preview.Memories {
+		delete(left, m.ID)
+	}
+	return slices.Sorted(maps.Keys(left))
 }
 
 // confirmErasure shows what would be erased and asks the user. It returns the ids that they approved.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -85,16 +86,25 @@ func printItem(p *printer, item loam.ReviewItem, scope string) {
 	}
 }
 
-// printSettled prints an item's facts as they now are. Both are superseded if a copy of the newer took the older's key.
-func printSettled(term *terminal, item loam.ReviewItem) {
+// printSettled prints an item's facts as they now are, and any copy that settling it made.
+func printSettled(ctx context.Context, term *terminal, conn *connection, item loam.ReviewItem) {
 	last := item.Memories[len(item.Memories)-1]
 	if item.Kind == loam.ReviewShare && last.Status == memory.Superseded {
-		term.out.printf("Shared %s. 'loam history %[1]s' shows the shared copy that replaces it.\n", last.ID)
+		term.out.printf("Shared %s as:\n", last.ID)
+	} else {
+		term.out.memoryLines(item.Memories)
+	}
+	// A copy shares a fact, takes an older fact's key, or brings back what lost a conflict.
+	if last.Status != memory.Superseded && item.Kind != loam.ReviewConflict {
 		return
 	}
-	term.out.memoryLines(item.Memories)
-	if last.Status == memory.Superseded {
-		term.notef("'loam history %s' shows the version that now holds", last.ID)
+	first := item.Memories[0].ID
+	lineage, _ := conn.engine.History(ctx, conn.caller, first) // the item is settled either way
+	for _, m := range lineage.Memories {
+		followsFirst := slices.ContainsFunc(m.Links, func(l memory.Link) bool { return l.To == first })
+		if followsFirst && m.Status.Current() && m.ID != last.ID {
+			term.out.memoryLine(m)
+		}
 	}
 }
 
@@ -115,7 +125,7 @@ func newSettleCommand(g *globals, name, short string, settle settleFunc) *cobra.
 			}
 			return g.term.print(settled, func() {
 				for _, item := range settled.Items {
-					printSettled(g.term, item)
+					printSettled(ctx, g.term, conn, item)
 				}
 			})
 		}),
