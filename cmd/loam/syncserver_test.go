@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,10 +25,10 @@ type syncTeam struct {
 	*testing.T
 	home, URL string
 
+	bytes, pushes atomic.Int64
+
 	mu      sync.Mutex
 	server  *node
-	bytes   int
-	pushes  int
 	forward func(*http.Request) bool // if set, decides whether a request gets through
 }
 
@@ -80,12 +81,10 @@ func (team *syncTeam) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	answer := httptest.NewRecorder()
 	httputil.NewSingleHostReverseProxy(target).ServeHTTP(answer, r)
-	team.locked(func() {
-		team.bytes += int(r.ContentLength) + answer.Body.Len()
-		if strings.HasSuffix(r.URL.Path, "/push") {
-			team.pushes++
-		}
-	})
+	team.bytes.Add(r.ContentLength + int64(answer.Body.Len()))
+	if strings.HasSuffix(r.URL.Path, "/push") {
+		team.pushes.Add(1)
+	}
 	w.WriteHeader(answer.Code)
 	_, _ = io.Copy(w, answer.Body)
 }
@@ -153,8 +152,8 @@ func TestTwoUsersSyncWhatTheyChangedOffline(t *testing.T) {
 	if err == nil || !strings.Contains(string(out), "where you are cy") || !strings.Contains(string(out), "--yes") {
 		t.Fatalf("a first sync with no agreement gave %v: %s", err, out)
 	}
-	if dry := cy.sync("--dry-run"); dry.Sent != 2 || team.pushes != 0 {
-		t.Fatalf("a dry run gave %+v, after %d pushes", dry, team.pushes)
+	if dry := cy.sync("--dry-run"); dry.Sent != 2 || team.pushes.Load() != 0 {
+		t.Fatalf("a dry run gave %+v, after %d pushes", dry, team.pushes.Load())
 	}
 	if first := cy.sync(); first.Sent != 2 || len(first.Skipped) != 0 {
 		t.Fatalf("got %+v", first)
@@ -163,9 +162,9 @@ func TestTwoUsersSyncWhatTheyChangedOffline(t *testing.T) {
 	if hits := run[struct{ Memory struct{ Hits int } }](t, cy.dir, "show", port).Memory.Hits; hits != 1 {
 		t.Errorf("one use counts as %d after its way back", hits)
 	}
-	team.locked(func() { team.pushes = 0 })
-	if first := bo.sync(); first.Received != 1 || team.pushes != 0 {
-		t.Fatalf("got %+v, and %d pushes of what was received", first, team.pushes)
+	team.pushes.Store(0)
+	if first := bo.sync(); first.Received != 1 || team.pushes.Load() != 0 {
+		t.Fatalf("got %+v, and %d pushes of what was received", first, team.pushes.Load())
 	}
 
 	cy.do("supersede", port, "The port is 81")
@@ -179,9 +178,9 @@ func TestTwoUsersSyncWhatTheyChangedOffline(t *testing.T) {
 	bo.sees(nil, "ana: The port is 82")
 
 	cy.sync()
-	team.locked(func() { team.bytes = 0 })
-	if idle := cy.sync(); idle.Sent+idle.Received != 0 || team.bytes > 300 {
-		t.Errorf("a sync with nothing to do gave %+v, and moved %d bytes", idle, team.bytes)
+	team.bytes.Store(0)
+	if idle := cy.sync(); idle.Sent+idle.Received != 0 || team.bytes.Load() > 300 {
+		t.Errorf("a sync with nothing to do gave %+v, and moved %d bytes", idle, team.bytes.Load())
 	}
 }
 
@@ -276,8 +275,8 @@ func TestASyncThatIsKilledIsFinishedByTheNext(t *testing.T) {
 
 	cmd := command(cy.dir, binary, "sync", "--server", team.URL, "--yes")
 	team.locked(func() {
-		team.forward = func(*http.Request) (passes bool) {
-			team.locked(func() { passes = team.pushes == 0 })
+		team.forward = func(*http.Request) bool {
+			passes := team.pushes.Load() == 0
 			if !passes {
 				_ = cmd.Process.Kill()
 			}
