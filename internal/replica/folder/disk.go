@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -79,8 +78,7 @@ func (d *disk) prepare() (err error) {
 		return err
 	}
 	for _, info := range present {
-		isAbandoned := time.Since(info.ModTime()) > time.Minute // another sync may be writing a newer one
-		if strings.HasPrefix(info.Name(), tempPrefix) && isAbandoned {
+		if strings.HasPrefix(info.Name(), tempPrefix) { // however new it is, it may hold what has since been erased
 			_ = d.root.Remove(info.Name()) // the next sync tries again
 		}
 	}
@@ -169,11 +167,21 @@ func (d *disk) writeAll(files map[string][]byte) error {
 	return syncs.Wait()
 }
 
-// write replaces a file whole, or not at all.
-func (d *disk) write(name string, content []byte) error {
+// write replaces a file whole, or not at all. It tries again if another sync starts meanwhile, and removes the temporary file.
+func (d *disk) write(name string, content []byte) (err error) {
+	const tries = 5
 	if err := d.root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
+	for range tries {
+		if err = d.writeAndRename(name, content); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return err
+}
+
+func (d *disk) writeAndRename(name string, content []byte) error {
 	temp := tempPrefix + memory.NewID()
 	f, err := d.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
