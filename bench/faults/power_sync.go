@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/loam-memory/loam/internal/testkit/proxytest"
 )
 
 // A pair is two stores that sync, each with one writer. Both are on the disk, so both lose power.
@@ -49,7 +51,8 @@ func serverSyncUntilCut(r *recording) {
 	p := newPair(r)
 	// A store knows a server by its address, so a proxy gives each start of the server the same one.
 	var current atomic.Pointer[url.URL]
-	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(req *httputil.ProxyRequest) { req.SetURL(current.Load()) }})
+	toCurrent := func(req *httputil.ProxyRequest) { req.SetURL(current.Load()) }
+	proxy := httptest.NewServer(proxytest.Duplex(&httputil.ReverseProxy{Rewrite: toCurrent}))
 	r.atEnd = proxy.Close
 	p.exchange = func() {
 		server := p.sides[1].snapshot().serve()

@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/loam-memory/loam/internal/testkit/proxytest"
 )
 
 // A company is a real identity provider, and two nodes that trust it behind a load balancer.
@@ -74,7 +76,7 @@ func (c *company) serve(flags ...string) *company {
 		equal(c.T, err, nil)
 		c.Cleanup(n.kill)
 		target, _ := url.Parse(n.URL)
-		c.nodes[i], proxies[i] = n, httputil.NewSingleHostReverseProxy(target)
+		c.nodes[i], proxies[i] = n, proxytest.Duplex(httputil.NewSingleHostReverseProxy(target))
 	}
 	var turn atomic.Int64
 	c.front.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { proxies[turn.Add(1)%2].ServeHTTP(w, r) })

@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/testkit/proxytest"
 )
 
 func TestHooksLeaveAServerThatIsDownAloneAndSendTheirTurnsLater(t *testing.T) {
@@ -27,7 +28,7 @@ func TestHooksLeaveAServerThatIsDownAloneAndSendTheirTurnsLater(t *testing.T) {
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		if isUp.Load() {
-			httputil.NewSingleHostReverseProxy(node).ServeHTTP(w, r)
+			proxytest.Duplex(httputil.NewSingleHostReverseProxy(node)).ServeHTTP(w, r)
 		} else {
 			w.WriteHeader(http.StatusBadGateway)
 		}

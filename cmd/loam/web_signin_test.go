@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/loam-memory/loam"
+	"github.com/loam-memory/loam/internal/testkit/proxytest"
 )
 
 // newProxy ends TLS in front of a server. It holds back the answer to the first memory that is added until
@@ -26,7 +27,7 @@ func newProxy(t *testing.T, server string) *httptest.Server {
 	target, err := url.Parse(server)
 	equal(t, err, nil)
 	var hasHeld atomic.Bool
-	proxy := httptest.NewTLSServer(&httputil.ReverseProxy{
+	proxy := httptest.NewTLSServer(proxytest.Duplex(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.SetXForwarded()
@@ -42,7 +43,7 @@ func newProxy(t *testing.T, server string) *httptest.Server {
 			}
 			return nil
 		},
-	})
+	}))
 	t.Cleanup(proxy.Close)
 	return proxy
 }
