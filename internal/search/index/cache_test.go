@@ -201,6 +201,24 @@ func TestAnIndexThatFollowsRandomErasuresEqualsANewOneAndKeepsNoTrace(t *testing
 	}
 }
 
+func TestHolesDoNotPileUpInASmallIndex(t *testing.T) {
+	f := newFixture(t)
+	f.addPlain(10)
+	c := f.open()
+	for range 20 {
+		passing := f.addPlain(200)
+		f.search(c, "deploy")
+		f.erase(passing...)
+		f.must(c.Read(t.Context(), "", source, heads, func(_ store.Snapshot, views []index.View) error {
+			if holes := views[0].Len - 10; holes > 1024 {
+				t.Fatalf("an index of 10 memories has %d holes", holes)
+			}
+			return nil
+		}))
+	}
+	f.equalsFresh(c)
+}
+
 func TestAnIndexFollowsPrunedVectorsAndARenamedConversation(t *testing.T) {
 	f := newFixture(t)
 	first, _ := f.addTraceable("chat")

@@ -105,8 +105,9 @@ func (x *Index) followErasures(journal store.Journal, h store.Head) error {
 		}
 		x.damaged = slices.DeleteFunc(x.damaged, func(seq int64) bool { return seq == e.Seq })
 	}
-	// Holes take room. Once they are most of a large index, the erasures have paid for a new one.
-	if holes := int(x.Totals.Erased) + len(docs); holes > max(SegmentSize, len(x.Docs)/2) {
+	// Holes take room. Once they are most of an index, the erasures have paid for a new one.
+	const fewHoles = 1024
+	if holes := int(x.Totals.Erased) + len(docs); holes > max(fewHoles, len(x.Docs)/2) {
 		return errCannotFollow
 	}
 	slices.Sort(docs)
