@@ -219,6 +219,18 @@ func TestHolesDoNotPileUpInASmallIndex(t *testing.T) {
 	f.equalsFresh(c)
 }
 
+func TestAShardThatIsErasedLeavesNothingInTheCache(t *testing.T) {
+	f := newFixture(t)
+	records := f.addPlain(3)
+	c := f.open()
+	f.search(c, "deploy")
+	f.erase(records...)
+	f.must(c.Purge(t.Context()))
+	if n := c.Slots(); n != 0 {
+		t.Errorf("the cache has %d slots, want none", n)
+	}
+}
+
 func TestAnIndexFollowsPrunedVectorsAndARenamedConversation(t *testing.T) {
 	f := newFixture(t)
 	first, _ := f.addTraceable("chat")

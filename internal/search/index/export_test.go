@@ -11,3 +11,6 @@ func (c *Cache) Work() (records int) {
 	}
 	return records
 }
+
+// Slots returns the number of shards that the cache has an entry for.
+func (c *Cache) Slots() int { return len(c.held()) }

@@ -126,6 +126,8 @@ func (c *Cache) outdated(ctx context.Context, selected selection) (map[key]bool,
 	return stale, err
 }
 
+var errShardGone = errors.New("index: its shard has no memories left")
+
 // refresh has the index of k follow its shard, and saves it if asked. It fails rather than build one.
 func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
 	pick := func(snap store.Snapshot) ([]store.Head, error) {
@@ -134,12 +136,15 @@ func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
 	began := c.ticks.Add(1)
 	err := c.read(ctx, k.tenant, request{onlyFollow: true}, pick, func(_ store.Snapshot, views []View) error {
 		if len(views) == 0 {
-			return errCannotFollow
+			return errShardGone
 		}
 		return nil
 	})
 	if err != nil {
-		c.emptyUnlessUpdated(c.slot(k), began)
+		s := c.slot(k)
+		if c.emptyUnlessUpdated(s, began) && errors.Is(err, errShardGone) {
+			c.forget(s) // or each session that ends would leave a slot
+		}
 		return err
 	}
 	if !save {
@@ -153,14 +158,16 @@ func (c *Cache) refresh(ctx context.Context, k key, save bool) error {
 
 // emptyUnlessUpdated drops a slot's index, unless a read has brought it up to date since a tick. The slot stays,
 // because a read may be about to build an index in it.
-func (c *Cache) emptyUnlessUpdated(s *slot, since int64) {
+func (c *Cache) emptyUnlessUpdated(s *slot, since int64) (emptied bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.index == nil || s.updated < since {
-		s.index = nil
-		s.origins.Store(nil)
-		c.resize(s, slotSize, math.MaxInt)
+	if s.index != nil && s.updated >= since {
+		return false
 	}
+	s.index = nil
+	s.origins.Store(nil)
+	c.resize(s, slotSize, math.MaxInt)
+	return true
 }
 
 // deleteOutdatedFiles waits for any save to end, and then deletes the outdated files.
