@@ -1,5 +1,5 @@
 // Encoder times package local beside ONNX Runtime and PyTorch, and prints a Markdown table. From
-// the repository's root, with a Python that has onnxruntime, torch, transformers and tokenizers:
+// the repository's root, with a Python that has onnxruntime, torch, transformers and tokenizers<1:
 //
 //	go run ./bench/encoder -model DIR -fp32 fp32.onnx -int8 int8.onnx
 //

@@ -1,6 +1,7 @@
 """Write the token ids that Hugging Face's tokenizers library gives to test texts.
 
-The texts are the 200 varied ones, and seeded random strings. From the repository's root:
+The texts are the 200 varied ones, and seeded random strings. It needs tokenizers<1, because
+version 1 has no Tokenizer.encode. From the repository's root:
 
     python bench/encoder/token_ids.py MODEL_FOLDER /tmp/ids.json
     LOAM_TEST_BPE=MODEL_FOLDER LOAM_TEST_BPE_IDS=/tmp/ids.json go test ./internal/encoder/bpe
