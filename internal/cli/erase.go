@@ -82,24 +82,31 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 	if err != nil {
 		return err
 	}
-	erasure := loam.Erasure{Selection: opts.Selection, IDs: ids, Shared: opts.shared, DryRun: opts.dryRun}
-	evidence := evidenceLeft(ctx, conn, erasure)
-	if !opts.dryRun && !opts.yes {
-		erasure.Approved, err = confirmErasure(ctx, term, conn, erasure)
-		if err != nil {
+	erasure := loam.Erasure{Selection: opts.Selection, IDs: ids, Shared: opts.shared, DryRun: true}
+	var preview loam.Erased
+	switch {
+	case opts.dryRun || !opts.yes:
+		if preview, err = conn.engine.Erase(ctx, conn.caller, erasure); err != nil {
+			return err
+		}
+	case len(ids) > 0:
+		preview, _ = conn.engine.Erase(ctx, conn.caller, erasure) // it is only for a note, so it must not stop the erasure
+	}
+	if opts.dryRun {
+		defer noteEvidenceLeft(term, erasure, preview)
+		return term.print(preview, func() { printErasure(term.out, preview, "Would erase", memory.MaxResults) })
+	}
+	if !opts.yes {
+		if erasure.Approved, err = confirmErasure(ctx, term, preview); err != nil {
 			return err
 		}
 	}
+	erasure.DryRun = false
 	erased, err := conn.engine.Erase(ctx, conn.caller, erasure)
 	if err != nil {
 		return err
 	}
-	if len(evidence) > 0 {
-		defer term.notef("what you said stays, with the fact in it; to erase that too, run 'loam erase %s'", strings.Join(evidence, " "))
-	}
-	if opts.dryRun {
-		return term.print(erased, func() { printErasure(term.out, erased, "Would erase", memory.MaxResults) })
-	}
+	defer noteEvidenceLeft(term, erasure, preview)
 	if err := forgetUnsentMessages(ctx, conn, opts.Selection); err != nil {
 		return err
 	}
@@ -113,13 +120,11 @@ func runErase(ctx context.Context, term *terminal, conn *connection, opts eraseO
 	return term.print(erased, func() { printErasure(term.out, erased, "Erased", maxErasedShown) })
 }
 
-// evidenceLeft returns the ids of the messages that an erasure by id would leave, though it takes a fact learned from them.
-func evidenceLeft(ctx context.Context, conn *connection, erasure loam.Erasure) []string {
+// noteEvidenceLeft names the messages that an erasure by id leaves, though it takes a fact learned from them.
+func noteEvidenceLeft(term *terminal, erasure loam.Erasure, preview loam.Erased) {
 	if len(erasure.IDs) == 0 {
-		return nil
+		return
 	}
-	erasure.DryRun = true
-	preview, _ := conn.engine.Erase(ctx, conn.caller, erasure) // the erasure itself will report an error
 	left := map[string]bool{}
 	for _, m := range preview.Memories {
 		for _, id := range core.LearnedFrom(&m) {
@@ -129,16 +134,13 @@ func evidenceLeft(ctx context.Context, conn *connection, erasure loam.Erasure) [
 	for _, m := range preview.Memories {
 		delete(left, m.ID)
 	}
-	return slices.Sorted(maps.Keys(left))
+	if ids := slices.Sorted(maps.Keys(left)); len(ids) > 0 {
+		term.notef("what you said stays, with the fact in it; to erase that too, run 'loam erase %s'", strings.Join(ids, " "))
+	}
 }
 
 // confirmErasure shows what would be erased and asks the user. It returns the ids that they approved.
-func confirmErasure(ctx context.Context, term *terminal, conn *connection, erasure loam.Erasure) ([]string, error) {
-	erasure.DryRun = true
-	preview, err := conn.engine.Erase(ctx, conn.caller, erasure)
-	if err != nil {
-		return nil, err
-	}
+func confirmErasure(ctx context.Context, term *terminal, preview loam.Erased) ([]string, error) {
 	printErasure(term.err, preview, "This will erase", maxErasedShown)
 	if !isTerminal(term.stdin) {
 		return nil, usagef("nothing was erased; there is no terminal to ask at, so add --yes")
